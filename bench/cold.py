@@ -14,8 +14,8 @@ from unittest import mock
 from urllib.parse import urlsplit
 
 from bench.harness import Row, analyse, deployment, ratio, scratch
+from claimline.community.records import VOTES
 from claimline.ports.queue import Task
-from claimline.service.community.records import VOTES
 from deploy.bundles import build_functions
 from tests.support.delivery import wait_until
 from tests.support.firestore.events import event_for

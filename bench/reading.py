@@ -10,8 +10,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from bench.harness import Row, analyse, deployment, ratio, scratch
+from claimline.hosted import documents
 from claimline.method.constants import HOUR
-from claimline.service.hosted import documents
 from tests.support.functions import Process, free_ports, function_command
 from tests.support.service import SECONDS_PER_CLAIM, captions
 

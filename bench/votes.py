@@ -7,9 +7,9 @@ from functools import partial
 from unittest import mock
 
 from bench.harness import Row, analyse, cpu_seconds, deployment, ratio
+from claimline.community.records import VOTES, Ballot
+from claimline.community.voting import ballot_id
 from claimline.ports.storage import Transaction
-from claimline.service.community.records import VOTES, Ballot
-from claimline.service.community.voting import ballot_id
 from tests.support.functions import Deployed
 
 _MANY, _FEW = 10_000, 10

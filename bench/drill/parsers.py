@@ -15,7 +15,7 @@ from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.model import Model
 from claimline.method.timeline import place, place_signal, tile
 from claimline.method.transcript import Segment, Transcript
-from claimline.ports.engine import Case, Exhibit
+from claimline.ports.engine import JudgeRequest, NumberedDocument
 from claimline.video.captions import read_captions
 from claimline.video.descriptions import chapters, listed_links
 from claimline.video.links import is_youtube, parse_link
@@ -26,7 +26,9 @@ from tests.support.public_data import DATA
 _SAMPLE_BYTES = 1500
 _SAID = "The Aldmere dam is 90 metres tall."
 _TRANSCRIPT = Transcript(segments=(Segment(start=1, end=4, text=_SAID),))
-_CASE = Case(claim=_SAID, exhibits=(Exhibit(number=1, publisher="", title="", excerpts=(_SAID,)),))
+_CASE = JudgeRequest(
+    claim=_SAID, exhibits=(NumberedDocument(number=1, publisher="", title="", excerpts=(_SAID,)),)
+)
 
 
 class Parser(NamedTuple):

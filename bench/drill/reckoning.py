@@ -6,12 +6,12 @@ from functools import cached_property
 
 from bench.drill.crowd import CREDITS, Crowd
 from bench.drill.stages import Stage
+from claimline.hosted import accounts, spending
+from claimline.hosted.records import ANALYSES, VIDEOS, Analysis
 from claimline.method.constants import DAY
 from claimline.method.report import Report
 from claimline.method.source import Source, Votes
-from claimline.service.audit import Auditor
-from claimline.service.hosted import accounts, spending
-from claimline.service.hosted.records import ANALYSES, VIDEOS, Analysis
+from claimline.tools.audit import Auditor
 from tests.support.service import assert_books_balance, claim
 
 

@@ -13,7 +13,7 @@ import httpx
 
 from bench.drill.faults import Faults
 from bench.harness import settings_for
-from claimline.service.hosted import accounts
+from claimline.hosted import accounts
 from claimline.wiring.service import Service
 from tests.support.delivery import Chaos
 from tests.support.functions import Deployed, Process, Served

@@ -3,8 +3,8 @@ import zlib
 
 import pytest
 
+from claimline.hosted.records import QUOTAS
 from claimline.method.constants import HOUR
-from claimline.service.hosted.records import QUOTAS
 from tests.support import gemini as model
 from tests.support.loopback import Reply
 from tests.support.service import Hosted, captions, claim, cues

@@ -7,9 +7,9 @@ import pytest
 
 from claimline.api.app import create_app
 from claimline.api.routes import FUNCTIONS
+from claimline.hosted import documents
 from claimline.method.ids import sha256
 from claimline.method.report import Report
-from claimline.service.hosted import documents
 from tests.support.service import Hosted, captions
 
 VIDEO = "/v1/videos/video000000"

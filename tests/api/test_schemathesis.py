@@ -7,7 +7,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from claimline.api.app import create_app
-from claimline.service.hosted import spending
+from claimline.hosted import spending
 from tests.support.service import Hosted
 
 

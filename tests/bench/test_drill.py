@@ -9,7 +9,7 @@ from bench.drill.parsers import PARSERS
 from bench.drill.reckoning import Reckoning
 from bench.harness import ratio
 from claimline.evidence.receipts import text_key
-from claimline.service.hosted import accounts
+from claimline.hosted import accounts
 from tests.support.service import Hosted
 
 CHECKS = ("stuck", "credits", "votes", "audits")

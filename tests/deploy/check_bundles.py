@@ -14,9 +14,9 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from claimline.hosted import accounts
+from claimline.hosted.records import ACCOUNTS, Account
 from claimline.ports.clock import system_clock
-from claimline.service.hosted import accounts
-from claimline.service.hosted.records import ACCOUNTS, Account
 from deploy.bundles import build_functions
 from deploy.layout import FUNCTIONS, SECRETS
 from tests.deploy.hosting import hosting

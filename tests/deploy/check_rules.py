@@ -10,9 +10,9 @@ import jwt
 import pytest
 
 from claimline.backends.cloud.store import FirestoreStore
+from claimline.hosted import documents
+from claimline.hosted.records import ACCOUNTS, Account, Filing
 from claimline.method.report import Video
-from claimline.service.hosted import documents
-from claimline.service.hosted.records import ACCOUNTS, Account, Filing
 from tests.support.backends import PROJECT
 from tests.support.delivery import is_loopback
 

@@ -11,19 +11,20 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-import claimline.service
+import claimline.community
+import claimline.hosted
 from claimline.api.app import create_app
 from claimline.api.routes import FUNCTIONS as PUBLIC
 from claimline.api.site import FOLDER, HEADERS
 from claimline.backends.cloud.queue import _START_SECONDS, _WORK_SECONDS
 from claimline.backends.limiter import _SLOTS
+from claimline.hosted.moments import MOMENT_SECONDS
+from claimline.hosted.records import REPORT_CHUNKS, REPORTS
+from claimline.hosted.tables import Table
+from claimline.hosted.upkeep import GIVE_UP_SECONDS, UPKEEP_SECONDS
 from claimline.method.constants import MAX_MEDIA_BYTES, SECOND_PASS_SECONDS
+from claimline.pipeline import claim_cache
 from claimline.ports.queue import TaskKind
-from claimline.service import claim_cache
-from claimline.service.hosted.moments import MOMENT_SECONDS
-from claimline.service.hosted.records import REPORT_CHUNKS, REPORTS
-from claimline.service.hosted.tables import Table
-from claimline.service.hosted.upkeep import GIVE_UP_SECONDS, UPKEEP_SECONDS
 from claimline.settings.service import ServiceSettings
 from claimline.wiring.service import Service
 from deploy.layout import FUNCTIONS, REQUIREMENTS, ROOT, SECRETS
@@ -35,7 +36,8 @@ OVERRIDES = json.loads((ROOT / "firestore.indexes.json").read_text())["fieldOver
 
 
 def tables():
-    modules = pkgutil.walk_packages(claimline.service.__path__, "claimline.service.")
+    packages = (claimline.hosted, claimline.community)
+    modules = [m for p in packages for m in pkgutil.walk_packages(p.__path__, f"{p.__name__}.")]
     values = [value for module in modules for value in vars(import_module(module.name)).values()]
     return {value for value in values if isinstance(value, Table)}
 

@@ -1,7 +1,7 @@
 import pytest
 
-from claimline.service.hosted import spending
-from claimline.service.hosted.tables import transact
+from claimline.hosted import spending
+from claimline.hosted.tables import transact
 from tests.support.service import Hosted
 
 

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from claimline.service.hosted.records import REPORTS
+from claimline.hosted.records import REPORTS
 from tests.support.community import GREEN, GREY, ORANGE, Community
 from tests.support.delivery import Chaos, wait_until
 from tests.support.functions import ROOT, Process, Served, free_ports, function_command
@@ -132,7 +132,7 @@ def test_counting_votes_loads_no_engine_reader_or_publisher_list(function):
     script = f"""
 import runpy, sys
 runpy.run_path({str(ROOT / "functions" / function / "main.py")!r})
-import claimline.service.community.counting, claimline.service.community.facts
+import claimline.community.counting, claimline.community.facts
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

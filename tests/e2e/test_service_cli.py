@@ -5,8 +5,8 @@ import pytest
 
 from claimline.cli.app import run
 from claimline.engines.local.nli import EntailmentModel, Inference
+from claimline.hosted.accounts import signed_in
 from claimline.ports.identity import NotSignedIn
-from claimline.service.hosted.accounts import signed_in
 from claimline.wiring.service import Service
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from claimline.backends.local.blobs import FileBlobs
 from claimline.cli.app import run
+from claimline.pipeline.observe import frame_key
 from claimline.render import export
-from claimline.service.observe import frame_key
 from tests.support.reports import FRAME, varied
 
 

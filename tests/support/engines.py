@@ -2,7 +2,7 @@
 
 from claimline.method.report import Video
 from claimline.method.transcript import Segment, Transcript
-from claimline.ports.engine import Case, Exhibit, Media, Window
+from claimline.ports.engine import JudgeRequest, Media, NumberedDocument, Window
 
 CLAIM = "The Arden dam is 90 metres tall."
 LINK = "https://www.youtube.com/watch?v=Qw3_rT-9xYz"
@@ -15,12 +15,14 @@ TRANSCRIPT = Transcript(
 )
 READ = Window(video=VIDEO, end=300, transcript=TRANSCRIPT)
 WATCH = Window(video=VIDEO, end=300, media=Media(url=LINK))
-CASE = Case(
+CASE = JudgeRequest(
     claim=CLAIM,
     video=VIDEO,
     exhibits=(
-        Exhibit(number=1, publisher="Water Office", title="Our dams", excerpts=(CLAIM,)),
-        Exhibit(number=2, publisher="Valley Post", title="Otters", excerpts=("Otters are back.",)),
+        NumberedDocument(number=1, publisher="Water Office", title="Our dams", excerpts=(CLAIM,)),
+        NumberedDocument(
+            number=2, publisher="Valley Post", title="Otters", excerpts=("Otters are back.",)
+        ),
     ),
 )
 

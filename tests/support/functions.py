@@ -22,9 +22,9 @@ from types import SimpleNamespace
 import httpx
 
 from claimline.api.routes import FUNCTIONS
+from claimline.hosted import accounts
+from claimline.hosted.records import ACCOUNTS, Account
 from claimline.ports.clock import system_clock
-from claimline.service.hosted import accounts
-from claimline.service.hosted.records import ACCOUNTS, Account
 from tests.support.backends import LoopbackCloud
 from tests.support.delivery import wait_until
 

@@ -17,7 +17,7 @@ from urllib.parse import quote as escape
 from urllib.parse import unquote
 
 from claimline.method.text import sentences, words
-from claimline.ports.engine import Exhibit
+from claimline.ports.engine import NumberedDocument
 from tests.support.loopback import Loopback, Reply, Request
 
 KEY = "stand-in-gemini-key"
@@ -163,7 +163,7 @@ class Asked:
         self.start = seconds(stretch["from"])
         self.end = None if stretch["to"] == "the end" else seconds(stretch["to"])
         self.claim = material.get("claim")
-        self.exhibits = [Exhibit(**document) for document in material.get("documents", [])]
+        self.exhibits = [NumberedDocument(**document) for document in material.get("documents", [])]
         self.query = material.get("query") or material.get("title")
 
 

@@ -23,11 +23,11 @@ from fastapi.testclient import TestClient
 from claimline.api.app import create_app
 from claimline.backends.cloud.names import from_firestore_id
 from claimline.backends.rules import WATCHED
+from claimline.hosted import accounts
+from claimline.hosted.records import ACCOUNTS, ANALYSES, LEDGER
+from claimline.hosted.tasks import run_task
+from claimline.hosted.upkeep import upkeep
 from claimline.ports.queue import Task
-from claimline.service.hosted import accounts
-from claimline.service.hosted.records import ACCOUNTS, ANALYSES, LEDGER
-from claimline.service.hosted.tasks import run_task
-from claimline.service.hosted.upkeep import upkeep
 from claimline.video.links import watch_url
 from claimline.wiring.service import Service
 from tests.support.backends import LoopbackCloud

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request, Response
 
 from claimline.api.needs import Id, TheHub
+from claimline.community.method_page import MethodPage, method_page
+from claimline.community.transparency import Transparency, transparency
+from claimline.hosted import reports
 from claimline.method.changes import Changes, changes
-from claimline.service.community.method_page import MethodPage, method_page
-from claimline.service.community.transparency import Transparency, transparency
-from claimline.service.hosted import reports
 
 router = APIRouter(prefix="/v1", tags=["accountability"])
 

@@ -8,11 +8,11 @@ from pydantic import Field
 from claimline.api.me import Me
 from claimline.api.needs import Body, Id, IdempotencyKey, SignedIn, TheHub
 from claimline.errors import BadInput
+from claimline.hosted import accounts, spending
+from claimline.hosted.records import Entry, Role
+from claimline.hosted.spending import DaySpend
 from claimline.method.constants import DAY
 from claimline.method.model import Model
-from claimline.service.hosted import accounts, spending
-from claimline.service.hosted.records import Entry, Role
-from claimline.service.hosted.spending import DaySpend
 
 
 def _operator(who: SignedIn) -> None:

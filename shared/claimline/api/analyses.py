@@ -4,13 +4,13 @@ from fastapi import APIRouter, Response
 from pydantic import Field, SecretStr
 
 from claimline.api.needs import Body, Id, IdempotencyKey, SignedIn, TheHub
+from claimline.hosted import starting, waves
+from claimline.hosted.errors import NotFound
+from claimline.hosted.orders import MAX_TITLE_CHARS, order_for
+from claimline.hosted.records import ANALYSES
+from claimline.hosted.starting import Estimate
 from claimline.method.model import Model
 from claimline.method.report import Status
-from claimline.service.hosted import starting, waves
-from claimline.service.hosted.errors import NotFound
-from claimline.service.hosted.orders import MAX_TITLE_CHARS, order_for
-from claimline.service.hosted.records import ANALYSES
-from claimline.service.hosted.starting import Estimate
 
 router = APIRouter(prefix="/v1/analyses", tags=["analyses"])
 

@@ -12,8 +12,8 @@ from starlette.middleware.cors import CORSMiddleware
 from claimline.api.guard import Guard
 from claimline.api.problems import MEDIA_TYPE, Problem, problem
 from claimline.api.routes import FUNCTIONS, LARGE_BODIES
+from claimline.hosted.hub import Hub
 from claimline.method.constants import DAY
-from claimline.service.hosted.hub import Hub
 
 _API_VERSION = "1"
 _CODES = {400: "bad_input", 404: "not_found", 405: "method_not_allowed"}

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Query
 from pydantic import Field, StringConstraints
 
 from claimline.api.needs import Body, Id, IdempotencyKey, SignedIn, TheHub
+from claimline.community import appeals, voting
+from claimline.community.appeals import Appeal
+from claimline.community.records import Capacity
+from claimline.community.voting import OwnVotes
 from claimline.method.model import Model
-from claimline.service.community import appeals, voting
-from claimline.service.community.appeals import Appeal
-from claimline.service.community.records import Capacity
-from claimline.service.community.voting import OwnVotes
 
 router = APIRouter(prefix="/v1", tags=["community"])
 

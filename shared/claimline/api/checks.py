@@ -4,12 +4,12 @@ from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 
 from claimline.api.needs import Body, SignedIn, TheHub
+from claimline.hosted import moments
 from claimline.method.card import Card
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.model import Model
 from claimline.method.transcript import Segment, Transcript
-from claimline.service.claim_check import SpokenClaim
-from claimline.service.hosted import moments
+from claimline.pipeline.claim_check import SpokenClaim
 from claimline.video.captions import read_captions
 
 router = APIRouter(prefix="/v1/checks", tags=["moment checks"])

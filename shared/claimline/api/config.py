@@ -5,10 +5,10 @@ from typing import Literal
 from fastapi import APIRouter
 
 from claimline.api.needs import TheHub
+from claimline.hosted import spending
 from claimline.method.constants import METHOD_VERSION
 from claimline.method.model import Model
 from claimline.method.report import EngineInfo
-from claimline.service.hosted import spending
 
 router = APIRouter(prefix="/v1", tags=["about"])
 

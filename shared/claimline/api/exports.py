@@ -6,10 +6,10 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from claimline.api.needs import Id, TheHub
+from claimline.hosted import documents, reports
 from claimline.method.teen import TeenReport, teen_view
 from claimline.ports.storage import read_blob
 from claimline.render import FORMATS, export
-from claimline.service.hosted import documents, reports
 
 router = APIRouter(prefix="/v1/videos/{video_id}", tags=["reports"])
 
@@ -31,7 +31,7 @@ def export_report(
     hub: TheHub, video_id: Id, format: Format, request: Request, teen: bool = False
 ) -> Response:
     """A file to save. `html` and `json` include the transcript."""
-    from claimline.service.observe import frame_key
+    from claimline.pipeline.observe import frame_key
 
     report = documents.read(hub.store, video_id).report()
     if format in ("html", "json"):

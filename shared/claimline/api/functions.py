@@ -6,7 +6,7 @@ from starlette.types import ASGIApp
 
 from claimline.api.replay import Replay
 from claimline.api.routes import FUNCTIONS
-from claimline.service.hosted.logs import log_as_json
+from claimline.hosted.logs import log_as_json
 from claimline.wiring.service import Service
 
 # Importing Google's clients makes objects, not garbage; at the usual 700 it is searched in vain.

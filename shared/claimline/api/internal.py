@@ -10,9 +10,9 @@ from starlette.types import Receive, Scope, Send
 
 from claimline.api.problems import problem, problem_for
 from claimline.errors import BadInput
+from claimline.hosted.tasks import run_task
 from claimline.ports.identity import NotSignedIn
 from claimline.ports.queue import Task, TaskKind
-from claimline.service.hosted.tasks import run_task
 from claimline.wiring.service import Service
 
 
@@ -36,7 +36,7 @@ class Internal:
         if request.method != "POST":
             return problem(405, "method_not_allowed", "Use POST.", {"Allow": "POST"})
         if self._function == "upkeep":
-            from claimline.service.hosted.upkeep import upkeep
+            from claimline.hosted.upkeep import upkeep
 
             return JSONResponse(await run_in_threadpool(upkeep, self._service))
         task = self._task(request, await request.body())

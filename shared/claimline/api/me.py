@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 from fastapi import APIRouter, Query, Response
 
 from claimline.api.needs import PageSize, SignedIn, TheHub
+from claimline.hosted import accounts, leaving, own_keys
+from claimline.hosted.hub import Hub
+from claimline.hosted.records import Account, Entry, Role
 from claimline.method.model import Model
-from claimline.service.hosted import accounts, leaving, own_keys
-from claimline.service.hosted.hub import Hub
-from claimline.service.hosted.records import Account, Entry, Role
 
 router = APIRouter(prefix="/v1/me", tags=["account"])
 

@@ -8,14 +8,14 @@ from pydantic import Field, StringConstraints
 
 from claimline.api.appeals import Words
 from claimline.api.needs import Body, Id, IdempotencyKey, PageSize, SignedIn, TheHub
+from claimline.community import appeals, review
+from claimline.community.moderation import Edit, Moderator
+from claimline.community.records import ActionKind, Outcome
+from claimline.community.review import QueuedCase, SourceFile
+from claimline.hosted import accounts
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.model import Model
 from claimline.method.passage import Kind
-from claimline.service.community import appeals, review
-from claimline.service.community.moderation import Edit, Moderator
-from claimline.service.community.records import ActionKind, Outcome
-from claimline.service.community.review import QueuedCase, SourceFile
-from claimline.service.hosted import accounts
 
 router = APIRouter(prefix="/v1/moderation", tags=["moderation"])
 

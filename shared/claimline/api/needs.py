@@ -6,10 +6,10 @@ from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
+from claimline.hosted import accounts
+from claimline.hosted.hub import Hub
+from claimline.hosted.records import Account
 from claimline.ports.identity import NotSignedIn
-from claimline.service.hosted import accounts
-from claimline.service.hosted.hub import Hub
-from claimline.service.hosted.records import Account
 
 _bearer = HTTPBearer(auto_error=False, description="A Firebase ID token, or a local token.")
 

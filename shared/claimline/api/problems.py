@@ -9,9 +9,7 @@ from pydantic import Field
 from starlette.responses import Response
 
 from claimline.errors import BadInput, ClaimlineError, RateLimited, Unavailable
-from claimline.method.model import Model
-from claimline.ports.identity import NotSignedIn
-from claimline.service.hosted.errors import (
+from claimline.hosted.errors import (
     Busy,
     Conflict,
     Forbidden,
@@ -19,6 +17,8 @@ from claimline.service.hosted.errors import (
     NotFound,
     TakenDown,
 )
+from claimline.method.model import Model
+from claimline.ports.identity import NotSignedIn
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from claimline.api.needs import Body, IdempotencyKey, SignedIn, TheHub
+from claimline.community import suggesting
 from claimline.method.model import Model
 from claimline.method.source import Source
-from claimline.service.community import suggesting
 
 router = APIRouter(prefix="/v1/suggestions", tags=["community"])
 

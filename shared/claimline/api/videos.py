@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from claimline.api.needs import Id, PageSize, TheHub
+from claimline.hosted import documents, reports
+from claimline.hosted.documents import Published
+from claimline.hosted.records import Summary
+from claimline.hosted.reports import Stage, StageName
 from claimline.method.model import Model
 from claimline.method.report import Report
-from claimline.service.hosted import documents, reports
-from claimline.service.hosted.documents import Published
-from claimline.service.hosted.records import Summary
-from claimline.service.hosted.reports import Stage, StageName
 
 router = APIRouter(prefix="/v1", tags=["reports"])
 

@@ -6,9 +6,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from claimline.api.needs import Body, Id, SignedIn, TheHub
+from claimline.community import voting
+from claimline.community.records import Value
 from claimline.method.model import Model
-from claimline.service.community import voting
-from claimline.service.community.records import Value
 
 router = APIRouter(prefix="/v1/votes", tags=["community"])
 

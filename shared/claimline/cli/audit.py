@@ -10,10 +10,10 @@ from claimline.cli.progress import index_library, progress
 from claimline.cli.reports import load_report
 from claimline.errors import OutOfTime, Unavailable
 from claimline.method.text import counted
+from claimline.pipeline.reading import OnceReader, Shelf
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Document, NotASource
-from claimline.service.audit import Audit, Auditor
-from claimline.service.reading import OnceReader, Shelf
+from claimline.tools.audit import Audit, Auditor
 from claimline.wiring import web
 from claimline.wiring.desk import Desk
 

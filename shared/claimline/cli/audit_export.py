@@ -19,8 +19,8 @@ def audit_export(
     offline: Offline = False,
 ) -> None:
     """Export the public reports and their anonymised votes, for an outside audit."""
+    from claimline.community import outside_audit
     from claimline.files import write_whole
-    from claimline.service.community import outside_audit
     from claimline.settings.base import General
     from claimline.wiring.backends import Backends
 

@@ -10,7 +10,7 @@ from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_js
 
 if TYPE_CHECKING:
     from claimline.ports.storage import Blobs, Store
-    from claimline.service.backup import Totals
+    from claimline.tools.backup import Totals
 
 _Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The archive.")]
 _Replace = Annotated[
@@ -22,7 +22,7 @@ def backup(
     file: _Archive, as_json: AsJson = False, data_dir: DataDir = None, offline: Offline = False
 ) -> None:
     """Save every document and blob in one archive."""
-    from claimline.service import backup as archive
+    from claimline.tools import backup as archive
 
     totals = archive.back_up(*_state(data_dir, offline), file, time.time())
     _report(totals, f"saved in {file}", as_json)
@@ -36,7 +36,7 @@ def restore(
     offline: Offline = False,
 ) -> None:
     """Fill an empty store from an archive, whichever back end it was made on."""
-    from claimline.service import backup as archive
+    from claimline.tools import backup as archive
 
     totals = archive.restore(*_state(data_dir, offline), file, time.time(), replace=replace)
     _report(totals, f"restored from {file}", as_json)

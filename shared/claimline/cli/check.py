@@ -24,10 +24,10 @@ from claimline.method.ids import digest
 from claimline.method.report import Report
 from claimline.method.teen import teen_view
 from claimline.method.timeline import length_changed
+from claimline.pipeline.check import Checker, Run, Shelved
+from claimline.pipeline.observe import frame_key, with_frames
+from claimline.pipeline.subject import described
 from claimline.ports.storage import read_blob
-from claimline.service.check import Checker, Run, Shelved
-from claimline.service.observe import frame_key, with_frames
-from claimline.service.subject import described
 from claimline.wiring.desk import Desk
 from claimline.wiring.video import media_lab
 

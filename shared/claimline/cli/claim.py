@@ -9,10 +9,10 @@ from claimline.cli.progress import get_ready_to_search, progress
 from claimline.cli.timeline import show_card
 from claimline.method.card import Card
 from claimline.method.constants import VERIFY_PASS_SECONDS
+from claimline.pipeline.check import time_limit
+from claimline.pipeline.claim_cache import ClaimCache
+from claimline.pipeline.claim_check import check_claim, clean_claim
 from claimline.ports.budget import Budget, Meter
-from claimline.service.check import time_limit
-from claimline.service.claim_cache import ClaimCache
-from claimline.service.claim_check import check_claim, clean_claim
 from claimline.wiring.desk import Desk
 
 

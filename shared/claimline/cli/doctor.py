@@ -11,10 +11,10 @@ from claimline.errors import BadInput, ClaimlineError
 from claimline.method.constants import VERIFY_PASS_SECONDS
 from claimline.method.model import Model
 from claimline.method.text import counted
+from claimline.pipeline.check import time_limit
+from claimline.pipeline.judging import stance_of
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Query, SearchProvider
-from claimline.service.check import time_limit
-from claimline.service.judging import stance_of
 from claimline.settings.video import YouTube
 from claimline.wiring import engines, video, web
 from claimline.wiring.desk import Desk

@@ -15,10 +15,10 @@ from claimline.errors import BadInput
 from claimline.files import read_text, write_whole
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
 from claimline.method.text import counted
+from claimline.pipeline.check import time_limit
 from claimline.ports.budget import Budget, Meter
-from claimline.service import evaluation
-from claimline.service.check import time_limit
-from claimline.service.evaluation import Figures, Line, Proportion, Task
+from claimline.tools import evaluation
+from claimline.tools.evaluation import Figures, Line, Proportion, Task
 from claimline.wiring.desk import Desk
 
 _MAX_FILE_BYTES = 200 * MB

@@ -50,8 +50,8 @@ def export(
 
 
 def _frames(data_dir: Path | None, offline: bool) -> Callable[[str], bytes | None]:
+    from claimline.pipeline.observe import frame_key
     from claimline.ports.storage import read_blob
-    from claimline.service.observe import frame_key
     from claimline.settings.base import General
     from claimline.wiring.backends import Backends
 

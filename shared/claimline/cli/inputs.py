@@ -18,11 +18,11 @@ from claimline.files import read_bytes, read_text
 from claimline.method.constants import MAX_CAPTION_BYTES, MAX_MEDIA_BYTES, MB
 from claimline.method.ids import digest, sha256
 from claimline.method.report import Video
+from claimline.pipeline.check import Progress, Run, Shelved
+from claimline.pipeline.observe import from_media
+from claimline.pipeline.subject import Subject, from_listing, from_transcript, listing_of
 from claimline.ports.budget import Budget
 from claimline.ports.platform import Listing
-from claimline.service.check import Progress, Run, Shelved
-from claimline.service.observe import from_media
-from claimline.service.subject import Subject, from_listing, from_transcript, listing_of
 from claimline.video.captions import read_captions
 from claimline.video.links import is_youtube, parse_link
 from claimline.video.media import is_media_file

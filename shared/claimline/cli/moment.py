@@ -23,9 +23,9 @@ from claimline.cli.timeline import show_card
 from claimline.errors import BadInput
 from claimline.method.constants import VERIFY_PASS_SECONDS
 from claimline.method.text import clock, counted
+from claimline.pipeline.check import time_limit
+from claimline.pipeline.claim_check import SpokenClaim, claims_around
 from claimline.ports.budget import Budget, Meter
-from claimline.service.check import time_limit
-from claimline.service.claim_check import SpokenClaim, claims_around
 from claimline.video.times import seconds_of
 from claimline.wiring.desk import Desk
 

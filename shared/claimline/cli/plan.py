@@ -29,10 +29,10 @@ from claimline.errors import BadInput, NotConfigured
 from claimline.method.constants import SECONDS_PER_CREDIT
 from claimline.method.report import Video
 from claimline.method.text import clock
+from claimline.pipeline.first_pass import watches
+from claimline.pipeline.leads import may_read
+from claimline.pipeline.subject import Subject, described, refuse_if_too_long
 from claimline.ports.engine import Media
-from claimline.service.first_pass import watches
-from claimline.service.leads import may_read
-from claimline.service.subject import Subject, described, refuse_if_too_long
 from claimline.video.descriptions import listed_links
 from claimline.wiring.desk import Desk
 from claimline.wiring.video import media_lab

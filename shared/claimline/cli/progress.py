@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from claimline.cli.console import err, say
 
 if TYPE_CHECKING:
-    from claimline.service.check import Progress
+    from claimline.pipeline.check import Progress
     from claimline.wiring.desk import Desk
 
 

@@ -15,8 +15,8 @@ from claimline.cli.console import DataDir, EngineName, Library, Offline, out, sa
 from claimline.errors import BadInput, ClaimlineError
 
 if TYPE_CHECKING:
-    from claimline.service.hosted.orders import Order
-    from claimline.service.hosted.records import Account
+    from claimline.hosted.orders import Order
+    from claimline.hosted.records import Account
     from claimline.wiring.service import Service
 
 log = logging.getLogger(__name__)
@@ -44,10 +44,10 @@ def serve(
     from claimline.api.app import create_app
     from claimline.api.site import add_site
     from claimline.cli.user import local_identity
-    from claimline.service.hosted.leases import release_all
-    from claimline.service.hosted.logs import log_as_json
-    from claimline.service.hosted.starting import start
-    from claimline.service.hosted.tasks import run_task
+    from claimline.hosted.leases import release_all
+    from claimline.hosted.logs import log_as_json
+    from claimline.hosted.starting import start
+    from claimline.hosted.tasks import run_task
     from claimline.wiring.service import Service
 
     service = Service(
@@ -86,14 +86,14 @@ def serve(
 
 def _order(service: "Service", file: Path) -> "Order":
     from claimline.files import read_text
+    from claimline.hosted.orders import order_for
     from claimline.method.constants import MAX_CAPTION_BYTES
-    from claimline.service.hosted.orders import order_for
 
     return order_for(service, None, read_text(file, MAX_CAPTION_BYTES), file.stem)
 
 
 def _owner(service: "Service") -> "Account":
-    from claimline.service.hosted import accounts
+    from claimline.hosted import accounts
 
     accounts.grant(service, _OWNER, accounts.MAX_GRANT, f"opening:{_OWNER}")
     changes = {"name": _OWNER, "adult": True, "roles": ("moderator", "operator")}
@@ -126,7 +126,7 @@ def _address(listener: socket.socket) -> str:
 
 @contextmanager
 def _kept_up(service: "Service") -> Iterator[None]:
-    from claimline.service.hosted.upkeep import upkeep
+    from claimline.hosted.upkeep import upkeep
 
     stop = threading.Event()
 

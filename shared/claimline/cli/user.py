@@ -10,9 +10,9 @@ import typer
 from claimline.backends.local.identity import LocalIdentity
 from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json
 from claimline.errors import BadInput
+from claimline.hosted import accounts
+from claimline.hosted.records import ACCOUNTS, Account, Role
 from claimline.method.text import normalise
-from claimline.service.hosted import accounts
-from claimline.service.hosted.records import ACCOUNTS, Account, Role
 
 if TYPE_CHECKING:
     from claimline.wiring.service import Service
@@ -103,7 +103,7 @@ def delete(
     who: _Who, as_json: AsJson = False, data_dir: DataDir = None, offline: Offline = False
 ) -> None:
     """Delete an account, with its credits, its ledger and its unlisted reports."""
-    from claimline.service.hosted.leaving import delete_account
+    from claimline.hosted.leaving import delete_account
 
     service = _service(data_dir, offline)
     account_id = _found(service, who)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from claimline.method.model import Model
-from claimline.method.source import Source, Stance, Trail
+from claimline.method.source import Nearest, Source, Stance, Trail
 
 Kind = Literal[
     "fact", "opinion", "prediction", "speculation", "satire", "personal", "question", "none"
@@ -52,6 +52,13 @@ class Harm(Model):
     severity: Literal["low", "medium", "high"]
 
 
+class Resolved(Model):
+    """Words that leaned on what came before, and what the claim has in their place."""
+
+    said: str
+    meant: str
+
+
 class Statement(Model):
     """What the first pass says about a stretch of the video."""
 
@@ -61,6 +68,11 @@ class Statement(Model):
     quote: str = ""
     summary: str = ""
     claim: str | None = None
+    resolved: tuple[Resolved, ...] = ()
+    unknown_subject: bool = False
+    """Who or what it is about could not be told, so `claim` is as spoken and is not searched."""
+    unmeasured_language: bool = False
+    """The engine has not been measured on the claim's language, and so takes no side."""
     rebuttal: bool = False
     """The speaker quotes a thesis to attack it; `claim` is the speaker's own position."""
     speaker: str | None = None
@@ -86,6 +98,7 @@ class Passage(Statement):
     check: Check = "pending"
     too_recent: bool = False
     sources: tuple[Source, ...] = ()
+    nearest: tuple[Nearest, ...] = ()
     trail: Trail = Trail()
 
     # Derived from the fields above by `method.assessment`; never set by hand.
@@ -105,4 +118,5 @@ class Passage(Statement):
     @property
     def needs_check(self) -> bool:
         """Whether the second pass still has work to do here. A repeat shares the first's."""
-        return self.checkable and not self.repeat_of and self.check not in ("done", "unreadable")
+        searchable = self.checkable and not self.repeat_of and not self.unknown_subject
+        return searchable and self.check not in ("done", "unreadable")

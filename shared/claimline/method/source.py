@@ -70,6 +70,21 @@ class Receipt(Model):
     sha256: str
     link: str
     text_kind: TextKind = "page"
+    language: str | None = None
+    """The quotation's own language, where it could be told."""
+    file: str | None = None
+    """For the user's own document: its path in the library."""
+    page: int | None = None
+    """In a PDF, counted from one."""
+
+
+class Nearest(Receipt):
+    """A sentence near a grey claim. It is not judged to confirm or contradict anything."""
+
+    url: str
+    title: str
+    publisher: str
+    tier: Tier
 
 
 class Votes(Model):

@@ -36,7 +36,7 @@ class Window(Model):
     """What was wrong with the first attempt."""
 
 
-class Cut(Model):
+class WindowResult(Model):
     statements: tuple[Statement, ...]
     """In order, covering the window. A claim said again has the same `claim` text."""
     signals: tuple[Signal, ...] = ()
@@ -49,7 +49,7 @@ class Cut(Model):
     notes: tuple[str, ...] = ()
 
 
-class Exhibit(Model):
+class NumberedDocument(Model):
     """One numbered document, as the judge sees it."""
 
     number: int
@@ -61,9 +61,9 @@ class Exhibit(Model):
     """Runs of the document's own sentences, in its order. A line break divides blocks."""
 
 
-class Case(Model):
+class JudgeRequest(Model):
     claim: str
-    exhibits: tuple[Exhibit, ...]
+    exhibits: tuple[NumberedDocument, ...]
     quote: str = ""
     speaker: str | None = None
     video: Video | None = None
@@ -95,7 +95,7 @@ class Engine(Protocol):
     def window_seconds(self) -> float:
         """The longest stretch to cut in one call."""
 
-    def cut(self, window: Window, budget: Budget) -> Cut: ...
+    def cut(self, window: Window, budget: Budget) -> WindowResult: ...
 
     def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
         """The factual claims of a short window, for the moment check."""
@@ -103,7 +103,7 @@ class Engine(Protocol):
     def require_language(self, claim: str) -> None:
         """Raises `BadInput` if the claim is in a language that it cannot judge. Calls nothing."""
 
-    def judge(self, case: Case, budget: Budget) -> tuple[Finding, ...]: ...
+    def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]: ...
 
     def estimate_usd(self, seconds: float, *, watching: bool) -> float:
         """The likely cost of a whole analysis of a video this long. Calls nothing."""
@@ -119,3 +119,7 @@ class Embedder(Protocol):
 
     def embed(self, texts: list[str]) -> list[bytes]:
         """One unit-length vector per text, as little-endian float32."""
+
+
+# Released names.
+Case, Cut, Exhibit = JudgeRequest, WindowResult, NumberedDocument

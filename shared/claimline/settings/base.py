@@ -49,6 +49,9 @@ class General(Settings):
     )
     offline: bool = Field(False, description="Use no network but the one-time model download.")
     library: Path | None = Field(None, description="A folder of documents to search.")
+    trust_library: bool = Field(
+        False, description="Count the library's documents that state no address as sources."
+    )
     publishers_file: Path | None = Field(None, description="A `publishers.toml` to add.")
     contact: str | None = Field(
         None, description="The operator's e-mail address: shown to readers, sent to open indexes."

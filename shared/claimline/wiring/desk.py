@@ -11,12 +11,13 @@ from claimline.ports.evidence import SearchProvider
 from claimline.settings.base import General
 from claimline.wiring import engines
 from claimline.wiring.backends import Backends
+from claimline.wiring.library import library
 from claimline.wiring.once import BuiltOnce
 
 if TYPE_CHECKING:
     from claimline.evidence.library import Library
     from claimline.evidence.publishers import Publishers
-    from claimline.service.second_pass import Verifier
+    from claimline.pipeline.second_pass import Verifier
 
 
 class Desk:
@@ -49,13 +50,7 @@ class Desk:
     @BuiltOnce
     def library(self) -> "Library | None":
         """Not yet brought up to date with its folder: `refresh` does that."""
-        folder = self.general.library
-        if folder is None:
-            return None
-        from claimline.evidence.library import Library
-
-        index = self.general.data_dir / "libraries" / digest(str(folder.resolve()))[:16]
-        return Library(folder, index, self.policy, engines.embedder(self.general))
+        return library(self.general, self.policy)
 
     @BuiltOnce
     def providers(self) -> list[SearchProvider]:
@@ -70,8 +65,8 @@ class Desk:
 
     @BuiltOnce
     def verifier(self) -> "Verifier":
-        from claimline.service.reading import Reading
-        from claimline.service.second_pass import Verifier
+        from claimline.pipeline.reading import Reading
+        from claimline.pipeline.second_pass import Verifier
 
         shelf = reader = records = None
         if self.library is not None:

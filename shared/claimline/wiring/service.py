@@ -7,25 +7,25 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from claimline.community.hooks import with_community
 from claimline.errors import NotConfigured
+from claimline.hosted.hub import Hooks
 from claimline.ports.clock import Clock, system_clock
 from claimline.ports.identity import Identity, TaskGuard
 from claimline.ports.queue import Queue
 from claimline.ports.storage import Blobs, Store
-from claimline.service.community.hooks import with_community
-from claimline.service.hosted.hub import Hooks
 from claimline.settings.base import General
 from claimline.settings.service import ServiceSettings
 from claimline.wiring.backends import Backends
 from claimline.wiring.once import BuiltOnce
 
 if TYPE_CHECKING:
+    from claimline.pipeline.second_pass import Verifier
     from claimline.ports.download import Downloader
     from claimline.ports.engine import Engine
     from claimline.ports.evidence import SourcePolicy
     from claimline.ports.media import MediaLab
     from claimline.ports.platform import CaptionSource, Catalogue
-    from claimline.service.second_pass import Verifier
     from claimline.wiring.desk import Desk
 
 _SECRET_FILE = "own-keys.secret"
@@ -153,15 +153,15 @@ class Service:
     def warm_up(self) -> None:
         """Index the library and load the local models, so that no passage's time goes on it."""
         from claimline.ports.budget import Budget
-        from claimline.ports.engine import Case, Exhibit
+        from claimline.ports.engine import JudgeRequest, NumberedDocument
         from claimline.ports.evidence import Query
 
         engine = self.verifier.engine
         if self.desk.library is not None:
             self.desk.library.search(Query(text=_WARM_UP), Budget())
         if engine.info.small_judge:
-            exhibit = Exhibit(number=1, publisher="", title="", excerpts=(_WARM_UP,))
-            engine.judge(Case(claim=_WARM_UP, exhibits=(exhibit,)), Budget())
+            exhibit = NumberedDocument(number=1, publisher="", title="", excerpts=(_WARM_UP,))
+            engine.judge(JudgeRequest(claim=_WARM_UP, exhibits=(exhibit,)), Budget())
 
 
 def _kept_secret(path: Path) -> str:

@@ -9,7 +9,7 @@ from claimline.engines.chat.calling import Answer
 from claimline.errors import BadReply, CutOff
 from claimline.method.passage import Harm, Proposal, Statement
 from claimline.method.report import Scene, Signal
-from claimline.ports.engine import Cut, Finding
+from claimline.ports.engine import Finding, WindowResult
 from tests.support.engines import CASE, CLAIM
 from tests.support.gemini import cut, finding, passage, proposal, scene, signal
 
@@ -68,7 +68,7 @@ def test_every_field_of_a_first_pass_arrives():
     drums = Signal(
         kind="music_against_picture", start=3850, excerpt="Drums", spoken=False, note="Menace."
     )
-    assert replies.cut(said(reply)) == Cut(
+    assert replies.cut(said(reply)) == WindowResult(
         statements=(statement,),
         signals=(drums,),
         scenes=(Scene(start=0, end=9, description="A dam."),),
@@ -261,6 +261,6 @@ ANY_JSON = st.recursive(
 def test_whatever_a_field_holds_the_other_items_survive_and_can_be_stored(changes):
     result = replies.cut(said(cut([THREE[0] | changes, THREE[1]])))
     assert result.statements[-1].start == 10
-    assert Cut.model_validate_json(result.model_dump_json()) == result
+    assert WindowResult.model_validate_json(result.model_dump_json()) == result
     found = replies.findings(said({"findings": [finding(1) | changes, finding(2)]}), CASE)
     assert found[-1].number == 2

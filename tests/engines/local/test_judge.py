@@ -8,7 +8,7 @@ from claimline.engines.local.engine import LocalEngine
 from claimline.errors import OutOfTime
 from claimline.method.report import Video
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Case, Exhibit
+from claimline.ports.engine import JudgeRequest, NumberedDocument
 
 TALL = "The Orrin Dam is 168 meters tall."
 CRACKING = "The Orrin Dam is cracking."
@@ -16,10 +16,12 @@ CRACKING = "The Orrin Dam is cracking."
 
 def case(claim, *pages, video=None, **about):
     exhibits = tuple(
-        Exhibit(number=number, publisher="Water Office", title="", excerpts=(page,), **about)
+        NumberedDocument(
+            number=number, publisher="Water Office", title="", excerpts=(page,), **about
+        )
         for number, page in enumerate(pages, start=1)
     )
-    return Case(claim=claim, quote=claim, exhibits=exhibits, video=video)
+    return JudgeRequest(claim=claim, quote=claim, exhibits=exhibits, video=video)
 
 
 def stance(engine, claim, page, **about):

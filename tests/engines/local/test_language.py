@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from claimline.errors import BadInput
+from claimline.pipeline.claim_check import check_claim
 from claimline.ports.budget import Budget
-from claimline.service.claim_check import check_claim
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from claimline.engines.chat.model import Ask, Clip, Tokens
 from claimline.method import constants
 from claimline.method.report import Video
 from claimline.method.text import clock
-from claimline.ports.engine import Case, Window
+from claimline.ports.engine import JudgeRequest, Window
 from claimline.ports.evidence import Query
 
 _MAX_DESCRIPTION_CHARS = 5000
@@ -42,7 +42,7 @@ def moment(window: Window) -> Ask:
     return _about_window(window, ("moment", "statements"), material, schemas.MOMENT, seconds)
 
 
-def judge(case: Case) -> Ask:
+def judge(case: JudgeRequest) -> Ask:
     instructions = _instructions("judge", "material")
     material = _as_data(
         {

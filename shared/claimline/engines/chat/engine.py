@@ -7,7 +7,7 @@ from claimline.errors import BadInput, BadReply, EngineRefused
 from claimline.method.passage import Statement
 from claimline.method.report import EngineInfo
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Case, Cut, Finding, Window
+from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
 
 class ChatEngine:
@@ -23,12 +23,12 @@ class ChatEngine:
     def window_seconds(self) -> float:
         return self._model.window_seconds
 
-    def cut(self, window: Window, budget: Budget) -> Cut:
+    def cut(self, window: Window, budget: Budget) -> WindowResult:
         window = self._readable(window)
         if _is_wordless(window):
             end = window.end if window.end is not None else window.video.duration
             silence = Statement(start=window.start, end=end or window.start, kind="none")
-            return Cut(statements=(silence,))
+            return WindowResult(statements=(silence,))
         ask = asks.first_pass(window, self.window_seconds)
         with_scenes = ask.clip is not None and ask.clip.has_picture
         return replies.cut(self._call(ask, budget), with_scenes=with_scenes)
@@ -42,7 +42,7 @@ class ChatEngine:
     def require_language(self, claim: str) -> None:
         """A chat model reads any language."""
 
-    def judge(self, case: Case, budget: Budget) -> tuple[Finding, ...]:
+    def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
         if not case.exhibits:
             return ()
         try:

@@ -15,7 +15,7 @@ from claimline.method.constants import MAX_PROPOSALS, MOMENT_MAX_CLAIMS
 from claimline.method.model import Model
 from claimline.method.passage import Proposal, Statement
 from claimline.method.report import Scene, Signal
-from claimline.ports.engine import Case, Cut, Finding
+from claimline.ports.engine import Finding, JudgeRequest, WindowResult
 
 _Record = TypeVar("_Record", bound=Model)
 _Fields = dict[str, Any]
@@ -25,7 +25,7 @@ _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
 _FIXED_VALUES = ("kind", "stance", "strength", "excluded")
 
 
-def cut(answer: Answer, *, with_scenes: bool = False) -> Cut:
+def cut(answer: Answer, *, with_scenes: bool = False) -> WindowResult:
     text = salvage.without_thinking(answer.text)
     passages = salvage.answer_items(text, "passages", "start")
     statements = _each(passages.values, _statement)
@@ -39,7 +39,7 @@ def cut(answer: Answer, *, with_scenes: bool = False) -> Cut:
     scenes = salvage.items(text, "scenes", "description")
     if with_scenes and answer.hit_limit and not scenes.closed:
         notes.append("The model's reply ended early, so some scenes are not described.")
-    return Cut(
+    return WindowResult(
         statements=statements,
         signals=_each(signals, _signal),
         scenes=_each(scenes.values, _scene),
@@ -58,7 +58,7 @@ def claims(answer: Answer) -> tuple[Statement, ...]:
     return tuple(s for s in statements if s.kind == "fact" and s.claim)[:MOMENT_MAX_CLAIMS]
 
 
-def findings(answer: Answer, case: Case) -> tuple[Finding, ...]:
+def findings(answer: Answer, case: JudgeRequest) -> tuple[Finding, ...]:
     listed = salvage.answer_items(salvage.without_thinking(answer.text), "findings", "number")
     found = _each(listed.values, _finding)
     unjudged = {exhibit.number for exhibit in case.exhibits} - {f.number for f in found}

@@ -12,7 +12,7 @@ from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.passage import Statement
 from claimline.method.report import EngineInfo, Usage
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Case, Cut, Finding, Window
+from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
 # Stored reports are keyed on this: raise it with any change to what the rules decide.
 _RULES_VERSION = 4
@@ -53,12 +53,12 @@ class LocalEngine:
     def window_seconds(self) -> float:
         return MAX_VIDEO_SECONDS
 
-    def cut(self, window: Window, budget: Budget) -> Cut:
+    def cut(self, window: Window, budget: Budget) -> WindowResult:
         sentences, end = _heard(window, budget)
         sentences = [s for s in sentences if s.end >= window.start and s.start <= end]
         statements = statements_of(sentences)
         guessed = sum(sentence.guessed for sentence in sentences) > len(sentences) / 2
-        return Cut(
+        return WindowResult(
             statements=tile(statements, window.start, end),
             signals=signals.signals_in(statements),
             language="en",
@@ -82,7 +82,7 @@ class LocalEngine:
     def require_language(self, claim: str) -> None:
         _require_english(claim, "claim")
 
-    def judge(self, case: Case, budget: Budget) -> tuple[Finding, ...]:
+    def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
         budget.timeout()
         budget.spend(Usage(model_calls=1))
         return judge(case, self._model, budget)

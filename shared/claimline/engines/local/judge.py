@@ -16,7 +16,7 @@ from claimline.engines.local.terms import share, terms
 from claimline.engines.local.thesis import Thesis
 from claimline.method.source import Stance
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Case, Exhibit, Finding
+from claimline.ports.engine import Finding, JudgeRequest, NumberedDocument
 
 _SURE = 0.9
 # The fewer of the claim's words a quotation has, or the more sentences, the more the model
@@ -51,7 +51,7 @@ class Reader(Protocol):
     def infer(self, premise: str, hypothesis: str) -> Inference: ...
 
 
-def judge(case: Case, model: Reader, budget: Budget) -> tuple[Finding, ...]:
+def judge(case: JudgeRequest, model: Reader, budget: Budget) -> tuple[Finding, ...]:
     claim = wording.tidy(corrected(case.claim) or "")
     rejected = wording.rebutted_thesis(claim)
     thesis = Thesis.of(wording.as_sentence(rejected or claim), case)
@@ -70,7 +70,7 @@ def judge(case: Case, model: Reader, budget: Budget) -> tuple[Finding, ...]:
 
 
 def _against_a_part(
-    parts: list[Thesis], exhibit: Exhibit, model: Reader, budget: Budget
+    parts: list[Thesis], exhibit: NumberedDocument, model: Reader, budget: Budget
 ) -> list[_Reading]:
     """One false part makes the claim false, though one true part does not make it true."""
     for part in filter(_can_be_judged, parts):
@@ -84,7 +84,7 @@ def _can_be_judged(thesis: Thesis) -> bool:
     return len(thesis.terms) >= 2 and wording.stands_alone(thesis.text)
 
 
-def _finding(exhibit: Exhibit, readings: list[_Reading], *, is_rebuttal: bool) -> Finding:
+def _finding(exhibit: NumberedDocument, readings: list[_Reading], *, is_rebuttal: bool) -> Finding:
     # A page that seems to say both has been misread at least once.
     if len({stance for stance, _ in readings}) != 1:
         return Finding(number=exhibit.number, stance=None)
@@ -98,7 +98,7 @@ def _finding(exhibit: Exhibit, readings: list[_Reading], *, is_rebuttal: bool) -
 
 
 def _readings(
-    thesis: Thesis, exhibit: Exhibit, model: Reader, budget: Budget
+    thesis: Thesis, exhibit: NumberedDocument, model: Reader, budget: Budget
 ) -> Iterator[_Reading]:
     """Only the words of the receipt are read, so the receipt is what earned the stance."""
     # Each side has its own turns, or near misses for one would crowd out the other.
@@ -114,7 +114,7 @@ def _readings(
             yield stance, lead.quotation.text
 
 
-def _leads(thesis: Thesis, exhibit: Exhibit) -> Iterator[_Lead]:
+def _leads(thesis: Thesis, exhibit: NumberedDocument) -> Iterator[_Lead]:
     # A source that agrees in every detail means the same thing; one that differs may not.
     refutable = not thesis.leaves_open_which
     for quotation in quotations(thesis.text, exhibit.excerpts):
@@ -161,7 +161,9 @@ def _needed_to_support(thesis: Thesis, quotation: Quotation) -> float:
     return _SURE if len(quotation.sentences) == 1 else _SURE_ACROSS_SENTENCES
 
 
-def _myths(thesis: Thesis, exhibit: Exhibit, model: Reader, budget: Budget) -> Iterator[_Reading]:
+def _myths(
+    thesis: Thesis, exhibit: NumberedDocument, model: Reader, budget: Budget
+) -> Iterator[_Reading]:
     """A page that calls something false contradicts any claim that says as much."""
     alike = (
         (myth, quote)

@@ -8,7 +8,7 @@ from claimline.engines.local.quantities import Quantity, quantities
 from claimline.engines.local.referents import leaves_open_which
 from claimline.engines.local.terms import NEGATION, PAST_TENSE, PRESENT_TENSE, any_of, names, terms
 from claimline.engines.local.wording import as_sentence
-from claimline.ports.engine import Case
+from claimline.ports.engine import JudgeRequest
 
 _MAX_SUBJECT_TERMS = 4
 _OPENING_PHRASE = re.compile(
@@ -60,7 +60,7 @@ class Thesis:
     year_spoken: int | None
 
     @classmethod
-    def of(cls, text: str, case: Case) -> "Thesis":
+    def of(cls, text: str, case: JudgeRequest) -> "Thesis":
         figures = quantities(text)
         # Figures are compared by value, so the words that spell them are not looked for.
         wording = text

@@ -1,0 +1,177 @@
+"""What moderators can do. Each action is in the audit log before it shows."""
+
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from claimline.community import voting
+from claimline.community.records import (
+    ACTIONS,
+    STANDINGS,
+    Action,
+    ActionKind,
+    Tallied,
+    kept_source,
+    moment,
+)
+from claimline.errors import BadInput, Unavailable
+from claimline.hosted import documents, publishing
+from claimline.hosted.errors import Conflict, NotFound
+from claimline.hosted.hub import Hub
+from claimline.hosted.idempotency import Once
+from claimline.hosted.records import VIDEOS
+from claimline.hosted.tables import transact
+from claimline.method.amendments import Amendment
+from claimline.method.carry_over import Anchor
+from claimline.method.ids import digest
+from claimline.method.overlay import Notice
+from claimline.method.passage import Kind, Passage
+from claimline.method.report import Correction, Report
+from claimline.method.text import clock
+from claimline.ports.storage import Transaction
+
+Mark = Literal["removed", "locked"]
+_MARKS: dict[tuple[Mark, bool], tuple[ActionKind, str]] = {
+    ("removed", True): ("source_removed", "Removed"),
+    ("removed", False): ("source_restored", "Restored"),
+    ("locked", True): ("source_locked", "Closed voting on"),
+    ("locked", False): ("source_unlocked", "Reopened voting on"),
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """None leaves that part of the passage as it is."""
+
+    claim: str | None = None
+    kind: Kind | None = None
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True)
+class Moderator:
+    hub: Hub
+    id: str
+
+    def mark_source(self, source_id: str, mark: Mark, on: bool, reason: str) -> None:
+        """The reason is public. Votes are kept, so a source that is restored has them back."""
+        kept = kept_source(self.hub.store, source_id)
+        kind, verb = _MARKS[mark, on]
+        text = f"{verb} “{kept.source.title}” ({kept.source.publisher}). {reason}"
+        notice = self.notice(kind, text, kept.judged[-1].anchor, source_id=source_id)
+
+        def work(transaction: Transaction) -> None:
+            old = STANDINGS.get(transaction, source_id) or Tallied(video_id=kept.video_id)
+            if getattr(old, mark) != on:
+                STANDINGS.put(transaction, source_id, old.but(**{mark: on}))
+                about = {"video_id": kept.video_id, "source_id": source_id, "notice": notice}
+                self.log(transaction, kind, reason, **about)
+
+        transact(self.hub.store, work)
+        self.show(kept.video_id)
+
+    def correct(
+        self, video_id: str, passage_id: str, edit: Edit, reason: str, idempotency_key: str | None
+    ) -> None:
+        """The reason is public. The passage is checked again, even if nothing is edited."""
+        from claimline.community.errands import apply_amendments
+
+        hub = self.hub
+        once = Once(self.id, idempotency_key, digest(video_id, passage_id, repr(edit), reason))
+        report = documents.read(hub.store, video_id).report()
+        passage = passage_of(report, passage_id)
+        amendment = _amendment(report, passage, edit)
+        text = f"{_in_words(amendment)} {reason}"
+        notice = self.notice("passage_corrected", text, amendment.after, passage_id=passage_id)
+
+        def work(transaction: Transaction) -> None:
+            if not once.earlier(transaction, hub.now()):
+                about = {"video_id": video_id, "notice": notice, "amendment": amendment}
+                action = self.log(transaction, "passage_corrected", reason, **about)
+                once.remember(transaction, action.id, hub.now())
+
+        transact(hub.store, work)
+        # It is logged, so it shows at once, and upkeep has it checked when it can be.
+        with suppress(Conflict, Unavailable):
+            apply_amendments(hub, video_id)
+        self.show(video_id)
+
+    def take_down(self, video_id: str, down: bool, reason: str) -> None:
+        """Or put back. The reason is for the log alone."""
+        filing = VIDEOS.get(self.hub.store, video_id)
+        if filing is None:
+            raise documents.missing(None)
+        if filing.taken_down != down:
+            kind: ActionKind = "report_taken_down" if down else "report_put_back"
+            self.log(self.hub.store, kind, reason, video_id=video_id)
+            (publishing.take_down if down else publishing.put_back)(self.hub, video_id)
+        self.show(video_id)
+
+    def ban(self, account_id: str, banned: bool, reason: str) -> None:
+        """Or lift a ban. The reason is for the log alone."""
+
+        def work(transaction: Transaction) -> None:
+            if voting.is_banned(transaction, account_id) != banned:
+                voting.begin_ban(transaction, account_id, banned, self.hub.now())
+                kind: ActionKind = "account_banned" if banned else "ban_lifted"
+                self.log(transaction, kind, reason, account_id=account_id)
+
+        transact(self.hub.store, work)
+        voting.finish_ban(self.hub, account_id)
+
+    def log(self, target: Transaction, kind: ActionKind, reason: str, **about: Any) -> Action:
+        # The id breaks a tie between two actions at one reading of the clock.
+        id = f"{time.time_ns():x}{secrets.token_hex(6)}"
+        action = Action(
+            id=id, kind=kind, at=self.hub.now(), moderator_id=self.id, reason=reason, **about
+        )
+        return ACTIONS.put(target, id, action)
+
+    def notice(self, kind: ActionKind, text: str, anchor: Anchor | None, **ids: Any) -> Notice:
+        correction = Correction(at=moment(self.hub.now()), kind=kind, text=text, **ids)
+        return Notice(correction=correction, anchor=anchor)
+
+    def show(self, video_id: str) -> None:
+        with suppress(Unavailable):  # Upkeep publishes what the log says has changed.
+            publishing.publish(self.hub, video_id)
+
+
+def passage_of(report: Report, passage_id: str) -> Passage:
+    found = next((passage for passage in report.passages if passage.id == passage_id), None)
+    if found is None:
+        raise NotFound("This report has no such passage. Load the report again.")
+    return found
+
+
+def _amendment(report: Report, passage: Passage, edit: Edit) -> Amendment:
+    before = Anchor.of(passage)
+    given = {"claim": edit.claim, "start": edit.start, "end": edit.end}
+    after = before.but(**{name: value for name, value in given.items() if value is not None})
+    if not 0 <= after.start < after.end <= max(report.video.duration or 0, before.end):
+        raise BadInput("A passage must start before it ends, and lie inside the video.")
+    kind = edit.kind or ("fact" if edit.claim else passage.kind)
+    if kind == "fact" and not after.claim:
+        raise BadInput("A passage of kind fact needs a claim.")
+    changed = None if kind == passage.kind else kind
+    return Amendment(passage_id=passage.id, before=before, after=after, kind=changed)
+
+
+def _quoted(claim: str) -> str:
+    return f"“{claim.removesuffix('.')}”"
+
+
+def _in_words(amendment: Amendment) -> str:
+    before, after = amendment.before, amendment.after
+    said = []
+    if after.claim != before.claim:
+        was = f", in place of {_quoted(before.claim)}" if before.claim else ""
+        said.append(f"The claim is now {_quoted(after.claim)}{was}.")
+    if amendment.kind:
+        said.append(f"The passage is now of the kind “{amendment.kind}”.")
+    if (after.start, after.end) != (before.start, before.end):
+        spans = [f"{clock(each.start)} to {clock(each.end)}" for each in (after, before)]
+        said.append(f"It runs from {spans[0]}, not from {spans[1]}.")
+    return " ".join(said) or "The passage was sent to be checked again."

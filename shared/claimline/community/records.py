@@ -1,0 +1,195 @@
+"""What the community and the moderators store, and where. Times are seconds since the epoch."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from claimline.hosted.errors import NotFound
+from claimline.hosted.tables import Table
+from claimline.method.amendments import Amendment
+from claimline.method.carry_over import Anchor, Anchored
+from claimline.method.model import Model
+from claimline.method.overlay import Ground, Notice, Standing
+from claimline.method.source import Source
+from claimline.ports.storage import Transaction
+
+Value = Literal[-1, 0, 1]
+Capacity = Literal["viewer", "educator", "creator"]
+Outcome = Literal["upheld", "rejected"]
+CaseKind = Literal["appeal", Ground]
+ActionKind = Literal[
+    "source_removed",
+    "source_restored",
+    "source_locked",
+    "source_unlocked",
+    "passage_corrected",
+    "report_taken_down",
+    "report_put_back",
+    "account_banned",
+    "ban_lifted",
+    "appeal_upheld",
+    "case_closed",
+]
+
+
+class KeptSource(Model):
+    """A source that has been published, and so can be voted on by its id alone."""
+
+    video_id: str
+    judged: tuple[Anchored, ...]
+    at: float
+    account_id: str | None = None
+    """Who suggested it."""
+    refused_for: tuple[str, ...] = ()
+    """Claims of later cuts that the judge found it does not bear on in the same way."""
+
+    @property
+    def source(self) -> Source:
+        return self.judged[0].source
+
+    @property
+    def work(self) -> str:
+        return self.source.work
+
+
+class Suggested(Model):
+    """Stored under each name of a suggested work, so that no other spelling gets in."""
+
+    video_id: str
+
+
+class Ballot(Model):
+    """A withdrawn vote stays as a zero, so that upkeep can see that it changed."""
+
+    source_id: str
+    video_id: str
+    account_id: str | None
+    value: Value
+    counts: Value
+    """The value, or zero while the account is banned."""
+    cast_at: float
+    at: float
+    expires_at: float | None = None
+
+
+class Tallied(Standing):
+    video_id: str
+    ticket: int = 0
+    """Each recount takes the next, and loses to any later one that has been written."""
+    counted: int = 0
+
+
+class Ban(Model):
+    """Stored under a hash of the account's id, so that deleting the account does not lift it."""
+
+    banned: bool
+    account_id: str | None = None
+    """Set until every vote of the account has been brought into line."""
+    at: float
+
+    @property
+    def unfinished(self) -> bool:
+        return self.account_id is not None
+
+
+class Case(Model):
+    """An appeal, or something that the method sends to the moderators."""
+
+    id: str
+    kind: CaseKind
+    video_id: str
+    version: int
+    passage_id: str | None = None
+    source_id: str | None = None
+    anchor: Anchor | None = None
+    account_id: str | None = None
+    capacity: Capacity | None = None
+    text: str = ""
+    at: float
+    due_at: float
+    outcome: Outcome | None = None
+    reply: str = ""
+    decided_at: float | None = None
+
+    @property
+    def open_until(self) -> float | None:
+        """What the queue is ordered by. A case that is decided leaves it."""
+        return None if self.outcome else self.due_at
+
+    @property
+    def quarter(self) -> str | None:
+        return quarter_of(self.at) if self.kind == "appeal" else None
+
+    @property
+    def late(self) -> bool:
+        return self.decided_at is not None and self.decided_at > self.due_at
+
+
+class Action(Model):
+    """One line of the audit log."""
+
+    id: str
+    kind: ActionKind
+    at: float
+    moderator_id: str
+    reason: str
+    video_id: str | None = None
+    source_id: str | None = None
+    account_id: str | None = None
+    case_id: str | None = None
+    notice: Notice | None = None
+    amendment: Amendment | None = None
+    amended_version: int = 0
+    """The last version of the report whose own passages have taken the amendment in."""
+
+
+class Errand(Model):
+    """A video whose latest cut leaves work for upkeep."""
+
+    due_at: float
+
+
+class Citations(Model):
+    """How often each publisher is cited: by one public report, or by all of them."""
+
+    publishers: dict[str, int]
+
+
+class Mark(Model):
+    at: float
+    citations: Citations | None = None
+
+
+# A change in either of the first two collections leads to a recount.
+VOTES = Table(
+    "votes", Ballot, ("source_id", "video_id", "account_id", "counts", "at", "expires_at")
+)
+SUGGESTIONS = Table("sources", KeptSource, ("video_id", "account_id", "at"))
+SUGGESTED = Table("suggested", Suggested, ("video_id",))
+CITED = Table("cited", KeptSource, ("video_id", "work"))
+STANDINGS = Table("standings", Tallied, ("video_id",))
+BANS = Table("bans", Ban, ("unfinished",))
+CASES = Table("cases", Case, ("video_id", "account_id", "open_until", "quarter", "outcome", "late"))
+ACTIONS = Table("actions", Action, ("video_id", "account_id", "at"))
+ERRANDS = Table("errands", Errand, ("due_at",))
+CITATIONS = Table("citations", Citations)
+MARKS = Table("marks", Mark)
+
+
+def find_source(source: Transaction, source_id: str) -> KeptSource | None:
+    return SUGGESTIONS.get(source, source_id) or CITED.get(source, source_id)
+
+
+def kept_source(source: Transaction, source_id: str) -> KeptSource:
+    found = find_source(source, source_id)
+    if found is None:
+        raise NotFound("There is no such source, or it has not been checked yet.")
+    return found
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def quarter_of(seconds: float) -> str:
+    day = moment(seconds)
+    return f"{day.year}-Q{(day.month + 2) // 3}"

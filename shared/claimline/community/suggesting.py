@@ -1,0 +1,190 @@
+"""Suggesting a source: it is published only with a receipt for the stance that was stated."""
+
+import logging
+from contextlib import suppress
+from typing import Literal
+
+from claimline.community import checking
+from claimline.community.moderation import passage_of
+from claimline.community.records import (
+    CITED,
+    STANDINGS,
+    SUGGESTED,
+    SUGGESTIONS,
+    KeptSource,
+    Suggested,
+    kept_source,
+)
+from claimline.community.voting import refuse_if_banned
+from claimline.errors import BadInput, ClaimlineError, Unavailable
+from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
+from claimline.hosted import accounts, documents
+from claimline.hosted.errors import Conflict, Forbidden
+from claimline.hosted.hub import Hub
+from claimline.hosted.idempotency import Once
+from claimline.hosted.publishing import publish
+from claimline.hosted.quotas import Quota
+from claimline.hosted.records import Account
+from claimline.hosted.tables import transact
+from claimline.method.carry_over import Anchor, Anchored, Cut
+from claimline.method.constants import SUGGESTIONS_PER_DAY
+from claimline.method.ids import digest, source_id
+from claimline.method.model import Model
+from claimline.method.passage import Passage
+from claimline.method.refusals import REFUSALS
+from claimline.method.report import Report
+from claimline.method.source import Source, Stance
+from claimline.ports.evidence import NotASource
+from claimline.ports.storage import Filter, Transaction
+
+log = logging.getLogger(__name__)
+
+CHECKS = Quota("checks of suggested sources", SUGGESTIONS_PER_DAY)
+_REPEAT = "already_suggested"
+_WHAT_TO_DO: dict[Stance, str] = {
+    "supports": "It supports the claim. Suggest it again, saying so.",
+    "contradicts": "It contradicts the claim. Suggest it again, saying so.",
+    "qualifies": "It only limits the claim. If that matters, flag the passage instead.",
+}
+
+
+class Suggestion(Model):
+    video_id: str
+    passage_id: str
+    url: str
+    stance: Literal["supports", "contradicts"]
+
+
+class _Result(Model):
+    """How a check ended, kept so that a request which is sent again does not use another."""
+
+    source_id: str = ""
+    code: str = ""
+    message: str = ""
+
+    def source(self, hub: Hub) -> Source:
+        if self.source_id:
+            return kept_source(hub.store, self.source_id).source
+        raise (Conflict if self.code == _REPEAT else BadInput)(self.message, code=self.code)
+
+
+def suggest(hub: Hub, who: Account, wanted: Suggestion, idempotency_key: str | None) -> Source:
+    _admit(hub, who)
+    once = Once(who.id, idempotency_key, digest("suggest", *wanted.model_dump().values()))
+    if earlier := once.earlier(hub.store, hub.now()):
+        return _Result.model_validate_json(earlier).source(hub)
+    report = documents.read(hub.store, wanted.video_id).report()
+    passage = _passage(report, wanted.passage_id)
+    ruling = hub.policy.rule(wanted.url)
+    # A DOI link is judged by where it leads.
+    if not ruling.accepted and not (is_doi_link(wanted.url) and doi_in(wanted.url)):
+        reason = ruling.reason or "not_approved"
+        raise BadInput(REFUSALS[reason], code=reason)
+    _refuse_repeats(hub, report, passage, _names(wanted.url))
+    checking.refuse_unless_open(hub)
+
+    slot = CHECKS.take(hub, who.id)
+    try:
+        result = _settle(hub, who, once, slot, wanted, _check(hub, wanted, report, passage))
+    except Exception as error:
+        CHECKS.give_back(hub, who.id, slot)
+        if isinstance(error, NotASource):
+            raise BadInput(str(error), code=error.reason) from None
+        if not isinstance(error, ClaimlineError) or error.code in ("key_reused", "banned"):
+            raise
+        log.warning("A check failed.", extra={"event": "suggestion_failed", "code": error.code})
+        message = "We could not check it just now, and this used none of your checks. Try again."
+        raise Unavailable(message) from error
+    if result.source_id:
+        with suppress(Unavailable):  # The event of the new source publishes it too, a little later.
+            publish(hub, wanted.video_id)
+    return result.source(hub)
+
+
+def _admit(hub: Hub, who: Account) -> None:
+    accounts.require_full_account(who)
+    refuse_if_banned(hub.store, who.id)
+    if not who.adult:
+        raise Forbidden("State that you are 18 or older to suggest a source.", code="not_adult")
+
+
+def _passage(report: Report, passage_id: str) -> Passage:
+    found = passage_of(report, passage_id)
+    if not found.checkable:
+        raise BadInput("That passage has no claim to check.", code="not_a_claim")
+    return Cut(report.passages).first(found)
+
+
+def _names(url: str, work: str = "") -> set[str]:
+    doi = doi_in(url)
+    return set(filter(None, (canonical_url(url), doi and f"doi:{doi.lower()}", work)))
+
+
+def _refuse_repeats(hub: Hub, report: Report, passage: Passage, names: set[str]) -> None:
+    if any(SUGGESTED.get(hub.store, digest(report.video.id, name)) for name in names):
+        raise _repeat()
+    if any(names & _names(source.url, source.work) for source in passage.sources):
+        raise Conflict("This passage already has that source.", code=_REPEAT)
+    for name in names:
+        cited: list[Filter] = [("video_id", "==", report.video.id), ("work", "==", name)]
+        for id, kept in CITED.scan(hub.store, cited):
+            standing = STANDINGS.get(hub.store, id)
+            if standing and standing.removed and Cut([passage]).closest(kept.judged[0].anchor):
+                raise Conflict("A moderator has removed that source.", code=_REPEAT)
+
+
+def _repeat() -> Conflict:
+    return Conflict("That source has already been suggested for this video.", code=_REPEAT)
+
+
+def _check(hub: Hub, wanted: Suggestion, report: Report, passage: Passage) -> Anchored | _Result:
+    """The source or its rejection. Whatever this raises is a failure on our side."""
+    try:
+        source = checking.examine(hub, wanted.url, passage, report.video)
+        _refuse_repeats(hub, report, passage, _names(source.url, source.work))
+    except NotASource as error:
+        if error.reason == "not_read":
+            raise
+        # The reader's own words say why, and name any limit that the page is past.
+        why = f"{error} Try another address for it." if error.reason == "unreadable" else None
+        return _Result(code=error.reason, message=why or REFUSALS[error.reason])
+    except Conflict as error:
+        return _Result(code=error.code, message=str(error))
+    if source.stance != wanted.stance:
+        message = f"{REFUSALS['wrong_stance']} {_WHAT_TO_DO[source.stance]}"
+        return _Result(code="wrong_stance", message=message)
+    # Not named after the claim: a work is suggested once for a video, and may move between claims.
+    named = source.but(id=source_id(report.video.id, "", source.work))
+    return Anchored(anchor=Anchor.of(passage), source=named)
+
+
+def _settle(
+    hub: Hub, who: Account, once: Once, slot: float, wanted: Suggestion, found: Anchored | _Result
+) -> _Result:
+    def work(transaction: Transaction) -> _Result:
+        now = hub.now()
+        if earlier := once.earlier(transaction, now):
+            CHECKS.give_back_in(transaction, who.id, slot)
+            return _Result.model_validate_json(earlier)
+        refuse_if_banned(transaction, who.id)
+        result = (
+            found if isinstance(found, _Result) else _keep(transaction, who, wanted, found, now)
+        )
+        once.remember(transaction, result.model_dump_json(), now)
+        return result
+
+    return transact(hub.store, work)
+
+
+def _keep(
+    transaction: Transaction, who: Account, wanted: Suggestion, found: Anchored, now: float
+) -> _Result:
+    source, video_id = found.source, wanted.video_id
+    names = sorted(_names(wanted.url) | _names(source.url, source.work))
+    if any(SUGGESTED.get(transaction, digest(video_id, name)) for name in names):
+        return _Result(code=_REPEAT, message=str(_repeat()))
+    for name in names:
+        SUGGESTED.put(transaction, digest(video_id, name), Suggested(video_id=video_id))
+    kept = KeptSource(video_id=video_id, judged=(found,), at=now, account_id=who.id)
+    SUGGESTIONS.put(transaction, source.id, kept)
+    return _Result(source_id=source.id)

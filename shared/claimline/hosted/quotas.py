@@ -1,0 +1,56 @@
+"""So many uses in any 24 hours. A quota keeps times alone, under a hashed name."""
+
+from dataclasses import dataclass
+
+from claimline.errors import RateLimited
+from claimline.hosted.hub import Hub
+from claimline.hosted.records import QUOTAS, Uses
+from claimline.hosted.tables import transact
+from claimline.method.constants import DAY
+from claimline.method.ids import digest
+from claimline.ports.storage import Transaction
+
+
+@dataclass(frozen=True)
+class Quota:
+    """Exact under simultaneous requests. When the store is down it raises, and so refuses."""
+
+    what: str
+    """Names the quota, in the plural, as its refusal will: "moment checks"."""
+    limit: int
+
+    def take(self, hub: Hub, who: str) -> float:
+        """Returns the slot. Raises `RateLimited`, with the wait, when there is none."""
+        now = hub.now()
+        transact(hub.store, lambda transaction: self.take_in(transaction, who, now))
+        return now
+
+    def give_back(self, hub: Hub, who: str, slot: float) -> None:
+        transact(hub.store, lambda transaction: self.give_back_in(transaction, who, slot))
+
+    def left(self, hub: Hub, who: str) -> int:
+        return max(0, self.limit - len(self._times(hub.store, who, hub.now())))
+
+    def take_in(self, transaction: Transaction, who: str, now: float) -> None:
+        times = self._times(transaction, who, now)
+        if len(times) >= self.limit:
+            raise RateLimited(
+                f"The limit of {self.limit} {self.what} in 24 hours is reached.",
+                code="quota_spent",
+                retry_after=times[-self.limit] + DAY - now if self.limit else DAY,
+            )
+        self._save(transaction, who, sorted([*times, now]))
+
+    def give_back_in(self, transaction: Transaction, who: str, slot: float) -> None:
+        times = self._times(transaction, who, slot)
+        if slot in times:
+            times.remove(slot)
+            self._save(transaction, who, times)
+
+    def _times(self, source: Transaction, who: str, now: float) -> list[float]:
+        uses = QUOTAS.get(source, digest(self.what, who))
+        return [time for time in (uses.times if uses else ()) if time > now - DAY]
+
+    def _save(self, transaction: Transaction, who: str, times: list[float]) -> None:
+        uses = Uses(times=tuple(times), expires_at=max(times, default=0.0) + DAY)
+        QUOTAS.put(transaction, digest(self.what, who), uses)

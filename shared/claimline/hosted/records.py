@@ -1,0 +1,243 @@
+"""Everything that the hosted service stores, and where. Times are seconds since the epoch."""
+
+from datetime import datetime
+from typing import Literal
+
+from claimline.hosted.tables import Table
+from claimline.method.model import Model
+from claimline.method.passage import Passage
+from claimline.method.report import Score, Status, Usage, Video
+
+Role = Literal["moderator", "operator"]
+EntryKind = Literal["grant", "charge", "refund"]
+
+
+class Account(Model):
+    id: str
+    name: str = ""
+    adult: bool = False
+    roles: tuple[Role, ...] = ()
+    credits: int = 0
+    entries: int = 0
+    """How many lines its ledger has."""
+    anonymous: bool = False
+    """True of this sign-in, so set for each request."""
+
+
+class Entry(Model):
+    """One line of the ledger. Never changed once written."""
+
+    id: str
+    account_id: str
+    number: int
+    at: datetime
+    kind: EntryKind
+    amount: int
+    balance: int
+    note: str = ""
+    analysis_id: str | None = None
+    video_id: str | None = None
+
+
+class Analysis(Model):
+    id: str
+    video: Video
+    """Without YouTube's details, which only the `Filing` keeps."""
+    version: int
+    created_at: float
+    status: Status = "queued"
+    reason: str | None = None
+    code: str | None = None
+    due_at: float | None = None
+    """When upkeep should look at it, if it has not moved on by then."""
+    nudges: int = 0
+
+    account_id: str | None = None
+    credits: int = 0
+    priced: bool = True
+    """False while the charge rests on a guess at the length."""
+    own_key: bool = False
+    reserved_usd: float = 0.0
+    cap_usd: float
+    usage: Usage = Usage()
+
+    step: int = 0
+    tries: int = 0
+    checkpoint: str
+    reached: float = 0.0
+    draft: str | None = None
+    """The blob that the finished first pass gave."""
+
+    to_check: int = 0
+    any_checked: bool = False
+    waiting: tuple[str, ...] = ()
+    wave: int = 0
+    checking: tuple[str, ...] = ()
+    """The passages of the open wave, each of which may spend `allowance_usd`."""
+    allowance_usd: float = 0.0
+    least_usd: float = 0.0
+    queued: bool = False
+    ends_at: float = 0.0
+    stopped: Literal["cost_cap", "engine_refused"] | None = None
+    finishing: bool = False
+    """The second pass is over, and the report does not say so yet."""
+    retries: int = 0
+
+    @property
+    def video_id(self) -> str:
+        return self.video.id
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ("complete", "failed")
+
+
+class Checked(Model):
+    """A passage as it now stands. It takes the place of the draft's."""
+
+    analysis_id: str
+    passage: Passage
+    wave: int = 0
+    """The last wave that ended for it. The fields below are of that wave."""
+    usage: Usage = Usage()
+    operator_usd: float = 0.0
+    stopped: Literal["cost_cap", "engine_refused"] | None = None
+
+
+class Filing(Model):
+    """One video: which analysis its report shows, and what has happened to it since."""
+
+    video: Video
+    listed: bool
+    alias: str | None = None
+    """Set for an upload, which is deleted with the last account that paid for it."""
+    current: str | None = None
+    running: str | None = None
+    version: int = 0
+    method_version: str | None = None
+    analysed_at: float = 0.0
+    tried_at: float = 0.0
+    out_of_date: bool = False
+    taken_down: bool = False
+    stale_at: float | None = None
+    details_at: float = 0.0
+    refresh_at: float | None = None
+
+    ticket: int = 0
+    """Each attempt to publish takes the next, and loses to any later one that has been written."""
+    published: int = 0
+    etag: str | None = None
+    chunks: int = 0
+
+
+class Summary(Model):
+    """A public report, as lists show it."""
+
+    video: Video
+    status: Status
+    analysed_at: datetime
+    version: int
+    out_of_date: bool
+    score: Score
+    url_sha256: str
+    id_sha256: str
+
+    @property
+    def at(self) -> float:
+        return self.analysed_at.timestamp()
+
+
+class Pointer(Model):
+    to: str
+
+
+class Remembered(Model):
+    account_id: str
+    fingerprint: str
+    result: str
+    expires_at: float
+
+
+class Uses(Model):
+    times: tuple[float, ...]
+    expires_at: float
+
+
+class Held(Model):
+    holder: str
+    until: float
+    expires_at: float
+
+
+class SealedKey(Model):
+    sealed: str
+    expires_at: float
+
+
+class Spend(Model):
+    spent_usd: float = 0.0
+    reserved_usd: float = 0.0
+    expires_at: float
+
+
+class Switch(Model):
+    paused: bool = False
+
+
+class Owed(Model):
+    """A publication that was queued. If it is still here when due, its task was lost."""
+
+    video_id: str
+    due_at: float
+
+
+ACCOUNTS = Table("accounts", Account)
+LEDGER = Table("ledger", Entry, ("account_id", "number"))
+ANALYSES = Table("analyses", Analysis, ("account_id", "video_id", "due_at"))
+PASSAGES = Table("passages", Checked, ("analysis_id", "wave"))
+VIDEOS = Table("videos", Filing, ("stale_at", "refresh_at"))
+SUMMARIES = Table("summaries", Summary, ("at", "url_sha256", "id_sha256"))
+ALIASES = Table("aliases", Pointer)
+REQUESTS = Table("requests", Remembered, ("account_id", "expires_at"))
+QUOTAS = Table("quotas", Uses, ("expires_at",))
+LEASES = Table("leases", Held, ("expires_at",))
+OWN_KEYS = Table("own_keys", SealedKey, ("expires_at",))
+SPEND = Table("spend", Spend, ("expires_at",))
+SWITCHES = Table("switches", Switch)
+OWED = Table("owed", Owed, ("due_at",))
+# These hold gzipped JSON that clients read as it is: see `documents`.
+REPORTS = "reports"
+REPORT_CHUNKS = "report_chunks"
+
+TEMPORARY = "tmp/analyses/"
+
+
+def passage_key(analysis_id: str, passage_id: str) -> str:
+    return f"{passage_id}.{analysis_id}"
+
+
+def temporary_key(analysis_id: str, name: str) -> str:
+    return f"{TEMPORARY}{analysis_id}/{name}"
+
+
+def video_key(video_id: str, name: str = "") -> str:
+    return f"videos/{video_id}/{name}"
+
+
+def frame_use_key(frame_sha256: str, video_id: str = "") -> str:
+    """An empty blob that says who shows a frame: two reports of one film share their pictures."""
+    return f"frame-uses/{frame_sha256}/{video_id}"
+
+
+def with_details(video: Video, source: Video) -> Video:
+    """What YouTube says of a video may be kept for 30 days only, so it is kept in one place."""
+    return video.but(
+        title=source.title,
+        channel=source.channel,
+        published=source.published,
+        chapters=source.chapters,
+    )
+
+
+def without_details(video: Video) -> Video:
+    return with_details(video, Video(id=video.id))

@@ -1,0 +1,104 @@
+"""What anyone may read besides a report itself: lists, earlier versions, stages and frames."""
+
+import re
+from typing import Literal
+
+from claimline.errors import BadInput
+from claimline.hosted import documents
+from claimline.hosted.errors import NotFound
+from claimline.hosted.hub import Hub
+from claimline.hosted.records import SUMMARIES, VIDEOS, Summary, with_details
+from claimline.hosted.tables import find_blob, load_blob
+from claimline.method.model import Model
+from claimline.method.passage import Passage, Statement
+from claimline.method.report import Observed, Report, Signal
+from claimline.ports.storage import Row, read_blob
+
+StageName = Literal["observed", "claimed", "verified", "signals"]
+
+_MAX_MATCHES = 200
+_CURSOR = re.compile(r"(\d{1,11}(?:\.\d{1,20})?)~([\w-]{1,64})", re.ASCII)
+
+
+class Claimed(Statement):
+    id: str
+    repeat_of: str | None = None
+
+
+class Stage(Model):
+    """The field that is named after the stage is set."""
+
+    observed: Observed | None = None
+    claimed: tuple[Claimed, ...] | None = None
+    verified: tuple[Passage, ...] | None = None
+    signals: tuple[Signal, ...] | None = None
+
+
+def recent(hub: Hub, limit: int, cursor: str | None) -> tuple[list[Summary], str | None]:
+    """Newest first, with the cursor of the next page if there is one."""
+    after: Row | None = None
+    if cursor:
+        if not (parts := _CURSOR.fullmatch(cursor)):
+            raise BadInput("That cursor did not come from this list.", code="bad_cursor")
+        after = parts[2], {"at": float(parts[1])}
+    found = SUMMARIES.query(hub.store, order_by="at", descending=True, limit=limit + 1, after=after)
+    page = found[:limit]
+    return page, f"{page[-1].at!r}~{page[-1].video.id}" if len(found) > limit else None
+
+
+def look_up(hub: Hub, prefix: str) -> list[Summary]:
+    """Public reports whose video's address, or id, has a SHA-256 that begins with `prefix`."""
+    prefix = prefix.lower()
+    found = {
+        summary.video.id: summary
+        for field in ("url_sha256", "id_sha256")
+        for summary in SUMMARIES.query(
+            hub.store, [(field, ">=", prefix), (field, "<", prefix + "g")], limit=_MAX_MATCHES
+        )
+    }
+    return list(found.values())
+
+
+def version(hub: Hub, video_id: str, number: int) -> Report:
+    from claimline.hosted.publishing import version_key
+
+    latest = documents.read(hub.store, video_id).report()
+    if number == latest.version:
+        return latest
+    old = find_blob(hub.blobs, version_key(video_id, number), Report)
+    if old is None:
+        raise NotFound(f"This report has no version {number}.")
+    return old.but(video=with_details(old.video, latest.video))
+
+
+def stage(hub: Hub, video_id: str, name: StageName) -> Stage:
+    if name == "observed":
+        return Stage(observed=observed(hub, video_id))
+    report = documents.read(hub.store, video_id).report()
+    if name == "claimed":
+        return Stage(claimed=tuple(Claimed.model_validate(dict(p)) for p in report.passages))
+    if name == "verified":
+        return Stage(verified=tuple(passage for passage in report.passages if passage.checkable))
+    return Stage(signals=report.signals)
+
+
+def observed(hub: Hub, video_id: str) -> Observed:
+    """With the transcript, which the published report leaves out."""
+    from claimline.hosted.publishing import shown
+
+    filing = VIDEOS.get(hub.store, video_id)
+    analysis = shown(hub.store, filing) if filing and not filing.taken_down else None
+    if analysis is None or analysis.draft is None:
+        raise documents.missing(filing)
+    return load_blob(hub.blobs, analysis.draft, Report).observed
+
+
+def frame(hub: Hub, video_id: str, sha256: str) -> bytes:
+    from claimline.pipeline.observe import frame_key
+
+    frames = documents.read(hub.store, video_id).report().observed.frames
+    ours = any(each.sha256 == sha256 for each in frames)
+    jpeg = read_blob(hub.blobs, frame_key(sha256)) if ours else None
+    if jpeg is None:
+        raise NotFound("This report has no such frame.")
+    return jpeg

@@ -1,0 +1,108 @@
+"""The operator's money: what each day has cost, its cap, and the pause switch."""
+
+import logging
+import random
+from datetime import UTC, date, datetime
+
+from claimline.errors import RateLimited, Unavailable
+from claimline.hosted.hub import Hub
+from claimline.hosted.records import SPEND, SWITCHES, Spend, Switch
+from claimline.method.constants import DAY, MINUTE
+from claimline.method.model import Model
+from claimline.method.report import Usage
+from claimline.ports.budget import Meter
+from claimline.ports.storage import Transaction
+
+log = logging.getLogger(__name__)
+
+DAYS_KEPT = 90
+_NEAR_THE_CAP = 0.8
+_SHARDS = 8
+_SWITCH = "analyses"
+
+
+class DaySpend(Model):
+    day: date
+    spent_usd: float
+    reserved_usd: float
+    """The estimated cost of analyses that began on this day and still run."""
+
+
+class Tally(Meter):
+    """Also knows the operator's share: a user's own key pays for the model, but not for search."""
+
+    def __init__(self, cap_usd: float, used: Usage | None = None, *, own_key: bool) -> None:
+        super().__init__(cap_usd, used)
+        self._own_key = own_key
+        self._costs: list[float] = []
+
+    def add(self, usage: Usage) -> None:
+        super().add(usage)
+        by_the_model = bool(usage.model_calls or usage.tokens) and not usage.searches
+        if not (self._own_key and by_the_model):
+            self._costs.append(usage.cost_usd)
+
+    @property
+    def operator_usd(self) -> float:
+        return sum(self._costs)
+
+
+def book(transaction: Transaction, at: float, *, spent: float = 0, reserved: float = 0) -> None:
+    """Add to the day of `at`. The day's total is spread over shards, so none is hot."""
+    if not spent and not reserved:
+        return
+    shard = f"{random.randrange(_SHARDS)}.{_day(at)}"
+    old = SPEND.get(transaction, shard) or Spend(expires_at=at + DAYS_KEPT * DAY)
+    new = old.but(spent_usd=old.spent_usd + spent, reserved_usd=old.reserved_usd + reserved)
+    SPEND.put(transaction, shard, new)
+
+
+def spend_on(hub: Hub, at: float) -> DaySpend:
+    found = SPEND.get_many(hub.store, [f"{shard}.{_day(at)}" for shard in range(_SHARDS)])
+    shards = [shard for shard in found if shard]
+    return DaySpend(
+        day=_day(at),
+        spent_usd=round(sum(shard.spent_usd for shard in shards), 6),
+        reserved_usd=max(0.0, round(sum(shard.reserved_usd for shard in shards), 6)),
+    )
+
+
+def is_paused(hub: Hub) -> bool:
+    return (SWITCHES.get(hub.store, _SWITCH) or Switch()).paused
+
+
+def pause(hub: Hub, paused: bool) -> None:
+    SWITCHES.put(hub.store, _SWITCH, Switch(paused=paused))
+
+
+def refuse_if_paused(hub: Hub) -> None:
+    if is_paused(hub):
+        raise Unavailable(
+            "New analyses are paused. Stored reports can still be read.",
+            code="paused",
+            retry_after=10 * MINUTE,
+        )
+
+
+def refuse_past_the_cap(hub: Hub, estimate_usd: float = 0.0) -> None:
+    """Call before starting anything that may cost the operator money."""
+    now = hub.now()
+    today = spend_on(hub, now)
+    if today.spent_usd + today.reserved_usd + estimate_usd > hub.settings.daily_cap_usd:
+        raise RateLimited(
+            "The service has reached its spending cap for today. Try again tomorrow (UTC).",
+            code="daily_cap",
+            retry_after=DAY - now % DAY,
+        )
+
+
+def warn_if_near_the_cap(hub: Hub) -> None:
+    today = spend_on(hub, hub.now())
+    usd = today.spent_usd + today.reserved_usd
+    if usd > _NEAR_THE_CAP * hub.settings.daily_cap_usd:
+        facts = {"event": "spend_high", "cost_usd": usd}
+        log.warning("Today's spending is near its cap.", extra=facts)
+
+
+def _day(at: float) -> date:
+    return datetime.fromtimestamp(at, UTC).date()

@@ -1,0 +1,1 @@
+"""From an input to a report: first pass, search, read, judge."""

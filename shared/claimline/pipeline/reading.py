@@ -1,0 +1,163 @@
+"""The read step of the second pass: from a lead to a publication that the method allows."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from claimline.errors import OutOfTime, Unavailable
+from claimline.evidence.extract.values import titled_retracted
+from claimline.evidence.urls import canonical_url, doi_in
+from claimline.method.refusals import REFUSALS
+from claimline.method.report import Video
+from claimline.method.source import Origin, Publisher, Tier
+from claimline.pipeline.leads import Lead, may_read
+from claimline.ports.budget import Budget
+from claimline.ports.clock import Clock
+from claimline.ports.evidence import Document, NotASource, Reader, Records, SourcePolicy, Work
+
+Shelf = Callable[[str], Document | None]
+"""The library's copy of an address, if it has one."""
+
+_RECORD_SECONDS = 6
+_ANY_WAIT = 3600.0
+
+
+@dataclass(frozen=True)
+class Publication:
+    """A document that passed the source policy. No word of it was written by a model."""
+
+    document: Document
+    publisher: str
+    tier: Tier
+    work: str
+    voice: str
+    fact_checker: bool = False
+    origin: Origin = "analysis"
+    caveat: str = ""
+    guessed: bool = False
+    """It answered at an address that a model suggested."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    policy: SourcePolicy
+    clock: Clock
+    reader: Reader | None = None
+    """None when offline."""
+    shelf: Shelf | None = None
+    records: Records | None = None
+
+    def publication(
+        self, lead: Lead, video: Video | None, speaker: str | None, budget: Budget
+    ) -> Publication:
+        """Raises `NotASource`, or `Unavailable` or `OutOfTime` where a later try may succeed."""
+        if not may_read(lead.candidate.url, self.policy):
+            self._publisher_of(lead.candidate.url)
+        document = self._document(lead, budget)
+        publisher = self._publisher_of(document.url)
+        stated = document.stated_url
+        # Many sites ignore part of an address, so one that a model wrote can work and be wrong.
+        if lead.guessed and stated and self.policy.rule(stated).publisher == publisher:
+            document = document.but(url=stated)
+        if not document.title.strip():
+            raise NotASource("no_publisher", "The page has no title of its own.")
+        self._refuse_echoes(document, publisher, video, speaker)
+        work = lead.candidate.work
+        doi = document.doi or doi_in(document.url) or doi_in(lead.candidate.url)
+        doi = doi or (work.doi if work else None)
+        caveat = ""
+        if doi and not work:
+            work, caveat = self._record(doi, budget)
+        if (work and work.retracted) or titled_retracted(document.title):
+            raise NotASource("retracted", "The paper has been retracted.")
+        key = f"doi:{doi.lower()}" if doi else canonical_url(document.url) or document.url
+        paper = work.peer_reviewed and not work.preprint if work else publisher.journal
+        return Publication(
+            document=document.but(date=document.date or (work.date if work else None)),
+            publisher=work.journal if work and work.journal and paper else publisher.name,
+            tier=3 if work and work.preprint else publisher.tier,
+            work=key,
+            voice=key if paper else publisher.group or publisher.domain,
+            fact_checker=publisher.fact_checker or lead.candidate.checks_claim,
+            origin=lead.origin,
+            caveat=caveat,
+            guessed=lead.guessed,
+        )
+
+    def _publisher_of(self, url: str) -> Publisher:
+        ruling = self.policy.rule(url)
+        if ruling.publisher is None:
+            reason = ruling.reason or "not_approved"
+            raise NotASource(reason, REFUSALS[reason])
+        return ruling.publisher
+
+    def _document(self, lead: Lead, budget: Budget) -> Document:
+        candidate = lead.candidate
+        if self.shelf and (kept := self.shelf(candidate.url)):
+            return kept
+        if self.reader is None:
+            raise NotASource("not_read", "It is not in the library, and this run is offline.")
+        try:
+            return self.reader.read(candidate.url, budget)
+        except (NotASource, Unavailable, OutOfTime) as error:
+            # A page that is dead or against the policy is not rescued by its excerpt.
+            closed = not isinstance(error, NotASource) or error.reason == "unreadable"
+            if not (closed and candidate.excerpt and self.policy.rule(candidate.url).accepted):
+                raise
+        return Document(
+            url=candidate.url,
+            title=candidate.title,
+            text=candidate.excerpt,
+            date=candidate.date,
+            text_kind="excerpt",
+            retrieved_at=self.clock(),
+        )
+
+    def _refuse_echoes(
+        self, document: Document, publisher: Publisher, video: Video | None, speaker: str | None
+    ) -> None:
+        """The plain cases. The judge is asked about interviews, hearings and books."""
+        if video and video.youtube_id and video.youtube_id in document.text:
+            raise NotASource("reaction_to_video", REFUSALS["reaction_to_video"])
+        for name in filter(None, (video.channel if video else None, speaker)):
+            own = self.policy.named(name)
+            if own and (own.group or own.domain) == (publisher.group or publisher.domain):
+                raise NotASource("echo_of_speaker", REFUSALS["echo_of_speaker"])
+
+    def _record(self, doi: str, budget: Budget) -> tuple[Work | None, str]:
+        unchecked = "We could not check whether it has been retracted."
+        if self.records is None:
+            return None, unchecked
+        try:
+            return self.records.work(doi, budget.within(_RECORD_SECONDS)), ""
+        except (Unavailable, OutOfTime):
+            return None, unchecked
+
+
+class OnceReader:
+    """Fetches each page once, however many passages ask for it, at once or in turn."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._pages: dict[str, Future[Document]] = {}
+        self._lock = threading.Lock()
+
+    def read(self, url: str, budget: Budget) -> Document:
+        mine: Future[Document] = Future()
+        key = canonical_url(url) or url
+        with self._lock:
+            page = self._pages.setdefault(key, mine)
+        if page is mine:
+            try:
+                mine.set_result(self._reader.read(url, budget))
+            except Exception as error:
+                if isinstance(error, OutOfTime):
+                    # That passage's deadline is no fact about the page.
+                    with self._lock:
+                        del self._pages[key]
+                mine.set_exception(error)
+        try:
+            return page.result(0 if page.done() else budget.timeout(_ANY_WAIT))
+        except TimeoutError:
+            raise OutOfTime("The page was still loading at the time limit.") from None

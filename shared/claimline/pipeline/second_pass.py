@@ -1,0 +1,209 @@
+"""The second pass, for one passage: search, read, judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import NamedTuple
+
+from claimline.errors import BadReply, OutOfTime, Unavailable
+from claimline.evidence.receipts import text_key
+from claimline.method.constants import MAX_COUNTING_TIER, RECENT_EVENT_DAYS
+from claimline.method.passage import Check, Passage
+from claimline.method.refusals import REFUSALS
+from claimline.method.report import Video
+from claimline.method.selection import select
+from claimline.method.source import Rejection, Source, Stance, Trail
+from claimline.method.text import shorten
+from claimline.pipeline.judging import Judged, judge
+from claimline.pipeline.leads import Lead, find_leads, proposal_titled, search_was_down
+from claimline.pipeline.parallel import side_by_side
+from claimline.pipeline.reading import Publication, Reading
+from claimline.ports.budget import Budget
+from claimline.ports.engine import Engine
+from claimline.ports.evidence import Candidate, NotASource, Reader, SearchProvider
+from claimline.ports.storage import Blobs
+
+MAX_EXHIBITS = 6
+_MAX_PAGES_TRIED = 10
+_READ_SECONDS = 20
+_MAX_UNREAD_IN_TRAIL = 30
+
+
+class Research(NamedTuple):
+    passage: Passage
+    stray: Sequence[Stance] = ()
+    """The judge's stances, when none of its numbers matched a document."""
+
+
+@dataclass
+class _Pile:
+    publications: list[Publication] = field(default_factory=list)
+    rejected: list[Rejection] = field(default_factory=list)
+    unreadable: int = 0
+    """Pages that a provider or the creator named. A model's guess may never have been a page."""
+    may_open_later: bool = False
+
+
+@dataclass(frozen=True)
+class Verifier:
+    engine: Engine
+    providers: Sequence[SearchProvider]
+    reading: Reading
+    blobs: Blobs
+
+    def reading_with(self, reader: Reader) -> "Verifier":
+        """For one analysis, whose reader remembers the pages that it has fetched."""
+        return replace(self, reading=replace(self.reading, reader=reader))
+
+    def verify(self, passage: Passage, video: Video | None, budget: Budget) -> Passage:
+        """The passage with its sources, its trail and `check` set; not yet assessed.
+
+        An outage or the deadline is an outcome, not an error: the passage comes back with its
+        proposed sources and still `needs_check`. Raises `EngineRefused` and `OverBudget`, which
+        would stop every other passage too, and `Unavailable` from the blob store.
+        """
+        return self.research(passage, video, budget).passage
+
+    def research(self, passage: Passage, video: Video | None, budget: Budget) -> Research:
+        language = video.language if video else None
+        found = find_leads(passage, language, self.providers, self.reading.policy, budget)
+        pile = self._read(found.leads, passage, video, budget)
+        unread = (pile.rejected + found.rejected)[:_MAX_UNREAD_IN_TRAIL]
+        passage = passage.but(trail=Trail(searches=tuple(found.searches), rejected=tuple(unread)))
+        judged = Judged([], [], [])
+        try:
+            if pile.publications:
+                judged = judge(self.engine, passage, video, pile.publications, budget)
+        except OutOfTime:
+            return Research(passage.but(check="out_of_time"))
+        except (Unavailable, BadReply) as error:
+            return Research(_unjudged(passage, str(error)))
+        if judged.stray:
+            unjudged = _unjudged(passage, "None of its numbers matched a document.")
+            return Research(unjudged, judged.stray)
+        return Research(self._settle(passage, judged, pile, budget))
+
+    def examine(self, url: str, passage: Passage, video: Video, budget: Budget) -> Source:
+        """Read and judge one address that a person suggests. Its stance is the judge's.
+
+        Raises `NotASource` for a fault of the page, and the engine's errors for ours.
+        """
+        lead = Lead(Candidate(url=url), origin="community")
+        step = budget.within(_READ_SECONDS)
+        publication = self.reading.publication(lead, video, passage.speaker, step)
+        judged = judge(self.engine, passage, video, [publication], budget)
+        if not judged.sources:
+            reason = judged.rejected[0].reason
+            raise NotASource(reason, REFUSALS[reason])
+        self._keep_texts(judged.sources, [publication])
+        return judged.sources[0]
+
+    def _read(
+        self, leads: Sequence[Lead], passage: Passage, video: Video | None, budget: Budget
+    ) -> _Pile:
+        step = budget.within(min(_READ_SECONDS, budget.remaining / 2))
+
+        def attempt(lead: Lead) -> Publication | NotASource | Unavailable | OutOfTime:
+            try:
+                return self.reading.publication(lead, video, passage.speaker, step)
+            except (NotASource, Unavailable, OutOfTime) as error:
+                return error
+
+        pile, tried = _Pile(), 0
+        # Pages that fail make room for the next leads.
+        while wave := leads[:_MAX_PAGES_TRIED][tried:][: MAX_EXHIBITS - len(pile.publications)]:
+            tried += len(wave)
+            for lead, outcome in zip(wave, side_by_side(attempt, wave), strict=True):
+                _add(pile, lead, outcome)
+        pile.rejected += [lead.rejected(Rejection(reason="not_read")) for lead in leads[tried:]]
+        return pile
+
+    def _settle(self, passage: Passage, judged: Judged, pile: _Pile, budget: Budget) -> Passage:
+        proposals = {source.id: proposal_titled(source.title, passage) for source in judged.sources}
+        kept, left_out = select(
+            judged.sources,
+            named={
+                id for id, proposal in proposals.items() if proposal and proposal.named_by_speaker
+            },
+            proposed={id for id, proposal in proposals.items() if proposal},
+        )
+        self._keep_texts(kept, pile.publications)
+        counts = any(source.tier <= MAX_COUNTING_TIER for source in kept)
+        check = "done" if counts else _outcome_without_a_source(passage, pile, budget)
+        passage = _noting(passage, left_out + judged.rejected).but(check=check)
+        if passage.needs_check:
+            proposed = (source for source in passage.sources if source.state == "proposed")
+            return passage.but(sources=(*kept, *proposed))
+        return _noting(passage, _missing_proposals(passage, pile)).but(
+            sources=tuple(kept),
+            too_recent=_is_recent(passage.event_date, self.reading.clock().date()),
+        )
+
+    def _keep_texts(self, sources: Sequence[Source], publications: Sequence[Publication]) -> None:
+        texts = {publication.work: publication.document.text for publication in publications}
+        for source in sources:
+            if source.receipt and not self.blobs.exists(key := text_key(source.receipt.sha256)):
+                self.blobs.write(key, [texts[source.work].encode(errors="replace")])
+
+
+def _add(
+    pile: _Pile, lead: Lead, outcome: Publication | NotASource | Unavailable | OutOfTime
+) -> None:
+    if isinstance(outcome, Publication):
+        twin = next((each for each in pile.publications if _same_work(each, outcome)), None)
+        if twin is None:
+            pile.publications.append(outcome)
+        elif twin.guessed and not outcome.guessed:
+            pile.publications[pile.publications.index(twin)] = outcome
+        else:
+            pile.rejected.append(lead.rejected(Rejection(reason="duplicate")))
+        return
+    reason = outcome.reason if isinstance(outcome, NotASource) else "unreadable"
+    if reason == "unreadable" and not lead.guessed:
+        pile.unreadable += 1
+        pile.may_open_later |= not isinstance(outcome, NotASource)
+    detail = "An address that the model suggested." if lead.guessed else str(outcome)
+    pile.rejected.append(lead.rejected(Rejection(reason=reason, detail=detail)))
+
+
+def _same_work(one: Publication, other: Publication) -> bool:
+    """Many sites serve a page whatever a model has added to its address."""
+    same_text = one.document.text == other.document.text
+    return one.work == other.work or (same_text and (one.guessed or other.guessed))
+
+
+def _outcome_without_a_source(passage: Passage, pile: _Pile, budget: Budget) -> Check:
+    """A failure is never reported as "nothing found"."""
+    if budget.remaining <= 0:
+        return "out_of_time"
+    if search_was_down(passage.trail.for_the_claim):
+        return "search_unavailable"
+    if pile.unreadable == 0 or pile.unreadable < len(pile.publications):
+        return "done"
+    return "search_unavailable" if pile.may_open_later else "unreadable"
+
+
+def _unjudged(passage: Passage, why: str) -> Passage:
+    failure = Rejection(reason="not_read", detail=f"The judge failed: {why}")
+    return _noting(passage, [failure]).but(check="search_unavailable")
+
+
+def _noting(passage: Passage, rejections: Sequence[Rejection]) -> Passage:
+    return passage.but(trail=passage.trail.but(rejected=(*rejections, *passage.trail.rejected)))
+
+
+def _missing_proposals(passage: Passage, pile: _Pile) -> list[Rejection]:
+    read = [proposal_titled(each.document.title, passage) for each in pile.publications]
+    detail = "The model proposed this title, but no such publication could be found and read."
+    return [
+        Rejection(title=shorten(proposal.title, 200), reason="not_found", detail=detail)
+        for proposal in passage.proposals
+        if proposal not in read
+    ]
+
+
+def _is_recent(event_date: str | None, today: date) -> bool:
+    try:
+        return 0 <= (today - date.fromisoformat(event_date or "")).days <= RECENT_EVENT_DAYS
+    except ValueError:
+        return False

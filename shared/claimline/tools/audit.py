@@ -1,0 +1,162 @@
+"""Checking a report against its own evidence: every derived figure, and every receipt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from claimline.evidence.receipts import find_quotation, link_to, text_key
+from claimline.method.conclude import conclude
+from claimline.method.ids import sha256
+from claimline.method.model import Model
+from claimline.method.report import Report
+from claimline.method.source import Receipt, Source
+from claimline.method.text import normalise, shorten
+from claimline.pipeline.judging import TITLE_CHARS
+from claimline.pipeline.reading import Shelf
+from claimline.ports.evidence import Document, SourcePolicy
+from claimline.ports.storage import Blobs, read_blob
+
+# Wording may be improved between releases; the facts that it is made from are compared.
+_PROSE = ("explanation", "uncertainty", "rubric", "items")
+
+
+class Difference(Model):
+    kind: Literal[
+        "recomputed", "wrong_receipt", "page_changed", "text_missing", "policy", "quote", "headline"
+    ]
+    where: str
+    detail: str
+
+
+class Audit(Model):
+    agrees: bool
+    receipts: int
+    """How many were found again, word for word."""
+    differences: tuple[Difference, ...]
+    changed_pages: tuple[str, ...]
+    """Pages that have changed, though the text that we kept still bears their receipts out."""
+
+
+@dataclass(frozen=True)
+class Auditor:
+    policy: SourcePolicy
+    blobs: Blobs
+    current: Shelf
+    """The text at an address today, where that can be had."""
+
+    def audit(self, report: Report) -> Audit:
+        stated, recomputed = (each.model_dump(mode="json") for each in (report, conclude(report)))
+        differences = [*_compare(stated, recomputed, ""), *_unspoken_quotes(report)]
+        changed: list[str] = []
+        found = 0
+        for where, source in _verified_sources(report):
+            faults = [*self._policy_faults(source), *self._receipt_faults(source, changed)]
+            differences += [fault.but(where=where) for fault in faults]
+            found += not faults
+        return Audit(
+            agrees=not differences,
+            receipts=found,
+            differences=tuple(differences),
+            changed_pages=tuple(dict.fromkeys(changed)),
+        )
+
+    def _policy_faults(self, source: Source) -> Iterator[Difference]:
+        ruling = self.policy.rule(source.url)
+        if ruling.publisher is None:
+            detail = f"{source.url} is not accepted as a source ({ruling.reason})."
+        elif source.tier < ruling.publisher.tier:
+            detail = f"{source.url} is tier {ruling.publisher.tier}, not {source.tier}."
+        # A paper is named by its record's journal.
+        elif source.publisher != ruling.publisher.name and not source.work.startswith("doi:"):
+            detail = f"{source.url} belongs to {ruling.publisher.name}, not {source.publisher}."
+        else:
+            return
+        yield Difference(kind="policy", where="", detail=detail)
+
+    def _receipt_faults(self, source: Source, changed: list[str]) -> Iterator[Difference]:
+        receipt = source.receipt
+        if receipt is None:
+            yield Difference(kind="wrong_receipt", where="", detail="It has no receipt.")
+            return
+        page = self.current(source.url)
+        text = self._kept_text(receipt)
+        if page is not None and sha256(page.text) == receipt.sha256:
+            text = page.text
+            if receipt.text_kind == "page":
+                yield from _headline_faults(source, page)
+        elif page is not None and receipt.text_kind == "page" and text is not None:
+            changed.append(source.url)
+        if text is None:
+            yield _without_the_text(source, receipt, page.text if page else None)
+        elif not _holds(text, receipt):
+            detail = f"“{receipt.quote}” is not in the text retrieved from {source.url}."
+            yield Difference(kind="wrong_receipt", where="", detail=detail)
+        elif receipt.link != link_to(source.url, receipt.quote):
+            detail = "The receipt's link does not lead to its quotation at the source's address."
+            yield Difference(kind="wrong_receipt", where="", detail=detail)
+
+    def _kept_text(self, receipt: Receipt) -> str | None:
+        if not (
+            receipt.sha256.isascii() and receipt.sha256.isalnum() and len(receipt.sha256) == 64
+        ):
+            return None
+        kept = read_blob(self.blobs, text_key(receipt.sha256))
+        return kept.decode() if kept is not None and sha256(kept) == receipt.sha256 else None
+
+
+def _headline_faults(source: Source, page: Document) -> Iterator[Difference]:
+    """`page` has the very text that was retrieved. A date may come from a paper's record."""
+    for name, stated, actual in (
+        ("title", source.title, shorten(page.title, TITLE_CHARS)),
+        ("date", source.date, page.date or source.date),
+    ):
+        if stated != actual:
+            detail = f"The {name} of {source.url} is “{actual}”, not “{stated}”."
+            yield Difference(kind="headline", where="", detail=detail)
+
+
+def _holds(text: str, receipt: Receipt) -> bool:
+    return find_quotation(text, receipt.quote) is not None and receipt.quote in text
+
+
+def _without_the_text(source: Source, receipt: Receipt, today: str | None) -> Difference:
+    if today is None:
+        detail = (
+            f"The text retrieved from {source.url} is not here. "
+            "Give the --data-dir or --library that the check used."
+        )
+        return Difference(kind="text_missing", where="", detail=detail)
+    state = "is still in it" if _holds(today, receipt) else "is not in it now"
+    detail = f"{source.url} is not the text that was retrieved. The quotation {state}."
+    return Difference(kind="page_changed", where="", detail=detail)
+
+
+def _verified_sources(report: Report) -> Iterator[tuple[str, Source]]:
+    groups = [(f"passages[{n}].sources", p.sources) for n, p in enumerate(report.passages)]
+    for path, sources in (*groups, ("unplaced_sources", report.unplaced_sources)):
+        for number, source in enumerate(sources):
+            if source.state == "verified":
+                yield f"{path}[{number}]", source
+
+
+def _unspoken_quotes(report: Report) -> Iterator[Difference]:
+    spoken = normalise(" ".join(segment.text for segment in report.observed.segments))
+    for number, passage in enumerate(report.passages):
+        if spoken and passage.timing == "transcript" and normalise(passage.quote) not in spoken:
+            detail = f"“{passage.quote}” is not in the transcript."
+            yield Difference(kind="quote", where=f"passages[{number}].quote", detail=detail)
+
+
+def _compare(stated: Any, recomputed: Any, path: str) -> Iterator[Difference]:
+    if isinstance(stated, dict) and isinstance(recomputed, dict):
+        for key in stated:
+            if key not in _PROSE:
+                yield from _compare(stated[key], recomputed[key], f"{path}.{key}".lstrip("."))
+    elif (
+        isinstance(stated, list) and isinstance(recomputed, list) and len(stated) == len(recomputed)
+    ):
+        for number, pair in enumerate(zip(stated, recomputed, strict=True)):
+            yield from _compare(*pair, f"{path}[{number}]")
+    elif stated != recomputed:
+        detail = f"The report says {stated}; the method gives {recomputed}."
+        yield Difference(kind="recomputed", where=path, detail=detail)

@@ -1,0 +1,41 @@
+from datetime import timedelta
+
+import pytest
+
+from claimline.method.card import card
+from claimline.pipeline.claim_cache import ClaimCache
+from claimline.wiring.desk import Desk
+from tests.support.records import NOW, passage, source
+
+CLAIM = "The Alder Dam rose 5% in 1936."
+
+
+@pytest.fixture
+def store():
+    return Desk().backends.store
+
+
+def cache(store, setup="a", later=0):
+    return ClaimCache(store, setup, lambda: NOW + timedelta(hours=later))
+
+
+def test_a_claim_is_remembered_for_a_day_however_it_is_typed(store):
+    cache(store).put(answer := card(passage(source(), claim=CLAIM)))
+    assert cache(store, later=23).get("the alder dam  rose 5% in 1936") == answer
+    assert cache(store, later=24).get(CLAIM) is None
+    assert cache(store, setup="another engine").get(CLAIM) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("1936", "1963"), ("5%", "5"), ("5%", "-5%"), ("Alder", "Elder"), ("rose", "never rose")],
+)
+def test_another_number_name_or_negation_is_another_claim(store, old, new):
+    cache(store).put(card(passage(source(), claim=CLAIM)))
+    assert cache(store).get(CLAIM.replace(old, new)) is None
+
+
+def test_an_outage_and_a_verdict_without_a_receipt_are_never_cached(store):
+    cache(store).put(card(passage(claim=CLAIM, check="search_unavailable")))
+    cache(store).put(card(passage(claim=CLAIM), stray=["contradicts"]))
+    assert cache(store).get(CLAIM) is None
