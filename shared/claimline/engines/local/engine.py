@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from claimline.engines.local import nli, signals
-from claimline.engines.local.cutting import statements_of, tile
+from claimline.engines.local import first_pass, nli, signals
 from claimline.engines.local.judge import judge
 from claimline.engines.local.language import foreign_language
-from claimline.engines.local.speech import Sentence, spoken_sentences
 from claimline.errors import BadInput
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.passage import Statement
@@ -16,7 +14,6 @@ from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
 # Stored reports are keyed on this: raise it with any change to what the rules decide.
 _RULES_VERSION = 4
-_ROUNDING_SECONDS = 0.01
 
 _LIMITS = (
     "The local engine is cautious: it takes a side only when a source says nearly the same "
@@ -27,9 +24,6 @@ _LIMITS = (
     "repeats the speaker. It can still mistake a namesake, so read the quotations.",
     "It reads English text only. It did not assess picture, music, tone of voice or potential "
     "harm, and it finds persuasion signals from lists of phrases.",
-)
-_GUESSED_SENTENCES = (
-    "The transcript has little punctuation, so where its sentences begin and end was guessed."
 )
 
 
@@ -54,30 +48,10 @@ class LocalEngine:
         return MAX_VIDEO_SECONDS
 
     def cut(self, window: Window, budget: Budget) -> WindowResult:
-        sentences, end = _heard(window, budget)
-        sentences = [s for s in sentences if s.end >= window.start and s.start <= end]
-        statements = statements_of(sentences)
-        guessed = sum(sentence.guessed for sentence in sentences) > len(sentences) / 2
-        return WindowResult(
-            statements=tile(statements, window.start, end),
-            signals=signals.signals_in(statements),
-            language="en",
-            duration=end if window.end is None else None,
-            notes=(_GUESSED_SENTENCES,) if guessed else (),
-        )
+        return first_pass.cut(window, budget)
 
     def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
-        sentences, end = _heard(window, budget)
-        if sentences and sentences[0].text[0].islower() and not sentences[0].guessed:
-            # The tail of a sentence that began earlier, perhaps with "It is false that".
-            sentences = sentences[1:] if window.start > 0 else sentences
-        return tuple(
-            statement
-            for statement in statements_of(sentences)
-            if statement.claim
-            and statement.start >= window.start - _ROUNDING_SECONDS
-            and statement.end <= end + _ROUNDING_SECONDS
-        )
+        return first_pass.claims_at(window, budget)
 
     def require_language(self, claim: str) -> None:
         _require_english(claim, "claim")
@@ -101,19 +75,3 @@ def _require_english(text: str, what: str) -> None:
             "Gemini (set GEMINI_API_KEY) or an OpenAI-compatible engine (--engine openai).",
             code="unsupported_language",
         )
-
-
-def _heard(window: Window, budget: Budget) -> tuple[list[Sentence], float]:
-    """The window's sentences, and where it ends."""
-    budget.timeout()
-    transcript = window.transcript
-    if transcript is None:
-        raise BadInput(
-            "The local engine cannot watch a video: give it captions or a media file, "
-            "or set GEMINI_API_KEY.",
-            code="needs_transcript",
-        )
-    _require_english(transcript.text, "transcript")
-    budget.spend(Usage(model_calls=1))
-    end = window.end if window.end is not None else window.video.duration or transcript.duration
-    return spoken_sentences(transcript.segments), end
