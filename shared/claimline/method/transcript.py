@@ -15,6 +15,8 @@ class Segment(Model):
     """0 to 1, where speech recognition made the text."""
     doubtful: tuple[str, ...] = ()
     """Words of `text` that speech recognition heard with low confidence."""
+    speaker: str | None = None
+    """Who says it, where the file tells: a name, or "Speaker 2" where it marks only a change."""
 
 
 class Transcript(Model):
@@ -26,6 +28,8 @@ class Transcript(Model):
     """The language that the file or platform declares, if it declares one."""
     automatic: bool = False
     """True when a machine is known to have written the words."""
+    warnings: tuple[str, ...] = ()
+    """What was skipped or adjusted in reading the file, as sentences for the user."""
 
     @property
     def duration(self) -> float:
