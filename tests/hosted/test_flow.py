@@ -145,7 +145,7 @@ def test_a_correction_is_checked_again_and_its_repeats_keep_their_own_result(hos
 def test_store_operations_grow_with_the_passages_and_no_faster(tmp_path):
     with Hosted(tmp_path, "cloud") as hosted:
         firestore, ada = hosted.cloud.firestore, hosted.account("ada", 10)
-        hosted.service.desk.providers = []
+        hosted.service.components.providers = []
 
         def operations(claims):
             before = (firestore.reads + firestore.writes).total()

@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from claimline.method.constants import FIRST_PASS_SECONDS
-from claimline.pipeline.check import Checker, Run, Shelved
+from claimline.pipeline.check import Checker, Run, RunStore
 from claimline.pipeline.reading import Reading
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.engine import WindowResult
@@ -23,5 +23,5 @@ def test_each_window_has_a_deadline_and_a_second_attempt_does_not_renew_it(monke
     engine, blobs = ScriptedEngine(window_seconds=300), MemoryBlobs()
     engine.cut = cut
     verifier = Verifier(engine, [], Reading(example_policy(), lambda: NOW), blobs)
-    Checker(verifier, Shelved(blobs, "key"), 1, lambda *_: None).first_pass(Run(subject=video()))
+    Checker(verifier, RunStore(blobs, "key"), 1, lambda *_: None).first_pass(Run(subject=video()))
     assert used == [0, 0, 100, 0]

@@ -4,7 +4,7 @@ import pytest
 
 from claimline.method.card import card
 from claimline.pipeline.claim_cache import ClaimCache
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 from tests.support.records import NOW, passage, source
 
 CLAIM = "The Alder Dam rose 5% in 1936."
@@ -12,7 +12,7 @@ CLAIM = "The Alder Dam rose 5% in 1936."
 
 @pytest.fixture
 def store():
-    return Desk().backends.store
+    return Components().backends.store
 
 
 def cache(store, setup="a", later=0):

@@ -5,7 +5,7 @@ from claimline.method.passage import Statement
 from claimline.method.text import sentences
 from claimline.method.transcript import Segment, Transcript
 from claimline.pipeline.claim_check import claims_around
-from claimline.pipeline.subject import from_transcript
+from claimline.pipeline.content import from_transcript
 from claimline.ports.budget import Budget
 from tests.support.fakes import ScriptedEngine
 

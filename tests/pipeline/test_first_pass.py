@@ -6,9 +6,9 @@ from claimline.errors import BadInput, BadReply, CutOff
 from claimline.method.passage import Proposal, Statement
 from claimline.method.report import Video
 from claimline.method.transcript import Segment, Transcript
+from claimline.pipeline.content import VideoContent, described, from_transcript
 from claimline.pipeline.first_pass import FirstPass, FirstPassFailed, cut_next
 from claimline.pipeline.outline import outline
-from claimline.pipeline.subject import Subject, described, from_transcript
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Media, WindowResult
 from tests.support.fakes import ScriptedEngine, raising
@@ -17,7 +17,9 @@ from tests.support.web import example_policy
 
 
 def video(duration=600):
-    return Subject(video=Video(id="v", duration=duration), media=Media(url="https://v.example/"))
+    return VideoContent(
+        video=Video(id="v", duration=duration), media=Media(url="https://v.example/")
+    )
 
 
 def minutes(start, end, **fields):

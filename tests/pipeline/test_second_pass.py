@@ -9,12 +9,12 @@ from claimline.method.passage import Proposal, Statement
 from claimline.method.report import Video
 from claimline.method.text import sentences
 from claimline.pipeline.claim_check import check_claim
+from claimline.pipeline.content import VideoContent
 from claimline.pipeline.first_pass import FirstPass, cut_next
 from claimline.pipeline.outline import outline
 from claimline.pipeline.parallel import side_by_side
 from claimline.pipeline.reading import OnceReader, Reading
 from claimline.pipeline.second_pass import Verifier
-from claimline.pipeline.subject import Subject
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Finding, Media, WindowResult
 from claimline.ports.evidence import Candidate, NotASource, Work
@@ -332,7 +332,7 @@ def lying_model(chance):
 
 
 def test_nothing_that_a_lying_model_invents_is_shown_as_verified(pages):
-    subject = Subject(video=VIDEO, media=Media(url="https://v.example/"))
+    subject = VideoContent(video=VIDEO, media=Media(url="https://v.example/"))
     publishers, verified = {OFFICE: "Water Office", NEWS: "Example News"}, 0
     for seed in range(1000):
         engine, blobs = lying_model(random.Random(seed)), MemoryBlobs()

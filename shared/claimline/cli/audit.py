@@ -15,7 +15,7 @@ from claimline.ports.budget import Budget
 from claimline.ports.evidence import Document, NotASource
 from claimline.tools.audit import Audit, Auditor
 from claimline.wiring import web
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 
 _PAGE_SECONDS = 20
 
@@ -31,11 +31,13 @@ def audit(
 ) -> None:
     """Recompute a report's colours and scores, and find each receipt again."""
     report = load_report(file)
-    desk = Desk(data_dir=data_dir, offline=offline, library=library)
+    components = Components(data_dir=data_dir, offline=offline, library=library)
     with progress() as show:
-        index_library(desk, show)
+        index_library(components, show)
         show("Finding each receipt again", 0, None)
-        result = Auditor(desk.policy, desk.backends.blobs, _pages_today(desk)).audit(report)
+        result = Auditor(
+            components.policy, components.backends.blobs, _pages_today(components)
+        ).audit(report)
     if as_json:
         print_json(result)
     else:
@@ -44,11 +46,15 @@ def audit(
         raise typer.Exit(1)
 
 
-def _pages_today(desk: Desk) -> Shelf:
-    reader = None if desk.general.offline else OnceReader(web.reader(desk.general, desk.policy))
+def _pages_today(components: Components) -> Shelf:
+    reader = (
+        None
+        if components.general.offline
+        else OnceReader(web.reader(components.general, components.policy))
+    )
 
     def page(url: str) -> Document | None:
-        kept = desk.library.document(url) if desk.library else None
+        kept = components.library.document(url) if components.library else None
         if kept is not None or reader is None:
             return kept
         try:

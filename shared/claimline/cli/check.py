@@ -24,11 +24,11 @@ from claimline.method.ids import digest
 from claimline.method.report import Report
 from claimline.method.teen import teen_view
 from claimline.method.timeline import length_changed
-from claimline.pipeline.check import Checker, Run, Shelved
+from claimline.pipeline.check import Checker, Run, RunStore
+from claimline.pipeline.content import described
 from claimline.pipeline.observe import frame_key, with_frames
-from claimline.pipeline.subject import described
 from claimline.ports.storage import read_blob
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 from claimline.wiring.video import media_lab
 
 
@@ -49,12 +49,12 @@ def check(
     """Check the claims in a video, with a receipt for every source."""
     if html is not None:
         check_writable(html, Path(text), description)
-    desk = Desk(data_dir=data_dir, offline=offline, library=library, engine=engine)
-    with opened(text, desk) as source:
+    components = Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
+    with opened(text, components) as source:
         run = _stored_or_new(source, read_description(description), again=again)
         report = _as_of_today(run.report(), source)
     if html is not None:
-        _write_page(report, html, desk, teen=teen)
+        _write_page(report, html, components, teen=teen)
     if as_json:
         print_json(teen_view(report) if teen else report)
     elif teen:
@@ -63,14 +63,16 @@ def check(
         show_report(report)
     if run.stopped:
         raise ClaimlineError(f"{run.stopped} The report is kept; run this again to finish it.")
-    if not run.final and desk.providers:
+    if not run.final and components.providers:
         say("Some claims could not be checked this time. Run this again to finish them.")
 
 
 def _stored_or_new(source: Input, description: str | None, *, again: bool) -> Run:
-    desk = source.desk
-    shelved = Shelved(desk.backends.blobs, digest(source.identity, desk.fingerprint, description))
-    run = shelved.load(again=again)
+    components = source.components
+    run_store = RunStore(
+        components.backends.blobs, digest(source.identity, components.fingerprint, description)
+    )
+    run = run_store.load(again=again)
     if run is not None and run.final:
         say("This was checked before: here is the stored report. Add --again for a new one.")
         return run
@@ -78,20 +80,22 @@ def _stored_or_new(source: Input, description: str | None, *, again: bool) -> Ru
         if run is None:
             subject = source.subject(show)
             run = Run(subject=subject if description is None else described(subject, description))
-        get_ready_to_search(desk, show)
-        checker = Checker(desk.verifier, shelved, desk.general.cost_cap_usd, show)
+        get_ready_to_search(components, show)
+        checker = Checker(components.verifier, run_store, components.general.cost_cap_usd, show)
         return checker.second_pass(run if run.draft else _first_pass(run, source, checker))
 
 
 def _first_pass(run: Run, source: Input, checker: Checker) -> Run:
     if not isinstance(source, MediaInput):
         return checker.first_pass(run)
-    desk = source.desk
+    components = source.components
     try:
         run = checker.first_pass(run.but(subject=source.here(run.subject)))
     finally:
-        desk.delete_uploads()
-    draft = with_frames(run.outlined, source.path, media_lab(desk.general), desk.backends.blobs)
+        components.delete_uploads()
+    draft = with_frames(
+        run.outlined, source.path, media_lab(components.general), components.backends.blobs
+    )
     return run.but(draft=draft)
 
 
@@ -107,10 +111,10 @@ def _as_of_today(report: Report, source: Input) -> Report:
         return conclude(report.but(notes=(*report.notes, note)))
 
 
-def _write_page(report: Report, path: Path, desk: Desk, *, teen: bool) -> None:
+def _write_page(report: Report, path: Path, components: Components, *, teen: bool) -> None:
     from claimline.render import export
 
-    blobs = desk.backends.blobs
+    blobs = components.backends.blobs
     page = export(report, "html", teen=teen, frame=lambda name: read_blob(blobs, frame_key(name)))
     write_output(path, page)
     say(f"Wrote {path}")

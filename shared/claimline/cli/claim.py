@@ -13,7 +13,7 @@ from claimline.pipeline.check import time_limit
 from claimline.pipeline.claim_cache import ClaimCache
 from claimline.pipeline.claim_check import check_claim, clean_claim
 from claimline.ports.budget import Budget, Meter
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 
 
 def claim(
@@ -26,22 +26,24 @@ def claim(
 ) -> None:
     """Check one claim."""
     text = clean_claim(text)
-    card = card_for(text, Desk(data_dir=data_dir, offline=offline, library=library, engine=engine))
+    card = card_for(
+        text, Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
+    )
     if as_json:
         print_json(card)
     else:
         show_card(card)
 
 
-def card_for(text: str, desk: Desk, *, unclear: bool = False) -> Card:
-    cache = ClaimCache(desk.backends.store, desk.fingerprint, desk.clock)
+def card_for(text: str, components: Components, *, unclear: bool = False) -> Card:
+    cache = ClaimCache(components.backends.store, components.fingerprint, components.clock)
     if kept := cache.get(text, unclear=unclear):
         return kept
     with progress() as show:
-        get_ready_to_search(desk, show)
+        get_ready_to_search(components, show)
         show("Checking the claim", 0, None)
-        seconds = time_limit(desk.engine, VERIFY_PASS_SECONDS)
-        budget = Budget(seconds, Meter(desk.general.cost_cap_usd))
-        card = check_claim(text, desk.verifier, budget, unclear=unclear)
+        seconds = time_limit(components.engine, VERIFY_PASS_SECONDS)
+        budget = Budget(seconds, Meter(components.general.cost_cap_usd))
+        card = check_claim(text, components.verifier, budget, unclear=unclear)
     cache.put(card, unclear=unclear)
     return card

@@ -17,7 +17,7 @@ from claimline.ports.budget import Budget
 from claimline.ports.evidence import Query, SearchProvider
 from claimline.settings.video import YouTube
 from claimline.wiring import engines, video, web
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 
 # "Me at the zoo": short, public, and the least likely of any to be removed.
 _KNOWN_VIDEO = "jNQXAC9IVRw"
@@ -45,10 +45,10 @@ def doctor(
     data_dir: DataDir = None,
 ) -> None:
     """Say which engines and search providers are configured."""
-    desk = Desk(data_dir=data_dir, offline=offline, library=library)
+    components = Components(data_dir=data_dir, offline=offline, library=library)
     parts = [
         _tried(part, trial) if live and part.configured else part
-        for part, trial in (*_engines(desk), *_providers(desk), *_youtube(desk))
+        for part, trial in (*_engines(components), *_providers(components), *_youtube(components))
     ]
     if as_json:
         print_json({"parts": [part.model_dump() for part in parts]})
@@ -68,34 +68,34 @@ def _tried(part: Part, trial: Trial) -> Part:
         return part.but(works=False, detail=str(error))
 
 
-def _engines(desk: Desk) -> Iterator[tuple[Part, Trial]]:
+def _engines(components: Components) -> Iterator[tuple[Part, Trial]]:
     def judge(name: str) -> str:
-        engine = engines.engine(desk.general, name)
+        engine = engines.engine(components.general, name)
         budget = Budget(time_limit(engine, VERIFY_PASS_SECONDS))
         stance = stance_of(engine, _CLAIM, f"{_CLAIM} It is a fictional dam.", budget)
         verdict = "rightly" if stance == "supports" else "wrongly, so expect many greys"
         return f"{engine.info.model} judged a test claim {verdict}."
 
-    for name, configured, detail in engines.engine_status(desk.general):
+    for name, configured, detail in engines.engine_status(components.general):
         yield (
             Part(kind="engine", name=name, configured=configured, detail=detail),
             partial(judge, name),
         )
 
 
-def _providers(desk: Desk) -> Iterator[tuple[Part, Trial]]:
+def _providers(components: Components) -> Iterator[tuple[Part, Trial]]:
     def search(provider: SearchProvider) -> str:
-        if provider is desk.library and desk.library is not None:
-            desk.library.refresh()
+        if provider is components.library and components.library is not None:
+            components.library.refresh()
         found = provider.search(Query(text=_QUERY, language="en"), Budget(VERIFY_PASS_SECONDS))
         return f"{counted(len(found), 'result')} for a test query."
 
-    for provider in desk.providers:
+    for provider in components.providers:
         yield Part(kind="search", name=provider.name, configured=True), partial(search, provider)
     off = [(name, how) for name, configured, how in web.provider_status() if not configured]
-    if desk.library is None:
+    if components.library is None:
         off.append(("library", "Give --library DIR."))
-    if engines.grounding(desk.general, desk.backends.limiter) is None:
+    if engines.grounding(components.general, components.backends.limiter) is None:
         off.append(
             ("grounding", "Read docs/engines.md on its terms, then set CLAIMLINE_GROUNDING.")
         )
@@ -103,7 +103,7 @@ def _providers(desk: Desk) -> Iterator[tuple[Part, Trial]]:
         yield Part(kind="search", name=name, configured=False, detail=how), str
 
 
-def _youtube(desk: Desk) -> Iterator[tuple[Part, Trial]]:
+def _youtube(components: Components) -> Iterator[tuple[Part, Trial]]:
     def details() -> str:
         listing = video.catalogue().listing(_KNOWN_VIDEO, Budget(VERIFY_PASS_SECONDS))
         return f"Found “{listing.video.title}”."
@@ -114,7 +114,7 @@ def _youtube(desk: Desk) -> Iterator[tuple[Part, Trial]]:
             raise BadInput("It gave no captions for a video that has them.")
         return f"{counted(len(found.segments), 'segment')} from a test video."
 
-    online = not desk.general.offline
+    online = not components.general.offline
     keyed = YouTube.load().youtube_api_key is not None
     how = "Data API" if keyed else "Titles only. Set YOUTUBE_API_KEY for lengths and descriptions."
     yield Part(kind="youtube", name="details", configured=online, detail=how), details

@@ -19,7 +19,7 @@ from claimline.pipeline.check import time_limit
 from claimline.ports.budget import Budget, Meter
 from claimline.tools import evaluation
 from claimline.tools.evaluation import Figures, Line, Proportion, Task
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 
 _MAX_FILE_BYTES = 200 * MB
 
@@ -45,19 +45,19 @@ def evaluate(
     lines = evaluation.read_lines(task, read_text(file, _MAX_FILE_BYTES), str(file))
     if predictions is not None:
         _check_destination(predictions, file)
-    desk = Desk(data_dir=data_dir, offline=offline, library=library, engine=engine)
-    seconds = time_limit(desk.engine, VERIFY_PASS_SECONDS)
-    meter, done = Meter(desk.general.cost_cap_usd), count()
+    components = Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
+    seconds = time_limit(components.engine, VERIFY_PASS_SECONDS)
+    meter, done = Meter(components.general.cost_cap_usd), count()
     with progress() as show:
         if task == "verdicts":
-            index_library(desk, show)
-        predictor = _predictor(task, desk)
+            index_library(components, show)
+        predictor = _predictor(task, components)
 
         def predict(line: Line) -> str | None:
             show(f"Predicting {counted(len(lines), 'line')}", next(done), len(lines))
             return predictor(line, Budget(seconds, meter))
 
-        labels, figures = evaluation.evaluate_lines(task, desk.engine, lines, predict)
+        labels, figures = evaluation.evaluate_lines(task, components.engine, lines, predict)
     if predictions is not None:
         write_whole(predictions, (f"{json.dumps({'label': each})}\n".encode() for each in labels))
     if as_json:
@@ -66,14 +66,14 @@ def evaluate(
         _show(figures)
 
 
-def _predictor(task: Task, desk: Desk) -> Callable[[Line, Budget], str | None]:
+def _predictor(task: Task, components: Components) -> Callable[[Line, Budget], str | None]:
     if task == "stance":
-        return partial(evaluation.predict_stance, desk.engine)
+        return partial(evaluation.predict_stance, components.engine)
     if task == "claims":
-        return partial(evaluation.predict_claim, desk.engine)
-    if not desk.providers:
+        return partial(evaluation.predict_claim, components.engine)
+    if not components.providers:
         raise BadInput("There is nothing to search: give --library DIR, or drop --offline.")
-    return partial(evaluation.predict_verdict, desk.verifier)
+    return partial(evaluation.predict_verdict, components.verifier)
 
 
 def _check_destination(predictions: Path, file: Path) -> None:

@@ -18,16 +18,16 @@ from claimline.files import read_bytes, read_text
 from claimline.method.constants import MAX_CAPTION_BYTES, MAX_MEDIA_BYTES, MB
 from claimline.method.ids import digest, sha256
 from claimline.method.report import Video
-from claimline.pipeline.check import Progress, Run, Shelved
+from claimline.pipeline.check import Progress, Run, RunStore
+from claimline.pipeline.content import VideoContent, from_listing, from_transcript, listing_of
 from claimline.pipeline.observe import from_media
-from claimline.pipeline.subject import Subject, from_listing, from_transcript, listing_of
 from claimline.ports.budget import Budget
 from claimline.ports.platform import Listing
 from claimline.video.captions import read_captions
 from claimline.video.links import is_youtube, parse_link
 from claimline.video.media import is_media_file
 from claimline.wiring import video as adapters
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 
 InputText = Annotated[
     str,
@@ -52,45 +52,45 @@ class Input(ABC):
     title = ""
     """A file's name, which is no part of its identity."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, components: Components) -> None:
+        self.components = components
 
     @abstractmethod
-    def subject(self, show: Progress) -> Subject: ...
+    def subject(self, show: Progress) -> VideoContent: ...
 
 
 class CaptionFile(Input):
-    def __init__(self, desk: Desk, path: Path) -> None:
-        super().__init__(desk)
+    def __init__(self, components: Components, path: Path) -> None:
+        super().__init__(components)
         data = read_bytes(path, MAX_CAPTION_BYTES)
         self.transcript = read_captions(data, str(path))
         self.identity, self.title = sha256(data), _title_of(path)
 
-    def subject(self, show: Progress) -> Subject:
+    def subject(self, show: Progress) -> VideoContent:
         return from_transcript(self.transcript, self.identity[:_ID_CHARS], self.title)
 
 
 class YouTubeVideo(Input):
-    def __init__(self, desk: Desk, text: str) -> None:
-        super().__init__(desk)
+    def __init__(self, components: Components, text: str) -> None:
+        super().__init__(components)
         self.link = parse_link(text)
         self.identity = sha256(self.link.url)
 
     @cached_property
     def listing(self) -> Listing:
-        catalogue = None if self.desk.general.offline else adapters.catalogue()
+        catalogue = None if self.components.general.offline else adapters.catalogue()
         return listing_of(self.link, catalogue, Budget(_PLATFORM_SECONDS))
 
-    def subject(self, show: Progress) -> Subject:
-        if self.desk.general.offline:
+    def subject(self, show: Progress) -> VideoContent:
+        if self.components.general.offline:
             raise BadInput("A link needs the network. Drop --offline, or give a caption file.")
         show("Asking YouTube", 0, None)
-        subject = self.with_captions(self.listing, can_watch=self.desk.engine.info.watches)
+        subject = self.with_captions(self.listing, can_watch=self.components.engine.info.watches)
         show("Asking YouTube", 1, 1)
         return subject
 
-    def with_captions(self, listing: Listing, *, can_watch: bool) -> Subject:
-        captions = None if self.desk.general.offline else adapters.caption_source()
+    def with_captions(self, listing: Listing, *, can_watch: bool) -> VideoContent:
+        captions = None if self.components.general.offline else adapters.caption_source()
         return from_listing(listing, captions, Budget(_PLATFORM_SECONDS), can_watch=can_watch)
 
 
@@ -101,33 +101,33 @@ class MediaInput(Input):
     @abstractmethod
     def path(self) -> Path: ...
 
-    def subject(self, show: Progress) -> Subject:
+    def subject(self, show: Progress) -> VideoContent:
         """Listening is slow and depends on the media alone, so it is kept apart from any report."""
-        heard = Shelved(self.desk.backends.blobs, digest("heard", self.identity))
+        heard = RunStore(self.components.backends.blobs, digest("heard", self.identity))
         if (kept := heard.load()) and kept.subject.transcript:
             return self.here(kept.subject)
         subject = from_media(
             self.path,
             Video(id=self.identity[:_ID_CHARS], url=self.url, title=self.title),
-            adapters.media_lab(self.desk.general),
+            adapters.media_lab(self.components.general),
             Budget(),
-            can_watch=self.desk.engine.info.watches,
+            can_watch=self.components.engine.info.watches,
             progress=lambda share: show("Listening", share, 1),
         )
         return heard.save(Run(subject=subject)).subject
 
-    def here(self, subject: Subject) -> Subject:
+    def here(self, subject: VideoContent) -> VideoContent:
         """A stored subject, pointing at where the media is today."""
         return subject.but(media=subject.media and subject.media.but(path=self.path))
 
 
 class MediaFile(MediaInput):
-    def __init__(self, desk: Desk, path: Path) -> None:
-        super().__init__(desk)
+    def __init__(self, components: Components, path: Path) -> None:
+        super().__init__(components)
         self._path, self.title = path, _title_of(path)
         if path.stat().st_size > MAX_MEDIA_BYTES:
             # Refused by the probe in its own words, without first hashing gigabytes.
-            adapters.media_lab(desk.general).probe(path)
+            adapters.media_lab(components.general).probe(path)
         with path.open("rb") as file:
             self.identity = hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -137,8 +137,8 @@ class MediaFile(MediaInput):
 
 
 class MediaAddress(MediaInput):
-    def __init__(self, desk: Desk, url: str, scratch: Path) -> None:
-        super().__init__(desk)
+    def __init__(self, components: Components, url: str, scratch: Path) -> None:
+        super().__init__(components)
         canonical = canonical_url(url)
         if canonical is None:
             raise BadInput("That is not a web address that can be opened.")
@@ -147,7 +147,7 @@ class MediaAddress(MediaInput):
 
     @cached_property
     def path(self) -> Path:
-        if self.desk.general.offline:
+        if self.components.general.offline:
             raise BadInput("An address needs the network. Drop --offline, or give a file.")
         from claimline.video.media.download import download
 
@@ -156,19 +156,19 @@ class MediaAddress(MediaInput):
 
 
 @contextmanager
-def opened(text: str, desk: Desk) -> Iterator[Input]:
+def opened(text: str, components: Components) -> Iterator[Input]:
     """Whatever is downloaded for it is deleted on the way out."""
     if not text.strip():
         raise BadInput("The input is empty: give a link or a file.")
     if is_youtube(text):
-        yield YouTubeVideo(desk, text)
+        yield YouTubeVideo(components, text)
     elif re.match(r"\s*https?://", text, re.IGNORECASE):
         with tempfile.TemporaryDirectory(prefix="claimline-") as scratch:
-            yield MediaAddress(desk, text.strip(), Path(scratch))
+            yield MediaAddress(components, text.strip(), Path(scratch))
     elif is_media_file(Path(text)):
-        yield MediaFile(desk, Path(text))
+        yield MediaFile(components, Path(text))
     else:
-        yield CaptionFile(desk, Path(text))
+        yield CaptionFile(components, Path(text))
 
 
 def read_description(path: Path | None) -> str | None:

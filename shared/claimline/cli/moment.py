@@ -27,7 +27,7 @@ from claimline.pipeline.check import time_limit
 from claimline.pipeline.claim_check import SpokenClaim, claims_around
 from claimline.ports.budget import Budget, Meter
 from claimline.video.times import seconds_of
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 
 _TIME = re.compile(r"[0-9]{1,6}(:[0-5]?[0-9]){0,2}(\.[0-9]+)?")
 
@@ -48,28 +48,28 @@ def moment(
     if not _TIME.fullmatch(at.strip()):
         raise BadInput(f"--at {at[:40]!r} is not a time. Write it as 12:34, 1:02:03 or seconds.")
     seconds = seconds_of(at.strip())
-    desk = Desk(data_dir=data_dir, offline=offline, library=library, engine=engine)
-    with opened(text, desk) as source, progress() as show:
+    components = Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
+    with opened(text, components) as source, progress() as show:
         subject = source.subject(show)
-        limit = time_limit(desk.engine, VERIFY_PASS_SECONDS)
+        limit = time_limit(components.engine, VERIFY_PASS_SECONDS)
         try:
-            budget = Budget(limit, Meter(desk.general.cost_cap_usd))
-            claims = claims_around(subject, seconds, desk.engine, budget)
+            budget = Budget(limit, Meter(components.general.cost_cap_usd))
+            claims = claims_around(subject, seconds, components.engine, budget)
         finally:
-            desk.delete_uploads()
+            components.delete_uploads()
     if pick is not None:
-        _check(claims, pick, desk, as_json=as_json)
+        _check(claims, pick, components, as_json=as_json)
     elif as_json:
         print_json({"claims": [claim.model_dump() for claim in claims]})
     else:
         _list(claims, seconds)
 
 
-def _check(claims: list[SpokenClaim], pick: int, desk: Desk, *, as_json: bool) -> None:
+def _check(claims: list[SpokenClaim], pick: int, components: Components, *, as_json: bool) -> None:
     if pick > len(claims):
         raise BadInput(f"--pick {pick}: that moment has {counted(len(claims), 'claim')}.")
     chosen = claims[pick - 1]
-    card = card_for(chosen.claim, desk, unclear=chosen.unclear)
+    card = card_for(chosen.claim, components, unclear=chosen.unclear)
     if as_json:
         print_json(card)
     else:

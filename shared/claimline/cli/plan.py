@@ -29,12 +29,12 @@ from claimline.errors import BadInput, NotConfigured
 from claimline.method.constants import SECONDS_PER_CREDIT
 from claimline.method.report import Video
 from claimline.method.text import clock
+from claimline.pipeline.content import VideoContent, described, refuse_if_too_long
 from claimline.pipeline.first_pass import watches
 from claimline.pipeline.leads import may_read
-from claimline.pipeline.subject import Subject, described, refuse_if_too_long
 from claimline.ports.engine import Media
 from claimline.video.descriptions import listed_links
-from claimline.wiring.desk import Desk
+from claimline.wiring.components import Components
 from claimline.wiring.video import media_lab
 
 
@@ -54,9 +54,9 @@ def plan(
     if duration is not None and not duration > 0:
         raise BadInput("--duration must be a number of seconds above zero.")
     refuse_if_too_long(min(duration or 0, 1e9))
-    desk = Desk(data_dir=data_dir, offline=offline, library=library, engine=engine)
+    components = Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
     given = read_description(description)
-    with opened(text, desk) as source:
+    with opened(text, components) as source:
         subject = _subject(source, duration)
     if duration is not None:
         subject = subject.but(video=subject.video.but(duration=duration, duration_source="user"))
@@ -72,8 +72,8 @@ def plan(
         "captions": subject.transcript is not None,
         "chapters": [chapter.model_dump() for chapter in video.chapters],
         "links": links,
-        "approved_links": [url for url in links if may_read(url, desk.policy)],
-        **_cost(subject, desk, named=engine is not None),
+        "approved_links": [url for url in links if may_read(url, components.policy)],
+        **_cost(subject, components, named=engine is not None),
     }
     if as_json:
         print_json(facts)
@@ -81,7 +81,7 @@ def plan(
         _show(facts)
 
 
-def _subject(source: Input, duration: float | None) -> Subject:
+def _subject(source: Input, duration: float | None) -> VideoContent:
     """Media is neither downloaded nor listened to."""
     if isinstance(source, YouTubeVideo):
         listing = source.listing
@@ -89,21 +89,24 @@ def _subject(source: Input, duration: float | None) -> Subject:
         return source.with_captions(listing, can_watch=True)
     video = Video(id=source.identity, title=source.title, duration_source="media")
     if isinstance(source, MediaFile):
-        length = media_lab(source.desk.general).probe(source.path).duration
-        return Subject(video=video.but(duration=length), media=Media(path=source.path))
+        length = media_lab(source.components.general).probe(source.path).duration
+        return VideoContent(video=video.but(duration=length), media=Media(path=source.path))
     if isinstance(source, MediaAddress):
-        return Subject(video=video, media=Media(url=source.url))
+        return VideoContent(video=video, media=Media(url=source.url))
     return source.subject(lambda *_: None)
 
 
-def _cost(subject: Subject, desk: Desk, *, named: bool) -> dict[str, Any]:
+def _cost(subject: VideoContent, components: Components, *, named: bool) -> dict[str, Any]:
     seconds, notes = subject.video.duration, list(subject.notes)
     name = usd = None
     try:
-        name = desk.engine.info.name
+        name = components.engine.info.name
         if seconds:
             usd = round(
-                desk.engine.estimate_usd(seconds, watching=watches(subject, desk.engine)), 4
+                components.engine.estimate_usd(
+                    seconds, watching=watches(subject, components.engine)
+                ),
+                4,
             )
     except NotConfigured as error:
         if named:
@@ -114,7 +117,7 @@ def _cost(subject: Subject, desk: Desk, *, named: bool) -> dict[str, Any]:
         notes.append("The length is unknown. For a cost, give --duration or set YOUTUBE_API_KEY.")
     return {
         "engine": name,
-        "providers": [provider.name for provider in desk.providers],
+        "providers": [provider.name for provider in components.providers],
         "estimated_cost_usd": usd,
         "credits": math.ceil(seconds / SECONDS_PER_CREDIT) if seconds else None,
         "notes": notes,

@@ -8,7 +8,7 @@ from claimline.cli.console import err, say
 
 if TYPE_CHECKING:
     from claimline.pipeline.check import Progress
-    from claimline.wiring.desk import Desk
+    from claimline.wiring.components import Components
 
 
 @contextmanager
@@ -36,16 +36,16 @@ def progress() -> Iterator["Progress"]:
             bars.stop()
 
 
-def get_ready_to_search(desk: "Desk", show: "Progress") -> None:
-    index_library(desk, show)
-    if not desk.providers:
-        remedy = "drop --offline" if desk.general.offline else "see `claimline doctor`"
+def get_ready_to_search(components: "Components", show: "Progress") -> None:
+    index_library(components, show)
+    if not components.providers:
+        remedy = "drop --offline" if components.general.offline else "see `claimline doctor`"
         say(f"There is nothing to search: give --library DIR, or {remedy}.")
 
 
-def index_library(desk: "Desk", show: "Progress") -> None:
+def index_library(components: "Components", show: "Progress") -> None:
     """Bring the library's index up to date, and say which files it leaves out."""
-    if desk.library is not None:
-        desk.library.refresh(lambda done, total: show("Indexing the library", done, total))
-        for line in desk.library.skipped:
+    if components.library is not None:
+        components.library.refresh(lambda done, total: show("Indexing the library", done, total))
+        for line in components.library.skipped:
             say(f"Library: {line}")

@@ -31,10 +31,10 @@ from claimline.hosted.tables import load_blob, save_blob
 from claimline.method.constants import FIRST_PASS_SECONDS
 from claimline.method.passage import Passage
 from claimline.method.report import Report
+from claimline.pipeline.content import VideoContent, from_listing
 from claimline.pipeline.first_pass import cut_next
 from claimline.pipeline.observe import with_frames
 from claimline.pipeline.outline import outline
-from claimline.pipeline.subject import Subject, from_listing
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine
 from claimline.ports.queue import Task
@@ -148,7 +148,7 @@ class _Step:
         """Listening cannot be resumed, and one machine has no platform that would cut it off."""
         return self.budget if self.hub.is_cloud else Budget(math.inf, self.tally)
 
-    def _subject(self, work: Checkpoint, path: Path | None, engine: Engine) -> Subject:
+    def _subject(self, work: Checkpoint, path: Path | None, engine: Engine) -> VideoContent:
         hub = self.hub
         if work.listing:
             watches = engine.info.watches
@@ -167,7 +167,7 @@ class _Step:
         self.budget = self.budget if hub.is_cloud else _budget(self.tally)
         return subject
 
-    def _save(self, work: Checkpoint, subject: Subject, *, moved_on: bool) -> None:
+    def _save(self, work: Checkpoint, subject: VideoContent, *, moved_on: bool) -> None:
         step = self.analysis.step + moved_on
         # Named by the worker, so that one which has lost its lease overwrites nothing.
         key = temporary_key(self.analysis.id, f"step-{step}-{self.lease.holder}")

@@ -13,8 +13,8 @@ from claimline.hosted.hub import Hub
 from claimline.hosted.records import temporary_key
 from claimline.method.constants import MAX_MEDIA_BYTES
 from claimline.method.report import Video
+from claimline.pipeline.content import VideoContent
 from claimline.pipeline.observe import from_media
-from claimline.pipeline.subject import Subject
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Media
 from claimline.video.media import HEAD_BYTES, container_of
@@ -43,12 +43,12 @@ def on_disk(hub: Hub, analysis_id: str, url: str | None, budget: Budget) -> Iter
             raise BadInput(str(error).replace(str(path), "The file"), code=error.code) from None
 
 
-def subject_of(hub: Hub, path: Path, video: Video, engine: Engine, budget: Budget) -> Subject:
+def subject_of(hub: Hub, path: Path, video: Video, engine: Engine, budget: Budget) -> VideoContent:
     if hub.media_lab is not None:
         return from_media(path, video, hub.media_lab, budget, can_watch=engine.info.watches)
     container = container_of(read_head(path, HEAD_BYTES))
     media = Media(path=path, mime_type=container.video_type) if container else Media(path=path)
-    return Subject(video=video, media=media)
+    return VideoContent(video=video, media=media)
 
 
 def _if_media(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -18,7 +18,7 @@ from claimline.method.report import Video
 from claimline.method.transcript import Transcript
 from claimline.pipeline.claim_cache import ClaimCache
 from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
-from claimline.pipeline.subject import Subject
+from claimline.pipeline.content import VideoContent
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Media
 from claimline.video.links import parse_link, watch_url
@@ -72,7 +72,7 @@ def _metered(hub: Hub, who: Account, what: str) -> Iterator[Budget]:
         transact(hub.store, lambda t: spending.book(t, hour, spent=tally.operator_usd))
 
 
-def _from_captions(captions: Transcript, at: float) -> Subject:
+def _from_captions(captions: Transcript, at: float) -> VideoContent:
     if captions.timing == "estimated":
         # Words without times are the window that the client has, and end at the moment.
         shift = at - captions.duration
@@ -83,10 +83,10 @@ def _from_captions(captions: Transcript, at: float) -> Subject:
             )
             captions = captions.but(segments=tuple(moved))
     video = Video(id="moment", duration=at + MOMENT_AFTER, language=captions.language)
-    return Subject(video=video, transcript=captions)
+    return VideoContent(video=video, transcript=captions)
 
 
-def _from_video(hub: Hub, id_or_link: str) -> Subject:
+def _from_video(hub: Hub, id_or_link: str) -> VideoContent:
     video_id = parse_link(id_or_link).id if "/" in id_or_link else id_or_link
     try:
         draft = current_draft(hub, video_id)
@@ -96,11 +96,11 @@ def _from_video(hub: Hub, id_or_link: str) -> Subject:
         video = listing_of(hub, _youtube_id(video_id)).video
     else:
         if draft.observed.segments:
-            return Subject(
+            return VideoContent(
                 video=draft.video, transcript=Transcript(segments=draft.observed.segments)
             )
         video = draft.video
-    return Subject(video=video, media=Media(url=video.url) if video.youtube_id else None)
+    return VideoContent(video=video, media=Media(url=video.url) if video.youtube_id else None)
 
 
 def _youtube_id(video_id: str) -> str:

@@ -11,8 +11,8 @@ from claimline.method.ids import digest, sha256
 from claimline.method.model import Model
 from claimline.method.report import Video
 from claimline.method.text import normalise, shorten
+from claimline.pipeline.content import VideoContent, from_transcript
 from claimline.pipeline.first_pass import FirstPass
-from claimline.pipeline.subject import Subject, from_transcript
 from claimline.ports.platform import Listing
 from claimline.ports.storage import Transaction
 from claimline.video.captions import read_captions
@@ -26,7 +26,7 @@ class Checkpoint(Model):
 
     listing: Listing | None = None
     media_url: str | None = None
-    subject: Subject | None = None
+    subject: VideoContent | None = None
     first_pass: FirstPass = FirstPass()
 
 

@@ -15,11 +15,11 @@ from claimline.method.constants import FIRST_PASS_SECONDS, SECOND_PASS_SECONDS, 
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Usage
+from claimline.pipeline.content import VideoContent
 from claimline.pipeline.first_pass import FirstPass, FirstPassFailed, cut_next
 from claimline.pipeline.outline import outline
 from claimline.pipeline.reading import OnceReader
 from claimline.pipeline.second_pass import Verifier
-from claimline.pipeline.subject import Subject
 from claimline.ports.budget import Budget, Meter
 from claimline.ports.engine import Engine
 from claimline.ports.storage import Blobs, read_blob
@@ -38,7 +38,7 @@ class Run(Model):
     """One analysis, as far as it has got."""
 
     format: int = FORMAT
-    subject: Subject
+    subject: VideoContent
     first_pass: FirstPass = FirstPass()
     draft: Report | None = None
     usage: Usage = Usage()
@@ -62,7 +62,7 @@ class Run(Model):
 
 
 @dataclass(frozen=True)
-class Shelved:
+class RunStore:
     """Where one analysis is kept. Work in hand lies beside the last report, and cannot harm it."""
 
     blobs: Blobs
@@ -102,7 +102,7 @@ class Shelved:
 @dataclass(frozen=True)
 class Checker:
     verifier: Verifier
-    shelved: Shelved
+    run_store: RunStore
     cost_cap_usd: float
     progress: Progress
 
@@ -124,7 +124,7 @@ class Checker:
                 run, meter = Run(subject=run.subject), Meter()
                 raise
             finally:
-                run = self.shelved.save(run.but(usage=meter.used))
+                run = self.run_store.save(run.but(usage=meter.used))
         self.progress("Finding claims", 1, 1)
         reading = self.verifier.reading
         draft = outline(run.subject, run.first_pass, engine, reading.policy, reading.clock())
@@ -152,7 +152,7 @@ class Checker:
         def save() -> Run:
             checked = draft.but(passages=tuple(passages.values()))
             stopped = next(iter(stops), None)
-            return self.shelved.save(run.but(draft=checked, usage=meter.used, stopped=stopped))
+            return self.run_store.save(run.but(draft=checked, usage=meter.used, stopped=stopped))
 
         pool, saved_at = ThreadPoolExecutor(_THREADS), -math.inf
         try:

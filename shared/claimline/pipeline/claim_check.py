@@ -14,9 +14,9 @@ from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.text import clock, normalise, words
 from claimline.method.timeline import TIME_TOLERANCE, place
+from claimline.pipeline.content import VideoContent
 from claimline.pipeline.first_pass import watches
 from claimline.pipeline.second_pass import Verifier
-from claimline.pipeline.subject import Subject
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Window
 
@@ -29,7 +29,9 @@ class SpokenClaim(Model):
     """A number or name in it was doubtfully heard."""
 
 
-def claims_around(subject: Subject, at: float, engine: Engine, budget: Budget) -> list[SpokenClaim]:
+def claims_around(
+    subject: VideoContent, at: float, engine: Engine, budget: Budget
+) -> list[SpokenClaim]:
     """Up to five factual claims, those nearest the moment, in the order spoken."""
     duration = subject.video.duration or at + MOMENT_AFTER
     # A video goes on after its last caption.

@@ -11,8 +11,8 @@ from claimline.method.report import Scene, Signal
 from claimline.method.safeguards import Span, objection
 from claimline.method.timeline import TIME_TOLERANCE, place, place_signal
 from claimline.method.transcript import Transcript
-from claimline.pipeline.patience import patiently
-from claimline.pipeline.subject import Subject, refuse_if_too_long
+from claimline.pipeline.content import VideoContent, refuse_if_too_long
+from claimline.pipeline.retry import retry_rate_limited
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Window, WindowResult
 
@@ -47,11 +47,11 @@ class FirstPass(Model):
     notes: tuple[str, ...] = ()
 
 
-def watches(subject: Subject, engine: Engine) -> bool:
+def watches(subject: VideoContent, engine: Engine) -> bool:
     return subject.media is not None and engine.info.watches
 
 
-def cut_next(subject: Subject, so_far: FirstPass, engine: Engine, budget: Budget) -> FirstPass:
+def cut_next(subject: VideoContent, so_far: FirstPass, engine: Engine, budget: Budget) -> FirstPass:
     """Cut one more window. Call again until the result is `done`.
 
     Raises `FirstPassFailed` when both attempts are spent. After any other error from the engine,
@@ -59,7 +59,7 @@ def cut_next(subject: Subject, so_far: FirstPass, engine: Engine, budget: Budget
     """
     window = _next_window(subject, so_far, engine)
     try:
-        cut = patiently(lambda: engine.cut(window, budget), budget)
+        cut = retry_rate_limited(lambda: engine.cut(window, budget), budget)
         progress = _with_cut(subject, so_far, window, cut)
     except CutOff as error:
         return _with_smaller_windows(so_far, window, error)
@@ -92,7 +92,7 @@ def _with_smaller_windows(so_far: FirstPass, window: Window, error: CutOff) -> F
     return so_far.but(window_seconds=max(_SHORTEST_WINDOW, length / 2))
 
 
-def _next_window(subject: Subject, so_far: FirstPass, engine: Engine) -> Window:
+def _next_window(subject: VideoContent, so_far: FirstPass, engine: Engine) -> Window:
     start, duration = so_far.reached, subject.video.duration or so_far.duration
     end: float | None = None
     if duration is not None:
@@ -126,7 +126,9 @@ def _at_a_sentence_end(transcript: Transcript, start: float, end: float) -> floa
     return (whole or near)[-1].end if near else end
 
 
-def _with_cut(subject: Subject, so_far: FirstPass, window: Window, cut: WindowResult) -> FirstPass:
+def _with_cut(
+    subject: VideoContent, so_far: FirstPass, window: Window, cut: WindowResult
+) -> FirstPass:
     duration = window.video.duration or _length_by_the_model(window, cut)
     limit = duration or math.inf
     finder = None if window.transcript is None else Finder(window.transcript)

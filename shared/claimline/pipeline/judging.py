@@ -11,8 +11,8 @@ from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Reason, Rejection, Source, Stance
 from claimline.method.text import shorten, without_links
-from claimline.pipeline.patience import patiently
 from claimline.pipeline.reading import Publication
+from claimline.pipeline.retry import retry_rate_limited
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Finding, JudgeRequest, NumberedDocument
 
@@ -41,7 +41,7 @@ def judge(
     case = JudgeRequest(
         claim=claim, exhibits=exhibits, quote=passage.quote, speaker=passage.speaker, video=video
     )
-    findings = patiently(lambda: engine.judge(case, budget), budget)
+    findings = retry_rate_limited(lambda: engine.judge(case, budget), budget)
     sources, rejected = [], []
     for number, publication in numbered.items():
         source = _source(publication, [f for f in findings if f.number == number])

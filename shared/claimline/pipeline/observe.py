@@ -6,7 +6,7 @@ from pathlib import Path
 from claimline.errors import BadInput
 from claimline.method.ids import sha256
 from claimline.method.report import Frame, Report, Video
-from claimline.pipeline.subject import Subject
+from claimline.pipeline.content import VideoContent
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Media
 from claimline.ports.media import MediaLab
@@ -26,7 +26,7 @@ def from_media(
     *,
     can_watch: bool,
     progress: Callable[[float], None] | None = None,
-) -> Subject:
+) -> VideoContent:
     """Raises `BadInput` for a corrupt or truncated file, and for one with nothing to check."""
     info = lab.probe(path)
     transcript, notes = None, []
@@ -38,7 +38,7 @@ def from_media(
             raise
         notes.append(f"No speech was heard: {error}".replace(str(path), "the file"))
     language = transcript.language if transcript else None
-    return Subject(
+    return VideoContent(
         video=video.but(duration=info.duration, duration_source="media", language=language),
         transcript=transcript and transcript.between(0, info.duration),
         media=Media(path=path, mime_type=info.mime_type),

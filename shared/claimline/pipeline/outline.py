@@ -13,9 +13,9 @@ from claimline.method.safeguards import coverage
 from claimline.method.source import Source
 from claimline.method.text import counted, shorten, without_links
 from claimline.method.timeline import tile
+from claimline.pipeline.content import VideoContent
 from claimline.pipeline.first_pass import FirstPass, watches
 from claimline.pipeline.leads import may_read
-from claimline.pipeline.subject import Subject
 from claimline.ports.engine import Engine
 from claimline.ports.evidence import SourcePolicy
 from claimline.video.descriptions import ListedLink, listed_links
@@ -27,7 +27,11 @@ _COVERAGE_WORTH_A_NOTE = 0.9
 
 
 def outline(
-    subject: Subject, first_pass: FirstPass, engine: Engine, policy: SourcePolicy, now: datetime
+    subject: VideoContent,
+    first_pass: FirstPass,
+    engine: Engine,
+    policy: SourcePolicy,
+    now: datetime,
 ) -> Report:
     """`method.conclude` makes the readable report from this draft, at any stage."""
     video = subject.video.but(language=subject.video.language or first_pass.language)
@@ -66,7 +70,7 @@ def outline(
     )
 
 
-def _saw_a_picture(subject: Subject, engine: Engine) -> bool:
+def _saw_a_picture(subject: VideoContent, engine: Engine) -> bool:
     sound_only = subject.media is not None and subject.media.mime_type.startswith("audio/")
     return watches(subject, engine) and not sound_only
 

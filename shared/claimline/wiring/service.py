@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from claimline.ports.evidence import SourcePolicy
     from claimline.ports.media import MediaLab
     from claimline.ports.platform import CaptionSource, Catalogue
-    from claimline.wiring.desk import Desk
+    from claimline.wiring.components import Components
 
 _SECRET_FILE = "own-keys.secret"
 _WARM_UP = "The Aldmere Dam is 90 metres tall."
@@ -80,28 +80,32 @@ class Service:
         return self.backends.task_guard
 
     @BuiltOnce
-    def desk(self) -> "Desk":
-        from claimline.wiring.desk import Desk
+    def components(self) -> "Components":
+        from claimline.wiring.components import Components
 
-        desk = Desk(engine=self._engine_name)
-        desk.general, desk.backends, desk.clock = self.general, self.backends, lambda: self.clock()
-        return desk
+        components = Components(engine=self._engine_name)
+        components.general, components.backends, components.clock = (
+            self.general,
+            self.backends,
+            lambda: self.clock(),
+        )
+        return components
 
     @property
     def engine(self) -> "Engine":
-        return self.desk.engine
+        return self.components.engine
 
     @property
     def verifier(self) -> "Verifier":
-        return self.desk.verifier
+        return self.components.verifier
 
     @BuiltOnce
     def fingerprint(self) -> str:
-        return self.desk.fingerprint
+        return self.components.fingerprint
 
     @property
     def policy(self) -> "SourcePolicy":
-        return self.desk.policy
+        return self.components.policy
 
     @contextmanager
     def engine_for(self, gemini_key: str | None) -> Iterator["Engine"]:
@@ -157,8 +161,8 @@ class Service:
         from claimline.ports.evidence import Query
 
         engine = self.verifier.engine
-        if self.desk.library is not None:
-            self.desk.library.search(Query(text=_WARM_UP), Budget())
+        if self.components.library is not None:
+            self.components.library.search(Query(text=_WARM_UP), Budget())
         if engine.info.small_judge:
             exhibit = NumberedDocument(number=1, publisher="", title="", excerpts=(_WARM_UP,))
             engine.judge(JudgeRequest(claim=_WARM_UP, exhibits=(exhibit,)), Budget())

@@ -13,7 +13,7 @@ from claimline.video.descriptions import chapters
 from claimline.video.links import YouTubeLink
 
 
-class Subject(Model):
+class VideoContent(Model):
     video: Video
     description: str = ""
     transcript: Transcript | None = None
@@ -24,9 +24,9 @@ class Subject(Model):
 
 def from_transcript(
     transcript: Transcript, video_id: str, title: str = "", description: str = ""
-) -> Subject:
+) -> VideoContent:
     video = Video(id=video_id, title=title)
-    return described(_timed_by(Subject(video=video), transcript), description)
+    return described(_timed_by(VideoContent(video=video), transcript), description)
 
 
 def listing_of(link: YouTubeLink, catalogue: Catalogue | None, budget: Budget) -> Listing:
@@ -41,10 +41,10 @@ def listing_of(link: YouTubeLink, catalogue: Catalogue | None, budget: Budget) -
 
 def from_listing(
     listing: Listing, captions: CaptionSource | None, budget: Budget, *, can_watch: bool
-) -> Subject:
+) -> VideoContent:
     """A YouTube video, with its captions where the platform allows it."""
     video = listing.video
-    subject = Subject(video=video, media=Media(url=video.url))
+    subject = VideoContent(video=video, media=Media(url=video.url))
     transcript, why_not = _fetch_captions(video, captions, budget)
     if transcript is not None:
         subject = _timed_by(subject, transcript)
@@ -63,7 +63,7 @@ def from_listing(
     return described(subject, listing.description)
 
 
-def described(subject: Subject, description: str) -> Subject:
+def described(subject: VideoContent, description: str) -> VideoContent:
     video = subject.video.but(chapters=chapters(description, subject.video.duration))
     return subject.but(video=video, description=description)
 
@@ -89,7 +89,7 @@ def _fetch_captions(
         return None, str(error)
 
 
-def _timed_by(subject: Subject, transcript: Transcript) -> Subject:
+def _timed_by(subject: VideoContent, transcript: Transcript) -> VideoContent:
     video = subject.video.but(language=subject.video.language or transcript.language)
     if video.duration is None:
         source = "estimated" if transcript.timing == "estimated" else "captions"

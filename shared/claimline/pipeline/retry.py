@@ -14,7 +14,7 @@ _LONGEST_WAIT = 70
 _SECONDS_FOR_THE_CALL = 15
 
 
-def patiently(call: Callable[[], T], budget: Budget) -> T:
+def retry_rate_limited(call: Callable[[], T], budget: Budget) -> T:
     """Only a wait that the vendor names is made, and only if the call would still fit after it."""
     for _ in range(_WAITS):
         try:

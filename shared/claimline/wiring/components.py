@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from claimline.pipeline.second_pass import Verifier
 
 
-class Desk:
+class Components:
     """Each argument that is not given comes from the settings. Nothing is built until used."""
 
     def __init__(
@@ -87,7 +87,7 @@ class Desk:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with anything on this desk that could change a result."""
+        """Changes with anything here that could change a result."""
         return digest(
             METHOD_VERSION,
             self.general.offline,
