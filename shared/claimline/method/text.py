@@ -11,8 +11,8 @@ _SAME = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
 )
 # `\w` leaves out vowel signs, and so would cut a Hindi or Thai word into its consonants.
-_MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
-_WORD = re.compile(rf"\w[\w{_MARKS}]*(?:['.,]\w[\w{_MARKS}]*)*")
+MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
+_WORD = re.compile(rf"\w[\w{MARKS}]*(?:['.,]\w[\w{MARKS}]*)*")
 _NEGATIONS = frozenset(
     "no not never nor cannot false falsely myth untrue wrongly deny denied denies "
     "ne pas jamais aucun aucune faux nicht kein keine nunca não".split()

@@ -144,7 +144,7 @@ class Quantity:
         return not math.isclose(self.value, stated.value, rel_tol=apart)
 
 
-def quantities(text: str) -> list[Quantity]:
+def quantities(text: str, language: str = "en") -> list[Quantity]:
     matches = list(TOKEN.finditer(text))
     tokens = [match.group().lower() for match in matches]
     found: list[Quantity] = []
@@ -162,10 +162,12 @@ def quantities(text: str) -> list[Quantity]:
     return _with_range_units(found, text)
 
 
-def reworded(claim: str, source: str) -> str:
+def reworded(
+    claim: str, source: str, claim_language: str = "en", source_language: str = "en"
+) -> str:
     """The claim with each figure that the source bears out put in the source's own words."""
-    stated = quantities(source)
-    for figure in reversed(quantities(claim)):
+    stated = quantities(source, source_language)
+    for figure in reversed(quantities(claim, claim_language)):
         if figure.is_date or figure.bound in ("at_least", "at_most"):
             continue
         matching = [other for other in stated if figure.borne_out_by(other)]

@@ -6,7 +6,16 @@ from functools import cache, lru_cache
 
 import snowballstemmer
 
-from claimline.method.text import normalise
+from claimline.engines.local.language_data import language_data
+from claimline.method.text import MARKS, normalise
+
+# An apostrophe ends a word, which is all that elision ("l'eau", "qu'il") and "dam's" need.
+_TOKEN = re.compile(rf"[^\W\d_](?:[^\W_]|[{MARKS}])*")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
+# With no list of stop words and no stemmer, short words are dropped and long ones cut.
+_SHORTEST_UNLISTED = 4
+_STEM_LETTERS = 6
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -19,50 +28,12 @@ def any_of(phrases: str, *, before: str = r"\b", after: str = r"\b") -> re.Patte
     return re.compile(f"{before}(?:{choices}){after}", re.IGNORECASE)
 
 
-FUNCTION_WORDS = word_set("""
-    a about above according across actually after again against ago all almost along already also
-    although always am among an and another any anyone anything approximately are aren around as
-    at be because been before being below between both but by can cannot could couldn currently d
-    did didn do does doesn doing don done down dr during each either else even ever every few for
-    from had hadn has hasn have haven having he her here hers herself him himself his how however
-    i if in including indeed instead into is isn it its itself just least less like ll m many may
-    me might more most mr mrs ms much must my near nearly neither never no non none nor not now of
-    off often on once one only onto or other others our ours out over own per quite rather re really
-    roughly s said same say says several shall she should shouldn simply since so some something
-    still such t than that the their theirs them themselves then there therefore these they thing
-    things this those though through throughout thus to today too toward towards under until up
-    upon us various ve very via was wasn we well were weren what when where whereas whether which
-    while who whom whose why will with within without would wouldn yes yet you your
-""")
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    return word_set(language_data(language, "words").get("stop_words", ""))
 
-_TOKEN = re.compile(r"[^\W\d_][^\W_]*")
-_ALIASES = (
-    (re.compile(r"\bU\.? ?S(?:\.? ?A)?\b\.?"), "United States"),
-    (re.compile(r"\bU\.?K\b\.?"), "United Kingdom"),
-    (re.compile(r"\bman-made\b", re.IGNORECASE), "manmade"),
-    (re.compile(r"\bCO ?[2₂]\b", re.IGNORECASE), "carbon dioxide"),
-    # Two names for one subject, of which only the first also says which way the change goes.
-    (re.compile(r"\bglobal warming\b", re.IGNORECASE), "climate change warming"),
-)
-_BRITISH = (
-    (re.compile(r"(?<=\w{3})our(?=s?$|ed$|ing$|hood)"), "or"),
-    (re.compile(r"(?<=\w{3})is(?=e[sd]?$|ing$|ations?$)"), "iz"),
-    (re.compile(r"(?<=\w{2})tre(?=s?$)"), "ter"),
-)
-# Forms that no stemmer joins, and the commonest pairs of words for one thing.
-_SAME_WORDS = """
-    become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought
-    child/children choose/chose/chosen fall/fell/fallen fly/flew/flown foot/feet
-    give/gave/given go/went/gone grow/grew/grown/growth hold/held keep/kept know/knew/known
-    lead/led lose/lost make/made man/men meet/met pay/paid rise/rose/risen run/ran
-    see/saw/seen sell/sold send/sent show/shown sink/sank/sunk speak/spoke/spoken spend/spent
-    take/took/taken teach/taught win/won woman/women write/wrote/written die/death/deaths
-    high/tall/height long/length deep/depth wide/width large/big largest/biggest
-    highest/tallest complete/finish found/establish human/anthropogenic/manmade
-    rise/increase/grow fall/decrease/decline/drop begin/start aircraft/airplane/aeroplane
-    company/firm gas/gases heat/hot population/inhabitants/residents
-"""
 
+FUNCTION_WORDS = stop_words("en")
 NEGATION = any_of(r"not|no|never|none|nothing|neither|nor|cannot|nobody|\w+n't")
 PAST_TENSE = any_of(r"""was|were|had|did|wasn't|didn't|
     (?!hundred)(?-i:[a-z]{2,}[a-df-z]ed)|said|told|went|took|made|gave|got|
@@ -74,22 +45,23 @@ PRESENT_TENSE = any_of(r"""is|are|has|have|do|does|can|cannot|will|may|might|cou
     runs|supplies|provides?|serves?|employs?|covers?|kills?|cures?|prevents?|needs?""")
 
 
-def terms(text: str) -> list[str]:
+def terms(text: str, language: str = "en") -> list[str]:
     """The stems of the content words, in order, each once."""
-    found = (_stem(token) for token in _tokens(text) if _is_content(token))
+    tokens = _TOKEN.findall(_spelled_out(text, language))
+    found = (_stem(token, language) for token in tokens if _is_content(token, language))
     return list(dict.fromkeys(found))
 
 
-def names(text: str) -> list[frozenset[str]]:
+def names(text: str, language: str = "en") -> list[frozenset[str]]:
     """Each run of capitalised words, as stems. A lone first word proves nothing by its capital."""
     runs: list[list[str]] = []
-    spelled = _spelled_out(text)
+    spelled = _spelled_out(text, language)
     if spelled.isupper():
         return []
     end = -2
     for token in _TOKEN.finditer(spelled):
         word = token.group()
-        if word.islower() or not _is_content(word):
+        if word == word.lower() or not _is_content(word, language):
             continue
         if spelled[max(end, 0) : token.start()] in (" ", "-") and runs:
             runs[-1].append(word)
@@ -99,49 +71,54 @@ def names(text: str) -> list[frozenset[str]]:
     opening = _TOKEN.search(spelled)
     if runs and opening and runs[0] == [opening.group()] and opening.group().istitle():
         del runs[0]
-    return [frozenset(map(_stem, run)) for run in runs]
+    return [frozenset(_stem(word, language) for word in run) for run in runs]
 
 
 def share(wanted: list[str], present: set[str] | frozenset[str]) -> float:
     return sum(term in present for term in wanted) / len(wanted) if wanted else 0.0
 
 
-def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_spelled_out(text))
+def _spelled_out(text: str, language: str) -> str:
+    return _rewritten(normalise(text), language, "abbreviations")
 
 
-def _spelled_out(text: str) -> str:
-    text = normalise(text)
-    for alias, full in _ALIASES:
-        text = alias.sub(full, text)
+def _rewritten(text: str, language: str, rules: str) -> str:
+    for pattern, replacement in language_data(language, "words").get(rules, ()):
+        text = re.sub(pattern, replacement, text)
     return text
 
 
-def _is_content(token: str) -> bool:
-    return len(token) > 1 and token.lower() not in FUNCTION_WORDS
+def _is_content(token: str, language: str) -> bool:
+    if len(token) < 2:
+        return False
+    if listed := stop_words(language):
+        return token.lower() not in listed
+    return len(token) >= _SHORTEST_UNLISTED or not token.islower()
 
 
 @lru_cache(maxsize=50_000)
-def _stem(token: str) -> str:
-    word = "".join(
-        letter
-        for letter in unicodedata.normalize("NFKD", token.lower())
-        if not unicodedata.combining(letter)
-    )
-    for british, american in _BRITISH:
-        word = british.sub(american, word)
-    stem = _snowball(word)
-    while stem in _same_stems():
-        stem = _same_stems()[stem]
-    return stem
+def _stem(token: str, language: str) -> str:
+    stem = _regular_stem(token.lower(), language)
+    return _same_stems(language).get(stem, stem)
 
 
 @cache
-def _same_stems() -> dict[str, str]:
-    groups = [[_snowball(word) for word in group.split("/")] for group in _SAME_WORDS.split()]
-    return {stem: group[0] for group in groups for stem in group if stem != group[0]}
+def _same_stems(language: str) -> dict[str, str]:
+    listed = language_data(language, "words").get("same_words", "").split()
+    groups = [[_regular_stem(word, language) for word in group.split("/")] for group in listed]
+    return {stem: group[0] for group in groups for stem in group}
 
 
-def _snowball(word: str) -> str:
+def _regular_stem(word: str, language: str) -> str:
+    data = language_data(language, "words")
+    word = _rewritten(word.translate(_LIGATURES), language, "spellings")
+    if "stemmer" not in data:
+        return _unaccented(word)[:_STEM_LETTERS]
+    if not data.get("stemmer_needs_accents"):
+        word = _unaccented(word)
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    return _unaccented(snowballstemmer.stemmer(data["stemmer"]).stemWord(word))
+
+
+def _unaccented(word: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word))

@@ -1,0 +1,66 @@
+"""Which language a text is in, and what that language is called."""
+
+import re
+import threading
+from functools import cache
+from typing import Any
+
+from claimline.method.text import words
+
+# Loading the detector takes longer than many a check, so text that is plainly English is told
+# by words that are common in it and in no other language written in its letters.
+_ONLY_ENGLISH = frozenset(
+    "the and that this with you they are were have had it it's from what which not there their "
+    "would been she his about than when because we're i'm don't that's our your does did".split()
+)
+_PLAINLY_ENGLISH = 0.12
+_SAMPLE_CHARS = 6000
+# The scores are logarithms. Some rare language always fits a few words by chance, so those in
+# which most video is made start ahead, and the one expected further still.
+_HEAD_START = dict.fromkeys(
+    "ar bn ca cs da el fa fi he hi hu id it ja ko nl no pl pt ro ru sv sw ta th tr uk ur vi zh "
+    "de es".split(),
+    8.0,
+) | {"en": 12.0, "fr": 12.0}
+_EXPECTED_HEAD_START = 20.0
+_CLEAR_LEAD = 2.0
+_loading = threading.Lock()
+
+
+def detect(text: str, expected: str | None = None) -> str | None:
+    """The ISO 639-1 code of the text's language; `expected` when the text is too slight to tell."""
+    sample = _sample(text)
+    found = words(" ".join(sample))
+    if not found:
+        return expected
+    if sum(word in _ONLY_ENGLISH for word in found) >= max(2, _PLAINLY_ENGLISH * len(found)):
+        return "en"
+    with _loading:
+        ranked = _detector().rank(" ".join(sample).lower()[: 2 * _SAMPLE_CHARS])
+    ahead = _HEAD_START | {expected: _EXPECTED_HEAD_START}
+    # Longer codes are dialects and "no language", which nothing downstream knows.
+    scores = [(score + ahead.get(code, 0), str(code)) for code, score in ranked if len(code) == 2]
+    (best, code), (second, _) = sorted(scores, reverse=True)[:2]
+    return code if best - second >= _CLEAR_LEAD else expected
+
+
+def name_of(code: str) -> str:
+    """In English: `French` for `fr` or `fr-CA`."""
+    from babel import Locale
+
+    name = Locale("en").languages.get(re.split("[-_]", code.lower())[0])
+    return str(name or f'the language with the code "{code}"')
+
+
+def _sample(text: str) -> list[str]:
+    """Names belong to no language, and an even sample keeps one foreign intro from deciding."""
+    spread = text.split()[:: len(text) // _SAMPLE_CHARS + 1]
+    lettered = [word for word in spread if any(map(str.isalpha, word))]
+    return lettered[:1] + [word for word in lettered[1:] if not word.istitle()]
+
+
+@cache
+def _detector() -> Any:
+    from py3langid import langid
+
+    return langid
