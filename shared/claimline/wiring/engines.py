@@ -1,8 +1,10 @@
 """Builds the engine, the embedder and grounded search from the settings. Loads no model."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib.util import find_spec
 from ipaddress import ip_address
+from pathlib import Path
 
 from pydantic import HttpUrl, SecretStr
 
@@ -33,7 +35,22 @@ def embedder(general: General) -> Embedder | None:
         return None
     from claimline.engines.local.embedder import MiniLmEmbedder
 
-    return MiniLmEmbedder(general.model_dir)
+    return _shared(MiniLmEmbedder, general.model_dir)
+
+
+def multilingual_embedder(general: General) -> Embedder | None:
+    """For text that is not English. Its model is downloaded only when something is embedded."""
+    if not _has_local_extra():
+        return None
+    from claimline.engines.local.embedder import MultilingualEmbedder
+
+    return _shared(MultilingualEmbedder, general.model_dir)
+
+
+@cache
+def _shared(kind: Callable[[Path], Embedder], model_dir: Path) -> Embedder:
+    """The library and the ranking of sentences use one copy of a model."""
+    return kind(model_dir)
 
 
 def grounding(general: General, limiter: RateLimiter) -> SearchProvider | None:

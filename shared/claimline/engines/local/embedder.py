@@ -1,9 +1,10 @@
-"""Sentence vectors for the library, from all-MiniLM-L6-v2."""
+"""Sentence vectors for English, and across languages."""
 
 import threading
 from pathlib import Path
 from typing import Any
 
+from claimline.engines.local.models import MULTILINGUAL_EMBEDDER, BertModel
 from claimline.engines.local.runtime import open_session, open_tokenizer
 from claimline.model_files import prepared, require
 
@@ -46,6 +47,20 @@ class MiniLmEmbedder:
                 folder = embedder_folder(self._model_dir)
                 self._loaded = open_session(folder / _MODEL), open_tokenizer(folder, _MAX_TOKENS)
             return self._loaded
+
+
+class MultilingualEmbedder:
+    """Puts a sentence near its translations. Loads its model on first use."""
+
+    def __init__(self, model_dir: Path) -> None:
+        self._model = BertModel(MULTILINGUAL_EMBEDDER, model_dir)
+
+    @property
+    def name(self) -> str:
+        return MULTILINGUAL_EMBEDDER.label
+
+    def embed(self, texts: list[str]) -> list[bytes]:
+        return [self._model.run(text).astype("<f4").tobytes() for text in texts]
 
 
 def embedder_folder(model_dir: Path) -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 from claimline.engines.local import first_pass, nli, signals
 from claimline.engines.local.judge import judge
 from claimline.engines.local.language import foreign_language
+from claimline.engines.local.models import JUDGES
 from claimline.errors import BadInput
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.passage import Statement
@@ -37,7 +38,7 @@ class LocalEngine:
     def info(self) -> EngineInfo:
         return EngineInfo(
             name="local",
-            model=f"{nli.REPO.partition('/')[2]}@{nli.REVISION[:7]}+rules.{_RULES_VERSION}",
+            model=f"{JUDGES['english'].label}+rules.{_RULES_VERSION}",
             small_judge=True,
             signals=signals.KINDS,
             limits=_LIMITS,
