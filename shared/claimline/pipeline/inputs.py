@@ -1,0 +1,104 @@
+"""What can be checked, and which of them a user has given. Reaches no network.
+
+On the user's own machine, `classify` takes a link, an address or a path. A server calls
+`classify_url` or `read_transcript`, neither of which can be made to open one of its files.
+Either way the caller then matches on the four kinds of `Input`.
+"""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from claimline.errors import BadInput
+from claimline.files import read_bytes
+from claimline.method.constants import MAX_CAPTION_BYTES
+from claimline.method.ids import sha256
+from claimline.method.text import normalise, shorten
+from claimline.method.transcript import Transcript
+from claimline.video.captions import read_captions
+from claimline.video.links import YouTubeLink, is_youtube, parse_link
+from claimline.video.media import is_media_file
+
+MAX_TITLE_CHARS = 200
+
+
+@dataclass(frozen=True)
+class Captions:
+    transcript: Transcript
+    sha256: str
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class MediaFile:
+    path: Path
+    title: str
+
+    @cached_property
+    def sha256(self) -> str:
+        with self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class MediaAddress:
+    url: str
+
+    @property
+    def file_name(self) -> str:
+        return clean_title(unquote(PurePosixPath(urlsplit(self.url).path).name))
+
+    @property
+    def shareable_url(self) -> str | None:
+        """A query often holds a signature, which a shared report must not give away."""
+        return None if urlsplit(self.url).query else self.url
+
+
+Input = YouTubeLink | MediaAddress | MediaFile | Captions
+
+
+def classify(given: str | os.PathLike[str]) -> Input:
+    """A file is known by its content, not its name. A `Path` is never taken for a link."""
+    if isinstance(given, str):
+        if not given.strip():
+            raise BadInput("The input is empty: give a link or a file.")
+        if is_youtube(given):
+            return parse_link(given)
+        if re.match(r"\s*https?://", given, re.IGNORECASE):
+            return MediaAddress(given.strip())
+    path = Path(given)
+    # A file name need not be valid Unicode; a report must be.
+    title = path.stem.encode(errors="replace").decode()
+    if is_media_file(path):
+        return MediaFile(path, title)
+    data = read_bytes(path, MAX_CAPTION_BYTES)
+    return Captions(read_captions(data, str(path)), sha256(data), title)
+
+
+def classify_url(url: str) -> YouTubeLink | MediaAddress:
+    """For a stranger's request: only YouTube, or https with no password in it."""
+    if is_youtube(url):
+        return parse_link(url)
+    try:
+        address = urlsplit(url.strip())
+        if address.scheme == "https" and address.hostname and "@" not in address.netloc:
+            return MediaAddress(url.strip())
+    except ValueError:
+        pass
+    raise BadInput(
+        "Give a YouTube link, or the https address of an audio or video file.", code="invalid_url"
+    )
+
+
+def read_transcript(text: str, title: str = "") -> Captions:
+    """Captions sent as text. The hash is of the words and times, however they were written."""
+    transcript = read_captions(text, "The transcript")
+    return Captions(transcript, sha256(transcript.model_dump_json()), clean_title(title))
+
+
+def clean_title(title: str) -> str:
+    return shorten(normalise(title), MAX_TITLE_CHARS)
