@@ -1,0 +1,367 @@
+"""What each sentence of a talk or a page is about, with names put for its pronouns."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
+
+from claimline.engines.local import talk
+from claimline.engines.local.entities import PERSON, PLACE, Cast, Entity
+from claimline.engines.local.focus import Focus, Pronoun, Scene
+from claimline.engines.local.mentions import Mention, Parse, parse
+from claimline.engines.local.tagging import FINITE, Tag
+from claimline.method.passage import Resolved
+
+_SITE_NAME = re.compile(r" [-–—|·] .*")
+_QUALIFIER = re.compile(r" \(([^()]*)\)$")
+_MAX_CHARS = 1500
+_MAX_TITLE_WORDS = 10
+
+
+class Resolution(NamedTuple):
+    text: str
+    resolved: tuple[Resolved, ...]
+    subject: str | None
+    """The name that the sentence is about. None for a general statement."""
+    unknown: bool
+
+
+@dataclass
+class _Reading:
+    sentence: Parse
+    scene: Scene = field(default_factory=Scene)
+    edits: list[tuple[int, int, str, Resolved]] = field(default_factory=list)
+    met: list[Entity] = field(default_factory=list)
+    """Everything mentioned so far in this sentence."""
+    contrasted: list[Entity] = field(default_factory=list)
+    unknown: bool = False
+
+
+class SubjectTracker:
+    """Reads one text's sentences in order. A page's title stands in when nothing before fits."""
+
+    def __init__(self, language: str = "en", title: str = "") -> None:
+        self._language = language
+        self._cast = Cast(language)
+        self._focus = Focus(self._titled(title))
+
+    def read(self, sentence: str) -> Resolution:
+        if not talk.is_known(self._language):
+            return Resolution(sentence, (), None, unknown=False)
+        reading = _Reading(parse(sentence[:_MAX_CHARS], self._language))
+        if announces_a_topic(reading.sentence, self._language):
+            self._turn(reading)
+        else:
+            self._follow(reading)
+        self._focus.add(reading.scene)
+        subject = reading.scene.subject
+        if reading.unknown:
+            return Resolution(sentence, (), None, unknown=True)
+        for start, end, words, _ in reversed(reading.edits):
+            is_opening = sentence[start].isupper()
+            words = words[0].upper() + words[1:] if is_opening else words
+            sentence = sentence[:start] + words + sentence[end:]
+        if reading.edits:
+            for apart, joined in talk.table(self._language, "contractions").items():
+                sentence = re.sub(apart, joined, sentence)
+        name = subject.name if subject and not subject.is_general else None
+        return Resolution(sentence, tuple(edit[3] for edit in reading.edits), name, unknown=False)
+
+    def forget(self) -> None:
+        """After a gap in the text, what came before it is no guide."""
+        self._focus.clear()
+
+    def _titled(self, title: str) -> Entity | None:
+        title = _SITE_NAME.sub("", title).strip()
+        name = _QUALIFIER.sub("", title)
+        if not name or len(name.split()) > _MAX_TITLE_WORDS or not talk.is_known(self._language):
+            return None
+        heading = parse(name, self._language)
+        entity = Entity(name)
+        if len(heading.mentions) == 1 and heading.mentions[0].is_named:
+            entity = self._cast.entity(heading, heading.mentions[0])
+            entity.name = name
+        if qualifier := _QUALIFIER.search(title):
+            for word in qualifier[1].lower().split():
+                if word in talk.groups(self._language, "nouns"):
+                    entity.kind, entity.gender, entity.nouns = None, None, set()
+                    entity.is_a(word, self._language)
+        return entity
+
+    def _turn(self, reading: _Reading) -> None:
+        """A change of topic: what it names is now the subject, and if it names nothing, nothing is."""
+        sentence, scene = reading.sentence, reading.scene
+        lead = self._cue("turn").match(sentence.text)
+        topic = parse(sentence.text[lead.end() :].strip(), self._language) if lead else sentence
+        named = [self._cast.entity(topic, m) for m in topic.mentions if m.is_named]
+        for mention in topic.mentions:
+            if not mention.is_named and len(named) == 1:
+                named[0].is_a(mention.noun, self._language)
+        things = [entity for entity in named if entity.kind != PLACE] or named
+        scene.is_new_topic = True
+        scene.subject = things[0] if len(things) == 1 else None
+        scene.others = named
+
+    def _follow(self, reading: _Reading) -> None:
+        sentence, scene = reading.sentence, reading.scene
+        scene.is_new_topic = bool(self._cue("turn").match(sentence.text))
+        previous: tuple[Mention, Entity] | None = None
+        for mention in sentence.mentions:
+            entity = self._meant(reading, mention)
+            if entity is None:
+                continue
+            if previous and self._describes(sentence, previous[0], mention):
+                entity = self._merged(reading, previous[1], entity, mention)
+            elif mention is sentence.subject:
+                scene.subject = entity
+            elif scene.subject and self._is_predicate(sentence, mention):
+                scene.subject.is_a(mention.noun, self._language)
+                continue
+            elif entity.kind or (entity.name and not entity.is_general) or entity.plural:
+                scene.others.append(entity)
+            if self._cue("contrast").search(sentence.before(mention)[-40:]):
+                reading.contrasted.append(entity)
+            reading.met.append(entity)
+            previous = mention, entity
+        if scene.subject:
+            scene.others = [e for e in scene.others if not self._only_compared(reading, e)]
+            is_open = scene.subject.kind is None and not scene.subject.is_thing
+            if is_open and self._is_personal(sentence, sentence.subject):
+                scene.subject.kind = PERSON
+            elif is_open and self._is_a_things(sentence, sentence.subject):
+                scene.subject.is_thing = True
+        is_about_a_name = any(entity.name and not entity.is_general for entity in reading.met)
+        if not is_about_a_name and self._cue("leans_on_context").search(sentence.text):
+            reading.unknown = True
+
+    def _only_compared(self, reading: _Reading, entity: Entity) -> bool:
+        """After "Unlike X, Y is ...", the talk is of Y."""
+        opens = self._cue("contrast_word").match(reading.sentence.text)
+        return bool(opens) and entity in reading.contrasted[:1]
+
+    def _meant(self, reading: _Reading, mention: Mention) -> Entity | None:
+        sentence, language = reading.sentence, self._language
+        if place := talk.table(language, "of_two").get(sentence.said(mention).lower()):
+            pair = self._focus.pair() if len(reading.met) < 2 else []
+            return self._put(reading, mention, pair[place - 1] if pair else None)
+        if mention.is_pronoun:
+            return self._pronoun(reading, mention)
+        if mention.opening.tag is Tag.POSSESSIVE:
+            return self._possessed(reading, mention)
+        if owner := mention.owner:
+            kind = talk.groups(language, "nouns").get(mention.noun)
+            whose = self._meant(reading, owner) if not owner.is_named or not kind else None
+            if whose and whose.name and not whose.is_general and not kind:
+                return whose
+        if not mention.is_named and (found := self._definite(reading, mention)):
+            return found
+        return self._cast.entity(sentence, mention)
+
+    def _pronoun(self, reading: _Reading, mention: Mention) -> Entity | None:
+        sentence, word = reading.sentence, mention.opening.word
+        is_subject = mention is sentence.subject
+        pronoun = _pronouns(self._language).get(word)
+        if self._cue("empty_pronoun").match(sentence.text, mention.span[0]):
+            return None
+        if pronoun is None:
+            points = word in talk.word_list(self._language, "words.pointing")
+            reading.unknown |= is_subject and points
+            return None
+        if pronoun.person is None and self._is_personal(sentence, mention):
+            pronoun = replace(pronoun, person=True)
+        elif pronoun.person is None and self._is_a_things(sentence, mention):
+            pronoun = replace(pronoun, person=False)
+        inside = [e for e in reading.met if pronoun.fits(e) and e not in reading.contrasted]
+        if not is_subject:
+            following = sentence.following(mention)
+            is_object = following is None or following.tag not in FINITE
+            if is_object and len(reading.met) == 1:
+                # "Quill designed it" is never Quill.
+                return self._put(reading, mention, self._sought(pronoun, reading.met))
+            if reading.met or sentence.subject:
+                return self._in_an_opening(reading, mention, pronoun)
+        outside = self._sought(pronoun, reading.contrasted)
+        inside = [e for e in inside if e.kind != PLACE and (e.kind or not e.is_general)]
+        if inside and outside not in inside:
+            if outside is None and len(inside) == 1 and inside[0].name:
+                return inside[0]
+            if outside is None or any(e.kind in (None, outside.kind) and e.name for e in inside):
+                outside = None
+        return self._put(reading, mention, outside, pronoun)
+
+    def _in_an_opening(
+        self, reading: _Reading, mention: Mention, pronoun: Pronoun
+    ) -> Entity | None:
+        """In "When it opened, X was ..." it is X; in "When it opened, traffic fell" it is not."""
+        subject = reading.sentence.subject
+        if reading.met or subject is None or subject.is_named or subject.is_pronoun:
+            return None
+        if subject.first < mention.first or subject.noun in talk.groups(self._language, "nouns"):
+            return None
+        return self._put(reading, mention, self._sought(pronoun, []))
+
+    def _possessed(self, reading: _Reading, mention: Mention) -> Entity | None:
+        sentence, opening = reading.sentence, mention.opening
+        thing = self._cast.entity(sentence, mention)
+        pronoun = _pronouns(self._language).get(opening.word)
+        subject = sentence.subject
+        is_subject = mention is subject
+        looks_ahead = subject and subject.first > mention.first and (
+            subject.is_named or subject.is_pronoun
+        )  # fmt: skip
+        if pronoun is None or looks_ahead or any(map(pronoun.fits, reading.met)):
+            return replace(thing, name=None) if not mention.is_named else thing
+        if not is_subject and any(entity.name and not entity.is_general for entity in reading.met):
+            return thing
+        owner = self._sought(pronoun, reading.contrasted)
+        if owner is None or owner.name is None:
+            is_named_next = self._cue("apposition").match(sentence.after(mention))
+            reading.unknown |= not (mention.is_named or is_named_next)
+            return thing
+        words = talk.text_at(self._language, "subjects.possession").format(
+            owner=owner.name,
+            article=pronoun.article,
+            thing=sentence.text[opening.end : mention.span[1]].strip(),
+        )
+        reading.edits.append((*mention.span, words, Resolved(said=opening.text, meant=owner.name)))
+        if thing.kind or mention.is_named:
+            reading.scene.others.append(owner)
+            names = [token for token in mention.tokens if token.tag is Tag.NAME]
+            thing.name = sentence.text[names[0].start : names[-1].end] if names else words
+            return thing
+        return owner
+
+    def _definite(self, reading: _Reading, mention: Mention) -> Entity | None:
+        """What "the bridge", "this firm" or "the main span" is, if it leans on what came before."""
+        sentence, language, noun = reading.sentence, self._language, mention.noun
+        is_subject = mention is sentence.subject or mention.first == 0
+        is_this = mention.opening.word in talk.word_list(language, "words.this")
+        is_the = mention.opening.word in talk.word_list(language, "words.the")
+        has_a_name = any(other.is_named for other in sentence.mentions)
+        if self._cue("one_of_a_kind").match(sentence.said(mention)):
+            return None
+        if self._cue("another").match(sentence.text, mention.span[0]):
+            reading.unknown |= is_subject
+            return Entity(None, is_thing=False) if is_subject else None
+        if mention.owner or self._cue("narrowed").match(sentence.after(mention)):
+            return None
+        kind = talk.groups(language, "nouns").get(noun)
+        noun = talk.groups(language, "same_nouns").get(noun, noun)
+        is_bare = len(mention.tokens) == 2 or all(
+            token.word in talk.word_list(language, "words.idle_modifiers")
+            for token in mention.tokens[1:-1]
+        )
+        if kind and (is_the or is_this):
+            if any(noun in e.nouns for e in reading.met if e not in reading.contrasted):
+                return None
+            found = self._focus.noun(noun, kind, reading.met) if is_bare else None
+            if found and found.name and (is_subject or noun in found.nouns):
+                found.is_a(mention.noun, language)
+                return self._put(reading, mention, found)
+            reading.unknown |= is_this or not has_a_name or (is_subject and not reading.met)
+        elif is_subject and noun in talk.word_list(language, "words.parts"):
+            if is_the or len(mention.tokens) == 1:
+                return self._part(reading, mention)
+        elif is_subject and is_this:
+            reading.unknown = True
+        elif is_subject and is_the and not has_a_name:
+            reading.unknown |= bool(self._cue("one_event").match(sentence.after(mention)))
+        return None
+
+    def _part(self, reading: _Reading, mention: Mention) -> Entity | None:
+        owner = self._focus.owner() if not reading.met else None
+        if owner is None or owner.name is None:
+            reading.unknown |= not any(other.is_named for other in reading.sentence.mentions)
+            return None
+        said = reading.sentence.said(mention)
+        words = talk.text_at(self._language, "subjects.part").format(thing=said, owner=owner.name)
+        reading.edits.append((*mention.span, words, Resolved(said=said, meant=words)))
+        return owner
+
+    def _sought(self, pronoun: Pronoun, apart_from: list[Entity]) -> Entity | None:
+        return self._focus.pronoun(pronoun, apart_from)
+
+    def _put(
+        self,
+        reading: _Reading,
+        mention: Mention,
+        entity: Entity | None,
+        pronoun: Pronoun | None = None,
+    ) -> Entity:
+        """Puts the name for the words. What stays unknown is remembered, so no later pronoun skips it."""
+        if entity is None or entity.name is None:
+            reading.unknown = True
+            pronoun = pronoun or Pronoun()
+            return Entity(
+                None,
+                kind=PERSON if pronoun.person else None,
+                gender=pronoun.gender,
+                plural=pronoun.plural,
+                is_thing=pronoun.person is False,
+            )
+        if pronoun:
+            entity.gender = entity.gender or pronoun.gender
+            entity.kind = PERSON if pronoun.person else entity.kind
+            entity.is_thing |= pronoun.person is False
+        (start, end), words = mention.span, entity.name
+        for short, full in talk.table(self._language, "short_verbs").items():
+            if verb := re.match(short, reading.sentence.after(mention)):
+                end, words = end + verb.end(), f"{words} {full}"
+                break
+        said = Resolved(said=reading.sentence.said(mention), meant=entity.name)
+        reading.edits.append((start, end, words, said))
+        return entity
+
+    def _describes(self, sentence: Parse, first: Mention, second: Mention) -> bool:
+        """Two phrases for one thing: "her successor, Edric," and "Harlow, a steel firm,"."""
+        between = sentence.text[first.span[1] : second.span[0]].strip()
+        common, name = (second, first) if first.is_named and not first.owner else (first, second)
+        is_a_noun = common.noun in talk.groups(self._language, "nouns")
+        is_closed = self._cue("ends_an_aside_raw").match(sentence.after(second))
+        is_pair = between == "," and name.is_named and is_a_noun and bool(is_closed)
+        return is_pair and (common.opening.tag is not Tag.NAME or bool(common.owner)) and (
+            common is first or not common.is_named or bool(common.owner)
+        )  # fmt: skip
+
+    def _merged(self, reading: _Reading, first: Entity, second: Entity, mention: Mention) -> Entity:
+        is_the_name = mention.is_named and not mention.owner
+        kept, dropped = (second, first) if is_the_name else (first, second)
+        for noun in dropped.nouns:
+            kept.is_a(noun, self._language)
+        scene = reading.scene
+        scene.subject = kept if scene.subject is dropped else scene.subject
+        scene.others = [kept if entity is dropped else entity for entity in scene.others]
+        return kept
+
+    def _is_predicate(self, sentence: Parse, mention: Mention) -> bool:
+        """In "X is a dam", the dam is X."""
+        subject = sentence.subject
+        if subject is None or mention.opening.tag is Tag.NAME and not mention.noun:
+            return False
+        return bool(self._cue("is_raw").fullmatch(sentence.text[subject.span[1] : mention.span[0]]))
+
+    def _is_personal(self, sentence: Parse, mention: Mention | None) -> bool:
+        return bool(mention and self._cue("person_does").match(sentence.after(mention).lstrip()))
+
+    def _is_a_things(self, sentence: Parse, mention: Mention | None) -> bool:
+        return bool(mention and self._cue("thing_does").match(sentence.after(mention).lstrip()))
+
+    def _cue(self, name: str) -> re.Pattern[str]:
+        return talk.cue(self._language, f"subjects.{name}")
+
+
+def announces_a_topic(sentence: Parse, language: str) -> bool:
+    """ "Now, New York." and "Let's turn to the bridge." name a topic and say nothing of it."""
+    lead = talk.cue(language, "subjects.turn").match(sentence.text)
+    start = lead.end() if lead else 0
+    rest = [token for token in sentence.tokens if token.start >= start]
+    if any(token.tag in FINITE for token in rest):
+        return False
+    is_only_names = all(token.tag not in (Tag.NOUN, Tag.NUMBER) for token in rest[2:])
+    has_a_name = any(mention.is_named for mention in sentence.mentions)
+    return bool(lead) or (has_a_name and (is_only_names or len(rest) <= 6))
+
+
+@cache
+def _pronouns(language: str) -> dict[str, Pronoun]:
+    return {word: Pronoun(**traits) for word, traits in talk.table(language, "pronouns").items()}

@@ -1,0 +1,237 @@
+"""The words of a sentence, each with its part of speech. Rough, but fast, and needs no capitals."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from importlib.util import find_spec
+
+from claimline.engines.local import talk
+from claimline.model_files import require
+
+
+class Tag(StrEnum):
+    ARTICLE = auto()
+    POSSESSIVE = auto()
+    PRONOUN = auto()
+    PREPOSITION = auto()
+    CONJUNCTION = auto()
+    SUBORDINATOR = auto()
+    RELATIVE = auto()
+    AUXILIARY = auto()
+    VERB = auto()
+    PAST = auto()
+    """A past tense or a participle: most look alike."""
+    GERUND = auto()
+    ADVERB = auto()
+    ADJECTIVE = auto()
+    NOUN = auto()
+    NAME = auto()
+    NUMBER = auto()
+    GENITIVE = auto()
+    MARK = auto()
+
+
+FINITE = frozenset({Tag.AUXILIARY, Tag.VERB, Tag.PAST})
+NOMINAL = frozenset({Tag.NOUN, Tag.NAME})
+DETERMINERS = frozenset({Tag.ARTICLE, Tag.POSSESSIVE, Tag.GENITIVE})
+_PENN = {
+    "NN": Tag.NOUN, "NNS": Tag.NOUN, "NNP": Tag.NAME, "NNPS": Tag.NAME, "VB": Tag.VERB,
+    "VBP": Tag.VERB, "VBZ": Tag.VERB, "VBD": Tag.PAST, "VBN": Tag.PAST, "VBG": Tag.GERUND,
+    "JJ": Tag.ADJECTIVE, "JJR": Tag.ADJECTIVE, "JJS": Tag.ADJECTIVE, "RB": Tag.ADVERB,
+    "RBR": Tag.ADVERB, "UH": Tag.ADVERB, "CD": Tag.NUMBER, "IN": Tag.PREPOSITION,
+}  # fmt: skip
+_WORD = r"\d+(?:[.,:]\d+)*\w*|(?:[^\W\d_]\.){2,}|\w+(?:[-&]\w+)*|\S"
+_SPEAKER = re.compile(r"\bI\b")
+_REGNAL = re.compile(r"[IVX]{1,5}(?:er)?", re.IGNORECASE)
+_AFTER_A_VERB = frozenset({Tag.ARTICLE, Tag.NUMBER, Tag.POSSESSIVE, Tag.NAME, Tag.ADVERB})
+_OPENS_A_TITLE = frozenset({Tag.PRONOUN, Tag.POSSESSIVE, Tag.PREPOSITION, Tag.AUXILIARY})
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    word: str
+    """In lower case."""
+    start: int
+    end: int
+    tag: Tag
+
+
+def tagged(sentence: str, language: str) -> list[Token]:
+    tokens = tokens_of(sentence, language)
+    if not is_caseless(sentence):
+        _read_capitals(tokens, language)
+    _read_context(tokens, language)
+    _find_the_verb(tokens, language)
+    return tokens
+
+
+def tokens_of(text: str, language: str) -> list[Token]:
+    """Each word with the tag that it most often has, whatever stands around it."""
+    return [
+        Token(found[0], word := found[0].lower(), *found.span(), usual_tag(word, language))
+        for found in _tokeniser(language).finditer(text.replace("’", "'"))
+    ]
+
+
+def is_caseless(sentence: str) -> bool:
+    """Whether its capitals say nothing. A sentence that was written with care opens with one."""
+    return sentence.isupper() or _SPEAKER.sub("i", sentence).islower()
+
+
+def without_titles(sentence: str, language: str) -> str:
+    """With the small words of names blanked, so that "My Fair Lady" is not the speaker's."""
+    letters = list(sentence)
+    for token in tagged(sentence, language):
+        if token.tag is Tag.NAME and usual_tag(token.word, language) is not Tag.NAME:
+            letters[token.start : token.end] = "X".ljust(token.end - token.start, "x")
+    return "".join(letters)
+
+
+@lru_cache(maxsize=100_000)
+def usual_tag(word: str, language: str) -> Tag:
+    if closed := talk.groups(language, "tags").get(word):
+        return Tag(closed)
+    if word[0].isdecimal():
+        return Tag.NUMBER
+    if not word[0].isalpha():
+        return Tag.MARK
+    if word in talk.groups(language, "nouns"):
+        return Tag.NOUN
+    lexicon = _lexicon(language)
+    respelled = (re.sub(*rule, word) for rule in talk.table(language, "respellings").items())
+    spellings = (word, word.title(), word.upper(), *respelled)
+    if known := next((lexicon[spelling] for spelling in spellings if spelling in lexicon), None):
+        return _PENN.get(known, Tag.NOUN)
+    for tag in talk.table(language, "endings"):
+        if talk.cue(language, f"endings.{tag}").fullmatch(word):
+            return Tag(tag)
+    return Tag.NAME if lexicon and "-" not in word else Tag.NOUN
+
+
+def _read_capitals(tokens: list[Token], language: str) -> None:
+    dates = talk.word_list(language, "words.dates")
+    speaker = talk.word_list(language, "words.capital_pronouns")
+    first = next((token for token in tokens if token.tag is not Tag.MARK), None)
+    for index, token in enumerate(tokens):
+        if token.text.islower() or token.word in dates:
+            token.tag = Tag.NOUN if token.tag is Tag.NAME else token.tag
+        elif token is first:
+            if _opens_with_a_name(tokens[index:], language):
+                token.tag = Tag.NAME
+        elif token.word in speaker:
+            following = tokens[index + 1].text if index + 1 < len(tokens) else ""
+            if tokens[index - 1].tag is Tag.NAME or (following.istitle() and following.isalpha()):
+                token.tag = Tag.NAME
+        elif token.text[0].isupper():
+            token.tag = Tag.NAME
+    for token in tokens[: _opening_title(tokens, language)]:
+        token.tag = Tag.NAME
+
+
+def _opens_with_a_name(tokens: list[Token], language: str) -> bool:
+    first = tokens[0]
+    if first.word in talk.groups(language, "tags"):
+        return len(first.text) > 1 and first.text.isupper()
+    if first.tag is Tag.NUMBER or first.word in talk.word_list(language, "words.dates"):
+        return False
+    if len(tokens) > 1 and tokens[1].text[0].isupper():
+        return first.tag is not Tag.ADVERB
+    if not (lexicon := _lexicon(language)):
+        return first.tag is not Tag.ADVERB and first.word not in talk.groups(language, "nouns")
+    is_subject = len(tokens) > 1 and tokens[1].tag in (Tag.AUXILIARY, Tag.PAST, Tag.GENITIVE)
+    is_common = first.word in lexicon and not (is_subject and first.tag in FINITE)
+    return not is_common or (
+        lexicon.get(first.text) == "NNP"
+        and first.word not in talk.word_list(language, "words.parts")
+    )
+
+
+def _opening_title(tokens: list[Token], language: str) -> int:
+    """How many words are a title like "It's a Mad World": capitals, with the verb still to come."""
+    if not tokens or tokens[0].tag not in {*_OPENS_A_TITLE, Tag.SUBORDINATOR}:
+        return 0
+    small = talk.word_list(language, "words.inside_titles")
+    end = 0
+    for index, token in enumerate(tokens[1:], 1):
+        if token.tag is Tag.NAME:
+            end = index + 1
+        elif token.word not in small:
+            break
+    run, rest = tokens[1:end], tokens[end:]
+    if tokens[0].tag in (Tag.SUBORDINATOR, Tag.PREPOSITION):
+        # "When Aldric died" and "In Marlow, Aldric ruled" have that shape too.
+        has_pronoun = any(usual_tag(token.word, language) is Tag.PRONOUN for token in run)
+        is_clause = tokens[0].tag is Tag.SUBORDINATOR or not all(t.text.istitle() for t in run)
+        if not has_pronoun and (is_clause or not rest or rest[0].tag is not Tag.AUXILIARY):
+            return 0
+    if rest and len(run) > 3 and talk.groups(language, "nouns").get(rest[0].word) == "work":
+        rest = rest[1:]
+    return end if rest and rest[0].tag in FINITE else 0
+
+
+def _read_context(tokens: list[Token], language: str) -> None:
+    for index, token in enumerate(tokens):
+        before = tokens[index - 1] if index else None
+        after = tokens[index + 1] if index + 1 < len(tokens) else None
+        if token.tag is Tag.POSSESSIVE and token.word in talk.word_list(language, "words.objects"):
+            if after is None or after.tag not in {*NOMINAL, Tag.ADJECTIVE, Tag.NUMBER, Tag.VERB}:
+                token.tag = Tag.PRONOUN
+        elif before is None:
+            continue
+        elif token.tag is Tag.GENITIVE:
+            if before.tag not in {*NOMINAL, Tag.NUMBER, Tag.MARK}:
+                token.tag = Tag.AUXILIARY
+            elif after and after.tag is Tag.ARTICLE:
+                token.tag = Tag.AUXILIARY
+        elif before.tag is Tag.NAME and _REGNAL.fullmatch(token.text):
+            is_speaker = token.word == "i" and before.text.islower()
+            token.tag = token.tag if is_speaker and not _is_regnal(after) else Tag.NAME
+        elif before.tag in DETERMINERS and before.word not in talk.word_list(
+            language, "words.this"
+        ):
+            if token.tag is Tag.VERB:
+                token.tag = Tag.NOUN
+            elif token.tag in (Tag.PAST, Tag.GERUND):
+                token.tag = Tag.ADJECTIVE if after and after.tag in NOMINAL else Tag.NOUN
+        elif before.word in talk.word_list(language, "words.subjects") and token.tag is Tag.NOUN:
+            token.tag = Tag.VERB if index == 1 or tokens[index - 2].tag not in FINITE else token.tag
+
+
+def _is_regnal(after: Token | None) -> bool:
+    return after is None or after.tag in (Tag.PAST, Tag.PREPOSITION) or after.word == "was"
+
+
+def _find_the_verb(tokens: list[Token], language: str) -> None:
+    """ "Spans" and "measures" are usually nouns, but not between a subject and its object."""
+    looks_like_one = talk.cue(language, "grammar.maybe_verb")
+    has_verb = any(token.tag in (Tag.AUXILIARY, Tag.VERB) for token in tokens)
+    for index, token in enumerate(tokens[1:-1], 1):
+        before, after = tokens[index - 1], tokens[index + 1]
+        if token.tag in FINITE or before.tag in FINITE:
+            return
+        if token.tag is Tag.NOUN and before.tag in NOMINAL and looks_like_one.fullmatch(token.word):
+            is_last_chance = not has_verb and after.tag not in {*FINITE, Tag.MARK}
+            if after.tag in _AFTER_A_VERB or is_last_chance:
+                token.tag = Tag.VERB
+                return
+
+
+@cache
+def _tokeniser(language: str) -> re.Pattern[str]:
+    return re.compile(f"{talk.cue(language, 'grammar.clitic_raw').pattern}|{_WORD}", re.IGNORECASE)
+
+
+@cache
+def _lexicon(language: str) -> dict[str, str]:
+    """Words with their usual Penn tag. Read as a file: importing its package takes a second."""
+    source = talk.table(language, "lexicon")
+    if not source:
+        return {}
+    if find_spec(source["package"]) is None:
+        require(source["package"])
+    file = distribution(source["package"]).locate_file(source["file"])
+    lines = (line.split() for line in file.read_text(encoding="utf-8").splitlines())
+    return {line[0]: line[1] for line in lines if len(line) == 2}
