@@ -32,6 +32,8 @@ def text_of(name):
         f"and {c.MAX_CONTEXT_SOURCES} for context",
         f"has {c.MAJORITY_RATIO} times as many",
         f"at most {c.RECEIPT_MAX_SENTENCES} whole sentences and {c.RECEIPT_MAX_CHARS} characters",
+        f"up to {c.MAX_NEAREST} nearest sentences",
+        f"under {c.MIN_COLOURED_FOR_ROUTINE}% of the checkable claims",
         f"up to {c.MAX_PROPOSALS} proposed sources",
         f"from the last {c.RECENT_EVENT_DAYS} days",
         f"expected = {c.EXPECTED_SOURCES} x coloured",

@@ -81,7 +81,7 @@ def test_the_track_reads_back_as_one_caption_for_each_claim():
 
 def test_outside_text_cannot_start_a_cue_or_a_tag():
     text = "a\n\n00:00:01.000 --> 00:00:02.000\n<b>b</b> & c"
-    track = export(with_text(text), "vtt")
+    track = export(with_text(text, grey_too=False), "vtt")
     assert track.count(b"-->") == 1
     [segment] = read_captions(track, "track.vtt").segments
     assert " ".join(text.split()) in segment.text

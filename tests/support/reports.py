@@ -5,7 +5,8 @@ from urllib.parse import quote
 
 from claimline.method.conclude import conclude
 from claimline.method.ids import sha256
-from claimline.method.passage import Harm, Passage
+from claimline.method.own_documents import OWN_PUBLISHER, own_address
+from claimline.method.passage import Harm, Passage, Resolved
 from claimline.method.report import (
     Correction,
     EngineInfo,
@@ -16,7 +17,7 @@ from claimline.method.report import (
     Signal,
     Video,
 )
-from claimline.method.source import Receipt, Rejection, Search, Source, Trail, Votes
+from claimline.method.source import Nearest, Receipt, Rejection, Search, Source, Trail, Votes
 from claimline.method.transcript import Segment
 
 WHEN = datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
@@ -48,6 +49,31 @@ def source(publisher, stance="supports", said="The lake fell two metres in 2021.
         date="2025-06-02",
         receipt=Receipt(quote=said, retrieved_at=WHEN, sha256=sha256(said), link=link),
     ).but(**changes)
+
+
+def nearest(said="The ferry carried sheep and post.", **changes):
+    url = "https://ferries.example/orrin"
+    receipt = source("", said=said).receipt.but(link=f"{url}#:~:text={quote(said)}")
+    fields = {"url": url, "title": "Orrin's ferry", "publisher": "Ferry Annals", "tier": 2}
+    return Nearest(**dict(receipt) | fields | changes)
+
+
+def own(tier=2, said="Le lac a baissé de deux mètres."):
+    """From page 3 of a French PDF in the user's folder."""
+    url = own_address("cours/le lac.pdf")
+    found = source(OWN_PUBLISHER, said=said, url=url, tier=tier, title="Le lac")
+    place = {"link": url, "file": "cours/le lac.pdf", "page": 3, "language": "fr"}
+    return found.but(receipt=found.receipt.but(**place))
+
+
+def mostly_grey():
+    """A resolved claim with a nearest sentence, one with no subject, and one from `own`."""
+    resolved = (Resolved(said="It", meant="The ferry"),)
+    return report(
+        passage("The ferry ran until 1974.", nearest=(nearest(),), resolved=resolved),
+        passage("It opened in 1896.", unknown_subject=True, check="pending"),
+        passage("The lake fell two metres.", own()),
+    )
 
 
 def passage(claim, *sources, **changes):
@@ -123,17 +149,20 @@ def long(count):
     return report(*(kinds[n % len(kinds)] for n in range(count)))
 
 
-def with_text(text, url="https://a.example/b"):
+def with_text(text, url="https://a.example/b", grey_too=True):
     """`text` and `url` in every field that outsiders can fill."""
     receipt = Receipt(quote=text, retrieved_at=WHEN, sha256=text, link=url)
     cited = source(text, title=text, note=f"Noted: {text[::-1]}", date=text)
     cited = cited.but(url=url, receipt=receipt)
+    resolved = (Resolved(said=text, meant=text),)
+    near = nearest(text, url=url, link=url, title=text, publisher=text, file=text, language=text)
     trail = Trail(
         searches=(Search(provider=text, scope="web", query=text, outcome="ok", detail=text),),
         rejected=(Rejection(url=url, title=text, reason="dissent", detail=text),),
     )
     return report(
-        passage(text, cited, summary=text, speaker=text, trail=trail),
+        passage(text, cited, summary=text, speaker=text, trail=trail, resolved=resolved),
+        *([passage(text, nearest=(near,))] if grey_too else []),
         video=Video(id="lake", title=text, channel=text, url=url, duration=PASSAGE_SECONDS),
         signals=(Signal(kind="framing", start=1, excerpt=text, note=text),),
         corrections=(Correction(at=WHEN, kind="note", text=text),),

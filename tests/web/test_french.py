@@ -12,7 +12,7 @@ from claimline.method.refusals import REFUSALS
 from claimline.method.report import Observed, Video
 from claimline.method.source import Search, Trail, Votes
 from claimline.method.teen import PHRASES, QUESTIONS, teen_view
-from tests.support.reports import ENGINE, passage, report, source, varied
+from tests.support.reports import ENGINE, nearest, own, passage, report, source, varied
 
 STRING = r'"((?:[^"\\]|\\.)*)"'
 RETELL = """async ([texts, names]) => {
@@ -57,6 +57,10 @@ def reports_of_every_kind():
         passage("It fell.", unclear=True, harm=Harm(kind="physical", severity="high")),
         passage("It fell.", trail=Trail(searches=(failed,))),
         passage("It fell.", readers),
+        passage("It fell.", own(tier=3)),
+        passage("It fell.", nearest=(nearest(),)),
+        passage("It fell.", unknown_subject=True),
+        passage("It fell.", unmeasured_language=True),
         passage("It fell.", source("A", "contradicts"), source("B", "contradicts")),
         passage("It fell.", source("A", "qualifies"), source("B", "qualifies")),
     ]

@@ -145,8 +145,8 @@ def test_markup_shows_as_text_in_every_layer(page, show):
     for name in LAYERS:
         open_layer(page, name)
         expect(page.locator(".panel:visible")).to_contain_text(MARKUP)
-    for part in ("h1", ".claim", ".said q", ".passage blockquote"):
-        expect(page.locator(part)).to_contain_text(MARKUP)
+    for part in ("h1", ".claim", ".said q", ".source blockquote", ".nearest", ".resolved"):
+        expect(page.locator(part).first).to_contain_text(MARKUP)
     expect(page.locator("a[href^=javascript]")).to_have_count(0)
     assert_markup_is_inert(page)
 
@@ -204,3 +204,17 @@ def test_the_exported_page_is_styled_accessible_and_asks_for_nothing(
     expect(page.locator(".uncertainty")).to_have_css("border-top-style", "solid")
     assert_accessible(page)
     assert asked == [file.as_uri()]
+
+
+def test_a_grey_shows_what_was_near_and_an_own_document_is_no_link(page, show):
+    show(page, reports.mostly_grey())
+    near, unknown, cited = page.locator(".passage").all()
+    expect(near.locator(".resolved")).to_have_text("We read “It” as “The ferry”.")
+    expect(near.locator(".nearest")).to_contain_text("not judged to confirm or contradict")
+    expect(near.locator(".nearest blockquote")).to_have_text(reports.nearest().quote)
+    expect(unknown).to_contain_text("could not tell who or what this is about")
+    expect(cited.locator("blockquote")).to_have_attribute("lang", "fr")
+    expect(cited.locator(".facts").first).to_contain_text("cours/le lac.pdf Page 3 In French")
+    expect(cited.locator(".source a")).to_have_count(0)
+    expect(page.locator(".risk-line")).to_contain_text("Too little checked to say")
+    assert_accessible(page)

@@ -30,6 +30,7 @@ def amended(passage: Passage, amendments: Sequence[Amendment]) -> Passage:
         if after.claim != before.claim:
             # The old summary says the old claim.
             passage = passage.but(claim=after.claim, summary=f"The speaker says: {after.claim}")
+            passage = passage.but(resolved=(), unknown_subject=False)
         drift = max(abs(passage.start - before.start), abs(passage.end - before.end))
         retimed = (after.start, after.end) != (before.start, before.end)
         if retimed and drift <= _SAME_TIME_SECONDS:
@@ -42,9 +43,10 @@ def with_amendments(passages: Sequence[Passage], amendments: Sequence[Amendment]
     """A passage whose claim changes has no result until it has been checked again."""
     pairs = [(old, amended(old, amendments)) for old in passages]
     changed = {old.id for old, new in pairs if (old.claim, old.kind) != (new.claim, new.kind)}
-    return [
-        new.but(check="pending", sources=(), trail=Trail(), too_recent=False, repeat_of=None)
-        if changed & {new.id, new.repeat_of}
-        else new
-        for _, new in pairs
-    ]
+    return [_unchecked(new) if changed & {new.id, new.repeat_of} else new for _, new in pairs]
+
+
+def _unchecked(passage: Passage) -> Passage:
+    return passage.but(
+        check="pending", sources=(), nearest=(), trail=Trail(), too_recent=False, repeat_of=None
+    )

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from claimline.method.constants import MAX_COUNTING_TIER
+from claimline.method.constants import MAX_COUNTING_TIER, MAX_NEAREST
 from claimline.method.explanation import explain
 from claimline.method.independence import independent
 from claimline.method.passage import Colour, GreyReason, Label, Passage
-from claimline.method.source import Source
+from claimline.method.source import Nearest, Source
 from claimline.method.verdict import confidence, row_of
 from claimline.method.votes import has_receipt, with_standing
 
@@ -14,7 +14,10 @@ from claimline.method.votes import has_receipt, with_standing
 def assess(passage: Passage) -> Passage:
     """The passage with every derived field computed afresh."""
     passage = passage.but(sources=tuple(with_standing(source) for source in passage.sources))
-    counted = counted_sources(passage) if passage.checkable else []
+    if passage.unknown_subject:
+        # It is never searched, so there is nothing to wait for.
+        passage = passage.but(check="done")
+    counted = counted_sources(passage) if _may_have_a_colour(passage) else []
     own = [source for source in counted if source.origin != "community"]
     deciding = own or counted
     row = row_of(deciding)
@@ -40,6 +43,13 @@ def assess(passage: Passage) -> Passage:
     return passage.but(explanation=explain(passage, deciding))
 
 
+def for_readers(passage: Passage) -> Passage:
+    """Assessed, and without what only a draft keeps."""
+    passage = assess(passage)
+    # A proposal holds a model's unchecked links and publishers, which no reader is shown.
+    return passage.but(proposals=(), nearest=_nearest_to_show(passage))
+
+
 def counted_sources(passage: Passage) -> list[Source]:
     """The independent sources that count. The analysis's own win a tie with the community's."""
     counted = (source for source in passage.sources if source.counted)
@@ -52,32 +62,51 @@ def provisional_sources(passage: Passage) -> list[Source]:
     return independent([*counted_sources(passage), *proposed])
 
 
+def _nearest_to_show(passage: Passage) -> tuple[Nearest, ...]:
+    if passage.colour != "grey" or not passage.checkable:
+        return ()
+    # A sentence that is shown with a stance cannot also be shown as not judged.
+    judged = {s.receipt.quote for s in passage.sources if s.receipt and s.origin != "community"}
+    return tuple(each for each in passage.nearest if each.quote not in judged)[:MAX_NEAREST]
+
+
+def _may_have_a_colour(passage: Passage) -> bool:
+    return passage.checkable and not passage.unknown_subject and not passage.unmeasured_language
+
+
 def _misheard(passage: Passage, colour: Colour) -> bool:
     """A source may contradict our mishearing rather than the speaker."""
     return passage.unclear and colour == "orange"
 
 
 def _provisional(passage: Passage) -> Colour | None:
-    row = row_of(provisional_sources(passage)) if passage.checkable else None
+    row = row_of(provisional_sources(passage)) if _may_have_a_colour(passage) else None
     return None if row is None or _misheard(passage, row.colour) else row.colour
 
 
 def _kind_of_grey(passage: Passage) -> tuple[GreyReason, Label]:
     if not passage.checkable:
         return "not_a_claim", "could_not_verify"
+    if passage.unknown_subject:
+        return "unknown_subject", "could_not_verify"
     if passage.unclear:
         return "unclear_speech", "could_not_verify"
     if passage.check == "pending":
         return "out_of_time", "could_not_verify"
     if passage.check != "done":
         return passage.check, "could_not_verify"
+    if passage.unmeasured_language:
+        return "unmeasured_language", "could_not_verify"
     context = _context(passage.sources)
     if any(source.stance == "supports" for source in context):
         return "context_only", "plausible_unproven"
     if passage.too_recent and not context:
         return "too_recent", "could_not_verify"
     label: Label = "unsupported" if passage.trail.searched_widely else "could_not_verify"
-    return "context_only" if context else "nothing_found", label
+    if context:
+        return "context_only", label
+    # One label for both, or a nearest sentence would move the risk.
+    return "judge_unsure" if passage.nearest else "nothing_found", label
 
 
 def _context(sources: Sequence[Source]) -> list[Source]:

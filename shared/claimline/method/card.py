@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from claimline.method.assessment import assess
+from claimline.method.assessment import for_readers
 from claimline.method.model import Model
 from claimline.method.passage import Check, Colour, Confidence, GreyReason, Label, Passage, Verdict
-from claimline.method.source import Source, Stance, Trail
+from claimline.method.source import Nearest, Source, Stance, Trail
 from claimline.method.verdict import row_for
 
 
@@ -15,6 +15,9 @@ class Card(Model):
     confidence: Confidence | None
     explanation: str
     sources: tuple[Source, ...] = ()
+    nearest: tuple[Nearest, ...] = ()
+    language: str | None = None
+    """The claim's."""
     colour: Colour | None = None
     """None for the one verdict without a receipt: the judge's sources could not be shown."""
     label: Label = "could_not_verify"
@@ -32,9 +35,9 @@ class Card(Model):
 
 def card(passage: Passage, stray: Sequence[Stance] = ()) -> Card:
     """`stray` are the judge's stances when none of its numbers matched a document."""
-    passage = assess(passage)
+    passage = for_readers(passage)
     implied = row_for(stray)
-    if implied is not None and not passage.sources:
+    if implied is not None and not passage.sources and not passage.unmeasured_language:
         return Card(
             claim=passage.claim or "",
             verdict=implied.verdict,

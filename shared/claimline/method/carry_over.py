@@ -36,7 +36,7 @@ class Anchored(Model):
     source: Source
 
 
-class Cut:
+class ClaimFinder:
     """The claims of one analysis. Where a repeat matches, the answer is its first passage."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
@@ -84,20 +84,23 @@ class Cut:
         return [passage for passage in self._claims if anchor.gap(passage) <= _DRIFT_SECONDS]
 
 
+Cut = ClaimFinder  # Its released name.
+
+
 def with_lasting_ids(passages: Sequence[Passage], earlier: Iterable[Anchored]) -> list[Passage]:
     """The analysis's own sources keep the ids that they had under their claims' old wordings.
 
     Only the id passes on, and with it the votes: the new analysis judged its own receipt.
     """
-    cut = Cut(passages)
+    finder = ClaimFinder(passages)
     known = {old.source.id: old for old in earlier}
     renamed: dict[str, str] = {}
     for id, old in sorted(known.items()):
-        if cut.has(old.anchor):
+        if finder.has(old.anchor):
             continue
         heirs = (
             source.id
-            for passage in cut.worth_judging(old)
+            for passage in finder.worth_judging(old)
             for source in passage.sources
             if source.id not in known and source.id not in renamed
             if _continues(old, source, passage)

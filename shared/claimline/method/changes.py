@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from claimline.method.carry_over import Anchor, Cut
+from claimline.method.carry_over import Anchor, ClaimFinder
 from claimline.method.model import Model
 from claimline.method.passage import Colour, Label, Passage, Verdict
 from claimline.method.report import Report, Score
@@ -56,14 +56,14 @@ def changes(old: Report, new: Report) -> Changes:
 
 def _predecessors(old: Report, new: Report) -> dict[str, Passage]:
     """By the id of the new passage. The same claim is paired before one that is only alike."""
-    cut, was, unpaired = Cut(new.passages), dict[str, Passage](), []
+    finder, was, unpaired = ClaimFinder(new.passages), dict[str, Passage](), []
     for passage in scored(old.passages):
-        if same := cut.same(Anchor.of(passage)):
+        if same := finder.same(Anchor.of(passage)):
             was.setdefault(same.id, passage)
         else:
             unpaired.append(passage)
     for passage in unpaired:
-        if free := [alike for alike in cut.alike(Anchor.of(passage)) if alike.id not in was]:
+        if free := [alike for alike in finder.alike(Anchor.of(passage)) if alike.id not in was]:
             was[free[0].id] = passage
     return was
 

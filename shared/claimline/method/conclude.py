@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from claimline.method.assessment import assess
+from claimline.method.assessment import for_readers
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.risk import risk
@@ -14,7 +14,7 @@ from claimline.method.votes import with_standing
 def conclude(draft: Report) -> Report:
     """Compute every derived field afresh. Concluding a concluded report changes nothing.
 
-    Keep the draft if the second pass may still have work: the result has no proposals.
+    Keep the draft: the result has no proposals, and no nearest sentences where there is a colour.
     """
     passages = _assessed(draft.passages)
     report = draft.but(
@@ -28,8 +28,7 @@ def conclude(draft: Report) -> Report:
 def _assessed(passages: Sequence[Passage]) -> tuple[Passage, ...]:
     by_id = {passage.id: passage for passage in passages}
     return tuple(
-        # A proposal holds a model's unchecked links and publishers, which no reader is shown.
-        assess(_with_result_of(by_id.get(passage.repeat_of or ""), passage).but(proposals=()))
+        for_readers(_with_result_of(by_id.get(passage.repeat_of or ""), passage))
         for passage in passages
     )
 
@@ -41,6 +40,9 @@ def _with_result_of(first: Passage | None, repeat: Passage) -> Passage:
         check=first.check,
         too_recent=first.too_recent,
         unclear=first.unclear,
+        unknown_subject=first.unknown_subject,
+        unmeasured_language=first.unmeasured_language,
         sources=first.sources,
+        nearest=first.nearest,
         trail=first.trail,
     )

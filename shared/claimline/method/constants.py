@@ -1,6 +1,6 @@
 """Every number in the method, and every limit. Times are seconds unless the name says not."""
 
-METHOD_VERSION = "1.0"
+METHOD_VERSION = "1.1"
 REPORT_SCHEMA = 1
 
 MINUTE = 60
@@ -18,6 +18,7 @@ MAX_COUNTING_TIER = 2
 MAX_SOURCES = 2
 MAX_CONTEXT_SOURCES = 1
 MAX_PROPOSALS = 2
+MAX_NEAREST = 3
 MAJORITY_RATIO = 3
 RECEIPT_MAX_SENTENCES = 3
 RECEIPT_MAX_CHARS = 600
@@ -44,6 +45,7 @@ CLAIM_CACHE_SECONDS = DAY
 RISK_WEIGHTS = {"harm": 40, "factuality": 30, "persuasion": 20, "context": 10}
 RISK_ROUTINE_MAX = 33
 RISK_CLOSER_LOOK_MAX = 66
+MIN_COLOURED_FOR_ROUTINE = 50
 HARM_POINTS = {"low": 6, "medium": 24, "high": 60}
 HARM_SHARE_WHEN_GREY = 50
 # `unsupported` is inside the Routine band: finding nothing is no ground for alarm by itself.

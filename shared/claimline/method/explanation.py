@@ -26,6 +26,9 @@ _GREY: dict[GreyReason, str] = {
     "search_unavailable": "The search or the judge was unavailable, so this is not checked yet.",
     "out_of_time": "The check stopped before it reached this, so it is not checked yet.",
     "unclear_speech": "A number or name here was not heard clearly, so it is not judged.",
+    "unknown_subject": "We could not tell who or what this is about, so it was not looked up.",
+    "judge_unsure": "Sentences near this were found, but the judge was not sure of any.",
+    "unmeasured_language": "This is not judged: the engine has not been measured on its language.",
 }
 _VERBS: dict[Stance, tuple[str, str]] = {
     "supports": ("supports this", "support this"),
@@ -47,7 +50,7 @@ def _why_grey(passage: Passage, reason: GreyReason) -> list[str]:
     if reason == "out_of_time" and passage.check == "pending":
         return ["Not checked yet."]
     parts = [_GREY[reason]]
-    if reason == "nothing_found":
+    if reason in ("nothing_found", "judge_unsure"):
         parts += _holes_in(passage.trail)
     return parts
 

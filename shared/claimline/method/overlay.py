@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from claimline.method.amendments import Amendment, with_amendments
 from claimline.method.assessment import assess
-from claimline.method.carry_over import Anchor, Anchored, Cut, with_lasting_ids
+from claimline.method.carry_over import Anchor, Anchored, ClaimFinder, with_lasting_ids
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import Correction, Report
@@ -51,11 +51,11 @@ class Referral(NamedTuple):
 def overlay(draft: Report, facts: Facts) -> Report:
     """Not yet concluded."""
     passages = with_lasting_ids(with_amendments(draft.passages, facts.amendments), facts.cited)
-    cut = Cut(passages)
+    finder = ClaimFinder(passages)
     added: dict[str, list[Source]] = {}
     unplaced: list[Source] = []
     for judged in facts.suggested:
-        if found := place(cut, judged):
+        if found := place(finder, judged):
             added.setdefault(found[0].id, []).append(found[1])
         else:
             unplaced.append(judged[-1].source)
@@ -72,14 +72,14 @@ def overlay(draft: Report, facts: Facts) -> Report:
             for passage in passages
         ),
         unplaced_sources=_standing(unplaced, facts),
-        corrections=tuple(_placed(notice, cut, passages) for notice in facts.notices),
+        corrections=tuple(_placed(notice, finder, passages) for notice in facts.notices),
     )
 
 
-def place(cut: Cut, judged: Sequence[Anchored]) -> tuple[Passage, Source] | None:
+def place(finder: ClaimFinder, judged: Sequence[Anchored]) -> tuple[Passage, Source] | None:
     """The passage of a community source, and the source with the receipt for that claim."""
     for each in judged:
-        if passage := cut.same(each.anchor):
+        if passage := finder.same(each.anchor):
             return passage, each.source
     return None
 
@@ -111,8 +111,8 @@ def _standing(sources: Sequence[Source], facts: Facts) -> tuple[Source, ...]:
     return tuple(s.but(votes=now.votes, locked=now.locked) for s, now in pairs if not now.removed)
 
 
-def _placed(notice: Notice, cut: Cut, passages: Sequence[Passage]) -> Correction:
+def _placed(notice: Notice, finder: ClaimFinder, passages: Sequence[Passage]) -> Correction:
     if notice.anchor is None or any(p.id == notice.correction.passage_id for p in passages):
         return notice.correction
-    passage = cut.closest(notice.anchor)
+    passage = finder.closest(notice.anchor)
     return notice.correction.but(passage_id=passage.id if passage else None)

@@ -28,6 +28,9 @@ GreyReason = Literal[
     "search_unavailable",
     "out_of_time",
     "unclear_speech",
+    "unknown_subject",
+    "judge_unsure",
+    "unmeasured_language",
 ]
 Check = Literal["pending", "done", "unreadable", "search_unavailable", "out_of_time"]
 """How far the second pass got. Only `done` and `unreadable` are final."""
@@ -99,6 +102,7 @@ class Passage(Statement):
     too_recent: bool = False
     sources: tuple[Source, ...] = ()
     nearest: tuple[Nearest, ...] = ()
+    """Best first. A draft keeps them whatever the colour; readers get them only on a grey."""
     trail: Trail = Trail()
 
     # Derived from the fields above by `method.assessment`; never set by hand.

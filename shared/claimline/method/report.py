@@ -20,6 +20,7 @@ SignalKind = Literal[
     "synthetic_suspected",
 ]
 Band = Literal["Routine", "Worth a closer look", "Be careful"]
+ShownBand = Literal[Band, "Too little checked to say"]
 Axis = Literal["harm", "factuality", "persuasion", "context"]
 
 
@@ -78,6 +79,8 @@ class RiskItem(Model):
 class Risk(Model):
     score: int | None = None
     band: Band | None = None
+    shown_band: ShownBand | None = None
+    """What readers are told in place of `band`. Reports of method 1.0 have none."""
     harm: int | None = None
     factuality: int | None = None
     persuasion: int | None = None

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from claimline.method import constants
 from claimline.method.passage import Passage
-from claimline.method.report import Axis, Band, Report, Risk, RiskItem, SignalKind
+from claimline.method.report import Axis, Band, Report, Risk, RiskItem, Score, ShownBand, SignalKind
 from claimline.method.score import round_half_up, scored
 
 _SIGNALS: dict[Axis, tuple[SignalKind, ...]] = {
@@ -44,7 +44,7 @@ RUBRIC: dict[Axis, str] = {
 
 
 def risk(report: Report) -> Risk:
-    """The report's passages have been assessed."""
+    """The report's passages have been assessed and scored."""
     claims = scored(report.passages)
     findings: dict[Axis, _Findings | None] = {
         "harm": _harm(claims) if report.engine.assesses_harm else None,
@@ -54,9 +54,11 @@ def risk(report: Report) -> Risk:
     }
     parts = {axis: _total(found) for axis, found in findings.items()}
     overall = combine(parts)
+    reached = None if overall is None else band(overall)
     return Risk(
         score=overall,
-        band=None if overall is None else band(overall),
+        band=reached,
+        shown_band=shown_band(reached, report.score),
         harm=parts["harm"],
         factuality=parts["factuality"],
         persuasion=parts["persuasion"],
@@ -85,6 +87,12 @@ def band(score: int) -> Band:
     if score <= constants.RISK_ROUTINE_MAX:
         return "Routine"
     return "Worth a closer look" if score <= constants.RISK_CLOSER_LOOK_MAX else "Be careful"
+
+
+def shown_band(band: Band | None, score: Score) -> ShownBand | None:
+    """Finding little wrong is no comfort where little was settled. A warning always stands."""
+    thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * score.checkable
+    return "Too little checked to say" if band == "Routine" and thin else band
 
 
 def _total(found: _Findings | None) -> int | None:

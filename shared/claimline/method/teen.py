@@ -10,15 +10,16 @@ from pydantic import Field
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import (
-    Band,
     Correction,
     EngineInfo,
     Observed,
     Report,
+    ShownBand,
     Signal,
     Status,
     Video,
 )
+from claimline.method.risk import shown_band
 from claimline.method.score import scored
 from claimline.method.source import Source
 
@@ -31,6 +32,8 @@ PHRASES = {
     "live_debate": "Experts are still debating this.",
     "background_only": "Only background reading was found.",
     "nothing_found": "No source was found either way. It may still be true.",
+    "judge_unsure": "Related sentences were found, but nothing that settles it.",
+    "unknown_subject": "It is not clear who or what this is about.",
     "not_checked": "This has not been checked.",
     "not_a_claim": "This is not a claim that sources can settle.",
     "no_claims": "Nothing in this video could be checked against sources.",
@@ -40,6 +43,7 @@ PHRASES = {
     "sources_agree": "Where there are sources, they agree with the speaker.",
     "sources_mixed": "The sources back some claims and challenge others.",
     "sources_challenge": "Where there are sources, they challenge the speaker.",
+    "too_little_checked": "Too little checked to say how far you can rely on this video.",
     "routine": "Watch this with your usual care.",
     "closer_look": "This is worth a closer look before you believe or share it.",
     "be_careful": "Be careful with this: talk to someone you trust before you act on it.",
@@ -63,7 +67,8 @@ QUESTIONS = {
     "missing_context": "What are you not being told: who, when, where?",
     "synthetic_suspected": "Where could you look for the original of this footage?",
 }
-_BANDS: dict[Band, str] = {
+_BANDS: dict[ShownBand, str] = {
+    "Too little checked to say": "too_little_checked",
     "Routine": "routine",
     "Worth a closer look": "closer_look",
     "Be careful": "be_careful",
@@ -150,8 +155,8 @@ def _summary(report: Report) -> Iterator[str]:
             yield "sources_agree"
         else:
             yield "sources_mixed" if "green" in colours else "sources_challenge"
-    if report.risk.band:
-        yield _BANDS[report.risk.band]
+    if band := shown_band(report.risk.band, report.score):
+        yield _BANDS[band]
 
 
 def _finding(passage: Passage) -> str:
@@ -165,6 +170,8 @@ def _finding(passage: Passage) -> str:
         "context_only": "background_only",
         "nothing_found": "nothing_found",
         "too_recent": "nothing_found",
+        "judge_unsure": "judge_unsure",
+        "unknown_subject": "unknown_subject",
     }
     return greys.get(passage.grey_reason or "", "not_checked")
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from claimline.method.constants import FRAMES_PER_SECOND
+from claimline.method.constants import FRAMES_PER_SECOND, MAX_COUNTING_TIER
+from claimline.method.own_documents import is_own_document
+from claimline.method.passage import Passage
 from claimline.method.report import Report, SignalKind
 from claimline.method.score import scored
 from claimline.method.text import counted, listed
@@ -44,6 +46,20 @@ def _what_was_checked(report: Report) -> Iterator[str]:
         yield f"Not checked yet: {counted(waiting, 'claim')}."
     if unreadable := sum(passage.grey_reason == "unreadable" for passage in claims):
         yield f"The publications found for {counted(unreadable, 'claim')} could not be read."
+    if unknown := sum(passage.unknown_subject for passage in claims):
+        yield f"We could not tell who or what is meant in {counted(unknown, 'claim')}."
+    if any(passage.unmeasured_language for passage in claims):
+        yield "The engine has not been measured on this language, so it gives no colours."
+    if untrusted := sum(map(_rests_on_untrusted_documents, claims)):
+        yield (
+            f"Your own documents bear on {counted(untrusted, 'claim')}, as context only. "
+            "To make them count, check again with --trust-library."
+        )
+
+
+def _rests_on_untrusted_documents(passage: Passage) -> bool:
+    cited = (*passage.sources, *passage.nearest)
+    return any(each.tier > MAX_COUNTING_TIER and is_own_document(each.url) for each in cited)
 
 
 def _where_we_searched(report: Report) -> Iterator[str]:

@@ -6,10 +6,11 @@ from urllib.parse import quote
 
 from claimline.errors import BadInput
 from claimline.method.assessment import counted_sources
+from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Source
-from claimline.render import _words
+from claimline.render import words
 from claimline.render._outside import moment_link, source_link, web_link
 
 _Node = dict[str, Any]
@@ -17,16 +18,22 @@ _Node = dict[str, Any]
 _SAFE_IN_A_PAGE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"})
 
 
-def reviews(view: _words.View, page_url: str | None) -> str:
+def reviews(view: words.View, page_url: str | None) -> str:
     page = web_link(page_url)
     if page_url and not page:
         raise BadInput("The page's address must start with https:// or http://.")
     coloured = (p for p in view.passages if p.colour != "grey" and not p.repeat_of)
-    nodes = [_review(view, passage, page) for passage in coloured if counted_sources(passage)]
+    nodes = [_review(view, passage, page) for passage in coloured if _publishable(passage)]
     return json.dumps(nodes, indent=1, ensure_ascii=False).translate(_SAFE_IN_A_PAGE) + "\n"
 
 
-def _review(view: _words.View, passage: Passage, page: str | None) -> _Node:
+def _publishable(passage: Passage) -> bool:
+    """This markup is for the public, who cannot look at the user's own documents."""
+    sources = counted_sources(passage)
+    return bool(sources) and not any(is_own_document(source.url) for source in sources)
+
+
+def _review(view: words.View, passage: Passage, page: str | None) -> _Node:
     anchor = "" if not page or "#" in page else f"#{quote(passage.id, errors='replace')}"
     return {"@context": "https://schema.org"} | _node(
         "ClaimReview",
@@ -37,14 +44,14 @@ def _review(view: _words.View, passage: Passage, page: str | None) -> _Node:
         itemReviewed=_claim(view, passage),
         # The method has labels and no scale, so there is no ratingValue to give.
         reviewRating=_node(
-            "Rating", alternateName=_words.label(passage), ratingExplanation=passage.explanation
+            "Rating", alternateName=words.label(passage), ratingExplanation=passage.explanation
         ),
-        reviewBody=" ".join([*_words.warnings(view), _words.colophon(view)]),
+        reviewBody=" ".join([*words.warnings(view), words.colophon(view)]),
         citation=[_citation(source) for source in counted_sources(passage)],
     )
 
 
-def _claim(view: _words.View, passage: Passage) -> _Node:
+def _claim(view: words.View, passage: Passage) -> _Node:
     said = [p for p in view.passages if passage.id in (p.id, p.repeat_of)]
     return _node(
         "Claim",
@@ -73,7 +80,10 @@ def _citation(source: Source) -> _Node:
         url=web_link(source.url),
         publisher=_node("Organization", name=source.publisher),
         datePublished=source.date,
-        hasPart=receipt and _node("Quotation", text=receipt.quote, url=source_link(source)),
+        hasPart=receipt
+        and _node(
+            "Quotation", text=receipt.quote, url=source_link(source), inLanguage=receipt.language
+        ),
     )
 
 

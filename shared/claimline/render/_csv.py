@@ -5,16 +5,18 @@ import io
 import re
 
 from claimline.method.passage import Passage
-from claimline.method.source import Source
+from claimline.method.source import Nearest, Source
 from claimline.method.teen import TeenPassage, TeenReport
-from claimline.render._outside import one_line, source_link, timestamp
-from claimline.render._words import View
+from claimline.render._outside import nearest_link, one_line, source_link, timestamp
+from claimline.render.words import View, resolved
 
 _PASSAGE_COLUMNS = (
     "start end kind quote claim repeat_of colour grey_reason verdict confidence label explanation"
 ).split()
 _SOURCE_COLUMNS = "stance publisher tier title date origin state counted disputed note".split()
 _RECEIPT_COLUMNS = ["receipt", "link", "retrieved_at", "sha256"]
+# After the released columns, which keep their places.
+_LATER_COLUMNS = ["language", "file", "page", "resolved", "nearest_not_judged"]
 _TEEN_COLUMNS = ["question", "phrase"]
 # Where the list separator is a semicolon, as in French, a cell also starts after each of those.
 _FORMULA = re.compile(r"""(?:^|(?<=;))(?="*[=+\-@＝＋－＠])""")
@@ -26,7 +28,7 @@ def table(view: View) -> str:
     columns = ["passage_id", "time", *_PASSAGE_COLUMNS]
     columns += _TEEN_COLUMNS if isinstance(view, TeenReport) else []
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*columns, *_SOURCE_COLUMNS, *_RECEIPT_COLUMNS])
+    writer = csv.DictWriter(text, [*columns, *_SOURCE_COLUMNS, *_RECEIPT_COLUMNS, *_LATER_COLUMNS])
     writer.writeheader()
     rows = [
         _passage_cells(passage) | cells
@@ -42,9 +44,17 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     cells: dict[str, object] = {name: getattr(passage, name) for name in _PASSAGE_COLUMNS}
     # With its hours, or a spreadsheet would read 4:05 as five past four.
     cells |= {"passage_id": passage.id, "time": timestamp(passage.start).partition(".")[0]}
+    # In one cell, so that no count of rows takes a nearest sentence for a source.
+    cells["nearest_not_judged"] = " | ".join(map(_nearest, passage.nearest))
+    cells["resolved"] = resolved(passage)
     if isinstance(passage, TeenPassage):
         cells |= {"question": passage.question.text, "phrase": passage.phrase.text}
     return cells
+
+
+def _nearest(nearest: Nearest) -> str:
+    place = [nearest.publisher, nearest.file, nearest.page and f"p. {nearest.page}"]
+    return f"“{nearest.quote}” ({', '.join(filter(None, [*place, nearest_link(nearest)]))})"
 
 
 def _source_cells(source: Source) -> dict[str, object]:
@@ -52,6 +62,7 @@ def _source_cells(source: Source) -> dict[str, object]:
     if receipt := source.receipt:
         retrieved = receipt.retrieved_at.isoformat(timespec="seconds")
         cells |= {"receipt": receipt.quote, "retrieved_at": retrieved, "sha256": receipt.sha256}
+        cells |= {"language": receipt.language, "file": receipt.file, "page": receipt.page}
     return cells | {"link": source_link(source)}
 
 

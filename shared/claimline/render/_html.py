@@ -14,14 +14,14 @@ from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.refusals import REFUSALS
 from claimline.method.teen import TeenReport
 from claimline.method.text import clock, counted
-from claimline.render import _outside, _words
+from claimline.render import _outside, words
 
 # The web client's own sheets, so that the two cannot drift apart.
 _SHEETS = ("base.css", "report.css")
 _SHA256 = re.compile("[0-9a-f]{64}")
 
 
-def page(view: _words.View, frame: Callable[[str], bytes | None] | None) -> str:
+def page(view: words.View, frame: Callable[[str], bytes | None] | None) -> str:
     styles = _styles()
     names = {each.sha256 for each in view.observed.frames if _SHA256.fullmatch(each.sha256)}
     jpegs = {name: frame(name) for name in names} if frame else {}
@@ -57,7 +57,7 @@ def _template() -> Template:
     )
     environment.filters |= {"clock": clock, "counted": counted}
     environment.globals |= {
-        "words": _words,
+        "words": words,
         "outside": _outside,
         "refusals": REFUSALS,
         "max_counting_tier": MAX_COUNTING_TIER,

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from claimline.method.passage import Passage
-from claimline.method.report import Report, Risk, Score, Video
-from claimline.method.source import Source
+from claimline.method.report import Report, Score, Video
+from claimline.method.source import Nearest, Source
 from claimline.method.teen import TeenPassage, TeenSignal
 from claimline.method.text import clock, counted
-from claimline.render import _words
-from claimline.render._outside import moment_link, one_line, source_link, web_link
+from claimline.render import words
+from claimline.render._outside import moment_link, nearest_link, one_line, source_link, web_link
 
 _MARKUP = re.compile(
     r"[\\`*_\[\]<>&|~#$@{}]"
@@ -22,18 +22,18 @@ _MARKUP = re.compile(
 _NUMBERED = re.compile(r"^\d{1,9}(?=[.)](?: |$))")
 
 
-def document(view: _words.View) -> str:
+def document(view: words.View) -> str:
     blocks = [
-        f"# {_text(_words.title(view))}",
-        " · ".join([*map(_text, _words.byline(view)), *_watch(view.video)]),
-        *(f"**{warning}**" for warning in _words.warnings(view)),
-        _text(_words.colophon(view)),
+        f"# {_text(words.title(view))}",
+        " · ".join([*map(_text, words.byline(view)), *_watch(view.video)]),
+        *(f"**{warning}**" for warning in words.warnings(view)),
+        _text(words.colophon(view)),
         _score(view.score) if isinstance(view, Report) else _list(p.text for p in view.summary),
         "## Passages",
         *(block for passage in view.passages for block in _passage(passage, view.video)),
         *_unplaced(view),
         *_signals(view),
-        *(_risk(view.risk) if isinstance(view, Report) else ()),
+        *(_risk(view) if isinstance(view, Report) else ()),
         *_corrections(view),
         "## What this report cannot tell you",
         _list(map(_text, view.uncertainty)),
@@ -61,7 +61,7 @@ def _watch(video: Video) -> list[str]:
 def _score(score: Score) -> str:
     figure = "none" if score.evidence is None else f"{score.evidence}%"
     lines = [
-        f"**Evidence score: {figure}.** {_words.arithmetic(score)}",
+        f"**Evidence score: {figure}.** {words.arithmetic(score)}",
         f"**Coverage:** {score.coloured} of {counted(score.checkable, 'claim')} coloured",
     ]
     if score.contradiction is not None:
@@ -76,64 +76,79 @@ def _score(score: Score) -> str:
 
 def _passage(passage: Passage, video: Video) -> Iterator[str]:
     time = _link(clock(passage.start), moment_link(video, passage.start))
-    label = f"{_words.MARKS[passage.colour]} {_words.label(passage)} ({passage.colour})"
+    label = f"{words.MARKS[passage.colour]} {words.label(passage)} ({passage.colour})"
     yield f"### {time}" if isinstance(passage, TeenPassage) else f"### {time} {label}"
     if passage.claim:
         yield f"Claim: {_text(passage.claim)}"
+    yield _text(words.resolved(passage))
     if passage.quote and passage.quote != passage.claim:
         yield f"Said: “{_text(passage.quote)}”"
     if isinstance(passage, TeenPassage):
         yield f"**Ask yourself:** {passage.question.text}"
         yield passage.phrase.text
-    verdict = f" {_words.verdict(passage)}." if passage.checkable else ""
+    verdict = f" {words.verdict(passage)}." if passage.checkable else ""
     yield _text(passage.explanation) + verdict
     if passage.repeat_of:
         yield "Said before; it is counted once."
-    yield from map(_source, passage.sources)
+    yield from (_source(source, video) for source in passage.sources)
+    if passage.nearest:
+        yield f"*{words.NEAREST}*"
+        yield from (_nearest(each, video) for each in passage.nearest)
 
 
-def _source(source: Source) -> str:
+def _nearest(nearest: Nearest, video: Video) -> str:
     facts = [
-        f"**{_words.STANCES[source.stance]}**",
+        _text(nearest.publisher),
+        _link(_text(nearest.title), nearest_link(nearest)),
+        *map(_text, words.whereabouts(nearest, video.language)),
+    ]
+    return f"> “{_text(nearest.quote)}”\n>\n> {' · '.join(facts)}"
+
+
+def _source(source: Source, video: Video) -> str:
+    facts = [
+        f"**{words.STANCES[source.stance]}**",
         _text(source.publisher),
         _link(_text(source.title), source_link(source)),
+        *map(_text, words.whereabouts(source.receipt, video.language)),
         f"tier {source.tier}",
         _text(source.date or ""),
-        *(f"*{flag}*" for flag in _words.standing(source)),
-        _text(_words.note(source)),
+        *(f"*{flag}*" for flag in words.standing(source)),
+        _text(words.note(source)),
     ]
     credit = " · ".join(filter(None, facts))
     return f"> “{_text(source.receipt.quote)}”\n>\n> {credit}" if source.receipt else credit
 
 
-def _unplaced(view: _words.View) -> Iterator[str]:
+def _unplaced(view: words.View) -> Iterator[str]:
     if view.unplaced_sources:
         yield "## Readers’ sources that fit no passage"
-        yield from map(_source, view.unplaced_sources)
+        yield from (_source(source, view.video) for source in view.unplaced_sources)
 
 
-def _signals(view: _words.View) -> Iterator[str]:
+def _signals(view: words.View) -> Iterator[str]:
     if view.signals:
         yield "## Persuasion signals"
     for signal in view.signals:
         excerpt = f"“{_text(signal.excerpt)}”" if signal.spoken else _text(signal.excerpt)
         question = signal.question.text if isinstance(signal, TeenSignal) else ""
-        head = f"- {clock(signal.start)} **{_words.SIGNALS[signal.kind]}:**"
+        head = f"- {clock(signal.start)} **{words.SIGNALS[signal.kind]}:**"
         yield " ".join(filter(None, [head, excerpt, _text(signal.note), question]))
 
 
-def _risk(risk: Risk) -> Iterator[str]:
+def _risk(report: Report) -> Iterator[str]:
+    risk = report.risk
     yield "## Risk"
-    overall = "Not assessed" if risk.score is None else f"{risk.band}: {risk.score} of 100"
+    overall = "Not assessed" if risk.score is None else f"{words.band(report)}: {risk.score} of 100"
     yield f"**{overall}.** {counted(risk.contradicted, 'contradicted claim')}."
-    for axis, name, weight, figure in _words.risk_parts(risk):
+    for axis, name, weight, figure in words.risk_parts(risk):
         yield f"### {name}: {'not assessed' if figure is None else figure} (weight {weight}%)"
         yield _text(risk.rubric.get(axis, ""))
         items = (item for item in risk.items if item.axis == axis)
         yield _list(f"{clock(i.start)} {_text(i.text)} (+{i.points:g})" for i in items)
 
 
-def _corrections(view: _words.View) -> Iterator[str]:
+def _corrections(view: words.View) -> Iterator[str]:
     if view.corrections:
         yield "## Corrections"
         yield _list(f"{c.at.date().isoformat()}: {_text(c.text)}" for c in view.corrections)

@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, urlsplit
 
 from claimline.method.report import Video
-from claimline.method.source import Source
+from claimline.method.source import Nearest, Source
 
 # Controls, and the marks that reorder text on screen.
 _STEERING = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -29,6 +29,10 @@ def web_link(url: str | None) -> str | None:
 def source_link(source: Source) -> str | None:
     """To the quoted sentence where there is one."""
     return web_link(source.receipt.link if source.receipt else None) or web_link(source.url)
+
+
+def nearest_link(nearest: Nearest) -> str | None:
+    return web_link(nearest.link) or web_link(nearest.url)
 
 
 def moment_link(video: Video, seconds: float) -> str | None:

@@ -5,7 +5,7 @@ import html
 from claimline.method.passage import Passage
 from claimline.method.teen import TeenPassage
 from claimline.method.text import shorten
-from claimline.render import _words
+from claimline.render import words
 from claimline.render._outside import one_line, timestamp
 
 _STYLE = """STYLE
@@ -18,9 +18,9 @@ _LINE_CHARS = 160
 _SHORTEST_CUE = 1.0
 
 
-def track(view: _words.View) -> str:
+def track(view: words.View) -> str:
     claims = sorted((p for p in view.passages if p.checkable), key=lambda passage: passage.start)
-    notes = [*_words.warnings(view), _words.colophon(view), *view.uncertainty]
+    notes = [*words.warnings(view), words.colophon(view), *view.uncertainty]
     blocks = ["WEBVTT", _STYLE, *map(_cue, claims), "\n".join(["NOTE", *map(_text, notes)])]
     return "\n\n".join(blocks) + "\n"
 
@@ -32,7 +32,7 @@ def _cue(passage: Passage) -> str:
         # The question comes before the answer, and a cue cannot wait to be asked.
         lines = [claim, _text(passage.question.text)]
     else:
-        label = f"{_words.MARKS[passage.colour]} {_words.label(passage)}"
+        label = f"{words.MARKS[passage.colour]} {words.label(passage)}"
         why = _text(shorten(passage.explanation, _LINE_CHARS))
         lines = [f"<c.{passage.colour}><b>{label}</b></c> — {claim}", why]
     timing = f"{timestamp(passage.start)} --> {timestamp(end)} {_PLACE}"

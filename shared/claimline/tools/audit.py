@@ -1,5 +1,6 @@
 """Checking a report against its own evidence: every derived figure, and every receipt."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,8 +9,10 @@ from claimline.evidence.receipts import find_quotation, link_to, text_key
 from claimline.method.conclude import conclude
 from claimline.method.ids import sha256
 from claimline.method.model import Model
+from claimline.method.own_documents import is_own_document, own_file, own_publisher
 from claimline.method.report import Report
-from claimline.method.source import Receipt, Source
+from claimline.method.risk import shown_band
+from claimline.method.source import Nearest, Publisher, Receipt, Ruling, Source
 from claimline.method.text import normalise, shorten
 from claimline.pipeline.judging import TITLE_CHARS
 from claimline.pipeline.reading import Shelf
@@ -18,6 +21,8 @@ from claimline.ports.storage import Blobs, read_blob
 
 # Wording may be improved between releases; the facts that it is made from are compared.
 _PROSE = ("explanation", "uncertainty", "rubric", "items")
+
+_Cited = Source | Nearest
 
 
 class Difference(Model):
@@ -32,6 +37,8 @@ class Audit(Model):
     agrees: bool
     receipts: int
     """How many were found again, word for word."""
+    nearest: int = 0
+    """The same, of nearest sentences."""
     differences: tuple[Difference, ...]
     changed_pages: tuple[str, ...]
     """Pages that have changed, though the text that we kept still bears their receipts out."""
@@ -45,36 +52,44 @@ class Auditor:
     """The text at an address today, where that can be had."""
 
     def audit(self, report: Report) -> Audit:
+        if report.risk.shown_band is None:
+            # Method 1.0 stored none.
+            shown = shown_band(report.risk.band, report.score)
+            report = report.but(risk=report.risk.but(shown_band=shown))
         stated, recomputed = (each.model_dump(mode="json") for each in (report, conclude(report)))
         differences = [*_compare(stated, recomputed, ""), *_unspoken_quotes(report)]
         changed: list[str] = []
-        found = 0
-        for where, source in _verified_sources(report):
+        found: Counter[type[_Cited]] = Counter()
+        for where, source in _cited(report):
             faults = [*self._policy_faults(source), *self._receipt_faults(source, changed)]
             differences += [fault.but(where=where) for fault in faults]
-            found += not faults
+            found[type(source)] += not faults
         return Audit(
             agrees=not differences,
-            receipts=found,
+            receipts=found[Source],
+            nearest=found[Nearest],
             differences=tuple(differences),
             changed_pages=tuple(dict.fromkeys(changed)),
         )
 
-    def _policy_faults(self, source: Source) -> Iterator[Difference]:
-        ruling = self.policy.rule(source.url)
+    def _policy_faults(self, source: _Cited) -> Iterator[Difference]:
+        if is_own_document(source.url):
+            # Whether to trust them was the user's choice at the time, so either tier is right.
+            ruling = Ruling(publisher=own_publisher(source.url, trusted=True))
+        else:
+            ruling = self.policy.rule(source.url)
         if ruling.publisher is None:
             detail = f"{source.url} is not accepted as a source ({ruling.reason})."
         elif source.tier < ruling.publisher.tier:
             detail = f"{source.url} is tier {ruling.publisher.tier}, not {source.tier}."
-        # A paper is named by its record's journal.
-        elif source.publisher != ruling.publisher.name and not source.work.startswith("doi:"):
+        elif not _rightly_named(source, ruling.publisher):
             detail = f"{source.url} belongs to {ruling.publisher.name}, not {source.publisher}."
         else:
             return
         yield Difference(kind="policy", where="", detail=detail)
 
-    def _receipt_faults(self, source: Source, changed: list[str]) -> Iterator[Difference]:
-        receipt = source.receipt
+    def _receipt_faults(self, source: _Cited, changed: list[str]) -> Iterator[Difference]:
+        receipt = source if isinstance(source, Nearest) else source.receipt
         if receipt is None:
             yield Difference(kind="wrong_receipt", where="", detail="It has no receipt.")
             return
@@ -91,7 +106,10 @@ class Auditor:
         elif not _holds(text, receipt):
             detail = f"“{receipt.quote}” is not in the text retrieved from {source.url}."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
-        elif receipt.link != link_to(source.url, receipt.quote):
+        elif receipt.file != own_file(source.url):
+            detail = f"The receipt names the file {receipt.file}, but is from {source.url}."
+            yield Difference(kind="wrong_receipt", where="", detail=detail)
+        elif not _leads_to(receipt, source.url):
             detail = "The receipt's link does not lead to its quotation at the source's address."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
 
@@ -104,11 +122,24 @@ class Auditor:
         return kept.decode() if kept is not None and sha256(kept) == receipt.sha256 else None
 
 
-def _headline_faults(source: Source, page: Document) -> Iterator[Difference]:
+def _rightly_named(source: _Cited, publisher: Publisher) -> bool:
+    # A paper is named by its record's journal. A nearest sentence keeps no DOI, only the tier.
+    paper = source.tier == 1 if isinstance(source, Nearest) else source.work.startswith("doi:")
+    return source.publisher == publisher.name or (paper and not is_own_document(source.url))
+
+
+def _leads_to(receipt: Receipt, url: str) -> bool:
+    if is_own_document(url):
+        return own_file(receipt.link) == own_file(url)
+    return receipt.link == link_to(url, receipt.quote)
+
+
+def _headline_faults(source: _Cited, page: Document) -> Iterator[Difference]:
     """`page` has the very text that was retrieved. A date may come from a paper's record."""
+    date = source.date if isinstance(source, Source) else page.date
     for name, stated, actual in (
         ("title", source.title, shorten(page.title, TITLE_CHARS)),
-        ("date", source.date, page.date or source.date),
+        ("date", date, page.date or date),
     ):
         if stated != actual:
             detail = f"The {name} of {source.url} is “{actual}”, not “{stated}”."
@@ -119,7 +150,7 @@ def _holds(text: str, receipt: Receipt) -> bool:
     return find_quotation(text, receipt.quote) is not None and receipt.quote in text
 
 
-def _without_the_text(source: Source, receipt: Receipt, today: str | None) -> Difference:
+def _without_the_text(source: _Cited, receipt: Receipt, today: str | None) -> Difference:
     if today is None:
         detail = (
             f"The text retrieved from {source.url} is not here. "
@@ -131,12 +162,15 @@ def _without_the_text(source: Source, receipt: Receipt, today: str | None) -> Di
     return Difference(kind="page_changed", where="", detail=detail)
 
 
-def _verified_sources(report: Report) -> Iterator[tuple[str, Source]]:
+def _cited(report: Report) -> Iterator[tuple[str, _Cited]]:
     groups = [(f"passages[{n}].sources", p.sources) for n, p in enumerate(report.passages)]
     for path, sources in (*groups, ("unplaced_sources", report.unplaced_sources)):
         for number, source in enumerate(sources):
             if source.state == "verified":
                 yield f"{path}[{number}]", source
+    for n, passage in enumerate(report.passages):
+        for number, nearest in enumerate(passage.nearest):
+            yield f"passages[{n}].nearest[{number}]", nearest
 
 
 def _unspoken_quotes(report: Report) -> Iterator[Difference]:

@@ -53,6 +53,11 @@ export function number(value, options = {}) {
   return formatter(Intl.NumberFormat, options).format(value);
 }
 
+/** Null where the tag is no language's. */
+export function languageName(tag) {
+  return /^[a-z]{2,3}$/.test(tag) ? new Intl.DisplayNames(language, { type: "language" }).of(tag) : null;
+}
+
 export function percent(value) {
   return number(value / 100, { style: "percent" });
 }

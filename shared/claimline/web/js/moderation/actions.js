@@ -78,7 +78,7 @@ export function reviewPassage({ video_id: videoId, passage_id: passageId }) {
     const review = (source) => source.receipt && h("p.votes", button(t("Review the source"), () => reviewSource(source.id)));
     return [
       h("p.said", t("Said:"), " ", h("q", passage.quote)),
-      passage.sources.map((source) => sourceView(source, review(source))),
+      passage.sources.map((source) => sourceView(source, null, review(source))),
       correctionForm(videoId, passage),
     ];
   });

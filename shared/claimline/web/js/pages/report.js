@@ -13,7 +13,7 @@ import { tabs } from "../report/tabs.js";
 import { summaryView } from "../report/teen.js";
 import { passageAt, timeline } from "../report/timeline.js";
 import { verifiedLayer } from "../report/verified.js";
-import { bandName, isCheckable } from "../report/words.js";
+import { shownBand, isCheckable } from "../report/words.js";
 import { address, amend, here } from "../route.js";
 import { recall } from "../stored.js";
 import { t } from "../text.js";
@@ -145,7 +145,7 @@ function reportView(reading, state) {
 
 /** Without the figure, which is only ever shown with its parts. */
 function riskLine({ report, videoId }) {
-  const link = h("a", { href: address({ video: videoId, layer: "risk" }) }, t("Risk: {band}", { band: bandName(report.risk.band) }));
+  const link = h("a", { href: address({ video: videoId, layer: "risk" }) }, t("Risk: {band}", { band: shownBand(report.risk) }));
   return h("div.risk-line", link, h("span.small", contradictedCount(report.risk)));
 }
 

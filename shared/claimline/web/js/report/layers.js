@@ -2,7 +2,7 @@
 
 import { button, facts, h, outsideLink } from "../dom.js";
 import { clock, number, percent, t, tn, told } from "../text.js";
-import { axisName, bandName, kindName, reasonName, signalName } from "./words.js";
+import { axisName, shownBand, kindName, reasonName, signalName } from "./words.js";
 
 const AXES = ["harm", "factuality", "persuasion", "context"];
 // Only a page that lost to better ones is linked: the others may be anything, or nothing.
@@ -86,7 +86,7 @@ export function contradictedCount(risk) {
 export function riskLayer(reading) {
   const { risk } = reading.report;
   return layer(t("Risk"), t("The weighted mean of the parts that were assessed. Code adds up each part from the findings under it."),
-    h("div.band", h("b", bandName(risk.band)), facts(risk.score !== null && t("{n} of 100", { n: risk.score }), contradictedCount(risk))),
+    h("div.band", h("b", shownBand(risk)), facts(risk.score !== null && t("{n} of 100", { n: risk.score }), contradictedCount(risk))),
     AXES.map((axis) => riskPart(axis, reading)));
 }
 

@@ -6,7 +6,7 @@ import { button, h } from "../dom.js";
 import { choices, dialog, field, form } from "../forms.js";
 import { clock, fromClock, t, told } from "../text.js";
 import { trailList } from "./layers.js";
-import { sourceView } from "./source.js";
+import { nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
 import { chip, claimLabel, verdictLine } from "./words.js";
 
@@ -60,7 +60,8 @@ function cardView(card) {
   return h("div.card",
     h("p.finding", label, h("span.small", verdictLine(card))),
     h("p.why", told(card.explanation, publishers)),
-    card.sources.map((source) => sourceView(source)),
+    card.sources.map((source) => sourceView(source, card.language)),
+    nearestView(card.nearest, card.language),
     card.trail.searches.length > 0 && h("details.trail", h("summary", t("Research trail")), trailList(card.trail)),
     card.limits.map((limit) => h("p.why", told(limit))));
 }

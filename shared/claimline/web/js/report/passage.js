@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { address } from "../route.js";
 import { clock, t, told } from "../text.js";
 import { participation, voting } from "./community.js";
-import { sourceView } from "./source.js";
+import { nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
 import { chip, isCheckable, passageLabel, verdictLine } from "./words.js";
 
@@ -46,6 +46,8 @@ function aside(passage) {
 function claim(passage, reading) {
   const words = [
     h("h3.claim", { dir: "auto", lang: reading.report.video.language }, passage.claim),
+    passage.resolved?.length > 0 && h("p.said.resolved",
+      t("We read {pairs}.", { pairs: passage.resolved.map((each) => t("“{said}” as “{meant}”", each)).join(", ") })),
     passage.quote && passage.quote !== passage.claim && h("p.said",
       passage.rebuttal ? t("Rebutting, the speaker says:") : t("Said:"), " ", h("q", { dir: "auto" }, passage.quote)),
   ];
@@ -68,6 +70,7 @@ function claim(passage, reading) {
 
 function evidence(passage, reading) {
   const publishers = passage.sources.map((source) => source.publisher);
+  const { language } = reading.report.video;
   const hoped = {
     green: t("If its proposed sources hold, it will be green."),
     orange: t("If its proposed sources hold, it will be orange."),
@@ -77,7 +80,7 @@ function evidence(passage, reading) {
     h("p.why", why, " ", hoped),
     passage.repeat_of
       ? h("p.small", h("a", { href: linkTo(passage.repeat_of, reading) }, t("Said before, and counted once")))
-      : passage.sources.map((source) => sourceView(source, voting(source, reading))),
+      : [passage.sources.map((source) => sourceView(source, language, voting(source, reading))), nearestView(passage.nearest, language)],
     participation(passage, reading, linkTo(passage.id, reading)),
   ];
 }

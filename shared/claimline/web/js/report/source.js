@@ -1,13 +1,13 @@
 // A source, with its quotation as the hero.
 
 import { facts, h, outsideLink } from "../dom.js";
-import { date, t, told } from "../text.js";
+import { date, languageName, t, told } from "../text.js";
 import { stanceName } from "./words.js";
 
 const CONTEXT_TIER = 3;
 
-/** `controls` go under it: the vote buttons, where it can be voted on. */
-export function sourceView(source, controls) {
+/** `language` is the claim's. `controls` go under it: the vote buttons, where it can be voted on. */
+export function sourceView(source, language, controls) {
   const { receipt } = source;
   const flags = standing(source);
   const note = ownNote(source);
@@ -15,16 +15,33 @@ export function sourceView(source, controls) {
   looks.push(source.counted && "counted", source.disputed && "disputed", source.tier >= CONTEXT_TIER && "context");
   const figure = h("figure.source", { class: looks },
     flags.length > 0 && h("p.flags", flags.map((flag) => h("span", flag))),
-    receipt && h("blockquote", { dir: "auto" }, receipt.quote),
+    receipt && quoted(receipt),
     h("figcaption",
       h("p", h("b.stance", stanceName(source.stance)), " ", h("b", { dir: "auto" }, source.publisher), ", ",
         outsideLink(source.title, receipt?.link ?? source.url)),
-      facts(t("Tier {n}", { n: source.tier }), date(source.date), provenance(receipt)),
+      facts(...whereabouts(receipt ?? {}, language), t("Tier {n}", { n: source.tier }), date(source.date), provenance(receipt)),
       note && h("p.small", { dir: "auto" }, told(note)),
       controls));
   if (!source.disputed || source.counted) return figure;
   const summary = t("Disputed by readers: {publisher}", source);
   return h("details.folded", { "data-fold": source.id }, h("summary", summary), figure);
+}
+
+export function nearestView(sentences, language) {
+  return sentences?.length > 0 && h("div.nearest",
+    h("p.small", t("Nearest sentences found. They are not judged to confirm or contradict anything.")),
+    sentences.map((each) => h("figure", quoted(each),
+      h("figcaption", facts([h("bdi", each.publisher), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language))))));
+}
+
+function quoted(receipt) {
+  return h("blockquote", { dir: "auto", lang: receipt.language }, receipt.quote);
+}
+
+function whereabouts({ file, page, language }, claimLanguage) {
+  const [own, claims] = [language, claimLanguage ?? "en"].map((tag) => tag?.split("-")[0].toLowerCase());
+  const name = own && own !== claims && languageName(own);
+  return [file, page && t("Page {n}", { n: page }), name && t("In {language}", { language: name })];
 }
 
 function standing(source) {

@@ -44,7 +44,7 @@ export function verifiedLayer(reading) {
   }
 
   function draw() {
-    const { passages, unplaced_sources: strays } = reading.report;
+    const { passages, unplaced_sources: strays, video } = reading.report;
     keepingFocus(list, () => {
       const sameCut = passages.length === drawn.size && passages.every((passage) => drawn.has(passage.id));
       drawn = new Map(passages.map((passage) => [passage.id, redrawn(passage)]));
@@ -53,7 +53,7 @@ export function verifiedLayer(reading) {
     for (const [colour, count] of Object.entries(counts)) {
       fill(count, String(passages.filter((passage) => matches(passage, colour)).length));
     }
-    fill(unplaced, strays.length > 0 && [h("h3", t("Readers’ sources that fit no passage")), strays.map((each) => sourceView(each))]);
+    fill(unplaced, strays.length > 0 && [h("h3", t("Readers’ sources that fit no passage")), strays.map((each) => sourceView(each, video.language))]);
     filter(wanted);
   }
 

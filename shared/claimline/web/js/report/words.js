@@ -81,10 +81,15 @@ export function axisName(axis) {
 
 export function bandName(band) {
   return {
+    "Too little checked to say": t("Too little checked to say"),
     Routine: t("Routine"),
     "Worth a closer look": t("Worth a closer look"),
     "Be careful": t("Be careful"),
   }[band] ?? t("Not assessed");
+}
+
+export function shownBand(risk) {
+  return bandName(risk.shown_band ?? risk.band);
 }
 
 /** Why a candidate was set aside, for the research trail. */

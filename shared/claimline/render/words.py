@@ -3,13 +3,15 @@
 from claimline.method.constants import EXPECTED_SOURCES, MAX_COUNTING_TIER, RISK_WEIGHTS
 from claimline.method.passage import Colour, Kind, Label, Passage
 from claimline.method.report import Axis, Report, Risk, Score, SignalKind
-from claimline.method.source import Origin, Source, Stance
+from claimline.method.risk import shown_band
+from claimline.method.source import Origin, Receipt, Source, Stance
 from claimline.method.teen import TeenReport
 from claimline.method.text import clock, counted
 
 View = Report | TeenReport
 
 AUTOMATED = "Made automatically by Claimline, without an editor’s review."
+NEAREST = "Nearest sentences found. They are not judged to confirm or contradict anything."
 MARKS: dict[Colour, str] = {"green": "✓", "orange": "!", "grey": "–"}
 KINDS: dict[Kind, str] = {
     "fact": "Statement of fact",
@@ -118,6 +120,34 @@ def note(source: Source) -> str:
     """The local judge's note says the quotation again; only what follows it is news."""
     quote = " ".join(source.receipt.quote.split()) if source.receipt else ""
     return source.note.rpartition(quote)[2].strip() if quote else source.note
+
+
+def resolved(passage: Passage) -> str:
+    """Marks the words of a claim that are ours and not the speaker's."""
+    pairs = ", ".join(f"“{each.said}” as “{each.meant}”" for each in passage.resolved)
+    return pairs and f"We read {pairs}."
+
+
+def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str]:
+    """Its file, its page, and its language if that is not the claim's."""
+    if receipt is None:
+        return []
+    facts = [receipt.file, receipt.page and f"Page {receipt.page}"]
+    if receipt.language and _primary(receipt.language) != _primary(claim_language or "en"):
+        from babel import Locale
+
+        name = Locale("en").languages.get(_primary(receipt.language), receipt.language)
+        facts.append(f"In {name}")
+    return [fact for fact in facts if fact]
+
+
+def _primary(language: str) -> str:
+    return language.partition("-")[0].lower()
+
+
+def band(report: Report) -> str:
+    # Worked out afresh, since an earlier release stored no `shown_band`.
+    return shown_band(report.risk.band, report.score) or "Not assessed"
 
 
 def arithmetic(score: Score) -> str:
