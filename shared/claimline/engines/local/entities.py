@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 from claimline.engines.local import talk
 from claimline.engines.local.mentions import Mention, Parse
-from claimline.engines.local.tagging import NOMINAL, Tag
+from claimline.engines.local.tagging import NOMINAL, Tag, Token
 
 PERSON, PLACE = "person", "place"
 _REMEMBERED = 40
+_LONGEST_NAME = 12
 
 
 @dataclass(eq=False)
@@ -69,6 +70,11 @@ class Cast:
             is_general=is_general,
         )
         entity.is_a(mention.noun, language)
+        if len(mention.tokens) > _LONGEST_NAME:
+            entity.name = None
+        elif entity.kind == PERSON and not mention.owner and (proper := _proper_name(mention)):
+            entity.name = sentence.text[proper[0].start : proper[-1].end]
+            entity.words = frozenset(token.word for token in proper)
         genders = talk.groups(language, "gender")
         entity.gender = genders.get(opening.word) or entity.gender
         last = mention.noun or mention.tokens[-1].word
@@ -95,8 +101,18 @@ class Cast:
             entity.kind, entity.gender = PERSON, given
 
 
+def _proper_name(mention: Mention) -> tuple[Token, ...]:
+    """The "Ada Quill" of "the young engineer Ada Quill"."""
+    last = max((i for i, token in enumerate(mention.tokens) if token.tag is Tag.NOUN), default=-1)
+    rest = mention.tokens[last + 1 :]
+    return rest if last > 0 and rest and rest[0].tag is Tag.NAME else ()
+
+
 def _is_short_for(new: Entity, old: Entity) -> bool:
     """ "Quill" for "Ada Quill", but not the town of "Marlow" for "the Marlow Bridge"."""
     if not new.words < old.words:
         return False
-    return not new.is_thing if old.kind == PERSON else new.is_thing and new.kind != PLACE
+    is_surname = not old.is_thing and str(old.name).lower().endswith(str(new.name).lower())
+    if old.kind == PERSON or is_surname:
+        return not new.is_thing
+    return new.is_thing and new.kind != PLACE and old.is_thing

@@ -39,6 +39,8 @@ class Scene:
     subject: Entity | None = None
     others: list[Entity] = field(default_factory=list)
     is_new_topic: bool = False
+    hands_over: bool = False
+    """It brought in someone who may take the story on: "was succeeded by"."""
 
     @property
     def everyone(self) -> list[Entity]:
@@ -60,6 +62,8 @@ class Focus:
         def fits(entity: Entity) -> bool:
             return pronoun.fits(entity) and entity not in apart_from
 
+        if self._title and fits(self._title) and self._stands(self._title, fits):
+            return self._title
         scenes = list(reversed(self._scenes))[:_PRONOUN_REACH]
         for age, scene in enumerate(scenes):
             fitting = [entity for entity in scene.everyone if fits(entity)]
@@ -69,7 +73,7 @@ class Focus:
                 return self._sole(fitting, scenes[age + 1 :], fits)
             if scene.is_new_topic and not any(e in apart_from for e in scene.everyone):
                 return None
-        return self._title if self._title and fits(self._title) else None
+        return None
 
     def noun(self, noun: str, kind: str, apart_from: list[Entity]) -> Entity | None:
         """What "the bridge" means: the last bridge, unless something since may be one too."""
@@ -90,8 +94,8 @@ class Focus:
         title = self._title
         if title is None or title in apart_from:
             return None
-        is_open = not title.nouns and _may_be(title, kind) and _could_be_called(title, kind)
-        return title if noun in title.nouns or (is_open and title.is_thing) else None
+        is_open = title.kind is None and (title.is_thing or kind in _NAMED_FREELY - {PERSON, PLACE})
+        return title if noun in title.nouns or (is_open and _may_be(title, kind)) else None
 
     def pair(self) -> list[Entity]:
         """The two that "the former" and "the latter" choose between."""
@@ -105,12 +109,27 @@ class Focus:
         found = self.pronoun(Pronoun(), [])
         return found if found and not found.is_general else None
 
+    def _stands(self, title: Entity, fits: Callable[[Entity], bool]) -> bool:
+        """A page is about its title until something else that fits takes the stage."""
+        for age, scene in enumerate(reversed(self._scenes)):
+            rivals = [e for e in scene.everyone if e is not title and fits(e)]
+            named = [entity for entity in rivals if entity.name and not entity.is_general]
+            alike = [e for e in named if e.kind == title.kind or title.kind is None and e.is_thing]
+            if age == 0 and scene.subject is title:
+                is_twin = title.kind != PERSON and any(e.nouns & title.nouns for e in named)
+                return not (is_twin or (scene.hands_over and rivals))
+            if scene.subject is title:
+                return True
+            if scene.subject in (named if age else rivals) or (age == 0 and alike):
+                return False
+        return True
+
     def _sole(
         self, fitting: list[Entity], earlier: list[Scene], fits: Callable[[Entity], bool]
     ) -> Entity | None:
         """One that was only mentioned in passing does not displace the subject before it."""
-        standing = next((s.subject for s in earlier if s.subject and fits(s.subject)), self._title)
-        if standing and fits(standing) and standing not in fitting:
+        standing = next((s.subject for s in earlier if s.subject and fits(s.subject)), None)
+        if standing and standing not in fitting:
             return standing if all(_is_unlike(other, standing) for other in fitting) else None
         named = [entity for entity in fitting if entity.kind != PLACE] or fitting
         return named[0] if len(named) == 1 else None

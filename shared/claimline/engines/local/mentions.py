@@ -61,8 +61,8 @@ class Parse:
         return self.tokens[mention.stop] if mention.stop < len(self.tokens) else None
 
 
-def parse(sentence: str, language: str) -> Parse:
-    tokens = tagged(sentence, language)
+def parse(sentence: str, language: str, known_name: str = "") -> Parse:
+    tokens = tagged(sentence, language, known_name)
     mentions = []
     index, caseless = 0, is_caseless(sentence)
     while index < len(tokens):

@@ -43,12 +43,13 @@ class SubjectTracker:
     def __init__(self, language: str = "en", title: str = "") -> None:
         self._language = language
         self._cast = Cast(language)
+        self._title = _QUALIFIER.sub("", _SITE_NAME.sub("", title).strip())
         self._focus = Focus(self._titled(title))
 
     def read(self, sentence: str) -> Resolution:
         if not talk.is_known(self._language):
             return Resolution(sentence, (), None, unknown=False)
-        reading = _Reading(parse(sentence[:_MAX_CHARS], self._language))
+        reading = _Reading(parse(sentence[:_MAX_CHARS], self._language, self._title))
         if announces_a_topic(reading.sentence, self._language):
             self._turn(reading)
         else:
@@ -72,11 +73,10 @@ class SubjectTracker:
         self._focus.clear()
 
     def _titled(self, title: str) -> Entity | None:
-        title = _SITE_NAME.sub("", title).strip()
-        name = _QUALIFIER.sub("", title)
+        title, name = _SITE_NAME.sub("", title).strip(), self._title
         if not name or len(name.split()) > _MAX_TITLE_WORDS or not talk.is_known(self._language):
             return None
-        heading = parse(name, self._language)
+        heading = parse(name, self._language, name)
         entity = Entity(name)
         if len(heading.mentions) == 1 and heading.mentions[0].is_named:
             entity = self._cast.entity(heading, heading.mentions[0])
@@ -105,6 +105,7 @@ class SubjectTracker:
     def _follow(self, reading: _Reading) -> None:
         sentence, scene = reading.sentence, reading.scene
         scene.is_new_topic = bool(self._cue("turn").match(sentence.text))
+        scene.hands_over = bool(self._cue("hands_over").search(sentence.text))
         previous: tuple[Mention, Entity] | None = None
         for mention in sentence.mentions:
             entity = self._meant(reading, mention)
@@ -318,6 +319,8 @@ class SubjectTracker:
         common, name = (second, first) if first.is_named and not first.owner else (first, second)
         is_a_noun = common.noun in talk.groups(self._language, "nouns")
         is_closed = self._cue("ends_an_aside_raw").match(sentence.after(second))
+        if second is sentence.subject:
+            return False
         is_pair = between == "," and name.is_named and is_a_noun and bool(is_closed)
         return is_pair and (common.opening.tag is not Tag.NAME or bool(common.owner)) and (
             common is first or not common.is_named or bool(common.owner)

@@ -59,10 +59,14 @@ class Token:
     tag: Tag
 
 
-def tagged(sentence: str, language: str) -> list[Token]:
+def tagged(sentence: str, language: str, known_name: str = "") -> list[Token]:
     tokens = tokens_of(sentence, language)
     if not is_caseless(sentence):
         _read_capitals(tokens, language)
+    if _is_a_title(known_name) and (start := sentence.find(known_name)) >= 0:
+        inside = [token for token in tokens if start <= token.start < start + len(known_name)]
+        for token in inside:
+            token.tag = token.tag if token is inside[0] and token.tag is Tag.ARTICLE else Tag.NAME
     _read_context(tokens, language)
     _find_the_verb(tokens, language)
     return tokens
@@ -109,6 +113,12 @@ def usual_tag(word: str, language: str) -> Tag:
         if talk.cue(language, f"endings.{tag}").fullmatch(word):
             return Tag(tag)
     return Tag.NAME if lexicon and "-" not in word else Tag.NOUN
+
+
+def _is_a_title(name: str) -> bool:
+    """Capitals at both ends, as in "Song of the Lark", and not a heading like "How dams work"."""
+    words = name.split()
+    return len(words) > 1 and words[0][0].isupper() and words[-1][0].isupper()
 
 
 def _read_capitals(tokens: list[Token], language: str) -> None:
