@@ -14,6 +14,27 @@ def test_text_is_the_same_however_it_was_saved(encoding, newline):
     assert decode(TEXT.replace("\n", newline).encode(encoding)) == TEXT
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Přehrada byla otevřena v březnu. Řeka teče přes město a většina lidí věří.", "cp1250"),
+        ("Zapora została otwarta w marcu. Rzeka płynie, a większość ludzi wierzy.", "cp1250"),
+        ("Baraj mart ayında açıldı. Nehir şehrin içinden akıyor.", "cp1254"),
+        ("Užtvanka buvo atidaryta kovą. Upė teka per miestą ir dauguma žmonių tiki.", "cp1257"),
+        ("A barragem foi inaugurada em março. A população não crê nas inundações.", "cp1252"),
+        ("It’s £5 — “naïve”, said Señor Muñoz at 20°C.", "cp1252"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_a_code_page_is_not_taken_for_its_neighbour(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_that_come_late_are_read(encoding):
+    assert decode(("a word\n" * 50_000 + TEXT).encode(encoding)).endswith(TEXT)
+
+
 def test_another_script_is_not_read_as_western():
     text = "Уровень воды в озере упал на два метра за прошлый год, сообщили учёные.\n" * 3
     assert decode(text.encode("cp1251")) == text

@@ -1,25 +1,15 @@
 """Reading the files that people give us, and writing ours whole or not at all."""
 
-import codecs
 import os
 import re
 import secrets
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from claimline.errors import BadInput
 from claimline.method.constants import MB
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_ACCENTED_RUN = re.compile(rb"[\x80-\xff]{4}")
 _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
 }
@@ -53,7 +43,7 @@ def read_text(path: Path, limit: int) -> str:
 def decode(data: bytes, name: str = "The file") -> str:
     """Text however it was saved, with `\\n` line ends and no byte-order mark."""
     text = _decoded(data)
-    if text is None or _is_binary(text[:_SAMPLE]):
+    if _is_binary(text[:_SAMPLE]):
         raise BadInput(f"{name} is binary, not text.", code="binary_file")
     # Files that were joined end to end carry marks in the middle; old ones end in Ctrl-Z.
     text = text.replace("\ufeff", "").replace("\x00", "").rstrip("\x1a")
@@ -66,43 +56,29 @@ def _is_binary(sample: str) -> bool:
     return len(_CONTROL.findall(sample)) > max(1, len(sample) // 100)
 
 
-def _decoded(data: bytes) -> str | None:
-    if wide := _wide_encoding(data):
-        with suppress(UnicodeError):
-            # As a stream, so that a file cut inside its last character loses only that.
-            return codecs.getincrementaldecoder(wide)().decode(data)
-    elif (text := _mostly_utf8(data)) is not None:
-        return text
-    # Western text has lone accents. Runs of high bytes mean another script, which a detector
-    # tells apart well; on short Western text it often guesses a neighbouring code page.
-    elif not _ACCENTED_RUN.search(data, 0, _SAMPLE):
-        with suppress(UnicodeError):
-            return data.decode("cp1252")
-    from charset_normalizer import from_bytes
+def is_utf8(data: bytes) -> bool:
+    """Other encodings are almost never valid UTF-8 by chance, so a few stray bytes are allowed.
 
-    guess = from_bytes(data).best()
-    return None if guess is None else str(guess)
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:_SAMPLE]
-    odd, even = head[1::2].count(0), head[::2].count(0)
-    if max(odd, even) > len(head) // 8:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _mostly_utf8(data: bytes) -> str | None:
-    """A few stray bytes are a line pasted from a Windows file, and must not garble the rest."""
-    with suppress(UnicodeError):
-        return data.decode()
+    They are a line pasted from a Windows file, for which a detector would garble all the rest.
+    """
     valid = data.decode(errors="ignore")
     stray = len(data) - len(valid.encode())
-    if stray > len(valid) - len(valid.encode("ascii", "ignore")):
-        return None
+    beyond_ascii = len(valid) - len(valid.encode("ascii", "ignore"))
+    return stray <= beyond_ascii and 0 not in data[:_SAMPLE]
+
+
+def _decoded(data: bytes) -> str:
+    if not is_utf8(data):
+        # Not charset-normalizer, which takes short French or Polish for a neighbour's code page.
+        # DOS, Mac and most ISO pages are left out: English with curly quotes is mistaken for them.
+        from chardet import EncodingEra, detect
+
+        # It weighs only the start of what it is given, and a file's first accent may come late.
+        accented = (line for line in data.splitlines() if not line.isascii())
+        sample = data if 0 in data else b"\n".join(accented)
+        found = detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)
+        if found["encoding"]:
+            return data.decode(found["encoding"], "replace")
     return data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
 
 

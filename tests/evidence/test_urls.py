@@ -2,7 +2,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from claimline.evidence.urls import canonical_url, doi_in
@@ -82,14 +82,21 @@ def test_what_is_not_a_plain_web_address_has_none(url):
 @settings(max_examples=500)
 def test_a_canonical_url_is_its_own_canonical_url(url):
     canonical = canonical_url(url)
-    assert canonical is None or canonical_url(canonical) == canonical
+    # Hypothesis fails a test that throws every example away.
+    assume(canonical is not None)
+    assert canonical_url(canonical) == canonical
+
+
+@given(st.lists(PIECES.filter(lambda piece: piece not in "\\\t"), max_size=8).map("".join))
+def test_any_printable_path_on_a_plain_host_has_a_canonical_url(path):
+    assert canonical_url(f"http://www.news.example/{path}").startswith("https://news.example/")
 
 
 @given(ODD_URLS)
 @settings(max_examples=500)
 def test_the_host_that_is_judged_is_the_one_that_httpx_would_dial(url):
-    if (canonical := canonical_url(url)) is None:
-        return
+    canonical = canonical_url(url)
+    assume(canonical is not None)
     dialled = httpx.URL(url.strip()).raw_host.decode().rstrip(".").split(".")
     judged = urlsplit(canonical).hostname.split(".")
     assert judged[-2:] == dialled[-2:]

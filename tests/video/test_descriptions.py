@@ -117,9 +117,12 @@ def test_shop_tip_jar_social_and_video_links_are_left_out(line):
 
 @given(st.lists(st.sampled_from(["0:00", "1:10", "http://", "www.", "a.b", *" \n/()[]-:."])))
 def test_any_description_gives_rising_chapters_and_web_addresses(pieces):
-    starts = [start for start, _ in listed("".join(pieces))]
-    assert starts == sorted(set(starts))
-    assert all(url.startswith("http") for url, *_ in links("".join(pieces)))
+    text = "0:00 Start\n9:00 End https://water.example/a\nThanks\n" + "".join(pieces)
+    starts = [start for start, _ in listed(text)]
+    assert len(starts) >= 2 and starts == sorted(set(starts))
+    urls = [url for url, *_ in links(text)]
+    assert urls[0] == "https://water.example/a"
+    assert all(url.startswith("http") for url in urls)
 
 
 def test_half_a_character_is_left_out():
@@ -127,3 +130,24 @@ def test_half_a_character_is_left_out():
     assert chapters(description)[0].title == "Intro"
     [link] = listed_links(description)
     assert (link.label, link.url) == ("The survey", "https://water.example/a")
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "0:00 Opening\n9:30 Costs\n4:10 History",
+        "0:00 Opening\n\n9:30 Costs\n\n4:10 History",
+        "Costs 9:30\nHistory 4:10\nOpening 0:00",
+        "0:00 Opening | 9:30 Costs | 4:10 History",
+        "Premiere 9:45\n0:00 Opening\n9:30 Costs\n4:10 History\n\n2:00 I meant metres",
+    ],
+)
+def test_chapters_listed_out_of_order_are_put_in_time_order(description):
+    assert listed(description, 900) == [(0, "Opening"), (250, "History"), (570, "Costs")]
+
+
+@pytest.mark.parametrize("end", ["s41-02...", "s41-02…", "s41-02...)", ".../full", "s4... and on"])
+def test_a_link_that_was_cut_short_is_left_out(end):
+    whole = "https://water.example/compare/a...b"
+    found = links(f"Source: https://journal.example/articles/{end}\nLevels: {whole}.")
+    assert found == [(whole, "Levels", None)]

@@ -1,17 +1,19 @@
 """One spelling for each address, so that a page is known however it was linked."""
 
-import ipaddress
 import re
 from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
+
+import ada_url
+import idna
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
 _MAX_LENGTH = 8192
 # Parsers disagree on where the host ends once a user name, a backslash or an escape is in play,
-# so none of those is read: the address is refused.
+# so none of those is read: the address is refused. ada would mend it as a browser does.
 _ADDRESS = re.compile(
     r"(?P<scheme>[Hh][Tt][Tt][Pp][Ss]?)://"
     r"(?P<host>\[[0-9A-Fa-f:.]+\]|[^\s/?#\\@:%\[\]]+)(?::(?P<port>[0-9]{0,5}))?"
@@ -19,7 +21,6 @@ _ADDRESS = re.compile(
 )
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _LABEL = re.compile(r"[a-z0-9_-]{1,63}")
-_NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
 _MIRRORS = frozenset({"www", "m", "amp"})
 _SESSION = re.compile(r";jsessionid=[^;]*", re.IGNORECASE)
 _TRACKING = re.compile(
@@ -98,37 +99,20 @@ def _suffix_list() -> "PublicSuffixList":
 
 
 def _host(written: str) -> str | None:
-    if written.startswith("["):
-        address = _ip_address(written[1:-1])
-        return f"[{address}]" if address and ":" in address else None
-    host = written.lower() if written.isascii() else _punycode(written)
-    if host is None or len(host) > 254:
-        return None
-    labels = host.removesuffix(".").split(".")
-    if not all(_LABEL.fullmatch(label) for label in labels):
-        return None
-    if _NUMBER.fullmatch(labels[-1]):
-        # A browser reads 0x7f.1 and 2130706433 as IP addresses; only the plain form is taken.
-        return _ip_address(host)
-    return ".".join(_without_mirrors(labels))
+    """The name that browsers (ada) and httpx (IDNA 2008) both dial, if they agree.
 
-
-def _ip_address(text: str) -> str | None:
+    They do not on 0x7f.1, which a browser reads as an IP address, or on full-width letters.
+    """
     try:
-        return str(ipaddress.ip_address(text))
+        host = ada_url.URL(f"http://{written}").hostname
+        dialled = written.lower() if written.isascii() else idna.encode(written.lower()).decode()
     except ValueError:
         return None
-
-
-def _punycode(host: str) -> str | None:
-    """The name that httpx (IDNA 2008) and browsers (UTS 46) both dial, if they agree."""
-    import idna
-
-    try:
-        strict, mapped = idna.encode(host.lower()), idna.encode(host, uts46=True)
-    except UnicodeError:
-        return None
-    return strict.decode("ascii") if strict == mapped else None
+    if host.startswith("["):
+        return host
+    labels = host.removesuffix(".").split(".")
+    plain = host == dialled and len(host) <= 254 and all(map(_LABEL.fullmatch, labels))
+    return ".".join(_without_mirrors(labels)) if plain else None
 
 
 def _without_mirrors(labels: list[str]) -> list[str]:

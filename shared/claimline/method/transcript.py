@@ -1,6 +1,12 @@
-"""What was said, and when."""
+"""What was said, and when.
 
+An uploaded transcript is known by the hash of its JSON, so newer fields are written only when set.
+"""
+
+from operator import not_
 from typing import Literal
+
+from pydantic import Field
 
 from claimline.method.model import Model
 
@@ -15,7 +21,7 @@ class Segment(Model):
     """0 to 1, where speech recognition made the text."""
     doubtful: tuple[str, ...] = ()
     """Words of `text` that speech recognition heard with low confidence."""
-    speaker: str | None = None
+    speaker: str | None = Field(default=None, exclude_if=not_)
     """Who says it, where the file tells: a name, or "Speaker 2" where it marks only a change."""
 
 
@@ -28,7 +34,7 @@ class Transcript(Model):
     """The language that the file or platform declares, if it declares one."""
     automatic: bool = False
     """True when a machine is known to have written the words."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = Field(default=(), exclude_if=not_)
     """What was skipped or adjusted in reading the file, as sentences for the user."""
 
     @property

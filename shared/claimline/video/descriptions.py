@@ -15,6 +15,8 @@ _MAX_LABEL_CHARS = 300
 _MAX_LINES_BETWEEN = 3
 
 _URL = re.compile(r"(?:https?://|(?<![\w@./-])www\.)[^\s<>\"“”\u200b]+", re.IGNORECASE)
+# A description copied from the page shows only the start of each long link.
+_CUT_SHORT = re.compile(r"…|\.{3}(?![\w.])")
 _TIME = rf"(?<![\w:.]){CLOCK}(?![\w]|:\d| ?[ap]\.?m\b)"
 _STAMP = re.compile(rf"[\[(]?({_TIME})(?: ?(?:[-–—~]|to) ?{_TIME})?[\])]?", re.IGNORECASE)
 _TITLE_BELOW = re.compile(rf"^({CLOCK}) ?\r?\n(?!{CLOCK}|\s)", re.MULTILINE)
@@ -88,23 +90,26 @@ def _lines(description: str) -> list[str]:
 
 
 def _runs(description: str) -> Iterator[list[Chapter]]:
-    """Each stretch of neighbouring lines whose times rise."""
-    run: list[Chapter] = []
-    between, ignoring = 0, False
-    for line in filter(None, _lines(_TITLE_BELOW.sub(r"\1 ", description))):
+    """Each list of times on neighbouring lines, in time order."""
+    run: dict[float, Chapter] = {}
+    between, ignoring, last, layout = 0, False, 0, (1, True)
+    for number, line in enumerate(_lines(_TITLE_BELOW.sub(r"\1 ", description))):
         entries = _entries(_URL.sub("", line))
         if not entries:
-            if not _URL.search(line):
+            if line and not _URL.search(line):
                 ignoring = bool(_CORRECTIONS.fullmatch(line))
                 between += 1
             continue
+        # An earlier time stays in the list if it is spaced and written like the line above it.
+        above, layout = layout, (number - last if run else 1, line.endswith(entries[-1].title))
         for entry in () if ignoring else entries:
-            if run and (entry.start <= run[-1].start or between > _MAX_LINES_BETWEEN):
-                yield run
-                run = []
-            run.append(entry)
-            between = 0
-    yield run
+            strays = entry.start < next(reversed(run), 0) and (between or layout != above)
+            if strays or entry.start in run or between > _MAX_LINES_BETWEEN:
+                yield [run[start] for start in sorted(run)]
+                run = {}
+            run[entry.start] = entry
+            between, last = 0, number
+    yield [run[start] for start in sorted(run)]
 
 
 def _entries(line: str) -> list[Chapter]:
@@ -143,6 +148,8 @@ def _links(description: str) -> Iterator[ListedLink]:
         starts = [0] + [url.end() for url in urls[:-1]]
         line_start = _moment(_URL.sub("", line))
         for url, start in zip(urls, starts, strict=True):
+            if _CUT_SHORT.search(url[0]):
+                continue
             after = line[url.end() :] if len(urls) == 1 else ""
             label = _label(f"{line[start : url.start()]} {after}")
             moment = _moment(line[start : url.start()])

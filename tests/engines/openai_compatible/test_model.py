@@ -3,6 +3,7 @@ import logging
 
 import pytest
 
+from claimline.engines.openai_compatible import wire
 from claimline.errors import (
     BadInput,
     BadReply,
@@ -140,6 +141,13 @@ def test_a_failure_says_what_to_do_and_never_the_key(server, engine, caplog, rep
     with pytest.raises(kind, match=advice) as caught:
         engine.cut(READ, Budget())
     assert KEY not in chain_of(caught.value) + caplog.text
+
+
+def test_an_event_that_never_ends_is_refused(server, engine, monkeypatch):
+    monkeypatch.setattr(wire, "_MAX_STREAM_BYTES", 1000)
+    server.answer = lambda _: stream({"choices": [{"delta": {"content": FIRST_PASS + " " * 1000}}]})
+    with pytest.raises(BadReply, match="not a chat completion"):
+        engine.cut(READ, Budget())
 
 
 def test_a_rate_limit_passes_on_its_wait(server, engine):

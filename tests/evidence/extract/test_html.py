@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from claimline.evidence.extract.html import read_html
@@ -334,11 +334,19 @@ FRAGMENTS = [
 ]
 
 
+@example(story().encode())
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join).map(str.encode) | st.binary())
 def test_any_bytes_give_clean_lines_or_a_refusal(data):
     try:
         found = read_html(data)
     except NotASource:
+        assert data != story().encode()
         return
     assert all(line and line == " ".join(line.split()) for line in found.text.split("\n"))
     assert found.model_dump_json()
+
+
+@pytest.mark.parametrize("control", ["\x0b", "&#1;", "&#x1F;", "&#xFFFE;", "\uffff"])
+def test_a_control_character_in_loose_prose_does_not_lose_the_page(control):
+    found = read(story(f"<div>Rain is {control} due on Friday.<p hidden>x</p>{control}</div>"))
+    assert found.text.split("\n") == [STORY, "Rain is due on Friday."]

@@ -2,6 +2,7 @@ import httpx
 import pytest
 
 from claimline.errors import Unavailable
+from claimline.evidence.publishers import Publishers
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query, Work
 from claimline.settings.base import General
@@ -181,3 +182,13 @@ def test_wikipedia_widens_a_search_that_finds_nothing(server, search):
 def test_words_of_any_script_stay_whole(server, search):
     search("wikipedia", "नदी का बाँध ऊँचा", language="hi")
     assert server.requests[0].query["gsrsearch"] == "नदी का बाँध ऊँचा"
+
+
+@pytest.mark.parametrize("title", ["Barrage de l'Orla", "Île d'Orla (fleuve)", "Orla : le barrage"])
+def test_a_french_article_is_approved_as_an_english_one_is(server, search, title):
+    server.article(title, "")
+    found = search("wikipedia", "Le barrage de l'Orla mesure 168 mètres.", language="fr")[0]
+    assert server.requests[0].query["gsrsearch"] == "barrage orla mesure mètres"
+    assert found.url.startswith("https://fr.wikipedia.org/wiki/")
+    french, english = map(Publishers.load().rule, (found.url, "https://en.wikipedia.org/wiki/Orla"))
+    assert french.accepted and french.publisher == english.publisher

@@ -1,12 +1,12 @@
 """One question to a model: inside the deadline and the cost cap, billed, and briefly retried."""
 
 import queue
-import random
 import threading
-import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_random_exponential
 
 from claimline.engines.chat import estimates
 from claimline.engines.chat.model import Ask, ChatModel, Piece, Tokens
@@ -38,18 +38,23 @@ class Answer:
 
 
 def call(model: ChatModel, ask: Ask, budget: Budget, retries: int) -> Answer:
-    for attempt in range(retries):
-        try:
-            return _once(model, ask, budget)
-        except Unavailable as error:
-            budget.timeout()
-            # Jitter keeps passages that failed together from coming back together.
-            pause = error.retry_after or _FIRST_PAUSE * 2**attempt * random.uniform(0.5, 1)
-            # A longer wait is the caller's to schedule: the error says how long it is.
-            if pause > min(_LONGEST_PAUSE, budget.remaining / 2):
-                raise
-        time.sleep(pause)
-    return _once(model, ask, budget)
+    # Jitter keeps passages that failed together from coming back together.
+    back_off = wait_random_exponential(_FIRST_PAUSE, min=_FIRST_PAUSE / 2)
+
+    def pause(state: RetryCallState) -> float:
+        error = state.outcome and state.outcome.exception()
+        return (isinstance(error, Unavailable) and error.retry_after) or back_off(state)
+
+    def too_long(state: RetryCallState) -> bool:
+        # A longer wait is the caller's to schedule: the error says how long it is.
+        return state.upcoming_sleep > budget.timeout(2 * _LONGEST_PAUSE) / 2
+
+    return Retrying(
+        retry=retry_if_exception_type(Unavailable),
+        wait=pause,
+        stop=lambda state: state.attempt_number > retries or too_long(state),
+        reraise=True,
+    )(_once, model, ask, budget)
 
 
 def _once(model: ChatModel, ask: Ask, budget: Budget) -> Answer:

@@ -1,6 +1,7 @@
 """Reads JSON out of a reply that may be wrapped in prose, damaged in places, or cut off.
 
 Lists are read one item at a time, so an item is either whole, as the model wrote it, or left out.
+pydantic's partial JSON would pass half a passage off as whole, and lose all to one bad quote.
 """
 
 import json

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import httpx
+from httpx_sse import EventSource
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from claimline.engines.chat.model import CONTENT_BLOCKED, Piece, Tokens, quoted
@@ -19,8 +20,10 @@ from claimline.errors import (
 )
 from claimline.method.constants import MB
 
-_LINE_END = re.compile(rb"[\r\n]")
-_MAX_EVENT_BYTES = 4 * MB
+_STREAM = "text/event-stream"
+_MAX_BODY_BYTES = 4 * MB
+# Each token comes in an event of some 300 bytes.
+_MAX_STREAM_BYTES = 64 * MB
 _TOO_LONG = re.compile(r"context[ _](size|length|window)", re.IGNORECASE)
 
 
@@ -51,7 +54,7 @@ def pieces(response: httpx.Response, key: SecretStr | None) -> Iterator[Piece]:
         wait = response.headers.get("retry-after", "")
         retry_after = float(wait) if wait.isdecimal() else None
         raise _failure(response.status_code, _error_in(_body(response)), key, retry_after)
-    streamed = "event-stream" in response.headers.get("content-type", "")
+    streamed = _STREAM in response.headers.get("content-type", "")
     blocked = False
     for data in _events(response) if streamed else [_body(response)]:
         chunk = _chunk(data)
@@ -72,29 +75,25 @@ def pieces(response: httpx.Response, key: SecretStr | None) -> Iterator[Piece]:
         )
 
 
-def _events(response: httpx.Response) -> Iterator[bytes]:
-    """Split as bytes: httpx's own lines also end at U+2028, which JSON leaves bare in a string."""
-    rest = b""
-    for block in response.iter_bytes():
-        *lines, rest = _LINE_END.split(rest + block)
-        if len(rest) > _MAX_EVENT_BYTES:
-            raise _not_a_completion()
-        for line in lines:
-            name, _, data = line.partition(b":")
-            if name == b"data" and data.strip() not in (b"", b"[DONE]"):
-                yield data
+def _events(response: httpx.Response) -> Iterator[str]:
+    # The library sets no limit of its own on a line that never ends.
+    body = _bounded(response, _MAX_STREAM_BYTES)
+    source = EventSource(httpx.Response(200, headers={"content-type": _STREAM}, content=body))
+    return (event.data for event in source.iter_sse() if event.data.strip() not in ("", "[DONE]"))
 
 
 def _body(response: httpx.Response) -> bytes:
-    body = bytearray()
+    return b"".join(_bounded(response, _MAX_BODY_BYTES))
+
+
+def _bounded(response: httpx.Response, limit: int) -> Iterator[bytes]:
     for block in response.iter_bytes():
-        body += block
-        if len(body) > _MAX_EVENT_BYTES:
-            break
-    return bytes(body)
+        if (limit := limit - len(block)) < 0:
+            raise _not_a_completion()
+        yield block
 
 
-def _chunk(data: bytes) -> _Chunk:
+def _chunk(data: str | bytes) -> _Chunk:
     try:
         return _Chunk.model_validate_json(data)
     except ValidationError:

@@ -1,4 +1,8 @@
-"""The date in a short line of prose, such as the one under a headline."""
+"""The date in a short line of prose, such as the one under a headline.
+
+Not htmldate, which always finds some date: it gave a wrong one for three of twenty saved pages,
+and reads "Updated 9 May 2022" and "© 2021" as the day of publication.
+"""
 
 import re
 

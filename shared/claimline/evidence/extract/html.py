@@ -20,6 +20,12 @@ _SPRAWLS = "count(//*) > 50000 or //*[text()[normalize-space()][2000]]"
 _ENDLESS_TAG = re.compile(
     r"""<[a-zA-Z][^\s<>]*+(?:\s++[^\s<>"'=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){1000}"""
 )
+# lxml parses these, bare or as references, but raises when their text is later moved.
+_NOT_XML = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?"
+    r"|&#x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?",
+    re.IGNORECASE,
+)
 _TOO_COMPLEX = "The page's markup is too large or too deeply nested to read."
 _CAPTION_CHARS = 200
 _MEDIA_TYPES = {"VideoObject", "AudioObject", "PodcastEpisode", "RadioEpisode", "TVEpisode"}
@@ -53,6 +59,7 @@ def read_html(data: bytes, url: str | None = None, charset: str | None = None) -
 def _parse(markup: str) -> HtmlElement:
     if _ENDLESS_TAG.search(markup):
         raise NotASource("unreadable", _TOO_COMPLEX)
+    markup = _NOT_XML.sub(" ", markup)
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:
         tree = document_fromstring(markup.encode(errors="replace"), parser=parser)

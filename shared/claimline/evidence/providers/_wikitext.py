@@ -1,4 +1,8 @@
-"""What a Wikipedia article cites for the statements that match a claim."""
+"""What a Wikipedia article cites for the statements that match a claim.
+
+Not mwparserfromhell, which takes fifty times as long on an article, and seconds that cannot be
+interrupted on a few pages of unclosed markup.
+"""
 
 import html
 import re
