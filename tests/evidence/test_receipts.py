@@ -2,11 +2,12 @@ import hashlib
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from claimline.evidence.excerpts import MAX_CHARS, excerpts
 from claimline.evidence.receipts import find_quotation, find_receipt, link_to
+from claimline.method.text import sentences
 from claimline.ports.evidence import Document
 from tests.support.records import NOW
 
@@ -85,9 +86,31 @@ def test_a_sentence_that_a_provider_cut_short_is_no_receipt(text, whole):
 
 
 @given(st.integers(0, len(TEXT)), st.integers(0, 200), st.text("ab .1", max_size=2))
+@example(0, TEXT.index("."), "")
 def test_whatever_is_quoted_a_receipt_is_word_for_word(start, length, noise):
-    found = find_quotation(TEXT, TEXT[start : start + length] + noise)
+    quotation = TEXT[start : start + length] + noise
+    found = find_quotation(TEXT, quotation)
+    if f"{quotation}." in sentences(TEXT):
+        assert found == f"{quotation}."
     assert found is None or (found in TEXT and found.endswith("."))
+
+
+@given(st.sampled_from(sentences(TEXT)), st.sampled_from([" ", "  ", "\n", "\u00a0"]))
+def test_every_sentence_is_found_however_it_is_spaced(sentence, space):
+    assert find_quotation(TEXT, space.join(sentence.split())) == sentence
+
+
+def test_a_receipt_says_which_language_it_is_in():
+    assert find_receipt(PAGE, "It is not true that the dam is leaking water.").language == "en"
+    assert find_receipt(PAGE, "Le barrage est « très sûr » selon eux.").language == "fr"
+
+
+def test_a_receipt_from_an_own_pdf_names_the_file_and_the_page_where_it_starts():
+    starts = ((0, 1), (TEXT.index("The café"), 3), (TEXT.index("million"), 4))
+    own = PAGE.but(url="library:a%20b/c.pdf", page_starts=starts)
+    receipt = find_receipt(own, "The café served 21.5 million cups.")
+    assert (receipt.file, receipt.page) == ("a b/c.pdf", 3)
+    assert receipt.link == "library:a%20b/c.pdf#page=3"
 
 
 def test_a_finding_and_the_block_that_reverses_it_both_reach_the_judge():

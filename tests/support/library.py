@@ -1,5 +1,6 @@
 """A small library of fictional documents, and an embedder that knows a few synonyms."""
 
+import io
 import json
 import math
 import re
@@ -57,15 +58,35 @@ class Shelf:
     def lines(self, *records, name="pages.jsonl"):
         self.write(name, "".join(json.dumps(record) + "\n" for record in records))
 
-    def library(self, embedder=None, approved="water.example"):
+    def library(self, embedder=None, approved="water.example", **options):
         path = self.root / "approved.toml"
         path.write_text(PUBLISHER.format(approved))
-        return Library(self.folder, self.index_dir, Publishers.load(path), embedder)
+        return Library(self.folder, self.index_dir, Publishers.load(path), embedder, **options)
 
     def refreshed(self, *arguments, **options):
         library = self.library(*arguments, **options)
         library.refresh()
         return library
+
+
+def word_file(*blocks):
+    """A block is a paragraph's text, a table's rows, or a function that adds to the document."""
+    import docx
+
+    document = docx.Document()
+    for block in blocks:
+        if isinstance(block, str):
+            document.add_paragraph(block)
+        elif callable(block):
+            block(document)
+        else:
+            table = document.add_table(len(block), len(block[0]))
+            for row, texts in zip(table.rows, block, strict=True):
+                for cell, text in zip(row.cells, texts, strict=True):
+                    cell.text = text
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
 
 
 def found(library, text, **options):

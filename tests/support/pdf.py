@@ -15,18 +15,22 @@ def _names(**entries):
     )
 
 
+def _stream(lines):
+    shown = "".join(f"<{line.encode('cp1252').hex()}> Tj T* " for line in lines)
+    return f"BT /F 10 Tf 14 TL 50 800 Td {shown}ET"
+
+
 def printed_pdf(*pages, password=None, **metadata):
-    """Each page is a list of printed lines."""
+    """Each page is a list of printed lines, or else its content stream, with the font `/F`."""
     font = _names(
         Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding"
     )
     writer = PdfWriter()
     for lines in pages:
         page = writer.add_blank_page(595, 842)
-        page[NameObject("/Resources")] = _names(Font=_names(F1=font))
-        shown = "".join(f"<{line.encode('cp1252').hex()}> Tj T* " for line in lines)
+        page[NameObject("/Resources")] = _names(Font=_names(F=font))
         content = DecodedStreamObject()
-        content.set_data(f"BT /F1 10 Tf 14 TL 50 800 Td {shown}ET".encode())
+        content.set_data((lines if isinstance(lines, str) else _stream(lines)).encode())
         page.replace_contents(content)
     writer.add_metadata({f"/{name}": value for name, value in metadata.items()})
     if password is not None:

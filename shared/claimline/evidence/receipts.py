@@ -7,8 +7,10 @@ from urllib.parse import quote as percent_encode
 from urllib.parse import urldefrag
 
 from claimline.evidence.split_text import SplitText, split, squeezed
+from claimline.language import detect
 from claimline.method.constants import RECEIPT_MAX_CHARS, RECEIPT_MAX_SENTENCES
 from claimline.method.ids import sha256
+from claimline.method.own_documents import is_own_document, own_file
 from claimline.method.source import Receipt
 from claimline.method.text import negations, words
 from claimline.ports.evidence import Document
@@ -17,6 +19,7 @@ _MIN_CHARS = 10
 _MIN_SHARE_QUOTED = 0.6
 _MAX_PLACES = 50
 _LINK_WORDS = 5
+_LANGUAGE_CHARS = 2000
 _ELLIPSES = ("...", "…")
 _SENTENCE_ENDS = tuple(".!?。！？।؟")
 _CLOSERS = "\"'”’»)] \u00a0\u202f"
@@ -28,13 +31,23 @@ def find_receipt(document: Document, quotation: str) -> Receipt | None:
         return None
     if document.text_kind == "excerpt" and _is_cut_short(found):
         return None
+    page = page_of(document, found)
     return Receipt(
         quote=found,
         retrieved_at=document.retrieved_at,
         sha256=sha256(document.text),
-        link=link_to(document.url, found),
+        link=link_to(document.url, found, page),
         text_kind=document.text_kind,
+        language=detect(found, document.language or detect(document.text[:_LANGUAGE_CHARS])),
+        file=own_file(document.url),
+        page=page,
     )
+
+
+def page_of(document: Document, quotation: str) -> int | None:
+    """In a PDF, the page on which these words of its text begin."""
+    at = document.text.find(quotation)
+    return next((page for start, page in reversed(document.page_starts) if start <= at), None)
 
 
 def find_quotation(text: str, quotation: str) -> str | None:
@@ -54,8 +67,10 @@ def find_quotation(text: str, quotation: str) -> str | None:
     return min(fair, key=len, default=None)
 
 
-def link_to(url: str, quotation: str) -> str:
-    """A link that browsers open at the quotation, highlighted."""
+def link_to(url: str, quotation: str, page: int | None = None) -> str:
+    """A link that browsers open at the quotation, highlighted; in an own PDF, at its page."""
+    if page is not None and is_own_document(url):
+        return f"{url}#page={page}"
     blocks = [block.split() for block in quotation.split("\n") if block.strip()] or [[]]
     if len(blocks) == 1 and len(blocks[0]) <= 2 * _LINK_WORDS:
         terms = blocks

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from claimline.errors import EngineRefused, NotConfigured, OutOfTime, RateLimited, Unavailable
 from claimline.evidence.urls import canonical_url, is_doi_link
 from claimline.method.constants import MAX_COUNTING_TIER
+from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage, Proposal
 from claimline.method.source import Origin, Rejection, Search
 from claimline.method.text import shorten, words
@@ -27,9 +28,12 @@ class Lead:
     origin: Origin = "analysis"
     guessed: bool = False
     """A model wrote this address, so it is shown nowhere unless a page answers at it."""
+    own_document: bool = False
+    """The library's search found it among the user's files. Nothing else may name one."""
 
     def rejected(self, rejection: Rejection) -> Rejection:
-        url = None if self.guessed else canonical_url(self.candidate.url)
+        url = self.candidate.url if self.own_document else canonical_url(self.candidate.url)
+        url = None if self.guessed else url
         return rejection.but(url=url, title=shorten(self.candidate.title, _QUERY_CHARS))
 
 
@@ -52,14 +56,14 @@ def find_leads(
     by_title = [found for (_, q), (_, found) in zip(asks, answers, strict=True) if q.title]
     by_claim = [found for (_, q), (_, found) in zip(asks, answers, strict=True) if not q.title]
     # Each provider's best, then each one's second best: no provider crowds the others out.
-    results = [candidate for rank in zip_longest(*by_claim) for candidate in rank if candidate]
-    titled = [c for found in by_title for c in found if proposal_titled(c.title, passage)]
+    results = [lead for rank in zip_longest(*by_claim) for lead in rank if lead]
+    titled = (lead for found in by_title for lead in found)
     leads = [
-        *(Lead(candidate) for candidate in results if candidate.checks_claim),
-        *(Lead(candidate) for candidate in titled),
+        *(lead for lead in results if lead.candidate.checks_claim),
+        *(lead for lead in titled if proposal_titled(lead.candidate.title, passage)),
         *(Lead(Candidate(url=url), origin="creator") for url in passage.creator_links),
         *(Lead(Candidate(url=p.url), guessed=True) for p in passage.proposals if p.url),
-        *(Lead(candidate) for candidate in results),
+        *results,
     ]
     allowed, rejected = _screen(_each_once(leads), policy)
     return Found(allowed, [search for search, _ in answers], rejected)
@@ -104,7 +108,7 @@ def _queries(passage: Passage, language: str | None, provider: SearchProvider) -
             yield Query(text=shorten(proposal.title, _QUERY_CHARS), language=language, title=True)
 
 
-def _ask(provider: SearchProvider, query: Query, budget: Budget) -> tuple[Search, list[Candidate]]:
+def _ask(provider: SearchProvider, query: Query, budget: Budget) -> tuple[Search, list[Lead]]:
     search = Search(
         provider=provider.name,
         scope=provider.scope,
@@ -118,14 +122,16 @@ def _ask(provider: SearchProvider, query: Query, budget: Budget) -> tuple[Search
         return search.but(outcome="skipped", detail=str(error)), []
     except (Unavailable, OutOfTime, NotConfigured, EngineRefused) as error:
         return search.but(outcome="failed", detail=str(error)), []
-    return search.but(found=len(candidates)), candidates
+    local = provider.scope == "library"
+    leads = [Lead(each, own_document=local and is_own_document(each.url)) for each in candidates]
+    return search.but(found=len(leads)), leads
 
 
 def _each_once(leads: Sequence[Lead]) -> list[Lead]:
     """An address keeps its first place and origin, with the most that any provider knew of it."""
-    merged: dict[str, Lead] = {}
+    merged: dict[tuple[str, bool], Lead] = {}
     for lead in leads:
-        key = canonical_url(lead.candidate.url) or lead.candidate.url
+        key = canonical_url(lead.candidate.url) or lead.candidate.url, lead.own_document
         first = merged.setdefault(key, lead)
         if lead.candidate.title and not first.candidate.title:
             merged[key] = replace(lead, origin=first.origin)
@@ -133,13 +139,16 @@ def _each_once(leads: Sequence[Lead]) -> list[Lead]:
 
 
 def _screen(leads: Sequence[Lead], policy: SourcePolicy) -> tuple[list[Lead], list[Rejection]]:
-    """Those that may be read, with only the best few that could be no more than context."""
+    """Those that may be read, with only the best few that could be no more than context.
+
+    The user's own documents are not held to those few: they may be all that there is.
+    """
     allowed, context, rejected = [], 0, []
     for lead in leads:
         ruling = policy.rule(lead.candidate.url)
         is_context = ruling.publisher is not None and ruling.publisher.tier > MAX_COUNTING_TIER
         context += is_context
-        if not may_read(lead.candidate.url, policy):
+        if not (lead.own_document or may_read(lead.candidate.url, policy)):
             rejected.append(lead.rejected(Rejection(reason=ruling.reason or "not_approved")))
         elif is_context and context > _CONTEXT_LEADS:
             rejected.append(lead.rejected(Rejection(reason="not_read")))

@@ -8,16 +8,18 @@ from dataclasses import dataclass
 from claimline.errors import OutOfTime, Unavailable
 from claimline.evidence.extract.values import titled_retracted
 from claimline.evidence.urls import canonical_url, doi_in
+from claimline.method.own_documents import own_publisher
 from claimline.method.refusals import REFUSALS
 from claimline.method.report import Video
 from claimline.method.source import Origin, Publisher, Tier
 from claimline.pipeline.leads import Lead, may_read
 from claimline.ports.budget import Budget
 from claimline.ports.clock import Clock
-from claimline.ports.evidence import Document, NotASource, Reader, Records, SourcePolicy, Work
+from claimline.ports.evidence import Document, NotASource, PageReader, Records, SourcePolicy, Work
 
-Shelf = Callable[[str], Document | None]
+DocumentLookup = Callable[[str], Document | None]
 """The library's copy of an address, if it has one."""
+Shelf = DocumentLookup
 
 _RECORD_SECONDS = 6
 _ANY_WAIT = 3600.0
@@ -43,15 +45,19 @@ class Publication:
 class Reading:
     policy: SourcePolicy
     clock: Clock
-    reader: Reader | None = None
+    reader: PageReader | None = None
     """None when offline."""
-    shelf: Shelf | None = None
+    library: DocumentLookup | None = None
     records: Records | None = None
+    own_documents: bool = False
+    """Whether the user's own documents may be read. Never so for a public result."""
 
     def publication(
         self, lead: Lead, video: Video | None, speaker: str | None, budget: Budget
     ) -> Publication:
         """Raises `NotASource`, or `Unavailable` or `OutOfTime` where a later try may succeed."""
+        if lead.own_document and self.own_documents:
+            return self._own_publication(lead.candidate.url, video)
         if not may_read(lead.candidate.url, self.policy):
             self._publisher_of(lead.candidate.url)
         document = self._document(lead, budget)
@@ -85,6 +91,17 @@ class Reading:
             guessed=lead.guessed,
         )
 
+    def _own_publication(self, url: str, video: Video | None) -> Publication:
+        document = self.library(url) if self.library else None
+        if document is None:
+            raise NotASource("not_found", "It is no longer in the library.")
+        # A file's id is the start of its hash. A script kept in the library would confirm itself.
+        if video and video.id and (document.file_sha256 or "").startswith(video.id):
+            raise NotASource("echo_of_speaker", "It is the very file that is being checked.")
+        publisher = own_publisher(url, trusted=document.trusted)
+        self._refuse_echoes(document, publisher, video, None)
+        return Publication(document, publisher.name, publisher.tier, url, publisher.group or url)
+
     def _publisher_of(self, url: str) -> Publisher:
         ruling = self.policy.rule(url)
         if ruling.publisher is None:
@@ -94,7 +111,7 @@ class Reading:
 
     def _document(self, lead: Lead, budget: Budget) -> Document:
         candidate = lead.candidate
-        if self.shelf and (kept := self.shelf(candidate.url)):
+        if self.library and (kept := self.library(candidate.url)):
             return kept
         if self.reader is None:
             raise NotASource("not_read", "It is not in the library, and this run is offline.")
@@ -138,7 +155,7 @@ class Reading:
 class OnceReader:
     """Fetches each page once, however many passages ask for it, at once or in turn."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: PageReader) -> None:
         self._reader = reader
         self._pages: dict[str, Future[Document]] = {}
         self._lock = threading.Lock()

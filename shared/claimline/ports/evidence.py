@@ -40,6 +40,12 @@ class Query(Model):
     language: str | None = None
     title: bool = False
     """The text is the title of a publication to find, not a claim."""
+    own_documents: bool = False
+    """The library may answer with the user's own documents: the result will not be public."""
+
+
+PageStart = tuple[int, int]
+"""An offset in a PDF's text, and the page that the text from there on is printed on."""
 
 
 class Document(Model):
@@ -56,6 +62,13 @@ class Document(Model):
     """The address that the page gives as its own."""
     text_kind: TextKind = "page"
     retrieved_at: datetime
+    language: str | None = None
+    """Of the text as a whole, where that is already known."""
+    page_starts: tuple[PageStart, ...] = ()
+    trusted: bool = False
+    """It is the user's own, and they say that it counts."""
+    file_sha256: str | None = None
+    """Of the library's file that holds it."""
 
 
 class NotASource(ClaimlineError):
@@ -89,7 +102,7 @@ class SearchProvider(Protocol):
         """
 
 
-class Reader(Protocol):
+class PageReader(Protocol):
     def read(self, url: str, budget: Budget) -> Document:
         """Raises `NotASource`, `OutOfTime`, or `Unavailable` when a later try may succeed."""
 
@@ -105,3 +118,7 @@ class RateLimiter(Protocol):
 
         Returns the seconds to wait for it, or None, booking nothing, if that is over `max_wait`.
         """
+
+
+# Released name.
+Reader = PageReader

@@ -18,4 +18,11 @@ def library(general: General, policy: SourcePolicy) -> "Library | None":
     from claimline.evidence.library import Library
 
     index = general.data_dir / "libraries" / digest(str(folder.resolve()))[:16]
-    return Library(folder, index, policy, engines.embedder(general))
+    return Library(
+        folder,
+        index,
+        policy,
+        engines.embedder(general),
+        multilingual=engines.multilingual_embedder(general),
+        trusted=general.trust_library,
+    )

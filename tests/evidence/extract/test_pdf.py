@@ -1,10 +1,11 @@
 from textwrap import wrap
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from claimline.errors import OutOfTime
+from claimline.evidence.extract.footnote_marks import without_footnote_marks
 from claimline.evidence.extract.pdf import read_pdf
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource
@@ -35,6 +36,64 @@ def test_a_sentence_runs_on_past_a_page_break_and_its_running_heads():
         ["Water Office report", *part, f"Page {n}"] for n, part in enumerate([lines[:2], lines[2:]])
     ]
     assert read_pdf(printed_pdf(*pages)).text == FIRST
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "/F 7 Tf 4 Ts (2) Tj 0 Ts /F 11 Tf",
+        "4 Ts (2) Tj 0 Ts",
+        "/F 7 Tf 4 Ts (2,13) Tj 0 Ts /F 11 Tf",
+        "/F 7 Tf 4 Ts (b) Tj 0 Ts /F 11 Tf",
+        "/F 7 Tf 136 4 Td (2) Tj /F 11 Tf 4 -4 Td",
+        ".6 0 0 .6 196 704 Tm (2) Tj 1 0 0 1 200 700 Tm",
+        "ET BT /F 7 Tf 196 704 Td (2) Tj ET BT /F 11 Tf 200 700 Td",
+    ],
+)
+def test_a_footnote_mark_is_no_part_of_a_figure_however_it_is_raised(mark):
+    page = f"BT /F 11 Tf 60 700 Td (The Orrin Dam employs 450) Tj {mark} ( people.) Tj ET"
+    assert read_pdf(printed_pdf(page)).text == "The Orrin Dam employs 450 people."
+
+
+def test_a_power_and_an_ordinal_keep_their_meaning():
+    runs = ["On the 19", "th", " it held 10", "6", " m", "3", " of water.", "4"]
+    shown = (f"/F {11 - n % 2 * 4} Tf {n % 2 * 4} Ts ({run}) Tj" for n, run in enumerate(runs))
+    text = read_pdf(printed_pdf(f"BT 60 700 Td {' '.join(shown)} ET")).text
+    assert text == "On the 19th it held 10⁶ m³ of water."
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("in 1961.¹² It", "in 1961. It"),
+        ("the dam³⁻⁵ and 4.10² or 110² or 45 ² men", "the dam and 4.10 or 110 or 45 men"),
+        ("3 × 10⁻⁴ m s⁻¹, 40km², 2⁶⁴, 12² = 144, ¹⁴C and ²³⁵U", None),
+    ],
+)
+def test_raised_figures_stay_only_where_they_are_notation(text, read):
+    assert without_footnote_marks(text) == (read or text)
+
+
+def test_a_footnote_does_not_break_the_sentence_that_crosses_the_page():
+    def page(lines, small):
+        body = " ".join(f"({line}) Tj T*" for line in lines)
+        notes = " ".join(f"({line}) Tj T*" for line in small)
+        return f"BT /F 11 Tf 14 TL 60 700 Td {body} /F 8 Tf {notes} ET"
+
+    lines, note = wrap(FIRST, 45), "Measured at the gauge."
+    found = read_pdf(
+        printed_pdf(
+            page(lines[:2], [note, "Orla Ltd.", "- 1 -"]), page(lines[2:], ["Orla Ltd.", "- 2 -"])
+        )
+    )
+    assert found.text == f"{FIRST}\n{note}"
+    assert found.page_starts == ((0, 1), (FIRST.index(lines[2]), 2), (len(FIRST) + 1, 1))
+
+
+def test_a_word_broken_over_a_page_is_mended_and_each_half_keeps_its_page():
+    found = read_pdf(printed_pdf(["They say that the well-known reser\xad"], [], ["voir is dry."]))
+    assert found.text == "They say that the well-known reservoir is dry."
+    assert found.page_starts == ((0, 1), (found.text.index("voir"), 3))
 
 
 def test_table_rows_at_the_edge_of_a_page_are_not_taken_for_running_heads():
@@ -129,8 +188,10 @@ WHOLE = printed_pdf(PAGE)
 
 
 @given(st.integers(0, len(WHOLE)), st.binary(max_size=8))
+@example(0, b"")
 def test_a_damaged_pdf_gives_text_or_a_refusal(at, noise):
     try:
         assert read_pdf(WHOLE[:at] + noise + WHOLE[at + len(noise) :]).text
     except NotASource as refusal:
         assert refusal.reason == "unreadable"
+        assert noise, "Nothing was damaged."

@@ -1,13 +1,14 @@
 import json
 import textwrap
+import zipfile
 
 import pytest
+from docx.oxml import OxmlElement
 
-from claimline.errors import BadInput
 from claimline.evidence.library import Library
 from claimline.evidence.publishers import Publishers
 from claimline.method.text import normalise
-from tests.support.library import BEES, DAM, found
+from tests.support.library import BEES, DAM, found, word_file
 from tests.support.pdf import printed_pdf
 from tests.support.public_data import DATA, needs_data
 
@@ -29,6 +30,8 @@ SAVED = [
     ("a.md", f"---\ntitle: 'The Orla dam'\nurl: {URL}\ntags:\n  - water\n---\n{WRAPPED}"),
     ("a.md", f"---\ntitle: >-\n  The Orla\n  dam\nsource: {URL}\n---\n{WRAPPED}"),
     ("a.md", f'+++\ntitle = "The Orla dam"\nurl = "{URL}"\n+++\n{WRAPPED}'),
+    ("a.md", f"---\ntitle: The Orla dam\nabout: Dams: a history\nurl: {URL}\n---\n{WRAPPED}"),
+    ("a.md", f"---\ntitle: The Orla dam\ndate: 2020-13-45\nurl: {URL}\n...\n{WRAPPED}"),
     ("deep/er/A.MD", f"# The Orla dam\n\n**Source:** [Water Office]({URL})\n\n{WRAPPED}"),
     ("a.md", f"The Orla dam\n====\n{WRAPPED}\n_Source: <{URL}>_"),
     ("a.md", f"#\xa0The Orla dam\nSource:\xa0{URL}\n\n{WRAPPED}"),
@@ -81,27 +84,106 @@ def test_each_file_that_is_left_out_says_why(shelf):
     shelf.lines(BEES | {"date": "03/01/2020"}, DAM | {"text": " "}, DAM | {"url": "ftp://a"})
     shelf.lines(DAM | {"title": "RETRACTED: The Orla dam"}, name="withdrawn.jsonl")
     shelf.write("binary.md", bytes(range(32)) * 9)
-    shelf.write("cites.md", f"# Notes\n\n{FIRST}\n\nSource: {URL}\n\n{SECOND}")
-    shelf.write("doi.pdf", printed_pdf([SECOND], doi="10.5555/orla"))
-    shelf.write("no-address.html", PAGE.format(""))
-    shelf.write("no-address_files/frame.html", CANONICAL_PAGE)
-    shelf.write(".git/a.html", CANONICAL_PAGE)
+    shelf.write("binary.jsonl", bytes(range(32)) * 9)
+    shelf.lines(DAM | {"url": "https://doi.org/10.5555/orla"}, name="doi.jsonl")
+    shelf.write("locked.pdf", printed_pdf([SECOND], password="secret"))
+    shelf.write("part-scanned.pdf", printed_pdf([SECOND], []))
+    shelf.write("scan.pdf", printed_pdf([]))
+    shelf.write("old.doc", "old")
     shelf.write("torn.pdf", "%PDF-1.4 torn")
     shelf.write("a.docx", "PK")
     library = shelf.library()
     assert library.skipped == (
+        "a.docx: The Word file is damaged or needs a password.",
+        "binary.jsonl is binary, not text.",
         "binary.md is binary, not text.",
-        "cites.md: It states no address.",
-        "doi.pdf: It states a DOI, but no address at its publisher.",
-        "no-address.html: It states no address.",
+        "doi.jsonl, line 1: It states a DOI, but no address at its publisher.",
+        "locked.pdf: The PDF is damaged or needs a password.",
         "pages.jsonl, line 1: Only its date is left out: write it as 2024-03-31.",
         "pages.jsonl, line 2: It has no text.",
         "pages.jsonl, line 3: Its address is not a plain http or https one.",
+        "part-scanned.pdf: Only its pages with no text, which may be scans, are left out: 2.",
+        "scan.pdf: The PDF has no text layer: it may be a scan.",
         "torn.pdf: The PDF is damaged or needs a password.",
         "withdrawn.jsonl, line 1: Its title says that it has been retracted.",
-        "a.docx: It is not JSONL, HTML, PDF, Markdown or plain text.",
+        "old.doc: It is not PDF, Word (.docx), Markdown, plain text, HTML or JSONL.",
     )
     assert found(library, "dam bees") == [BEES["url"]]
+
+
+def test_lock_files_hidden_files_and_a_saved_pages_frames_are_passed_over(shelf):
+    shelf.write("page.html", PAGE.format(""))
+    for name in ("page_files/frame.html", ".git/a.html", ".a.html", "~$a.html", "~$a.docx"):
+        shelf.write(name, CANONICAL_PAGE)
+    library = shelf.library()
+    assert (found(library, "dam", own_documents=True), library.skipped) == (
+        ["library:page.html"],
+        (),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "title", "text"),
+    [
+        ("a.html", PAGE.format(""), "The Orla dam", TEXT),
+        ("a.md", f"# The Orla dam\n\n{WRAPPED}", "The Orla dam", TEXT),
+        ("a.md", f"---\n{FIRST}\n\n---\n{SECOND}", None, None),
+        ("a.md", f"# Notes\n{FIRST}\n\nSource: {URL}\n\n{SECOND}", "Notes", None),
+        ("a.md", "It employs 450[^1] people.[^note]", "a", "It employs 450 people."),
+        ("a.md", "It employs 450<sup>2</sup> people.", "a", "It employs 450 people."),
+        ("Notes.txt", WRAPPED, "Notes", TEXT),
+        ("a.txt", f"The Orla dam\n\n{WRAPPED}", "The Orla dam", TEXT),
+        ("Audit.pdf", printed_pdf([SECOND], doi="10.5555/orla"), "Audit", SECOND),
+        ("Audit.pdf", printed_pdf(textwrap.wrap(SECOND, 50)), "Audit", SECOND),
+        ("a.pdf", printed_pdf(["The audit", SECOND]), "The audit", f"The audit\n{SECOND}"),
+        ("a.docx", word_file("The Orla dam", FIRST, "", SECOND), "The Orla dam", TEXT),
+        ("Memo.DOCX", word_file(FIRST, f"Source: {URL}"), "Memo", f"{FIRST}\nSource: {URL}"),
+    ],
+    ids=range(13),
+)
+def test_a_file_with_no_address_is_the_users_own(shelf, name, content, title, text):
+    shelf.write(f"été 1/{name}", content)
+    document = shelf.library().document(f"library:%C3%A9t%C3%A9%201/{name}")
+    assert document.title == (title or "a")
+    assert document.text == text if text else FIRST in document.text and SECOND in document.text
+    assert document.doi is None
+
+
+def test_word_gives_its_visible_words_with_tables_and_tracked_changes(shelf):
+    def marked(document):
+        paragraph = document.add_paragraph()
+        for at, text in enumerate(["It employs 450", "2", " people on 10", "6", " m", "2", "."]):
+            paragraph.add_run(text).font.superscript = at % 2 == 1
+
+    def revised(document):
+        paragraph = document.add_paragraph("It is ")
+        for change, text in (("w:del", "200"), ("w:ins", "168")):
+            wrapper = OxmlElement(change)
+            wrapper.append(paragraph.add_run(text).element)
+            paragraph._p.append(wrapper)
+        paragraph.add_run(" not").font.strike = True
+        paragraph.add_run(" never").font.hidden = True
+        paragraph.add_run(" m tall.")
+
+    shelf.write("a.docx", word_file(marked, [["Year", "Level"], ["2020", "4 m"]], revised))
+    assert shelf.library().document("library:a.docx").text.split("\n") == [
+        "It employs 450 people on 10⁶ m².",
+        "Year | Level",
+        "2020 | 4 m",
+        "It is 168 m tall.",
+    ]
+
+
+def test_a_word_file_that_unpacks_past_the_limit_is_not_unpacked(shelf):
+    shelf.lines(DAM)
+    with zipfile.ZipFile(shelf.folder / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", bytes(32 * 2**20), compresslevel=1)
+    assert shelf.library().skipped == ("a.docx: The Word file is too large once unpacked.",)
+
+
+def test_a_flood_of_broken_lines_is_counted(shelf):
+    shelf.write("pages.jsonl", "broken\n" * 500 + json.dumps(DAM))
+    assert shelf.library().skipped[10:] == ("pages.jsonl: 490 more warnings not shown.",)
 
 
 def test_a_link_back_to_the_folder_is_not_followed_for_ever(shelf):
@@ -121,13 +203,15 @@ def test_a_link_back_to_the_folder_is_not_followed_for_ever(shelf):
     ],
     ids=range(5),
 )
-def test_a_broken_line_is_named_each_time_until_it_is_mended(shelf, line, cause):
-    shelf.write("pages.jsonl", f"{json.dumps(DAM)}\n\n{line}\n")
+def test_a_broken_line_is_skipped_and_named_each_time_until_it_is_mended(shelf, line, cause):
+    shelf.write("pages.jsonl", f"{json.dumps(DAM)}\n\n{line}\n{json.dumps(BEES)}")
     for _ in range(2):
-        with pytest.raises(BadInput, match=f"pages.jsonl, line 3: {cause}"):
-            shelf.refreshed()
+        library = shelf.refreshed()
+        (warning,) = library.skipped
+        assert warning.startswith(f"pages.jsonl, line 3: {cause}")
+        assert (found(library, "dam"), found(library, "bees")) == ([URL], [BEES["url"]])
     shelf.lines(DAM)
-    assert found(shelf.library(), "dam") == [URL]
+    assert shelf.library().skipped == ()
 
 
 @needs_data

@@ -173,6 +173,85 @@ def test_an_interrupted_first_index_resumes(shelf):
     assert 0 < len(resumed.texts) == 100 - len(interrupted.texts) < 100
 
 
+def test_reading_resumes_inside_one_long_file(shelf, monkeypatch):
+    monkeypatch.setattr("claimline.evidence.library._formats._STEP_BYTES", 1000)
+    shelf.lines(*lakes(50), {})
+    steps = 1 + (shelf.folder / "pages.jsonl").stat().st_size // 1000
+
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        shelf.library().refresh(interrupt)
+    library = shelf.library()
+    assert progress_of(library) == [(n, steps - 2) for n in range(1, steps - 1)] != []
+    assert all(library.document(lake["url"]).text == lake["text"] for lake in lakes(50))
+    assert library.skipped == ('pages.jsonl, line 51: "url" is missing.',)
+
+
+def test_trust_is_part_of_the_fingerprint(shelf):
+    shelf.write("notes.md", DAM["text"])
+    assert shelf.library().fingerprint != shelf.library(trusted=True).fingerprint
+
+
+@pytest.mark.parametrize("title", [False, True])
+def test_own_documents_are_found_only_by_a_query_that_asks(shelf, title):
+    shelf.write("Orla dam.txt", DAM["text"])
+    library = shelf.library(FakeEmbedder(), trusted=True)
+    assert found(library, "Orla dam", title=title) == []
+    assert found(library, "Orla dam", title=title, own_documents=True) == ["library:Orla%20dam.txt"]
+
+
+def test_an_own_address_opens_nothing_outside_the_index(shelf):
+    shelf.write("notes.txt", DAM["text"])
+    (shelf.root / "secret.txt").write_text(DAM["text"])
+    library = shelf.library()
+    assert library.document("library:notes.txt").text == DAM["text"]
+    assert library.document("library:../secret.txt") is None
+    assert library.document(f"library:{shelf.root}/secret.txt") is None
+
+
+FRENCH = {
+    "url": "https://water.example/chantier",
+    "title": "Chantier",
+    "text": "Les ouvriers ont élevé l’écluse du barrage, et les chevaux ont tiré toute l’œuvre.",
+}
+
+
+@pytest.mark.parametrize(
+    "word", ["un cheval", "d'écluses", "l'ecluse", "ils élevaient", "l'oeuvre"]
+)
+def test_french_is_matched_across_endings_elision_and_accents(shelf, word):
+    shelf.lines(FRENCH, BEES)
+    assert found(shelf.library(), word, language="fr-CA") == [FRENCH["url"]]
+
+
+def test_english_alone_never_calls_the_multilingual_embedder(shelf):
+    shelf.lines(DAM, BEES)
+    library = shelf.refreshed(FakeEmbedder(), multilingual=FakeEmbedder("many", stop_after=0))
+    assert found(library, "Pollinators visit flowers.") == [BEES["url"]]
+
+
+def test_the_first_french_claim_has_an_english_library_embedded_once_with_progress(shelf):
+    shelf.lines(DAM, BEES)
+    many = FakeEmbedder("many")
+    library = shelf.library(FakeEmbedder(), multilingual=many)
+    steps = progress_of(library)
+    steps.clear()
+    for _ in range(2):
+        assert found(library, "Le barrage est très haut et très ancien.") == [DAM["url"]]
+    assert (steps, len(many.texts)) == ([(2, 2)], 2 + 2)
+
+
+def test_an_english_claim_finds_a_french_page_and_each_embedder_reads_its_own(shelf):
+    shelf.lines(FRENCH, BEES)
+    english, many = FakeEmbedder(), FakeEmbedder("many")
+    library = shelf.refreshed(english, multilingual=many)
+    assert [text.split("\n")[0] for text in english.texts + many.texts] == ["Bees", "Chantier"]
+    assert found(library, "The dam was built with horses.") == [FRENCH["url"]]
+
+
 def test_the_fingerprint_follows_the_content_and_needs_no_model(shelf):
     shelf.lines(DAM)
     library = shelf.library(FakeEmbedder(stop_after=0))
@@ -249,8 +328,8 @@ Library(folder, index, Publishers.load(approved), None).refresh(print)
 def test_a_missing_or_empty_folder_is_bad_input(shelf):
     with pytest.raises(BadInput, match="holds no documents"):
         shelf.refreshed()
-    shelf.write("notes.md", "Some notes.")
-    with pytest.raises(BadInput, match=r"notes\.md: It states no address"):
+    shelf.write("notes.md", " ")
+    with pytest.raises(BadInput, match=r"notes\.md: It has no text"):
         shelf.refreshed()
     shelf.folder /= "absent"
     with pytest.raises(BadInput, match="no such folder"):

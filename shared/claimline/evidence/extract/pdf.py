@@ -9,18 +9,25 @@ from pypdf import DocumentInformation, PdfReader
 from claimline.errors import OutOfTime
 from claimline.evidence.extract import Extract
 from claimline.evidence.extract._dates import published_on
-from claimline.evidence.extract._unwrap import paragraphs
+from claimline.evidence.extract._pdf_flow import running_text
+from claimline.evidence.extract._pdf_lines import Line, printed_lines
 from claimline.evidence.extract._walls import refuse_retracted
 from claimline.evidence.extract.values import bare_doi, one_line, web_address
 from claimline.ports.budget import Budget
-from claimline.ports.evidence import NotASource
+from claimline.ports.evidence import NotASource, PageStart
 
 # pypdf reports each flaw that it works round; with no handler they would land on stderr.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 _MAX_PAGES = 300
 _LEAST_LETTERS_A_PAGE = 30
-_NOT_A_TITLE = re.compile(r"^untitled|^microsoft \w+ - |\.(?:docx?|pdf|indd|qxd|tex|dvi)$", re.I)
+# A scanner's stamp is no sentence.
+_SENTENCE = re.compile(r"(?: \w+){3}\.")
+_NOT_A_TITLE = re.compile(
+    r"^untitled|^\(?anonymous\)?$|^about:blank$|^microsoft \w+ - "
+    r"|\.(?:docx?|pdf|html?|md|txt|odt|pptx?|indd|qxd|tex|dvi)$",
+    re.I,
+)
 _ADDRESS = r"<?(https?://[^\s<>]+)>?"
 _AT_THE_HEAD = re.compile(
     r"(?:(?:available(?: online)?|published(?: online)?|online) (?:at|from):? "
@@ -36,24 +43,38 @@ _ANYWHERE = re.compile(
 _HEAD_LINES = 10
 
 
-def read_pdf(data: bytes, budget: Budget | None = None) -> Extract:
-    """Raises `NotASource`, and `OutOfTime` if a budget is given."""
-    pages, info = _parse(data, budget or Budget())
-    lines = [[line for raw in page.splitlines() if (line := one_line(raw))] for page in pages]
-    text = "\n".join(paragraphs(lines))
-    if sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * max(len(pages), 1):
+class PdfExtract(Extract):
+    page_starts: tuple[PageStart, ...] = ()
+    page_count: int = 0
+    """Of the whole file, however much of it was read."""
+
+
+def read_pdf(
+    data: bytes, budget: Budget | None = None, *, file_title: str = "", max_pages: int = _MAX_PAGES
+) -> PdfExtract:
+    """Raises `NotASource`, and `OutOfTime` if a budget is given.
+
+    `file_title` stands in where the PDF stores no title and does not open with a heading.
+    """
+    pages, page_count, info = _parse(data, budget or Budget(), max_pages)
+    text, page_starts = running_text(pages)
+    sparse = sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * max(len(pages), 1)
+    if sparse and not _SENTENCE.search(text):
         raise NotASource("unreadable", "The PDF has no text layer: it may be a scan.")
-    first = next(page for page in lines if page)
+    first = [line.text for line in next(page for page in pages if page)]
     title = info.get("/title", "")
     if not title or _NOT_A_TITLE.search(title):
-        title = first[0]
+        prose = first[0].endswith(".") or text.startswith(f"{first[0].rstrip('-')} ")
+        title = file_title if file_title and prose else first[0]
     refuse_retracted([title, *first[:3]], "\n".join(first))
-    return Extract(
+    return PdfExtract(
         title=title,
         text=text,
         date=next(filter(None, map(published_on, first)), None),
         doi=bare_doi(info.get("/doi")),
         stated_url=web_address(info.get("/url")) or web_address(_own_address(first)),
+        page_starts=page_starts,
+        page_count=page_count,
     )
 
 
@@ -68,20 +89,18 @@ def _own_address(first_page: list[str]) -> str | None:
     return None
 
 
-def _parse(data: bytes, budget: Budget) -> tuple[list[str], dict[str, str]]:
-    """Each page's text, and the file's metadata."""
-
-    def check_time(*_: object) -> None:
-        budget.timeout()
-
+def _parse(
+    data: bytes, budget: Budget, max_pages: int
+) -> tuple[list[list[Line]], int, dict[str, str]]:
+    """Each page's lines, how many pages there are, and the file's metadata."""
     try:
         reader = PdfReader(io.BytesIO(data))
         pages = [
-            page.extract_text(visitor_operand_before=check_time)
-            for page in reader.pages[:_MAX_PAGES]
+            printed_lines(page, number, budget)
+            for number, page in enumerate(reader.pages[:max_pages], start=1)
         ]
         info = reader.metadata or DocumentInformation()
-        return pages, {key.lower(): one_line(str(info[key])) for key in info}
+        return pages, len(reader.pages), {key.lower(): one_line(str(info[key])) for key in info}
     except OutOfTime:
         raise
     except Exception:  # A damaged file can make the parser raise nearly anything.

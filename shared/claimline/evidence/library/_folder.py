@@ -4,7 +4,7 @@ import hashlib
 import os
 import time
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from claimline.errors import BadInput
@@ -19,6 +19,17 @@ class File(NamedTuple):
     path: Path
     name: str
     """Relative to the library."""
+
+    @property
+    def title(self) -> str:
+        """For a document that gives itself none."""
+        return PurePosixPath(self.name).stem
+
+    def size(self) -> int:
+        try:
+            return self.path.stat().st_size
+        except OSError:
+            return 0
 
     def stamp(self) -> str:
         """Changes when the file does. Empty if it is so new that a change might not show."""
@@ -39,7 +50,10 @@ class File(NamedTuple):
 
 
 def files_in(folder: Path, index_dir: Path) -> list[File]:
+    """With any sub-folder that cannot be opened, so that it can be reported."""
     require_folder(folder)
+    if not os.access(folder, os.R_OK | os.X_OK):
+        raise BadInput(f"{folder} cannot be read: permission denied.")
     files = [
         # A name that is not valid Unicode could be neither stored nor printed.
         File(path, path.relative_to(folder).as_posix().encode(errors="backslashreplace").decode())
@@ -53,16 +67,21 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
     try:
         with os.scandir(folder) as found:
             entries = sorted(found, key=lambda entry: entry.name)
-    except OSError as error:
-        raise BadInput(f"{folder} cannot be read: {error.strerror}.") from None
+    except OSError:
+        yield folder
+        return
     pages = {Path(entry.name).stem for entry in entries if entry.name.endswith((".html", ".htm"))}
     for entry in entries:
         path = Path(entry.path)
         if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
             continue
-        if path.is_file():
+        try:
+            is_file, is_folder = path.is_file(), path.is_dir()
+        except OSError:
+            is_file, is_folder = True, False  # Reading it will say what is wrong.
+        if is_file:
             yield path
-        elif path.is_dir() and path.resolve() not in visited and not _is_assets(path, pages):
+        elif is_folder and path.resolve() not in visited and not _is_assets(path, pages):
             yield from _walk(path, visited)
 
 

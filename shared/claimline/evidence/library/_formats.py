@@ -1,23 +1,32 @@
 """Turning one file of a library into the texts that it holds."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from claimline.errors import BadInput
+from claimline.errors import BadInput, OutOfTime
 from claimline.evidence.extract import Extract
+from claimline.evidence.extract.footnote_marks import without_footnote_marks
 from claimline.evidence.extract.values import iso_date, one_line, titled_retracted
+from claimline.evidence.library._folder import File
 from claimline.evidence.library._text import read_markdown, read_plain, unwrapped
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
 from claimline.files import read_bytes, read_text
+from claimline.language import detect
 from claimline.method.constants import MAX_PDF_BYTES, MB
-from claimline.ports.evidence import NotASource
+from claimline.method.own_documents import own_address
+from claimline.ports.budget import Budget
+from claimline.ports.evidence import NotASource, PageStart
 
+KINDS = "PDF, Word (.docx), Markdown, plain text, HTML or JSONL"
 _MAX_JSONL_BYTES = 256 * MB
 # A saved page can carry its pictures inside it, so it may be as large as a PDF.
 _MAX_FILE_BYTES = MAX_PDF_BYTES
+_MAX_PDF_PAGES = 2000
+_PDF_SECONDS = 300
+_STEP_BYTES = MB // 4
+_PAGES_NAMED = 10
 _JSONL = (".jsonl", ".ndjson")
 _LINE_SHAPE = 'each line must be one object: {"url": ..., "title": ..., "text": ...}'
 
@@ -31,6 +40,8 @@ class Part(NamedTuple):
     text: str
     date: str | None
     doi: str | None
+    language: str | None
+    page_starts: tuple[PageStart, ...] = ()
 
 
 @dataclass
@@ -38,71 +49,103 @@ class Contents:
     parts: list[Part] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
 
-    def add(self, extract: Extract, where: str) -> None:
-        try:
-            self.parts.append(_part(extract))
-        except NotASource as error:
-            self.left_out.append(f"{where}: {error}")
+
+class _Read(NamedTuple):
+    extract: Extract
+    page_starts: tuple[PageStart, ...] = ()
+    warning: str = ""
 
 
-def is_readable(path: Path) -> bool:
-    return path.suffix.lower() in (*_JSONL, *_READERS)
+def is_readable(file: File) -> bool:
+    return file.path.suffix.lower() in (*_JSONL, *_READERS)
 
 
-def read_file(path: Path, name: str) -> Contents:
-    """Raises `BadInput` for broken JSONL. Any other file that cannot be used is left out."""
-    if path.suffix.lower() in _JSONL:
-        return _read_jsonl(path, name)
-    contents = Contents()
+def steps_in(file: File) -> int:
+    """A long JSONL file is read in steps, each of which an interruption leaves done."""
+    is_jsonl = file.path.suffix.lower() in _JSONL
+    return 1 + file.size() // _STEP_BYTES if is_jsonl else 1
+
+
+def read_file(file: File, first_step: int, steps: int) -> Iterator[Contents]:
+    """What each remaining step finds. A file or a line that cannot be used is left out."""
     try:
-        contents.add(_READERS[path.suffix.lower()](path), name)
+        if file.path.suffix.lower() in _JSONL:
+            yield from _read_jsonl(file, first_step, steps)
+        else:
+            yield _read_whole(file)
+        return
     except NotASource as error:
-        contents.left_out.append(f"{name}: {error}")
+        why = f"{file.name}: {error}"
     except BadInput as error:
-        contents.left_out.append(str(error).replace(str(path), name))
-    return contents
+        why = str(error).replace(str(file.path), file.name)
+    yield Contents(left_out=[why])
+    yield from (Contents() for _ in range(first_step + 1, steps))
 
 
-def _part(extract: Extract) -> Part:
-    url = extract.stated_url or (extract.doi and f"https://doi.org/{extract.doi}")
-    if not url:
-        raise NotASource("no_publisher", "It states no address.")
+def _read_whole(file: File) -> Contents:
+    extract, page_starts, warning = _READERS[file.path.suffix.lower()](file)
+    # A DOI alone names no publisher.
+    if extract.stated_url and not is_doi_link(extract.stated_url):
+        part = _published(extract)
+    else:
+        address = own_address(file.name)
+        part = _part(address, address, extract.but(doi=None))
+    warnings = [f"{file.name}: {warning}"] if warning else []
+    return Contents([part._replace(page_starts=page_starts)], warnings)
+
+
+def _published(extract: Extract) -> Part:
+    url = extract.stated_url or ""
     if (canonical := canonical_url(url)) is None:
         raise NotASource("invalid_url", "Its address is not a plain http or https one.")
     if is_doi_link(url):
         raise NotASource("no_publisher", "It states a DOI, but no address at its publisher.")
+    extract = extract.but(doi=extract.doi or doi_in(url))
+    return _part(canonical, url.strip().partition("#")[0], extract)
+
+
+def _part(canonical: str, url: str, extract: Extract) -> Part:
     if not extract.text or not extract.title:
         raise NotASource("unreadable", f"It has no {'title' if extract.text else 'text'}.")
     if titled_retracted(extract.title):
         raise NotASource("retracted", "Its title says that it has been retracted.")
-    url, doi = url.strip().partition("#")[0], extract.doi or doi_in(url)
-    return Part(canonical, url, extract.title, extract.text, extract.date, doi)
+    # In doubt it is English: any other answer costs the user a download.
+    language = detect(extract.text, "en")
+    return Part(canonical, url, extract.title, extract.text, extract.date, extract.doi, language)
 
 
-def _read_jsonl(path: Path, name: str) -> Contents:
-    contents = Contents()
+def _read_jsonl(file: File, first_step: int, steps: int) -> Iterator[Contents]:
     # Not splitlines(): that also breaks at separators which JSON allows inside a string.
-    for number, line in enumerate(read_text(path, _MAX_JSONL_BYTES).split("\n"), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = _record(line)
-        except ValueError as error:
-            raise BadInput(f"{path}, line {number}: {error}.", code="bad_library") from None
-        stated_date = str(record.get("date") or "").strip()
-        extract = Extract(
-            title=one_line(record["title"]),
-            text=unwrapped(record["text"]),
-            date=iso_date(stated_date),
-            stated_url=record["url"],
-        )
-        where = f"{name}, line {number}"
-        contents.add(extract, where)
-        if stated_date and not extract.date:
-            contents.left_out.append(f"{where}: Only its date is left out: write it as 2024-03-31.")
-    if not contents.parts and not contents.left_out:
-        contents.left_out.append(f"{name}: It is empty.")
-    return contents
+    lines = read_text(file.path, _MAX_JSONL_BYTES).split("\n")
+    if not any(map(str.strip, lines)):
+        raise NotASource("unreadable", "It is empty.")
+    for step in range(first_step, steps):
+        contents = Contents()
+        for index in range(len(lines) * step // steps, len(lines) * (step + 1) // steps):
+            if lines[index].strip():
+                _add_line(contents, lines[index], f"{file.name}, line {index + 1}")
+        yield contents
+
+
+def _add_line(contents: Contents, line: str, where: str) -> None:
+    try:
+        record = _record(line)
+    except ValueError as error:
+        contents.left_out.append(f"{where}: {error}.")
+        return
+    stated_date = str(record.get("date") or "").strip()
+    extract = Extract(
+        title=one_line(record["title"]),
+        text=unwrapped(record["text"]),
+        date=iso_date(stated_date),
+        stated_url=record["url"],
+    )
+    try:
+        contents.parts.append(_published(extract))
+    except NotASource as error:
+        contents.left_out.append(f"{where}: {error}")
+    if stated_date and not extract.date:
+        contents.left_out.append(f"{where}: Only its date is left out: write it as 2024-03-31.")
 
 
 def _record(line: str) -> dict[str, Any]:
@@ -121,31 +164,50 @@ def _record(line: str) -> dict[str, Any]:
     return record
 
 
-def _html(path: Path) -> Extract:
+def _html(file: File) -> _Read:
     from claimline.evidence.extract.html import read_html
 
-    return read_html(read_bytes(path, _MAX_FILE_BYTES))
+    page = read_html(read_bytes(file.path, _MAX_FILE_BYTES))
+    return _Read(page.but(title=page.title or file.title, text=without_footnote_marks(page.text)))
 
 
-def _pdf(path: Path) -> Extract:
+def _pdf(file: File) -> _Read:
     from claimline.evidence.extract.pdf import read_pdf
 
-    return read_pdf(read_bytes(path, _MAX_FILE_BYTES))
+    data = read_bytes(file.path, _MAX_FILE_BYTES)
+    try:
+        pdf = read_pdf(data, Budget(_PDF_SECONDS), file_title=file.title, max_pages=_MAX_PDF_PAGES)
+    except OutOfTime:
+        raise NotASource("unreadable", "The PDF takes too long to read.") from None
+    warning = ""
+    if pdf.page_count > _MAX_PDF_PAGES:
+        warning = f"Only its first {_MAX_PDF_PAGES} pages are read."
+    elif blank := sorted({*range(1, pdf.page_count + 1)} - {page for _, page in pdf.page_starts}):
+        named = ", ".join(map(str, blank[:_PAGES_NAMED])) + (", …" if blank[_PAGES_NAMED:] else "")
+        warning = f"Only its pages with no text, which may be scans, are left out: {named}."
+    return _Read(pdf, pdf.page_starts, warning)
 
 
-def _markdown(path: Path) -> Extract:
-    return read_markdown(read_text(path, _MAX_FILE_BYTES), path.stem)
+def _word(file: File) -> _Read:
+    from claimline.evidence.library._word import read_word
+
+    return _Read(read_word(read_bytes(file.path, _MAX_FILE_BYTES), file.title))
 
 
-def _plain(path: Path) -> Extract:
-    return read_plain(read_text(path, _MAX_FILE_BYTES), path.stem)
+def _markdown(file: File) -> _Read:
+    return _Read(read_markdown(read_text(file.path, _MAX_FILE_BYTES), file.title))
 
 
-_READERS: dict[str, Callable[[Path], Extract]] = {
+def _plain(file: File) -> _Read:
+    return _Read(read_plain(read_text(file.path, _MAX_FILE_BYTES), file.title))
+
+
+_READERS: dict[str, Callable[[File], _Read]] = {
     ".html": _html,
     ".htm": _html,
     ".xhtml": _html,
     ".pdf": _pdf,
+    ".docx": _word,
     ".md": _markdown,
     ".markdown": _markdown,
     ".txt": _plain,

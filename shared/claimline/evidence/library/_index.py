@@ -4,6 +4,7 @@ It knows no source policy, so runs with different policies can share it.
 """
 
 import hashlib
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -12,32 +13,38 @@ from pathlib import Path
 from typing import NamedTuple
 
 from claimline.evidence.library._formats import Contents, Part
-from claimline.evidence.library._retrieval import chunks
+from claimline.evidence.library._retrieval import chunks, stems
 
 # Raise it when the tables, or the way that files are read and cut, change.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _BUSY_SECONDS = 60
+_TITLE_WEIGHT = 1
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS files (
-    name TEXT PRIMARY KEY, stamp TEXT, digest TEXT, left_out TEXT, indexed_at TEXT);
+    name TEXT PRIMARY KEY, stamp TEXT, digest TEXT, steps_done INTEGER, indexed_at TEXT);
+CREATE TABLE IF NOT EXISTS left_out (file TEXT REFERENCES files ON DELETE CASCADE, why TEXT);
+CREATE INDEX IF NOT EXISTS left_out_by_file ON left_out (file);
 CREATE TABLE IF NOT EXISTS parts (
     id INTEGER PRIMARY KEY, file TEXT REFERENCES files ON DELETE CASCADE,
-    canonical TEXT, url TEXT, title TEXT, date TEXT, doi TEXT, text TEXT);
+    canonical TEXT, url TEXT, title TEXT, date TEXT, doi TEXT, language TEXT, page_starts TEXT,
+    text TEXT);
 CREATE INDEX IF NOT EXISTS parts_by_file ON parts (file);
 CREATE INDEX IF NOT EXISTS parts_by_address ON parts (canonical);
 CREATE INDEX IF NOT EXISTS parts_by_doi ON parts (doi);
 CREATE TABLE IF NOT EXISTS chunks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, part INTEGER REFERENCES parts ON DELETE CASCADE,
-    key BLOB, title TEXT, text TEXT);
+    key BLOB, title TEXT, text TEXT, stems TEXT);
 CREATE INDEX IF NOT EXISTS chunks_by_part ON chunks (part, key);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
-    title, text, content=chunks, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2');
+    title, text, stems, content=chunks, content_rowid=id,
+    tokenize='porter unicode61 remove_diacritics 2');
 CREATE TRIGGER IF NOT EXISTS chunk_added AFTER INSERT ON chunks BEGIN
-    INSERT INTO words (rowid, title, text) VALUES (new.id, new.title, new.text);
+    INSERT INTO words (rowid, title, text, stems) VALUES (new.id, new.title, new.text, new.stems);
 END;
 CREATE TRIGGER IF NOT EXISTS chunk_removed AFTER DELETE ON chunks BEGIN
-    INSERT INTO words (words, rowid, title, text) VALUES ('delete', old.id, old.title, old.text);
+    INSERT INTO words (words, rowid, title, text, stems)
+    VALUES ('delete', old.id, old.title, old.text, old.stems);
 END;
 -- Keyed by the text, so that editing one line of a long file embeds one line again.
 CREATE TABLE IF NOT EXISTS vectors (
@@ -45,13 +52,20 @@ CREATE TABLE IF NOT EXISTS vectors (
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-_PART = "canonical, url, parts.title, {text}, date, doi"
+_PART = "canonical, url, parts.title, {text}, date, doi, language"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class Indexed(NamedTuple):
     stamp: str
     digest: str
+    steps_done: int = 0
+
+
+class Stored(NamedTuple):
+    part: Part
+    indexed_at: datetime
+    file_digest: str
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
@@ -88,30 +102,38 @@ class Index:
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def files(self) -> dict[str, Indexed]:
-        rows = self._db.execute("SELECT name, stamp, digest FROM files")
-        return {name: Indexed(stamp, digest) for name, stamp, digest in rows}
+        rows = self._db.execute("SELECT name, stamp, digest, steps_done FROM files")
+        return {name: Indexed(*state) for name, *state in rows}
 
     def put(self, name: str, state: Indexed, contents: Contents) -> None:
-        cut = [(part, list(chunks(part.text))) for part in contents.parts]
+        """One step of a file. The first replaces whatever was known of it."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         with self._db:
-            self._db.execute("DELETE FROM files WHERE name = ?", (name,))
+            if state.steps_done == 1:
+                self._db.execute("DELETE FROM files WHERE name = ?", (name,))
             self._db.execute(
-                "INSERT INTO files VALUES (?, ?, ?, ?, ?)",
-                (name, *state, "\n".join(contents.left_out), now),
+                "INSERT INTO files VALUES (?, ?, ?, ?, ?)"
+                " ON CONFLICT (name) DO UPDATE SET steps_done = excluded.steps_done",
+                (name, *state, now),
             )
-            for part, texts in cut:
-                self._put_part(name, part, texts)
+            rows = [(name, why) for why in contents.left_out]
+            self._db.executemany("INSERT INTO left_out VALUES (?, ?)", rows)
+            for part in contents.parts:
+                self._put_part(name, part)
 
-    def _put_part(self, name: str, part: Part, texts: list[str]) -> None:
+    def _put_part(self, name: str, part: Part) -> None:
         part_id = self._db.execute(
-            "INSERT INTO parts (file, canonical, url, title, text, date, doi)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (name, *part),
+            "INSERT INTO parts (file, canonical, url, title, text, date, doi, language,"
+            " page_starts) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (name, *part[:-1], json.dumps(part.page_starts)),
         ).lastrowid
+        title, language = part.title, part.language
         self._db.executemany(
-            "INSERT INTO chunks (part, key, title, text) VALUES (?, ?, ?, ?)",
-            [(part_id, _key(part.title, text), part.title, text) for text in texts],
+            "INSERT INTO chunks (part, key, title, text, stems) VALUES (?, ?, ?, ?, ?)",
+            [
+                (part_id, _key(title, text), title, text, stems(f"{title} {text}", language))
+                for text in chunks(part.text)
+            ],
         )
 
     def restamp(self, stamps: dict[str, str]) -> None:
@@ -127,14 +149,14 @@ class Index:
         with self._db:
             self._db.execute("DELETE FROM vectors WHERE key NOT IN (SELECT key FROM chunks)")
 
-    def left_out(self) -> list[str]:
-        rows = self._db.execute("SELECT left_out FROM files ORDER BY name").fetchall()
-        return [line for (lines,) in rows for line in lines.splitlines()]
+    def left_out(self) -> list[tuple[str, str]]:
+        """Each file with each reason."""
+        return self._db.execute("SELECT file, why FROM left_out ORDER BY file, rowid").fetchall()
 
-    def addresses(self) -> dict[int, str]:
-        """The canonical URL of every chunk."""
-        query = "SELECT chunks.id, canonical FROM parts JOIN chunks ON part = parts.id"
-        return dict(self._db.execute(query))
+    def chunks(self) -> Iterator[tuple[int, str, str | None]]:
+        """Every chunk, with its document's canonical URL and language."""
+        query = "SELECT chunks.id, canonical, language FROM parts JOIN chunks ON part = parts.id"
+        return self._db.execute(query)
 
     def addresses_by_file(self) -> list[tuple[str, str]]:
         query = "SELECT DISTINCT file, canonical FROM parts ORDER BY file"
@@ -144,13 +166,20 @@ class Index:
         rows = self._db.execute("SELECT canonical FROM parts WHERE doi = ? ORDER BY file", (doi,))
         return [canonical for (canonical,) in rows]
 
-    def parts(self, canonical: str) -> list[tuple[Part, datetime]]:
+    def parts(self, canonical: str) -> list[Stored]:
         rows = self._db.execute(
-            f"SELECT {_PART.format(text='text')}, indexed_at FROM parts JOIN files ON file = name"
-            " WHERE canonical = ? ORDER BY file, id",
+            f"SELECT {_PART.format(text='text')}, page_starts, indexed_at, digest"
+            " FROM parts JOIN files ON file = name WHERE canonical = ? ORDER BY file, id",
             (canonical,),
         )
-        return [(Part(*row[:-1]), datetime.fromisoformat(row[-1])) for row in rows]
+        return [
+            Stored(
+                Part(*part)._replace(page_starts=tuple(map(tuple, json.loads(page_starts)))),
+                datetime.fromisoformat(indexed_at),
+                digest,
+            )
+            for *part, page_starts, indexed_at, digest in rows
+        ]
 
     def excerpts(self, chunk_ids: Iterable[int]) -> list[Part]:
         """Each chunk's part with the chunk as its text. Chunks that have gone are left out."""
@@ -161,15 +190,20 @@ class Index:
         return [Part(*row) for chunk in chunk_ids for row in self._db.execute(query, (chunk,))]
 
     @contextmanager
-    def matches(self, terms: list[str], *, in_title: bool) -> Iterator[Iterator[int]]:
-        """Chunks with any of the terms, best first. Writers wait until the block ends."""
-        any_term = " OR ".join(f'"{term}"' for term in terms)
+    def matches(
+        self, terms: list[str], stems: list[str], *, in_title: bool
+    ) -> Iterator[Iterator[tuple[int, float]]]:
+        """Chunks with any term or stem, best first by BM25. Writers wait until the block ends."""
+        query = f"{'title' if in_title else '{title text}'} : ({_any_of(terms)})"
+        if stems:
+            query += f" OR stems : ({_any_of(stems)})"
         rows = self._db.execute(
-            "SELECT rowid FROM words WHERE words MATCH ? ORDER BY bm25(words), rowid",
-            (f"title : ({any_term})" if in_title else any_term,),
+            f"SELECT rowid, -bm25(words, {_TITLE_WEIGHT}) AS score FROM words WHERE words MATCH ?"
+            " ORDER BY score DESC, rowid",
+            (query,),
         )
         with closing(rows):
-            yield (chunk for (chunk,) in rows)
+            yield rows
 
     def unembedded(self, embedder: str) -> list[int]:
         rows = self._db.execute(
@@ -187,8 +221,13 @@ class Index:
             self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
     def vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
-        query = "SELECT id, vector FROM chunks JOIN vectors USING (key) WHERE embedder = ?"
+        # CROSS fixes the order of the loops. The other order scans every chunk for each vector.
+        query = "SELECT id, vector FROM chunks CROSS JOIN vectors USING (key) WHERE embedder = ?"
         return self._db.execute(query, (embedder,))
+
+
+def _any_of(terms: list[str]) -> str:
+    return " OR ".join(f'"{term}"' for term in terms)
 
 
 def _key(title: str, text: str) -> bytes:

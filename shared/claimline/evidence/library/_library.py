@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 import sqlite3
 import threading
 from collections.abc import Callable
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,70 +15,78 @@ from filelock import FileLock
 from claimline.errors import BadInput, Unavailable
 from claimline.evidence.extract.values import one_line
 from claimline.evidence.library._folder import File, files_in
-from claimline.evidence.library._formats import is_readable, read_file
-from claimline.evidence.library._index import (
-    FORMAT_VERSION,
-    Index,
-    Indexed,
-    embedded_text,
-    is_damage,
-)
+from claimline.evidence.library._formats import KINDS, Part, is_readable
+from claimline.evidence.library._index import FORMAT_VERSION, Index, is_damage
+from claimline.evidence.library._indexing import Progress, embed, read_changes, state_of
 from claimline.evidence.library._retrieval import terms
-from claimline.evidence.library._view import View
+from claimline.evidence.library._view import Coverage, Languages, View
 from claimline.evidence.library_folder import PUBLISHERS_FILE
+from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
+from claimline.method.own_documents import is_own_document
 from claimline.method.source import Scope
+from claimline.method.text import counted
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Embedder
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy
 
-_Progress = Callable[[int, int], None]
 _Result = TypeVar("_Result")
-# Each batch is committed, so an interruption loses a second or so.
-_EMBEDDING_BATCH = 64
+_WARNINGS_A_FILE = 10
 
 
 class Library:
     """Safe to share between threads, and its `index_dir` between processes and libraries.
 
     The folder is read at first use and again at each `refresh`. It is never written to.
+    `embedder` reads English, and `multilingual` is not called until another language is met.
     """
 
     name = "library"
     scope: Scope = "library"
 
     def __init__(
-        self, folder: Path, index_dir: Path, policy: SourcePolicy, embedder: Embedder | None
+        self,
+        folder: Path,
+        index_dir: Path,
+        policy: SourcePolicy,
+        embedder: Embedder | None,
+        *,
+        multilingual: Embedder | None = None,
+        trusted: bool = False,
     ) -> None:
         self._folder = folder
         self._policy = policy
         self._embedder = embedder
+        self._multilingual = multilingual
+        self._trusted = trusted
         key = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
         self._path = index_dir / f"library-{key}.sqlite"
         self._lock = threading.RLock()
         self._writing = FileLock(self._path.with_suffix(".lock"))
         self._opened: Index | None = None
         self._view: View | None = None
-        self._embedded: View | None = None
-        """The view whose chunks are known to have their vectors."""
+        self._progress: Progress | None = None
 
-    def refresh(self, progress: _Progress | None = None) -> None:
+    def refresh(self, progress: Progress | None = None, *, language: str | None = None) -> None:
         """Index what is new or changed, and forget what has gone.
 
-        `progress(done, total)` counts the files to read, then starts again with the chunks to
-        embed. It is not called when there is nothing to do.
+        `progress(done, total)` counts the steps of reading, then starts again with the chunks to
+        embed. It is not called when there is nothing to do. `language` is that of the claims to
+        come; without it, the first claim in a new language waits while the library is embedded
+        for it, and the last `progress` given hears of that.
         """
         with self._lock:
             self._close()
-            self._guarded(lambda: self._searchable(progress))
+            self._progress = progress or self._progress
+            self._guarded(lambda: self._embedded(_code(language) or self._current().language))
 
     @property
     def fingerprint(self) -> str:
-        """A hash of the documents' files as they are now. It indexes nothing."""
-        files = [file for file in self._files() if is_readable(file.path)]
+        """A hash of the documents' files as they are now, and of trust. It indexes nothing."""
+        files = list(filter(is_readable, self._files()))
         known = self._guarded(lambda: self._index().files())
-        digests = [(file.name, _state(file, known).digest) for file in files]
-        return hashlib.sha256(repr((FORMAT_VERSION, digests)).encode()).hexdigest()
+        digests = [(file.name, state_of(file, known).digest) for file in files]
+        return hashlib.sha256(repr((FORMAT_VERSION, self._trusted, digests)).encode()).hexdigest()
 
     @property
     def skipped(self) -> tuple[str, ...]:
@@ -84,23 +94,52 @@ class Library:
         return tuple(self._guarded(lambda: self._current().rejections() + self._left_out()))
 
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
+        """The user's own documents are passed over unless the query asks for them."""
         budget.timeout()
-        text = one_line(query.text[:MAX_CLAIM_CHARS])
-        if not terms(text):
+        query = query.but(text=one_line(query.text[:MAX_CLAIM_CHARS]))
+        if not terms(query.text):
             return []
-        if query.title:
-            found = self._guarded(lambda: self._current().titled(text))
-        else:
-            vector = self._embedder.embed([text])[0] if self._embedder else None
-            found = self._guarded(lambda: self._searchable().about(text, vector))
+        found = (
+            self._guarded(lambda: self._current().titled(query))
+            if query.title
+            else self._about(query)
+        )
         return [
             Candidate(url=part.url, title=part.title, date=part.date, excerpt=part.text)
             for part in found
         ]
 
     def document(self, url: str) -> Document | None:
-        """The accepted document at this address, however spelt, or behind this doi.org link."""
-        return self._guarded(lambda: self._current().document(url))
+        """The accepted document at this address, however spelt, or behind this doi.org link.
+
+        A `library:` address is looked up in the index, and never opens a file.
+        """
+        found = self._guarded(lambda: self._current().document(url))
+        return found.but(trusted=self._trusted) if found and is_own_document(url) else found
+
+    def _about(self, query: Query) -> list[Part]:
+        view = self._guarded(self._current)
+        language = _code(query.language) or detect(query.text, view.language)
+        embedders = self._embedders(view, language)
+        # Outside the lock, so that one query's model run holds up no other.
+        vectors = {key: embedder.embed([query.text])[0] for key, embedder in embedders.items()}
+        query = query.but(language=language)
+        return self._guarded(lambda: self._embedded(language).about(query, vectors))
+
+    def _embedders(self, view: View, language: str | None) -> dict[Coverage, Embedder]:
+        """Which embedder compares a claim in this language with which chunks."""
+        wanted: dict[Languages, Embedder | None]
+        if self._multilingual is None:
+            wanted = {"all": self._embedder}
+        elif language == "en":
+            wanted = {"english": self._embedder, "other": self._multilingual}
+        else:
+            wanted = {"all": self._multilingual}
+        return {
+            Coverage(embedder.name, languages): embedder
+            for languages, embedder in wanted.items()
+            if embedder is not None and view.chunks[languages]
+        }
 
     def _guarded(self, action: Callable[[], _Result]) -> _Result:
         """Run with the index to ourselves. If it proves damaged, build it again and retry."""
@@ -136,74 +175,52 @@ class Library:
             Path(f"{self._path}-journal").unlink(missing_ok=True)
             self._path.unlink(missing_ok=True)
 
-    def _current(self, progress: _Progress | None = None) -> View:
+    def _current(self) -> View:
         if self._view is None:
-            self._read_folder(progress)
+            self._read_folder()
         if self._view is None or self._view.generation != self._index().generation:
-            self._view = View(self._index(), self._policy, self._embedder)
+            self._view = View(self._index(), self._policy)
         return self._view
 
-    def _searchable(self, progress: _Progress | None = None) -> View:
-        view = self._current(progress)
-        if self._embedder is not None and self._embedded is not view:
-            self._embed(view, self._embedder, progress)
-            self._embedded = view
+    def _embedded(self, language: str | None) -> View:
+        view = self._current()
+        for coverage, embedder in self._embedders(view, language).items():
+            index, chunks = self._index(), view.chunks[coverage.languages]
+            if coverage not in view.embedded and not chunks.isdisjoint(
+                index.unembedded(embedder.name)
+            ):
+                with self._writing:
+                    embed(index, chunks, embedder, self._progress)
+            view.embedded.add(coverage)
         return view
 
     def _files(self) -> list[File]:
         return files_in(self._folder, self._path.parent)
 
-    def _read_folder(self, progress: _Progress | None) -> None:
-        files = [file for file in self._files() if is_readable(file.path)]
-        index = self._index()
+    def _read_folder(self) -> None:
+        files, index = list(filter(is_readable, self._files())), self._index()
         with self._writing:
-            known = index.files()
-            states = {file.name: _state(file, known) for file in files}
-            same = {n for n in known.keys() & states.keys() if known[n].digest == states[n].digest}
-            changed = [file for file in files if file.name not in same]
-            index.remove(known.keys() - states.keys())
-            index.restamp(
-                {name: states[name].stamp for name in same if known[name] != states[name]}
-            )
-            for done, file in enumerate(changed, start=1):
-                index.put(file.name, states[file.name], read_file(file.path, file.name))
-                if progress:
-                    progress(done, len(changed))
-            if known.keys() - same:
-                index.drop_unused_vectors()
+            read_changes(index, files, self._progress)
         # A folder may be there only to add publishers.
         if not index.addresses_by_file() and not (self._folder / PUBLISHERS_FILE).is_file():
-            cause = next(iter(self._left_out()), "Add .jsonl, HTML, PDF or Markdown files.")
+            cause = next(iter(self._left_out()), f"Add {KINDS} files.")
             raise BadInput(f"{self._folder} holds no documents. {cause}", code="empty_library")
 
-    def _embed(self, view: View, embedder: Embedder, progress: _Progress | None) -> None:
-        index = self._index()
-
-        def missing() -> list[int]:
-            return [chunk for chunk in index.unembedded(embedder.name) if chunk in view.accepted]
-
-        if not missing():
-            return
-        with self._writing:
-            # Another process may have done the work while we waited.
-            wanted = missing()
-            for first in range(0, len(wanted), _EMBEDDING_BATCH):
-                excerpts = index.excerpts(wanted[first : first + _EMBEDDING_BATCH])
-                vectors = embedder.embed([embedded_text(e.title, e.text) for e in excerpts])
-                index.put_vectors(embedder.name, excerpts, vectors)
-                if progress:
-                    progress(min(first + _EMBEDDING_BATCH, len(wanted)), len(wanted))
-
     def _left_out(self) -> list[str]:
-        others = [file.name for file in self._files() if not is_readable(file.path)]
-        return self._index().left_out() + [
-            f"{name}: It is not JSONL, HTML, PDF, Markdown or plain text." for name in others
-        ]
+        lines = []
+        for name, rows in groupby(self._index().left_out(), key=lambda row: row[0]):
+            reasons = [why for _, why in rows]
+            lines += reasons[:_WARNINGS_A_FILE]
+            if rest := reasons[_WARNINGS_A_FILE:]:
+                lines.append(f"{name}: {counted(len(rest), 'more warning')} not shown.")
+        for file in self._files():
+            if not is_readable(file):
+                opens = os.access(file.path, os.R_OK)
+                why = f"It is not {KINDS}" if opens else "It cannot be opened"
+                lines.append(f"{file.name}: {why}.")
+        return lines
 
 
-def _state(file: File, known: dict[str, Indexed]) -> Indexed:
-    """The stamp is taken first, so that a change made during the reading shows next time."""
-    stamp, stored = file.stamp(), known.get(file.name)
-    if stored and stamp and stored.stamp == stamp:
-        return stored
-    return Indexed(stamp, file.digest())
+def _code(language: str | None) -> str | None:
+    """`fr` for `fr-CA`."""
+    return re.split("[-_]", language.lower())[0] if language else None

@@ -3,16 +3,17 @@
 import re
 import textwrap
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 
+from claimline.language import name_of
 from claimline.method.text import sentence_spans
 
 # About 150 tokens: well inside what a small embedder reads, and enough to name the subject.
 _CHUNK_CHARS = 600
 _MAX_TERMS = 48
 _DEPTH = 30
-_FUSION_DAMPING = 60
+_WORDS_WEIGHT = 0.5
 # Every query has a nearest chunk. Below this cosine it is on another subject.
 _LEAST_SIMILARITY = 0.25
 _LEAST_SHARE_OF_TITLE = 0.6
@@ -23,9 +24,14 @@ _COMMON_WORDS = """
     in into is it its not of on or s she so t than that the their them there these they this to
     was we were what when which who will with would you
     au aux ce ces d dans de des du elle en est et il ils l la le les ne ont ou par pas pour qu que
-    qui se sont sur un une
+    qui se sont sur un une à avait avec c cet cette elles était été être j leur leurs lui m n sa
+    ses y
 """
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
 _COMMON = frozenset(_COMMON_WORDS.split())
+
+Scored = tuple[int, float]
+"""A chunk, and how well it matches."""
 
 
 def chunks(text: str) -> Iterator[str]:
@@ -51,6 +57,30 @@ def terms(text: str) -> list[str]:
     return ([word for word in words if word not in _COMMON] or words)[:_MAX_TERMS]
 
 
+def stems(text: str, language: str | None) -> str:
+    """Empty for English, which the index stems itself, and where Snowball has no stemmer."""
+    if language in (None, "en") or (algorithm := _algorithm(language)) is None:
+        return ""
+    words = _TERM.findall(unicodedata.normalize("NFC", text).lower().translate(_LIGATURES))
+    return " ".join(_stem(word, algorithm) for word in words if word not in _COMMON)
+
+
+@cache
+def _algorithm(language: str) -> str | None:
+    import snowballstemmer
+
+    name = name_of(language).lower()
+    return name if name in snowballstemmer.algorithms() else None
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str, algorithm: str) -> str:
+    import snowballstemmer
+
+    # A stemmer holds its word as state, so threads cannot share one.
+    return str(snowballstemmer.stemmer(algorithm).stemWord(word))
+
+
 def title_likeness(wanted: str, title: str) -> float:
     """From 0 to 1; 0 unless most of the wanted title's words are there."""
     asked, found = (set(terms(_without_accents(text))) for text in (wanted, title))
@@ -64,26 +94,25 @@ def _without_accents(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
-def best_of_each(ranked: Iterable[int], documents: Mapping[int, str]) -> dict[str, int]:
+def best_of_each(ranked: Iterable[Scored], documents: Mapping[int, str]) -> dict[str, Scored]:
     """The leading documents, in order, each with its best chunk. Other chunks are passed over."""
-    best: dict[str, int] = {}
-    for chunk in ranked:
+    best: dict[str, Scored] = {}
+    for chunk, score in ranked:
         if chunk in documents:
-            best.setdefault(documents[chunk], chunk)
+            best.setdefault(documents[chunk], (chunk, score))
             if len(best) == _DEPTH:
                 break
     return best
 
 
-def fused(*rankings: dict[str, int]) -> list[int]:
-    """One chunk a document, by reciprocal rank: BM25 and cosine share no scale."""
-    scores: dict[str, float] = defaultdict(float)
-    best: dict[str, int] = {}
-    for ranking in rankings:
-        for rank, (document, chunk) in enumerate(ranking.items(), start=1):
-            scores[document] += 1 / (_FUSION_DAMPING + rank)
-            best.setdefault(document, chunk)
-    return [best[document] for document in sorted(scores, key=lambda key: -scores[key])]
+def fused(by_words: dict[str, Scored], by_meaning: dict[str, Scored]) -> list[int]:
+    """One chunk a document, best first."""
+    top = max((score for _, score in by_words.values()), default=0.0)
+    scores = {document: cosine - _LEAST_SIMILARITY for document, (_, cosine) in by_meaning.items()}
+    for document, (_, score) in by_words.items():
+        scores[document] = scores.get(document, 0.0) + _WORDS_WEIGHT * score / top
+    best = by_meaning | by_words
+    return [best[document][0] for document in sorted(scores, key=lambda key: -scores[key])]
 
 
 class Vectors:
@@ -93,10 +122,11 @@ class Vectors:
         self._chunks = list(by_chunk)
         self._numbers = np.frombuffer(b"".join(by_chunk.values()), dtype="<f4")
 
-    def nearest(self, vector: bytes) -> Iterator[int]:
+    def nearest(self, vector: bytes) -> Iterator[Scored]:
         import numpy as np
 
         query = np.frombuffer(vector, dtype="<f4")
         similarity = self._numbers.reshape(len(self._chunks), query.size) @ query
         close = np.flatnonzero(similarity >= _LEAST_SIMILARITY)
-        return (self._chunks[row] for row in close[np.argsort(-similarity[close], kind="stable")])
+        rows = close[np.argsort(-similarity[close], kind="stable")]
+        return ((self._chunks[row], float(similarity[row])) for row in rows)

@@ -1,11 +1,13 @@
-"""Markdown and plain text as people save them: a header that states the address, then prose."""
+"""Markdown and plain text as people save them: perhaps a header with an address, then prose."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from claimline.evidence.extract import Extract
+from claimline.evidence.extract.footnote_marks import without_footnote_marks
 from claimline.evidence.extract.values import bare_doi, iso_date, one_line, raised
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ _ADDRESS_KEYS = (
 _DATE_KEYS = ("date", "published", "published_time")
 _HEADER_KEYS = frozenset({*_ADDRESS_KEYS, *_DATE_KEYS, "title", "doi"})
 _HEADER_LINES = 8
+_FENCE = re.compile(r"^(?:-{3,}|\+{3}|\.{3})\s*$", re.MULTILINE)
 _FIELD = re.compile(r"(?:[>*_#-]+ ?){0,3}([A-Za-z][A-Za-z _-]{1,20}?)[*_ ]{0,3}[:=][*_]{0,2} ?(.*)")
 _LINK = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 
@@ -25,12 +28,14 @@ _BULLET = re.compile(r"[-*•–] |\d{1,2}[.)] ")
 _SENTENCE_END = re.compile(r"[.!?:…][\"”’')\]]?$")
 _WRAP_WIDTHS = range(50, 133)
 _SHORTEST_FULL_LINE = 0.85
+_LONGEST_HEADING = 200
+_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:?")
 
 
 def read_markdown(text: str, file_title: str) -> Extract:
     # Pasted text has no-break spaces, and Markdown sees no heading or list item before one.
     fields, body = _header(text.replace("\xa0", " "))
-    blocks = list(_markdown_blocks(body))
+    blocks = list(_markdown_blocks(_FOOTNOTE_MARK.sub("", body)))
     heading = next((block for tag, block in blocks[:3] if tag in ("h1", "h2")), None)
     return _extract(fields, heading or file_title, [block for _, block in blocks])
 
@@ -38,8 +43,13 @@ def read_markdown(text: str, file_title: str) -> Extract:
 def read_plain(text: str, file_title: str) -> Extract:
     fields, body = _header(text)
     blocks = unwrapped(body).split("\n")
-    has_heading = len(blocks) > 1 and not blocks[0].endswith(".")
+    has_heading = len(blocks) > 1 and is_heading(blocks[0])
     return _extract(fields, blocks[0] if has_heading else file_title, blocks)
+
+
+def is_heading(block: str) -> bool:
+    ends_a_sentence = block.rstrip("\"”’'») ").endswith(".")
+    return len(block) <= _LONGEST_HEADING and not ends_a_sentence and " | " not in block
 
 
 def unwrapped(text: str) -> str:
@@ -83,7 +93,7 @@ def _extract(fields: dict[str, str], heading: str, blocks: list[str]) -> Extract
     dates = (iso_date(fields.get(key)) for key in _DATE_KEYS)
     return Extract(
         title=title,
-        text="\n".join(blocks[1:] if blocks[:1] == [title] else blocks),
+        text=without_footnote_marks("\n".join(blocks[1:] if blocks[:1] == [title] else blocks)),
         date=next(filter(None, dates), None),
         doi=bare_doi(fields.get("doi")),
         stated_url=next(filter(None, links), None),
@@ -101,7 +111,8 @@ def _link(value: str) -> str | None:
 
 def _header(text: str) -> tuple[dict[str, str], str]:
     """What the file says of itself, and the rest of it."""
-    fields, lines = _front_matter(text.strip().split("\n"))
+    fields, body = _front_matter(text.strip())
+    lines = body.split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]
     stated = {number: found for number in filled if (found := _header_field(lines[number]))}
     addresses = [number for number, (key, _) in stated.items() if key in _ADDRESS_KEYS]
@@ -145,19 +156,27 @@ def _unquoted(value: str) -> str:
     return value
 
 
-def _front_matter(lines: list[str]) -> tuple[dict[str, str], list[str]]:
-    """Read by line, not as YAML: `title: Dams: a history` is common, and is not valid YAML."""
-    fences = [number for number, line in enumerate(lines) if line.strip() in ("---", "+++", "...")]
-    if len(fences) < 2 or fences[0] != 0:
-        return {}, lines
-    entries: list[str] = []
-    for line in filter(str.strip, lines[1 : fences[1]]):
-        if entries and line[0].isspace():
-            entries[-1] = f"{entries[-1].rstrip('>|- ')} {line.strip()}"
-        elif not line.startswith("#"):
-            entries.append(line)
-    fields = {key: value for key, value in filter(None, map(_field, entries)) if value}
-    return fields, lines[fences[1] + 1 :]
+def _front_matter(text: str) -> tuple[dict[str, str], str]:
+    import yaml
+    from frontmatter import YAMLHandler
+
+    handler = YAMLHandler(fm_boundary=_FENCE)
+    if not handler.detect(text):
+        return {}, text
+    try:
+        matter, body = handler.split(text)
+    except ValueError:
+        return {}, text
+    # The library refuses `title: Dams: a history`, which is common, and reads TOML only with
+    # another package. Both are read a line at a time.
+    lines = matter.split("\n")
+    with suppress(yaml.YAMLError, RecursionError):
+        if isinstance(stated := handler.load(matter, Loader=yaml.BaseLoader), dict):
+            lines = [f"{key}: {value}" for key, value in stated.items() if isinstance(value, str)]
+            return dict(filter(None, map(_field, lines))), body
+    fields = dict(filter(None, map(_field, lines)))
+    # With no field, the fences were rules across the page, and prose lies between them.
+    return fields, body if fields else text
 
 
 def _markdown_blocks(body: str) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,9 @@
-"""The index as one source policy and one embedder see it."""
+"""The index as one source policy sees it."""
 
+import heapq
 from collections import Counter, defaultdict
-from functools import cached_property
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 from claimline.evidence.library._formats import Part
 from claimline.evidence.library._index import Index
@@ -9,13 +11,14 @@ from claimline.evidence.library._retrieval import (
     Vectors,
     best_of_each,
     fused,
+    stems,
     terms,
     title_likeness,
 )
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
+from claimline.method.own_documents import is_own_document
 from claimline.method.source import Reason
-from claimline.ports.engine import Embedder
-from claimline.ports.evidence import Document, SourcePolicy
+from claimline.ports.evidence import Document, Query, SourcePolicy
 
 _MAX_CANDIDATES = 8
 _REJECTED_AS: dict[Reason, str] = {
@@ -27,56 +30,87 @@ _REJECTED_AS: dict[Reason, str] = {
 }
 
 
+Languages = Literal["english", "other", "all"]
+
+
+class Coverage(NamedTuple):
+    """An embedder, by name, and the chunks that it is to compare a query with."""
+
+    embedder: str
+    languages: Languages
+
+
 class View:
     """Good until the index changes."""
 
-    def __init__(self, index: Index, policy: SourcePolicy, embedder: Embedder | None) -> None:
+    def __init__(self, index: Index, policy: SourcePolicy) -> None:
         self._index = index
-        self._embedder = embedder
         self.generation = index.generation
-        addresses = index.addresses()
-        rulings = {url: policy.rule(url) for url in set(addresses.values())}
+        chunks = list(index.chunks())
+        addresses = {url for _, url, _ in chunks if not is_own_document(url)}
+        rulings = {url: policy.rule(url) for url in addresses}
         self._rejected = {url: ruling.reason for url, ruling in rulings.items() if ruling.reason}
-        self.accepted = {
-            chunk: url for chunk, url in addresses.items() if url not in self._rejected
+        self._usable = {chunk: url for chunk, url, _ in chunks if url not in self._rejected}
+        self._public = {chunk: url for chunk, url in self._usable.items() if url in addresses}
+        languages = {chunk: language for chunk, _, language in chunks if chunk in self._usable}
+        english = {chunk for chunk, language in languages.items() if language == "en"}
+        self.chunks: dict[Languages, set[int]] = {
+            "english": english,
+            "other": languages.keys() - english,
+            "all": set(languages),
         }
+        counts = Counter(languages.values())
+        self.language = max(counts, key=counts.__getitem__, default="en")
+        """That of most of the text."""
+        self.embedded: set[Coverage] = set()
+        """Those whose chunks are known to have their vectors."""
+        self._vectors: dict[Coverage, Vectors] = {}
 
-    @cached_property
-    def _vectors(self) -> Vectors:
-        stored = self._index.vectors(self._embedder.name) if self._embedder else ()
-        return Vectors({chunk: vector for chunk, vector in stored if chunk in self.accepted})
+    def about(self, query: Query, vectors: Mapping[Coverage, bytes]) -> list[Part]:
+        documents = self._documents_for(query)
+        stemmed = list(dict.fromkeys(stems(" ".join(terms(query.text)), query.language).split()))
+        with self._index.matches(terms(query.text), stemmed, in_title=False) as ranked:
+            by_words = best_of_each(ranked, documents)
+        nearest = (self._stored(coverage).nearest(vector) for coverage, vector in vectors.items())
+        by_meaning = best_of_each(heapq.merge(*nearest, key=lambda hit: -hit[1]), documents)
+        return self._index.excerpts(fused(by_words, by_meaning)[:_MAX_CANDIDATES])
 
-    def about(self, text: str, vector: bytes | None) -> list[Part]:
-        rankings = [self._by_words(text, in_title=False)]
-        if vector is not None:
-            rankings.append(best_of_each(self._vectors.nearest(vector), self.accepted))
-        return self._index.excerpts(fused(*rankings)[:_MAX_CANDIDATES])
-
-    def titled(self, title: str) -> list[Part]:
-        found = self._index.excerpts(self._by_words(title, in_title=True).values())
-        likeness = {part: title_likeness(title, part.title) for part in found}
+    def titled(self, query: Query) -> list[Part]:
+        with self._index.matches(terms(query.text), [], in_title=True) as ranked:
+            best = best_of_each(ranked, self._documents_for(query))
+        found = self._index.excerpts(chunk for chunk, _ in best.values())
+        likeness = {part: title_likeness(query.text, part.title) for part in found}
         alike = [part for part in found if likeness[part]]
         return sorted(alike, key=lambda part: -likeness[part])[:_MAX_CANDIDATES]
 
-    def _by_words(self, text: str, *, in_title: bool) -> dict[str, int]:
-        with self._index.matches(terms(text), in_title=in_title) as ranked:
-            return best_of_each(ranked, self.accepted)
+    def _documents_for(self, query: Query) -> dict[int, str]:
+        return self._usable if query.own_documents else self._public
+
+    def _stored(self, coverage: Coverage) -> Vectors:
+        if coverage not in self._vectors:
+            wanted, stored = self.chunks[coverage.languages], self._index.vectors(coverage.embedder)
+            self._vectors[coverage] = Vectors({c: vector for c, vector in stored if c in wanted})
+        return self._vectors[coverage]
 
     def document(self, url: str) -> Document | None:
-        canonical, doi = canonical_url(url), doi_in(url)
+        canonical, doi = url if is_own_document(url) else canonical_url(url), doi_in(url)
         if canonical is None:
             return None
         addresses = self._index.addresses_of_doi(doi) if doi and is_doi_link(url) else [canonical]
         for address in addresses:
             if address not in self._rejected and (stored := self._index.parts(address)):
-                parts = [part for part, _ in stored]
+                parts = [each.part for each in stored]
+                alone = len(parts) == 1
                 return Document(
                     url=parts[0].url,
                     title=parts[0].title,
                     text="\n".join(dict.fromkeys(part.text for part in parts)),
                     date=next((part.date for part in parts if part.date), None),
                     doi=next((part.doi for part in parts if part.doi), None),
-                    retrieved_at=max(indexed_at for _, indexed_at in stored),
+                    retrieved_at=max(each.indexed_at for each in stored),
+                    language=parts[0].language,
+                    page_starts=parts[0].page_starts if alone else (),
+                    file_sha256=stored[0].file_digest if alone else None,
                 )
         return None
 
