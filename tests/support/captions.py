@@ -35,6 +35,29 @@ FORMATS = {
     "segments": json.dumps(
         {"segments": [{"start": start, "end": end, "text": text} for start, end, text in EXPECTED]}
     ),
+    "ass": "[Script Info]\nScriptType: v4.00+\n\n[Events]\n"
+    "Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,a remark\n"
+    "Dialogue: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,{\\i1}The café{\\i0}\\Nclosed.\n"
+    "Dialogue: 0,0:00:02.00,0:00:03.00,Default,,0,0,0,,{\\p1}m 0 0 l 9 9{\\p0}\n"
+    "Dialogue: 0,0:00:03.00,0:01:05.50,Default,,0,0,0,,It reopened in\\h2019.\n",
+    "ssa": "[Script Info]\nScriptType: v4.00\n\n[Events]\n"
+    "Dialogue: Marked=0,0:00:01.00,0:00:03.00,Default,NTP,0000,0000,0000,,The café closed.\n"
+    "Dialogue: Marked=0,0:00:03.00,0:01:05.50,Default,NTP,0000,0000,0000,,It reopened in 2019.",
+    "sami": "<sami><head><title>Talk</title></head><body>\n"
+    "<SYNC Start=1000><P Class=ENCC>The <i>caf&eacute;</i><br>closed.\n"
+    "<SYNC Start=3000><P Class=ENCC>It reopened in 2019.\n"
+    "<SYNC Start=65500><P Class=ENCC>&nbsp;\n</body></sami>",
+    "whisper.cpp": json.dumps(
+        {
+            "transcription": [
+                {"offsets": {"from": start * 1000, "to": end * 1000}, "text": f" {text}"}
+                for start, end, text in EXPECTED
+            ]
+        }
+    ),
+    "transformers": json.dumps(
+        {"text": "", "chunks": [{"timestamp": times, "text": text} for *times, text in EXPECTED]}
+    ),
     "ranges": "[00:01.000 --> 00:03.000] The café closed.\n"
     "[00:03.000 --> 01:05.500] It reopened in 2019.",
 }

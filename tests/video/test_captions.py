@@ -133,23 +133,117 @@ def test_plain_text_keeps_every_word_and_says_that_its_times_are_estimated(text)
     assert all(0 < s.end - s.start < 20 for s in transcript.segments)
 
 
+FIRST, SECOND = (text for *_, text in EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("data", "named", "kept"),
+    [
+        (SRT.replace("00:01:05,500", "00:01:xx"), "line 7", FIRST),
+        (SRT.replace("00:01:05", "00:61:05"), "line 7", FIRST),
+        (SRT.replace("00:00:03,000 --> 00:01:05,500\n", ""), "line 6", FIRST),
+        (SRT.replace("00:00:01,000 --> 00:00:03,000\n", ""), "line 1", SECOND),
+        (SRT.replace("00:00:01,000", "00:00:0l,000"), "line 2", SECOND),
+        (SRT[: SRT.index("03,000 -->")], "line 6", FIRST),
+        (vtt((1, 2, "whole")) + "\n\n00:0", "line 6", "whole"),
+        (FORMATS["sbv"].replace("0:00:03.000,", "0:00:0x.000,"), "line 4", FIRST),
+        ("[00:01] one\n[00:7x] two\n[00:09] three", "line 2", "one three"),
+        ("\n" + FORMATS["ttml"].replace("2000ms", "soon"), "line 2 (dur='soon')", SECOND),
+        (FORMATS["srv1"].replace('<text start="3"', '\n<text start="nan"'), "line 2", FIRST),
+        (FORMATS["json3"].replace("3000", "null"), "event 3", FIRST),
+        (FORMATS["whisper.cpp"].replace("65500.0", '"x"'), "segment 2", FIRST),
+        (FORMATS["ass"].replace("0:01:05.50", "later"), "line 8", FIRST),
+        (FORMATS["sami"].replace("1000", "1o00"), "line 2", SECOND),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_broken_cue_is_skipped_and_named_and_never_read_as_words(data, named, kept):
+    transcript = read_captions(data)
+    [warning] = transcript.warnings
+    assert named in warning
+    assert transcript.text == kept
+
+
+def numbered(count, broken):
+    return "\n".join(
+        f"{n + 1}\n00:{n // 60:02}:{'7x' if n in broken else f'{n % 60:02}'},000"
+        f" --> 00:{n // 60:02}:{n % 60:02},900\nLine {n}.\n"
+        for n in range(count)
+    )
+
+
+def test_one_broken_cue_of_two_hundred_leaves_the_others():
+    transcript = read_captions(numbered(200, {77}))
+    assert [s.text for s in transcript.segments] == [f"Line {n}." for n in range(200) if n != 77]
+    assert transcript.warnings == (
+        "A cue was skipped: the times on line 310 cannot be read "
+        "('00:01:7x,000 --> 00:01:17,900').",
+    )
+
+
+def test_many_broken_cues_are_counted_and_a_file_of_little_else_is_refused():
+    assert read_captions(numbered(60, range(25))).warnings[10:] == (
+        "In all, 25 cues were skipped.",
+    )
+    assert "line 2 " in str(refusal(numbered(60, range(31))))
+
+
+def test_a_clean_file_is_stored_as_it_was_before_speakers_and_warnings():
+    assert not re.search("speaker|warnings", read_captions(SRT).model_dump_json())
+
+
+def test_czech_saved_on_windows_keeps_its_letters():
+    said = (
+        "Přehrada byla otevřena v březnu. Řeka teče přes město a většina lidí věří, že hráz vydrží."
+    )
+    assert read(f"1\n00:00:01,000 --> 00:00:04,000\n{said}".encode("cp1250")) == [(1, 4, said)]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "begins", "starts", "offset"),
+    [
+        ("", ["10:00:02.000", "11:00:05.000"], [2, 3605], "10:00:00"),
+        ("", ["09:59:58.000", "10:00:05.000"], [0, 5], "10:00:00"),
+        ("", ["00:00:00.000", "10:00:02.000", "10:00:05.000"], [0, 2, 5], "10:00:00"),
+        ('ttp:timeBase="smpte"', ["01:00:02:00"], [2], "1:00:00"),
+        ("", ["01:00:02.000"], [3602], None),
+    ],
+)
+def test_a_broadcast_time_code_is_taken_off_with_a_note(attributes, begins, starts, offset):
+    cues = "".join(f'<p begin="{at}" dur="1s">Line {n}.</p>' for n, at in enumerate(begins))
+    transcript = read_captions(f"<tt {attributes}><body>{cues}</body></tt>")
+    assert [segment.start for segment in transcript.segments] == starts
+    assert re.findall(r"[\d:]{7,}", " ".join(transcript.warnings)) == ([offset] if offset else [])
+
+
+@pytest.mark.parametrize(
+    ("document", "times"),
+    [
+        ('{"transcription":[{"offsets":{"from":1000,"to":4000},"text":" It opened."}]}', (1, 4)),
+        ('{"chunks":[{"timestamp":[1,null],"text":" It opened."}],"speakers":[]}', (1, 1)),
+        ('[{"timestamp":[1,4],"text":" It opened."}]', (1, 4)),
+        (
+            '{"text":"It opened.","words":[{"word":"It","start":1,"end":2},'
+            '{"word":"opened.","start":2,"end":4}]}',
+            (1, 4),
+        ),
+        ('{"text":" It opened."}', (0, 0.733)),
+    ],
+)
+def test_each_whisper_programs_json_is_read(document, times):
+    transcript = read_captions(document)
+    assert transcript.text == "It opened."
+    assert (transcript.segments[0].start, transcript.duration) == times
+
+
 @pytest.mark.parametrize(
     ("data", "named"),
     [
-        (SRT.replace("00:01:05,500", "00:01:xx"), "line 7"),
-        (SRT.replace("00:01:05", "00:61:05"), "line 7"),
-        (SRT.replace("00:00:03,000 --> 00:01:05,500\n", ""), "line 6"),
-        (SRT.replace("00:00:01,000 --> 00:00:03,000\n", ""), "line 1"),
         (SRT.replace(" --> ", " "), "line 2"),
-        (SRT[: SRT.index("03,000 -->")], "line 6"),
         ("WEBVTT\n\nwords with no time", "line 3"),
-        (vtt((1, 2, "whole")) + "\n\n00:0", "line 6"),
-        ("[00:01] one\n[00:7x] two\n[00:09] three", "line 2"),
+        (FORMATS["ttml"].replace('begin="1s"', 'begin="soon"'), "soon"),
         (FORMATS["ttml"][:-20], "line 1"),
-        (FORMATS["ttml"].replace("2000ms", "soon"), "soon"),
-        (FORMATS["srv1"].replace('"3"', '"nan"'), "cue 2"),
         (FORMATS["json3"][:-9], "line 1"),
-        (FORMATS["json3"].replace("3000", "null"), "event 3"),
         ("<tt>" + "<div>" * 5000 + "</div>" * 5000 + "</tt>", "nested"),
         (FORMATS["json3"][20:], "does not begin"),
         (FORMATS["srv1"][5:], "does not begin"),
@@ -176,7 +270,9 @@ def test_damage_is_named_and_never_read_as_plain_text(data, named):
         ("<note>Buy milk</note>", "not_captions"),
         ('<?xml version="1.0"?><feed/>', "not_captions"),
         ('<!DOCTYPE tt [<!ENTITY a "aa">]><tt><p begin="1s">&a;</p></tt>', "not_captions"),
-        ("[Script Info]\nTitle: x", "not_captions"),
+        ("[Script Info]\nTitle: x", "no_captions"),
+        ("{1}{25}The lake fell.", "not_captions"),
+        (b"PK\x03\x04 cut short", "not_captions"),
         ("%PDF-1.7 text", "not_captions"),
         ("1\n03:59:59,000 --> 04:00:01,000\nlate", "too_long"),
         ("word " * 50_000, "too_long"),

@@ -6,11 +6,20 @@ from claimline.errors import BadInput
 from claimline.files import decode
 from claimline.method.constants import MAX_CAPTION_BYTES, MB
 from claimline.method.transcript import Transcript
-from claimline.video.captions import _blocks, _json, _text, _xml
-from claimline.video.captions._cues import MAX_CUES, Track, check_count, damaged, transcript_of
+from claimline.video.captions import _blocks, _json, _meetings, _speakers, _styled, _text, _xml
+from claimline.video.captions._cues import (
+    MAX_CUES,
+    Skipped,
+    Track,
+    check_count,
+    check_written,
+    damaged,
+    transcript_of,
+)
 
 __all__ = ["read_captions"]
 
+_ZIP = b"PK\x03\x04"
 _MAX_LINES = 4 * MAX_CUES
 # Each tag, attribute, entity or JSON value comes with one of these, and costs a step to read.
 _MARKS = "<=&{[,"
@@ -23,10 +32,8 @@ _OTHER_FORMATS = {
     "an RTF document": re.compile(r"\{\\rtf"),
     "a web page": re.compile(r"<(?:!doctype html|html|head|body)\b", re.IGNORECASE),
     "a playlist": re.compile(r"#EXTM3U|ffconcat version"),
-    "in SubStation format": re.compile(r"\[Script Info\]", re.IGNORECASE),
     "in MicroDVD format": re.compile(r"\{\d+\}\{\d*\}"),
     "in Scenarist format": re.compile(r"Scenarist_SCC"),
-    "in SAMI format": re.compile(r"<sami>", re.IGNORECASE),
 }
 
 
@@ -37,9 +44,10 @@ def read_captions(data: bytes | str, name: str = "The file") -> Transcript:
         raise BadInput(
             f"{name} is over the limit of {MAX_CAPTION_BYTES // MB} MB.", code="too_large"
         )
-    text = decode(raw, name)
+    text = _meetings.word_text(raw, name) if raw.startswith(_ZIP) else decode(raw, name)
+    skipped = Skipped()
     try:
-        return transcript_of(_track(_unwrapped(text)))
+        return transcript_of(_track(_unwrapped(text), skipped), skipped, _speakers.attributed)
     except BadInput as error:
         # The readers say what is wrong; only we know what the file is called.
         raise BadInput(f"{name} {error}", code=error.code) from None
@@ -53,7 +61,7 @@ def _unwrapped(text: str) -> str:
     return text
 
 
-def _track(text: str) -> Track:
+def _track(text: str, skipped: Skipped) -> Track:
     opening = text.lstrip()[:200]
     if not opening:
         raise BadInput("is empty.", code="empty_file")
@@ -64,13 +72,16 @@ def _track(text: str) -> Track:
                 code="not_captions",
             )
     check_count(sum(map(text.count, _MARKS)), _MAX_MARKS, "tags and values")
+    if _styled.recognises(text):
+        return _styled.read(text, skipped)
     if _xml.recognises(text):
-        return _xml.read(text.lstrip())
+        return _xml.read(text, skipped)
     if _json.recognises(opening):
-        return _json.read(text)
+        return _json.read(text, skipped)
     check_count(text.count("\n"), _MAX_LINES, "lines")
     if _blocks.recognises(text):
-        return _blocks.read(text)
+        return _blocks.read(text, skipped)
     if _STRAY_STRUCTURE.search(text):
         raise damaged("it holds JSON or XML captions, but does not begin as they do")
-    return _text.read(text)
+    check_written(len(text.rstrip()))
+    return _meetings.read(text) or _text.read(text, skipped)

@@ -1,16 +1,23 @@
 """WebVTT, SRT and SBV: a line of times, then lines of words.
 
-Real files break their specifications (blank lines inside a cue, none between two), and the usual
-libraries then drop words without saying so. Here each line is kept, known to be structure, or
-named in an error.
+Not pysubs2, which reads WebVTT's notes and cue names as speech, drops words beside the times, and
+takes a line of broken times for words of the cue above. Here each line is kept, known to be
+structure, or named in a warning.
 """
 
 import re
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
-from claimline.errors import BadInput
-from claimline.video.captions._cues import MAX_CUES, Cue, Track, check_count, check_written, damaged
+from claimline.video.captions._cues import (
+    MAX_CUES,
+    Broken,
+    Cue,
+    Skipped,
+    Track,
+    check_count,
+    check_written,
+)
 from claimline.video.captions._markup import without_markup
 
 _TIME = r"(?:(\d{1,3}):)?(\d{1,3}):(\d{1,2})(?:[.,](\d{1,9})|:(\d{3}))?"
@@ -21,7 +28,7 @@ _SBV_TIMES = re.compile(rf"{_SBV_TIME} ?, ?{_SBV_TIME}()")
 _MEANT_AS_TIMES = re.compile(
     rf"^[ \t]{{0,9}}(?:-?\w{{1,3}}:[\w:.,]{{1,20}}[ \t]{{0,9}}{_ARROW}"
     rf"|[\w:.,]{{0,20}}[ \t]{{0,9}}-->[ \t]{{0,9}}\d{{1,3}}:\d"
-    r"|\d{1,3}:\d\d:\d\d[.,]\d{3}[ \t,]{1,9}\d{1,3}:\d)",
+    r"|\d{1,3}:\w\w:\w\w[.,]\w{3}[ \t,]{1,9}\w{1,3}:\w)",
     re.MULTILINE,
 )
 _CUT_SHORT = re.compile(r"\d{1,3}:[\d:.,]{0,12}[ -]{0,4}")
@@ -43,7 +50,7 @@ def recognises(text: str) -> bool:
     return _is_vtt(text) or bool(_MEANT_AS_TIMES.search(text) or _NUMBERED_TIME.match(text))
 
 
-def read(text: str) -> Track:
+def read(text: str, skipped: Skipped) -> Track:
     vtt = _is_vtt(text)
     lines = [_Line(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
     found = ((at, times) for at, line in enumerate(lines) if (times := _times(line)))
@@ -52,14 +59,15 @@ def read(text: str) -> Track:
     check_written(len(text) - sum(times.end() for _, times in timed))
     bounds = [at for at, _ in timed] + [len(lines)]
     head, counter = _without_label(lines[: bounds[0]], None, vtt, cue_follows=bool(timed))
-    header = _header(head, vtt)
+    header = _header(head, vtt, skipped)
     cues = []
     for (_, times), (at, stop) in zip(timed, pairwise(bounds), strict=True):
         expected = None if counter is None else counter + 1
         body, counter = _without_label(
             lines[at + 1 : stop], expected, vtt, cue_follows=stop < len(lines)
         )
-        cues.append(_cue(times, lines[at], body, expected, vtt))
+        with skipped:
+            cues.append(_cue(times, lines[at], body, expected, vtt, skipped))
     # YouTube heads its files with `Kind`, and times single words only where it recognised them.
     automatic = "kind" in header and bool(_RECOGNISED_WORD.search(text))
     return Track(cues, header.get("language"), automatic)
@@ -70,12 +78,11 @@ def _is_vtt(text: str) -> bool:
 
 
 def _times(line: _Line) -> re.Match[str] | None:
-    if ":" not in line.text:
+    """Times that cannot be read match too, since they still end the cue above."""
+    text = line.text
+    if ":" not in text:
         return None
-    times = _TIMES.fullmatch(line.text) or _SBV_TIMES.fullmatch(line.text)
-    if not times and _MEANT_AS_TIMES.match(line.text):
-        raise _unreadable(line)
-    return times
+    return _TIMES.fullmatch(text) or _SBV_TIMES.fullmatch(text) or _MEANT_AS_TIMES.match(text)
 
 
 def _seconds(fields: tuple[str | None, ...], line: _Line) -> float:
@@ -107,18 +114,25 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
     return [list(run) for filled, run in groupby(lines, lambda line: bool(line.text)) if filled]
 
 
-def _header(lines: list[_Line], vtt: bool) -> dict[str, str]:
+def _header(lines: list[_Line], vtt: bool, skipped: Skipped) -> dict[str, str]:
     for index, (first, *_) in enumerate(_paragraphs(lines)):
         known = index == 0 or _NOT_A_CUE.match(first.text) or _HEADER_FIELD.match(first.text)
         if not (vtt and known):
-            raise _untimed(first)
+            skipped.append(_untimed(first))
     fields = (_HEADER_FIELD.match(line.text) for line in lines)
     return {field[1].lower(): field[2] for field in fields if field}
 
 
 def _cue(
-    times: re.Match[str], line: _Line, body: list[_Line], next_number: int | None, vtt: bool
+    times: re.Match[str],
+    line: _Line,
+    body: list[_Line],
+    next_number: int | None,
+    vtt: bool,
+    skipped: Skipped,
 ) -> Cue:
+    if times.re is _MEANT_AS_TIMES:
+        raise _unreadable(line)
     after_times = (times[11] or "").strip()
     settings = _SETTINGS.match(after_times)
     written = [after_times[settings.end() if settings else 0 :]]
@@ -129,7 +143,8 @@ def _cue(
                 continue
             lost_times = first.text == str(next_number) and len(paragraph) > 1
             if lost_times or (any(written) and _CUT_SHORT.fullmatch(first.text)):
-                raise _untimed(first)
+                skipped.append(_untimed(first))
+                break
         written += (each.text for each in paragraph)
     words = tuple(filter(None, map(without_markup, written)))
     cleared = ("",) if body and not body[0].text and len(words) == 1 else ()
@@ -141,9 +156,9 @@ def _cue(
     )
 
 
-def _unreadable(line: _Line) -> BadInput:
-    return damaged(f"the times on line {line.number} cannot be read ({line.text[:60]!r})")
+def _unreadable(line: _Line) -> Broken:
+    return Broken(f"the times on line {line.number} cannot be read ({line.text[:60]!r})")
 
 
-def _untimed(line: _Line) -> BadInput:
-    return damaged(f"the cue on line {line.number} has no times ({line.text[:60]!r})")
+def _untimed(line: _Line) -> str:
+    return f"the cue on line {line.number} has no times ({line.text[:60]!r})"

@@ -2,23 +2,26 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from claimline.errors import BadInput
-from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
+from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS, MINUTE
+from claimline.method.text import clock
 from claimline.method.transcript import Segment, Timing, Transcript
 
 # Rolling captions hold a finished line for 10 ms before it scrolls up.
 _FLASH_SECONDS = 0.05
 _ADJOINING_SECONDS = 0.25
 _MAX_ROLLING_LINES = 4
+_MAX_WARNINGS = 10
 # These two bound the time and memory that a file can claim.
 MAX_CUES = 100_000
 """Two for each word that four hours of fast speech hold."""
 MAX_CHARACTERS = 1_000_000
 """Four times what four hours of speech hold."""
+MAX_NAME = 200
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}")
 
 
@@ -29,6 +32,7 @@ class Cue(NamedTuple):
     """Free of markup. An empty first line means that the cue opens on a cleared screen."""
     word_timed: bool = False
     """Its last line times each word, so those words are being said now."""
+    speaker: str | None = None
 
 
 class Track(NamedTuple):
@@ -36,6 +40,25 @@ class Track(NamedTuple):
     language: str | None = None
     automatic: bool = False
     timing: Timing = "captions"
+    origin: float = 0
+    """When the video starts, where the format counts by a time code or the time of day."""
+
+
+class Broken(Exception):
+    """One cue cannot be read. The message says which."""
+
+
+class Skipped(list[str]):
+    """What was wrong with each cue that was left out. `with skipped:` guards the reading of one."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, Broken):
+            self.append(str(error))
+            check_count(len(self), MAX_CUES, "cues")
+        return isinstance(error, Broken)
 
 
 def damaged(problem: str) -> BadInput:
@@ -66,7 +89,7 @@ def stated_time(value: object, where: str) -> float:
     except (ValueError, OverflowError):
         number = math.nan
     if not 0 <= number < math.inf:
-        raise damaged(f"{where} has no readable time")
+        raise Broken(f"{where} has no readable time")
     return number
 
 
@@ -79,15 +102,29 @@ def ended_by_the_next(cues: list[Cue]) -> list[Cue]:
     ] + spoken[-1:]
 
 
-def transcript_of(track: Track) -> Transcript:
+def transcript_of(
+    track: Track, skipped: Skipped, attribute: Callable[[list[Cue]], list[Cue]]
+) -> Transcript:
     check_count(len(track.cues), MAX_CUES, "cues")
     cues = sorted((cue for cue in track.cues if any(cue.lines)), key=lambda cue: cue.start)
-    check_length(max((max(cue.start, cue.end) for cue in cues), default=0))
+    # What is left of a file that is mostly broken would pass for the whole video.
+    if len(skipped) > len(cues):
+        raise damaged(skipped[0])
+    origin = track.origin or _time_code(cues)
+    check_length(max((max(cue.start, cue.end) for cue in cues), default=0) - origin)
     said = list(_said_once(cues))
-    check_count(sum(len(text) for _, text in said), MAX_CHARACTERS, "characters of speech")
+    spoken = sum(len(" ".join(cue.lines)) for cue in said)
+    check_count(spoken, MAX_CHARACTERS, "characters of speech")
+    # Untimed text has its speakers already: their names take no time to say.
+    said = said if track.timing == "estimated" else attribute(said)
     segments = tuple(
-        Segment(start=round(cue.start, 3), end=round(max(cue.start, cue.end), 3), text=text)
-        for cue, text in said
+        Segment(
+            start=round(max(cue.start - origin, 0), 3),
+            end=round(max(cue.start - origin, cue.end - origin, 0), 3),
+            text=" ".join(cue.lines),
+            speaker=cue.speaker,
+        )
+        for cue in sorted(said, key=lambda cue: cue.start)
     )
     if not any(character.isalnum() for segment in segments for character in segment.text):
         raise BadInput("holds no captions.", code="no_captions")
@@ -97,16 +134,31 @@ def transcript_of(track: Track) -> Transcript:
         timing=track.timing,
         language=language.replace("_", "-") if _LANGUAGE.fullmatch(language) else None,
         automatic=track.automatic,
+        warnings=tuple(_warnings(skipped, origin)),
     )
 
 
-def _said_once(cues: list[Cue]) -> Iterator[tuple[Cue, str]]:
+def _time_code(cues: list[Cue]) -> float:
+    """Broadcasters start a programme at 10:00:00, and may put a title card at 0 or just before."""
+    first = cues[len(cues) > 2 and cues[0].start < MAX_VIDEO_SECONDS].start if cues else 0
+    return (first + MINUTE) // HOUR * HOUR if first >= MAX_VIDEO_SECONDS + HOUR else 0
+
+
+def _warnings(skipped: Skipped, origin: float) -> Iterator[str]:
+    yield from (f"A cue was skipped: {problem}." for problem in skipped[:_MAX_WARNINGS])
+    if len(skipped) > _MAX_WARNINGS:
+        yield f"In all, {len(skipped)} cues were skipped."
+    if origin:
+        yield f"The file's times count from {clock(origin)}, which is taken as the video's start."
+
+
+def _said_once(cues: list[Cue]) -> Iterator[Cue]:
     rolling = _rolls(cues)
     before = None
     for cue in cues:
         carried = _carried(before, cue, rolling) if before else 0
-        if text := " ".join(filter(None, cue.lines[carried:])):
-            yield cue, text
+        if lines := tuple(filter(None, cue.lines[carried:])):
+            yield cue._replace(lines=lines)
         before = cue
 
 

@@ -11,7 +11,8 @@ _STYLES = "b|big|c|del|div|em|font|i|ins|mark|p|ruby|s|small|span|strong|sub|sup
 _ATTRIBUTE = r"""\s{1,9}[\w:-]{1,40}\s?=\s?(?:"[^"<>]{0,200}"|'[^'<>]{0,200}'|[^\s"'<>]{1,80})"""
 _TAG = re.compile(
     rf"</?(?:{_STYLES})(?:\.[\w.#-]{{1,200}})?(?:{_ATTRIBUTE}){{0,9}}\s?/?>"
-    r"|</?(?:v|lang)(?:[. \t][^<>]{0,200})?>"
+    # A voice tag that names someone stays, for the speakers to be read from.
+    r"|</?lang(?:[. \t][^<>]{0,200})?>|</v(?:\s[^<>]{0,200})?>|<v(?:\.[^\s<>]{0,200})?\s{0,9}>"
     r"|<[\d:]{3,9}[.,]\d{1,3}>"
     # A ruby annotation spells out the word before it; it is not said again.
     r"|<rt>[^<]{0,200}(?:</rt>)?"

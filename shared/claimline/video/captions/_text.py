@@ -8,13 +8,13 @@ from claimline.method.text import sentences
 from claimline.video.captions._cues import (
     MAX_CUES,
     Cue,
+    Skipped,
     Track,
     check_count,
     check_length,
-    check_written,
-    damaged,
 )
 from claimline.video.captions._markup import without_markup
+from claimline.video.captions._speakers import attributed
 from claimline.video.times import CLOCK, seconds_of
 
 # About 150 words a minute. A Chinese, Japanese or Korean character takes as long as three letters.
@@ -53,11 +53,10 @@ _PANEL_CHAPTER = re.compile(r"\nChapter \d{1,3}: [^\n]{1,120}\Z")
 _PANEL_FOOTER = re.compile(r"\n[^\n]{1,40} \(auto-generated\)\Z")
 
 
-def read(text: str) -> Track:
+def read(text: str, skipped: Skipped) -> Track:
     text = text.rstrip()
-    check_written(len(text))
     stamps = _stamps(text)
-    return _stamped(text, stamps) if stamps else _untimed(text)
+    return _stamped(text, stamps, skipped) if stamps else untimed(text)
 
 
 def _stamps(text: str) -> list[re.Match[str]]:
@@ -80,9 +79,9 @@ def _stamps(text: str) -> list[re.Match[str]]:
     return stamps if regular and stamps[0].start() < len(text) / 2 and style is not _RUN_ON else []
 
 
-def _stamped(text: str, stamps: list[re.Match[str]]) -> Track:
-    if stamps[0].re is _BRACKETED:
-        _check_brackets(text)
+def _stamped(text: str, stamps: list[re.Match[str]], skipped: Skipped) -> Track:
+    if stamps[0].re is _BRACKETED and (whole := _without_broken(text, skipped)) != text:
+        return read(whole, skipped)
     footer = _PANEL_FOOTER.search(text, stamps[-1].end())
     stops = [stamp.start() for stamp in stamps[1:]] + [footer.start() if footer else len(text)]
     starts = [seconds_of(stamp["start"]) for stamp in stamps]
@@ -95,16 +94,18 @@ def _stamped(text: str, stamps: list[re.Match[str]]) -> Track:
         if stamp["end"]:
             end = seconds_of(stamp["end"])
         else:
-            end = after if after >= start else start + _time_to_say(words)
+            end = after if after >= start else start + time_to_say(words)
         cues.append(Cue(start, end, (words,)))
     return Track(cues, automatic=bool(footer))
 
 
-def _check_brackets(text: str) -> None:
-    for stamp in _BROKEN_STAMP.finditer(text):
-        if not _BRACKETED.match(text, stamp.start()):
-            line = text.count("\n", 0, stamp.start()) + 1
-            raise damaged(f"the time on line {line} cannot be read ({stamp[0].strip()!r})")
+def _without_broken(text: str, skipped: Skipped) -> str:
+    lines = text.split("\n")
+    for at, line in enumerate(lines):
+        if (stamp := _BROKEN_STAMP.match(line)) and not _BRACKETED.match(line):
+            skipped.append(f"the time on line {at + 1} cannot be read ({stamp[0].strip()!r})")
+            lines[at] = ""
+    return "\n".join(lines)
 
 
 def _spoken(text: str) -> str:
@@ -113,17 +114,19 @@ def _spoken(text: str) -> str:
     return without_markup(first + _PANEL_CHAPTER.sub("", newline + rest))
 
 
-def _untimed(text: str) -> Track:
+def untimed(text: str) -> Track:
     # Before sentences are looked for, which is slow on a text that is far too long.
-    check_length(_time_to_say(without_markup(text)))
+    check_length(time_to_say(without_markup(text)))
+    lines = filter(None, map(without_markup, text.split("\n")))
     cues, start = [], 0.0
-    for sentence in sentences("\n".join(map(without_markup, text.split("\n")))):
-        for words in textwrap.wrap(sentence, _MAX_SEGMENT_CHARS, break_on_hyphens=False):
-            end = start + _time_to_say(words)
-            cues.append(Cue(start, end, (words,)))
-            start = end
+    for turn in attributed([Cue(0, 0, (line,)) for line in lines]):
+        for sentence in sentences(" ".join(turn.lines)):
+            for words in textwrap.wrap(sentence, _MAX_SEGMENT_CHARS, break_on_hyphens=False):
+                end = start + time_to_say(words)
+                cues.append(Cue(start, end, (words,), speaker=turn.speaker))
+                start = end
     return Track(cues, timing="estimated")
 
 
-def _time_to_say(words: str) -> float:
+def time_to_say(words: str) -> float:
     return (len(words) + 1 + 2 * len(_SYLLABLE.findall(words))) / _CHARACTERS_PER_SECOND

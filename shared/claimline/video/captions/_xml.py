@@ -1,13 +1,26 @@
-"""TTML (once called DFXP), and YouTube's srv1, srv2 and srv3."""
+"""TTML (once called DFXP), and YouTube's srv1, srv2 and srv3.
+
+pysubs2 reads no frame or tick times, and like pycaption fails on a paragraph timed by its parent.
+"""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from claimline.errors import BadInput
-from claimline.video.captions._cues import Cue, Track, damaged, ended_by_the_next, stated_time
+from claimline.method.constants import HOUR
+from claimline.video.captions._cues import (
+    Broken,
+    Cue,
+    Skipped,
+    Track,
+    damaged,
+    ended_by_the_next,
+    stated_time,
+)
 from claimline.video.captions._markup import tidy, without_markup
 
 # A transcript may itself open with `<i>` or `<laughs>`, so a bare tag must be a known one.
@@ -16,6 +29,7 @@ _OPENING = re.compile(
     r"|(?!font\b)[\w:-]+\s+[\w:-]+=|[\w:-]+>\s*<\w)",
     re.IGNORECASE,
 )
+_WHERE = "place in the file"
 _ROOT = re.compile(r"<([\w:-]{2,40})>")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,9})|:(\d{1,3})(?:\.\d+)?)?")
 _OFFSET = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)(h|ms|m|s|f|t|)")
@@ -27,13 +41,13 @@ def recognises(text: str) -> bool:
     return bool(_OPENING.match(text[:200]) or (root and text.endswith(f"</{root[1]}>")))
 
 
-def read(text: str) -> Track:
+def read(text: str, skipped: Skipped) -> Track:
     root = _parsed(text)
     try:
         if root.tag == "tt":
-            return _ttml(root)
+            return _ttml(root, skipped)
         if root.tag in ("transcript", "timedtext"):
-            return _timed_text(root)
+            return _timed_text(root, skipped)
     except RecursionError:
         raise damaged("its XML is nested too deeply") from None
     raise BadInput("is XML or HTML, but not captions.", code="not_captions")
@@ -43,8 +57,12 @@ def _parsed(text: str) -> Element:
     """The tree by local names alone, because real files use prefixes that they never declare."""
     tree = TreeBuilder()
     parser = expat.ParserCreate()
+    # The parser allows nothing before the declaration, but messages count the file's own lines.
+    above = text.count("\n", 0, len(text) - len(text.lstrip()))
     parser.StartElementHandler = lambda tag, attributes: tree.start(
-        _local(tag), {_local(name): value for name, value in attributes.items()}
+        _local(tag),
+        {_local(name): value for name, value in attributes.items()}
+        | {_WHERE: f"the cue on line {above + parser.CurrentLineNumber}"},
     )
     parser.EndElementHandler = lambda tag: tree.end(_local(tag))
     parser.CharacterDataHandler = tree.data
@@ -55,9 +73,9 @@ def _parsed(text: str) -> Element:
     parser.UseForeignDTD(True)
     parser.SkippedEntityHandler = lambda name, _: tree.data(without_markup(f"&{name};") or " ")
     try:
-        parser.Parse(text, True)
+        parser.Parse(text.lstrip(), True)
     except expat.ExpatError as error:
-        raise damaged(f"its XML cannot be read at line {error.lineno}") from None
+        raise damaged(f"its XML cannot be read at line {above + error.lineno}") from None
     return tree.close()
 
 
@@ -81,19 +99,16 @@ def _words(element: Element) -> str:
     return tidy("".join(_pieces(element)))
 
 
-def _timed_text(root: Element) -> Track:
+def _timed_text(root: Element, skipped: Skipped) -> Track:
     cues = []
-    for number, element in enumerate(_outermost(root), 1):
-        where = f"cue {number}"
-        if "start" in element.attrib:
-            start = stated_time(element.get("start"), where)
-            length = stated_time(element.get("dur", 0), where)
-        else:
-            start = stated_time(element.get("t"), where) / 1000
-            length = stated_time(element.get("d", 0), where) / 1000
+    for element in _outermost(root):
+        begin, lasts, unit = ("start", "dur", 1) if "start" in element.attrib else ("t", "d", 1000)
         # The older formats carry HTML inside their XML.
         words = without_markup(_words(element)) if element.tag == "text" else _words(element)
-        cues.append(Cue(start, start + length, (words,)))
+        with skipped:
+            start = stated_time(element.get(begin), element.attrib[_WHERE]) / unit
+            length = stated_time(element.get(lasts, 0), element.attrib[_WHERE]) / unit
+            cues.append(Cue(start, start + length, (words,)))
     return Track(ended_by_the_next(cues), automatic=root.find(".//s[@ac]") is not None)
 
 
@@ -139,29 +154,34 @@ class _Clock:
         elif clock := _CLOCK.fullmatch(value.strip()):
             seconds = int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + int(clock[3])
             seconds += float(f"0.{clock[4] or 0}") + int(clock[5] or 0) * self._units["f"]
-        return stated_time(seconds, f"the cue with {attribute}={value[:40]!r}")
+        if seconds is None and element.tag in ("body", "div"):
+            raise damaged(f"{attribute}={value[:40]!r}, which times many cues, cannot be read")
+        return stated_time(seconds, f"{element.attrib[_WHERE]} ({attribute}={value[:40]!r})")
 
 
-def _ttml(root: Element) -> Track:
-    cues = _paragraphs(root, _Span(0, None), _Clock(root))
-    return Track(list(cues), root.get("lang"))
+def _ttml(root: Element, skipped: Skipped) -> Track:
+    cues = list(_paragraphs(root, _Span(0, None), _Clock(root), skipped))
+    # Editing programs start their time code at 01:00:00, which only this attribute gives away.
+    coded = root.get("timeBase") == "smpte" and cues and HOUR <= cues[0].start < 2 * HOUR
+    return Track(cues, root.get("lang"), origin=HOUR if coded else 0)
 
 
-def _paragraphs(parent: Element, within: _Span, clock: _Clock) -> Iterator[Cue]:
+def _paragraphs(parent: Element, within: _Span, clock: _Clock, skipped: Skipped) -> Iterator[Cue]:
     children = [child for child in parent if child.tag in ("body", "div", "p")]
     origin = 0 if _counts_from_zero(children, within, clock) else within.start
     for child in children:
-        start, end = clock.span(child, origin)
-        span = _Span(max(start, within.start), within.end if end is None else end)
-        if child.tag != "p":
-            yield from _paragraphs(child, span, clock)
-        elif words := _words(child):
-            span = _narrowed(child, span, clock)
-            if span == (0, None) and "begin" not in child.attrib:
-                raise damaged(f"the cue {words[:60]!r} has no times")
-            yield Cue(span.start, span.end or span.start, (words,))
-        if parent.get("timeContainer") == "seq" and span.end is not None:
-            origin = span.end
+        with skipped:
+            start, end = clock.span(child, origin)
+            span = _Span(max(start, within.start), within.end if end is None else end)
+            if child.tag != "p":
+                yield from _paragraphs(child, span, clock, skipped)
+            elif words := _words(child):
+                span = _narrowed(child, span, clock)
+                if span == (0, None) and "begin" not in child.attrib:
+                    raise Broken(f"{child.attrib[_WHERE]} has no times ({words[:60]!r})")
+                yield Cue(span.start, span.end or span.start, (words,))
+            if parent.get("timeContainer") == "seq" and span.end is not None:
+                origin = span.end
 
 
 def _counts_from_zero(children: list[Element], within: _Span, clock: _Clock) -> bool:
@@ -171,7 +191,10 @@ def _counts_from_zero(children: list[Element], within: _Span, clock: _Clock) -> 
     """
     if not within.start or within.end is None:
         return False
-    spans = [clock.span(child, 0) for child in children if "begin" in child.attrib]
+    spans = []
+    for child in children:
+        with suppress(Broken):
+            spans += [clock.span(child, 0)] if "begin" in child.attrib else []
     return all(span.start >= within.start for span in spans) and any(
         within.start + (span.end or span.start) > within.end for span in spans
     )

@@ -1,0 +1,97 @@
+"""The exports of Otter, Teams and Zoom: a name and a time above each turn, in text or in Word."""
+
+import io
+import re
+import zipfile
+import zlib
+from itertools import islice
+
+from claimline.errors import BadInput
+from claimline.method.constants import DAY, MAX_CAPTION_BYTES, MB
+from claimline.video.captions._cues import MAX_CUES, Cue, Track, check_count
+from claimline.video.captions._markup import tidy, without_markup
+from claimline.video.captions._speakers import is_name
+from claimline.video.captions._text import time_to_say
+from claimline.video.times import CLOCK, seconds_of
+
+_SPACE = r"[^\S\n]"
+# `Ana Vell  0:03`, `[Ana Vell] 10:02:33`, `Ana Vell (00:03): words`, or Otter's time with no name.
+_HEADING = re.compile(
+    rf"^{_SPACE}{{0,9}}(?:(?:\[(?P<zoom>[^\]\n]{{1,80}})\]|(?P<name>[^\W\d][^\n:]{{0,79}}?):?)"
+    rf"(?P<gap>{_SPACE}{{1,9}}))?(?P<bracket>[(\[])?(?P<time>{CLOCK})"
+    rf"(?(bracket)[)\]](?::|{_SPACE}{{0,9}}$)|{_SPACE}{{0,9}}$)",
+    re.MULTILINE,
+)
+_NOTICE = re.compile(
+    r"Transcribed by https://otter\.ai|.{0,80}\b(?:started|stopped) transcription"
+    r"|.{1,80} (?:joined|left) the meeting|.{1,80} a (?:commencé|arrêté) la transcription"
+)
+_MAX_TITLE_LINES = 12
+
+
+def word_text(data: bytes, name: str) -> str:
+    import docx
+    from lxml.etree import LxmlError
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+        if size > MAX_CAPTION_BYTES:
+            limit = f"{MAX_CAPTION_BYTES // MB} MB"
+            raise BadInput(f"{name} unpacks to over the limit of {limit}.", code="too_large")
+        body = docx.Document(io.BytesIO(data)).element.body
+        return "\n".join(paragraph.text for paragraph in body.xpath(".//w:p"))
+    # A broken archive fails in the zip, in its XML, or where a part is missing.
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LxmlError,
+        LookupError,
+        ValueError,
+        RuntimeError,
+        EOFError,
+        AttributeError,
+    ):
+        problem = "is a zip archive, but not a Word document that can be read."
+        raise BadInput(f"{name} {problem}", code="not_captions") from None
+
+
+def read(text: str) -> Track | None:
+    """None unless the text is laid out so."""
+    headings = list(islice(filter(_is_heading, _HEADING.finditer(text)), MAX_CUES + 1))
+    named = [heading for heading in headings if heading["gap"]]
+    if not named or 4 * len(named) < len(headings):
+        return None
+    check_count(len(headings), MAX_CUES, "cues")
+    above = _lines(text[: headings[0].start()])
+    stops = [heading.start() for heading in headings[1:]] + [len(text)]
+    turns = [_lines(text[one.end() : stop]) for one, stop in zip(headings, stops, strict=True)]
+    # One such line may be a verse or an appointment; a list of them with no words is an agenda.
+    lone = len(named) == 1 and named[0]["gap"] == " " and (above or len(headings) > 1)
+    if lone or len(above) > _MAX_TITLE_LINES or 2 * sum(map(bool, turns)) <= len(turns):
+        return None
+    # Zoom writes the time of day, which may pass midnight.
+    origin = seconds_of(headings[0]["time"]) if headings[0]["zoom"] else 0
+    starts = [origin + (seconds_of(heading["time"]) - origin) % DAY for heading in headings]
+    # Above the first turn stand a title, a date, keywords and the names. A sentence may be speech.
+    cues = [Cue(origin, starts[0], tuple(line for line in above if line[-1] in ".?!"))]
+    for heading, lines, start, after in zip(headings, turns, starts, [*starts[1:], 0], strict=True):
+        end = after if after > start else start + time_to_say(" ".join(lines))
+        cues.append(Cue(start, end, lines, speaker=_name(heading) or None))
+    return Track(cues, origin=origin)
+
+
+def _name(heading: re.Match[str]) -> str:
+    return tidy(heading["zoom"] or heading["name"] or "")
+
+
+def _is_heading(heading: re.Match[str]) -> bool:
+    """A wide gap sets any name apart. With one space, `We met at 10:30` is speech."""
+    if heading["name"] is None:
+        return bool(heading["zoom"]) or not heading["bracket"]
+    return is_name(_name(heading)) or (heading["gap"] != " " and len(_name(heading).split()) < 4)
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    lines = map(without_markup, text.split("\n"))
+    return tuple(line for line in lines if line and not _NOTICE.fullmatch(line))
