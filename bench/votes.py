@@ -7,8 +7,8 @@ from functools import partial
 from unittest import mock
 
 from bench.harness import Row, analyse, cpu_seconds, deployment, ratio
-from claimline.community.records import VOTES, Ballot
-from claimline.community.voting import ballot_id
+from claimline.community.records import VOTES, VoteRecord
+from claimline.community.voting import vote_id
 from claimline.ports.storage import Transaction
 from tests.support.functions import Deployed
 
@@ -43,8 +43,8 @@ def _store_votes(service: Deployed, video_id: str, source_id: str, count: int) -
     def put(numbers: range, transaction: Transaction) -> None:
         for name in (f"earlier-{number}" for number in numbers):
             ids = {"source_id": source_id, "video_id": video_id, "account_id": name}
-            ballot = Ballot(**ids, value=1, counts=1, cast_at=0, at=0)
-            VOTES.put(transaction, ballot_id(source_id, name), ballot)
+            vote = VoteRecord(**ids, value=1, counts=1, cast_at=0, at=0)
+            VOTES.put(transaction, vote_id(source_id, name), vote)
 
     with mock.patch.object(service.cloud.firestore, "listeners", []):
         for at in range(0, count, _PER_COMMIT):

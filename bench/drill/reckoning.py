@@ -6,7 +6,7 @@ from functools import cached_property
 
 from bench.drill.crowd import CREDITS, Crowd
 from bench.drill.stages import Stage
-from claimline.hosted import accounts, spending
+from claimline.hosted import accounts
 from claimline.hosted.records import ANALYSES, VIDEOS, Analysis
 from claimline.method.constants import DAY
 from claimline.method.report import Report
@@ -19,12 +19,12 @@ class Reckoning:
     """Of one moment: reports are read once, through the API."""
 
     def __init__(self, stage: Stage, crowd: Crowd) -> None:
-        self._service, self._hub = stage.service, stage.hub
+        self._service, self._backend = stage.service, stage.backend
         self._names, self._told = list(crowd.accounts), crowd.told
 
     @cached_property
     def analyses(self) -> dict[str, Analysis]:
-        return dict(ANALYSES.scan(self._hub.store))
+        return dict(ANALYSES.scan(self._backend.store))
 
     @cached_property
     def reports(self) -> dict[str, Report]:
@@ -48,7 +48,7 @@ class Reckoning:
         yield from (f"{id} is not stored" for id in self._told.payers.keys() - self.analyses.keys())
         yield from (f"{id} is {a.status}" for id, a in self.analyses.items() if not a.ended)
         yield from (
-            f"{id} is held" for id, filing in VIDEOS.scan(self._hub.store) if filing.running
+            f"{id} is held" for id, record in VIDEOS.scan(self._backend.store) if record.running
         )
         for id, report in self.reports.items():
             if report.status != "complete":
@@ -61,15 +61,15 @@ class Reckoning:
         given = (id for id, ending in self._told.endings.items() if ending["status"] == "complete")
         spent = Counter(self._told.payers[id] for id in given)
         for name in self._names:
-            has, due = accounts.account(self._hub.store, name).credits, CREDITS - spent[name]
+            has, due = accounts.account(self._backend.store, name).credits, CREDITS - spent[name]
             if has != due:
                 yield f"{name} has {has} credits, not {due}"
         try:
-            assert_books_balance(self._hub.store)
+            assert_books_balance(self._backend.store)
         except AssertionError as error:
             yield f"the ledger does not balance: {error}"
         days = {analysis.created_at // DAY * DAY for analysis in self.analyses.values()}
-        if reserved := sum(spending.spend_on(self._hub, day).reserved_usd for day in days):
+        if reserved := sum(self._backend.spending.spend_on(day).reserved_usd for day in days):
             yield f"${reserved} is still reserved"
 
     def votes(self) -> Iterator[str]:
@@ -81,7 +81,7 @@ class Reckoning:
                 yield f"source {id} shows {shown}, not {due}"
 
     def audits(self) -> Iterator[str]:
-        auditor = Auditor(self._hub.policy, self._hub.blobs, current=lambda _: None)
+        auditor = Auditor(self._backend.policy, self._backend.blobs, current=lambda _: None)
         for id, report in self.reports.items():
             for difference in auditor.audit(report).differences:
                 yield f"{id}: {difference.where}: {difference.detail}"

@@ -13,7 +13,6 @@ import httpx
 
 from bench.drill.faults import Faults
 from bench.harness import settings_for
-from claimline.hosted import accounts
 from claimline.wiring.service import Service
 from tests.support.delivery import Chaos
 from tests.support.functions import Deployed, Process, Served
@@ -27,7 +26,7 @@ _WAITS = {"LEASE_SECONDS": 4, "STALL_SECONDS": 10, "UPKEEP_SECONDS": _UPKEEP_SEC
 
 class Stage(NamedTuple):
     service: Deployed | Served
-    hub: Service
+    backend: Service
     """The same store and blobs, from the drill's own process."""
     token: Callable[[str], str]
     processes: list[Process]
@@ -35,8 +34,8 @@ class Stage(NamedTuple):
     """A context manager, inside which the store and the queue fail."""
 
     def account(self, name: str, credits: int) -> dict[str, str]:
-        accounts.update(self.hub, name, lambda account: account.but(adult=True))
-        accounts.grant(self.hub, name, credits, name)
+        self.backend.accounts.update(name, lambda account: account.but(adult=True))
+        self.backend.accounts.grant(name, credits, name)
         return {"Authorization": f"Bearer {self.token(name)}"}
 
 
@@ -103,7 +102,7 @@ END;
 def local(folder: Path, world: World, faults: Faults) -> Iterator[Stage]:
     env = settings_for(world, **_WAITS)
     with Served(folder, env) as service, mock.patch.dict(os.environ, env):
-        hub = Service(data_dir=folder / "data")
+        backend = Service(data_dir=folder / "data")
 
         @contextmanager
         def storm() -> Iterator[None]:
@@ -119,4 +118,4 @@ def local(folder: Path, world: World, faults: Faults) -> Iterator[Stage]:
             logged = service.process.log.read_text().count("an injected fault")
             faults.struck["store errors that workers logged"] = logged
 
-        yield Stage(service, hub, hub.identity.issue, [service.process], storm)
+        yield Stage(service, backend, backend.identity.issue, [service.process], storm)

@@ -7,7 +7,6 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from claimline.api.app import create_app
-from claimline.hosted import spending
 from tests.support.service import Hosted
 
 
@@ -39,4 +38,4 @@ def _fuzz(hosted, operation, headers):
         case.call_and_validate(headers=headers, checks=checks)
 
     check()
-    spending.pause(hosted.service, False)
+    hosted.service.spending.pause(False)

@@ -9,7 +9,6 @@ from bench.drill.parsers import PARSERS
 from bench.drill.reckoning import Reckoning
 from bench.harness import ratio
 from claimline.evidence.receipts import text_key
-from claimline.hosted import accounts
 from tests.support.service import Hosted
 
 CHECKS = ("stuck", "credits", "votes", "audits")
@@ -27,7 +26,7 @@ def hosted(tmp_path):
 
 
 def failing(hosted):
-    stage = SimpleNamespace(service=hosted.client, hub=hosted.service)
+    stage = SimpleNamespace(service=hosted.client, backend=hosted.service)
     reckoning = Reckoning(stage, SimpleNamespace(accounts=["ada"], told=hosted.told))
     return {name for name in CHECKS if list(getattr(reckoning, name)())}
 
@@ -38,7 +37,7 @@ def test_each_kind_of_loss_is_noticed_by_its_own_check(hosted):
     assert failing(hosted) == {"votes"}
     hosted.service.blobs.delete(text_key(hosted.source["receipt"]["sha256"]))
     assert failing(hosted) == {"votes", "audits"}
-    accounts.grant(hosted.service, "ada", 1, "a second refund")
+    hosted.service.accounts.grant("ada", 1, "a second refund")
     assert failing(hosted) == {"votes", "audits", "credits"}
     hosted.start(hosted.account("bo", 1), url=hosted.world.video())
     assert failing(hosted) == set(CHECKS)

@@ -14,8 +14,8 @@ def kinds(items):
 
 
 def assert_passes_audit(site):
-    hub = site.service
-    auditor = Auditor(hub.policy, hub.blobs, lambda _: None)
+    service = site.service
+    auditor = Auditor(service.policy, service.blobs, lambda _: None)
     assert auditor.audit(Report.model_validate(site.settled())).differences == ()
 
 

@@ -13,13 +13,13 @@ def checks_used(site, name="ada"):
 
 
 def test_a_source_is_published_at_once_with_a_receipt_and_its_cost_is_booked(site):
-    before = spending.spend_on(site.service, site.service.now()).spent_usd
+    before = site.service.spending.spend_on(site.service.now()).spent_usd
     answer = site.suggest("ada", GREY, f" {site.page(OFF_TOPIC, GREY)} ")
     assert answer.status_code == 201
     assert site.passage(GREY)["sources"] == [source := answer.json()]
     assert (source["origin"], source["publisher"]) == ("community", "Example News")
     assert source["receipt"]["quote"] == GREY
-    assert spending.spend_on(site.service, site.service.now()).spent_usd > before
+    assert site.service.spending.spend_on(site.service.now()).spent_usd > before
 
 
 def test_what_needs_no_reading_is_refused_first_and_uses_no_check(site):
@@ -99,11 +99,13 @@ def test_a_request_sent_again_under_its_key_gets_the_same_answer_for_one_check(s
 
 
 def test_the_operators_pause_and_spending_cap_hold(site):
-    hub, url = site.service, site.page(GREY)
-    spending.pause(hub, True)
+    service, url = site.service, site.page(GREY)
+    service.spending.pause(True)
     assert refusal(site.suggest("ada", GREY, url)) == (503, "paused")
-    spending.pause(hub, False)
-    hub.store.transact(lambda transaction: spending.book(transaction, hub.now(), spent=1000))
+    service.spending.pause(False)
+    service.store.transact(
+        lambda transaction: spending.book(transaction, service.now(), spent=1000)
+    )
     assert refusal(site.suggest("ada", GREY, url)) == (429, "daily_cap")
     assert checks_used(site) == site.world.web.hits(url) == 0
 

@@ -5,8 +5,9 @@ from unittest import mock
 
 import pytest
 
-from claimline.community import counting, voting
+from claimline.community.counting import VoteCounter
 from claimline.community.records import STANDINGS, VOTES
+from claimline.community.voting import Voting
 from claimline.errors import Unavailable
 from claimline.hosted import documents
 from claimline.ports.identity import Caller
@@ -51,8 +52,8 @@ def test_thirteen_votes_at_once_from_one_account_are_one(either):
     with ThreadPoolExecutor(13) as pool:
         answers = list(pool.map(lambda value: either.vote("a", id, value), [1] * 12 + [-1]))
     assert {answer.status_code for answer in answers} == {200}
-    [ballot] = VOTES.query(either.service.store)
-    up = int(ballot.value == 1)
+    [vote] = VOTES.query(either.service.store)
+    up = int(vote.value == 1)
     assert either.source(id)["votes"] == {"up": up, "down": 1 - up}
 
 
@@ -100,20 +101,20 @@ def test_readers_get_their_own_votes_in_one_call(either):
 
 
 def test_a_stale_recount_never_overwrites_a_newer_one(either):
-    id, hub = own_source(either), either.service
+    id, service = own_source(either), either.service
     either.votes(id, 1, "a")
-    count = hub.store.count
+    count = service.store.count
 
     def overtaken(*query):
-        with mock.patch.object(hub.store, "count", count):
+        with mock.patch.object(service.store, "count", count):
             stale = count(*query)
             either.votes(id, 1, "bc")
-            counting.recount(hub, id)
+            service.vote_counter.recount(id)
         return stale
 
-    with mock.patch.object(hub.store, "count", overtaken):
-        counting.recount(hub, id)
-    assert STANDINGS.get(hub.store, id).votes.up == 3
+    with mock.patch.object(service.store, "count", overtaken):
+        service.vote_counter.recount(id)
+    assert STANDINGS.get(service.store, id).votes.up == 3
 
 
 def test_only_the_source_that_was_voted_on_is_counted(site):
@@ -143,9 +144,9 @@ def test_upkeep_recounts_only_what_is_wrong_and_one_failure_stops_no_other(site)
     for id in wrong:
         site.votes(id, 1, "a")
     site.lose_tasks()
-    with mock.patch.object(counting, "recount", side_effect=Unavailable("Down.")) as recount:
+    with mock.patch.object(VoteCounter, "recount", side_effect=Unavailable("Down.")) as recount:
         assert site.upkeep(after=600)["failed"] == 1
-    assert sorted(call.args[1] for call in recount.call_args_list) == sorted(wrong)
+    assert sorted(call.args[0] for call in recount.call_args_list) == sorted(wrong)
     site.upkeep(after=600)
     assert [site.source(id)["votes"]["up"] for id in (right, *wrong)] == [1, 1, 1]
 
@@ -165,7 +166,7 @@ def test_a_ban_stops_votes_counting_until_it_is_lifted(either):
 def test_upkeep_finishes_a_ban_that_was_cut_short(site):
     id = own_source(site)
     site.votes(id, 1, "a")
-    down = mock.patch.object(voting, "finish_ban", side_effect=Unavailable("The store is down."))
+    down = mock.patch.object(Voting, "finish_ban", side_effect=Unavailable("The store is down."))
     with down, pytest.raises(Exception, match="503"):
         site.switch("accounts/a/banned")
     assert site.source(id)["votes"]["up"] == 1

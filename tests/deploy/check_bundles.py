@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from claimline.hosted import accounts
+from claimline.hosted.accounts import Accounts
 from claimline.hosted.records import ACCOUNTS, Account
 from claimline.ports.clock import system_clock
 from deploy.bundles import build_functions
@@ -122,7 +122,7 @@ def answers(process, url, log):
 
 def account(live, name, **more):
     ACCOUNTS.put(live.store, name, Account(id=name, adult=True, **more))
-    accounts.grant(SimpleNamespace(store=live.store, clock=system_clock), name, 5, name)
+    Accounts(live.store, system_clock, 1).grant(name, 5, name)
     return {"Authorization": f"Bearer {live.cloud.auth.firebase_token(name)}"}
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from claimline.backends.cloud.store import FirestoreStore
 from claimline.hosted import documents
-from claimline.hosted.records import ACCOUNTS, Account, Filing
+from claimline.hosted.records import ACCOUNTS, Account, VideoRecord
 from claimline.method.report import Video
 from tests.support.backends import PROJECT
 from tests.support.delivery import is_loopback
@@ -29,7 +29,7 @@ def emulator():
     store = FirestoreStore(PROJECT, "(default)", host)
     for name, listed in (("public", True), ("unlisted", False)):
         two_chunks = documents.Published(bytes(1_000_001), "etag", listed, complete=True)
-        documents.write(store, Filing(video=Video(id=name), listed=listed), two_chunks)
+        documents.write(store, VideoRecord(video=Video(id=name), listed=listed), two_chunks)
     ACCOUNTS.put(store, "ada", Account(id="ada"))
     return f"http://{host}/v1/projects/{PROJECT}/databases/(default)/documents/"
 

@@ -8,8 +8,7 @@ import pytest
 from claimline.api.routes import FUNCTIONS as PUBLIC
 from claimline.backends.rules import WATCHED
 from claimline.hosted.logs import _FIELDS
-from claimline.hosted.records import TEMPORARY
-from claimline.hosted.upkeep import GIVE_UP_SECONDS
+from claimline.hosted.records import GIVE_UP_SECONDS, TEMPORARY
 from claimline.settings.backends import BackendSettings
 from deploy.layout import FUNCTIONS, PACKAGE, ROOT, SECRETS
 from deploy.settings import known_settings

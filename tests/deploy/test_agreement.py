@@ -19,9 +19,9 @@ from claimline.api.site import FOLDER, HEADERS
 from claimline.backends.cloud.queue import _START_SECONDS, _WORK_SECONDS
 from claimline.backends.limiter import _SLOTS
 from claimline.hosted.moments import MOMENT_SECONDS
-from claimline.hosted.records import REPORT_CHUNKS, REPORTS
+from claimline.hosted.records import GIVE_UP_SECONDS, REPORT_CHUNKS, REPORTS
 from claimline.hosted.tables import Table
-from claimline.hosted.upkeep import GIVE_UP_SECONDS, UPKEEP_SECONDS
+from claimline.hosted.upkeep import UPKEEP_SECONDS
 from claimline.method.constants import MAX_MEDIA_BYTES, SECOND_PASS_SECONDS
 from claimline.pipeline import claim_cache
 from claimline.ports.queue import TaskKind

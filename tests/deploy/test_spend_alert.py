@@ -10,8 +10,10 @@ def test_upkeep_logs_spending_past_four_fifths_of_the_cap(
     tmp_path, caplog, spent, reserved, logged
 ):
     with Hosted(tmp_path, DAILY_CAP_USD=10) as hosted:
-        hub = hosted.service
-        transact(hub.store, lambda t: spending.book(t, hub.now(), spent=spent, reserved=reserved))
+        service = hosted.service
+        transact(
+            service.store, lambda t: spending.book(t, service.now(), spent=spent, reserved=reserved)
+        )
         hosted.upkeep()
     high = [each for each in caplog.records if getattr(each, "event", "") == "spend_high"]
     assert [each.cost_usd for each in high] == logged

@@ -19,17 +19,22 @@ def user(capsys):
     return command
 
 
+def account_of(token):
+    service = Service()
+    return signed_in(service.identity, service.store, token)
+
+
 def test_an_operator_looks_after_a_local_account(user):
     made = user("add", "Ada Lake", "--adult", "--credits", "3", "--role", "moderator")
-    ada = signed_in(Service(), made["token"])
+    ada = account_of(made["token"])
     assert (ada.id, ada.adult, ada.credits, ada.roles) == (made["id"], True, 3, ("moderator",))
     assert user("credits", "Ada Lake", "4")["credits"] == 7
     assert user("roles", made["id"])["roles"] == []
 
     renewed = user("token", "Ada Lake")
-    assert signed_in(Service(), renewed["token"]).id == made["id"]
+    assert account_of(renewed["token"]).id == made["id"]
     with pytest.raises(NotSignedIn):
-        signed_in(Service(), made["token"])
+        account_of(made["token"])
     user("delete", "Ada Lake")
     assert user("list") == []
 

@@ -4,11 +4,9 @@ import random
 import pytest
 
 from claimline.errors import Unavailable
-from claimline.hosted import cutting
+from claimline.hosted import first_pass_task
 from claimline.hosted.errors import Busy
-from claimline.hosted.orders import order_for
 from claimline.hosted.records import ANALYSES, TEMPORARY, Account
-from claimline.hosted.starting import start
 from claimline.method.constants import HOUR, MINUTE
 from tests.support.gemini import error, passage_per_line
 from tests.support.service import assert_books_balance, captions
@@ -65,10 +63,10 @@ def test_a_worker_killed_at_each_step_leaves_work_that_ends_well(either, outcome
         either.world.gemini.first_pass = lambda asked: []
     service, fuse = either.service, Fuse(either.service)
     for step in itertools.count():
-        order = order_for(service, None, captions(1), f"Killed at {step}")
+        order = service.orders.read(None, captions(1), f"Killed at {step}")
         fuse.left = step
         try:
-            start(service, order, Account(id="ada"))
+            service.starter.start(order, Account(id="ada"))
             either.pump()
         except Killed:
             fuse.left = None
@@ -125,8 +123,8 @@ def test_a_model_that_stays_down_is_refunded(hosted):
 
 
 def test_a_fault_of_ours_is_refunded_and_its_cost_is_counted(hosted, monkeypatch):
-    monkeypatch.setattr(cutting, "outline", lambda *_: 1 / 0)
-    monkeypatch.setattr(cutting, "MAX_TRIES", 2)
+    monkeypatch.setattr(first_pass_task, "outline", lambda *_: 1 / 0)
+    monkeypatch.setattr(first_pass_task, "MAX_TRIES", 2)
     started = hosted.start(hosted.account("ada", 1), url=hosted.world.video(1)).json()
     hosted.pump(retry=ZeroDivisionError)
     analysis = ANALYSES.get(hosted.service.store, started["id"])

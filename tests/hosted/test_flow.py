@@ -1,9 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from claimline.errors import Unavailable
-from claimline.hosted import waves
-from claimline.hosted.corrections import replace_passage
-from claimline.hosted.publishing import current_draft
+from claimline.hosted.batches import Batches
 from claimline.method.constants import DAY, MINUTE
 from tests.support.gemini import error, passage, proposal
 from tests.support.loopback import Reply
@@ -43,19 +41,19 @@ def test_a_link_becomes_a_report_that_fills_in(either):
     assert_books_balance(either.service.store)
 
 
-def test_passages_that_end_together_close_their_wave_once(hosted, monkeypatch):
+def test_passages_that_end_together_close_their_batch_once(hosted, monkeypatch):
     started = hosted.start(hosted.account("ada", credits=1), url=hosted.world.video(3)).json()
     hosted.pump("first_pass")
-    tasks, closings, advance = list(hosted.queue.waiting), [], waves.advance
+    tasks, closings, advance = list(hosted.queue.waiting), [], Batches.advance
 
-    def while_the_others_arrive(hub, analysis):
+    def while_the_others_arrive(batches, analysis):
         closings.append(analysis.wave)
         if len(closings) == 1:
             for task in tasks:
                 hosted.run(task)
-        advance(hub, analysis)
+        advance(batches, analysis)
 
-    monkeypatch.setattr(waves, "advance", while_the_others_arrive)
+    monkeypatch.setattr(Batches, "advance", while_the_others_arrive)
     hosted.pump("verify_pass")
     assert (closings, hosted.status(started["id"])["status"]) == ([1], "complete")
 
@@ -132,10 +130,10 @@ def test_a_correction_is_checked_again_and_its_repeats_keep_their_own_result(hos
         passage(20, 40, claim(1), claim=claim(0)),
     ]
     hosted.analysed(hosted.account("ada", 1), url=world.video(2))
-    first, repeat = current_draft(hosted.service, "video000000").passages
+    first, repeat = hosted.service.drafts.current("video000000").passages
     assert repeat.repeat_of == first.id
 
-    replace_passage(hosted.service, "video000000", first.but(claim=claim(1)))
+    hosted.service.corrections.replace_passage("video000000", first.but(claim=claim(1)))
     assert colours(hosted.report("video000000")) == ["grey", "grey"]
     hosted.pump()
     assert colours(hosted.report("video000000")) == ["orange", "green"]

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from claimline.errors import RateLimited, Unavailable
-from claimline.hosted import spending
 from claimline.hosted.quotas import Quota
 from claimline.hosted.records import ANALYSES, OWN_KEYS
 from claimline.method.constants import DAY, HOUR
@@ -88,7 +87,7 @@ def test_the_cost_cap_holds_across_passages_that_run_at_once(tmp_path):
         assert 0.25 < report["usage"]["cost_usd"] <= 0.4
         assert 3 <= report["score"]["coloured"] < 9
         assert any("cost cap" in line for line in report["uncertainty"])
-        today = spending.spend_on(hosted.service, hosted.service.now())
+        today = hosted.service.spending.spend_on(hosted.service.now())
         assert today.spent_usd == pytest.approx(report["usage"]["cost_usd"], abs=1e-4)
         assert today.reserved_usd == 0
         assert hosted.upkeep(after=HOUR).get("resumed") is None
@@ -117,7 +116,7 @@ def test_an_own_key_is_used_unseen_and_then_deleted(either, accepted, caplog):
     assert status["status"] == ("complete" if accepted else "failed")
     assert {asked.key for asked in gemini.asked} == {OWN_KEY}
     assert service.store.count(OWN_KEYS.name) == 0
-    assert spending.spend_on(service, service.now()).spent_usd == 0
+    assert service.spending.spend_on(service.now()).spent_usd == 0
     seen += everything_stored(service) + repr([either.queue.added, status]) + caplog.text
     assert started.json()["id"] in seen
     assert OWN_KEY not in seen
@@ -138,18 +137,18 @@ def test_a_quota_is_exact_rolls_and_takes_a_slot_back(either):
 
     def take(_):
         try:
-            return quota.take(service, "ada")
+            return quota.take(service.store, "ada", service.now())
         except RateLimited:
             return None
 
-    first = quota.take(service, "ada")
+    first = quota.take(service.store, "ada", service.now())
     either.clock.advance(HOUR)
     slots = list(filter(None, at_once(take, range(12))))
     assert len(slots) == 4
-    quota.give_back(service, "ada", slots[0])
-    assert quota.left(service, "ada") == 1
+    quota.give_back(service.store, "ada", slots[0])
+    assert quota.left(service.store, "ada", service.now()) == 1
     either.clock.advance(first + DAY + 1 - service.now())
-    assert quota.left(service, "ada") == 2
+    assert quota.left(service.store, "ada", service.now()) == 2
 
 
 def test_nothing_starts_while_the_store_is_down(hosted, monkeypatch):
@@ -161,7 +160,7 @@ def test_nothing_starts_while_the_store_is_down(hosted, monkeypatch):
     monkeypatch.setattr(hosted.service.store, "transact", down)
     assert hosted.start(ada, url=link, gemini_key=OWN_KEY).status_code == 503
     with pytest.raises(Unavailable):
-        Quota("tries", 5).take(hosted.service, "ada")
+        Quota("tries", 5).take(hosted.service.store, "ada", hosted.service.now())
     assert hosted.queue.added == []
 
 

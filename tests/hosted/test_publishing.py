@@ -1,9 +1,8 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 
-from claimline.hosted import publishing
-from claimline.hosted.hub import Hooks
 from claimline.hosted.quotas import Quota
 from claimline.hosted.records import QUOTAS, REPORT_CHUNKS, VIDEOS
 from claimline.method.constants import DAY, HOUR, MINUTE
@@ -21,7 +20,9 @@ def analysed(hosted, claims=1, **details):
 
 
 def with_notes(hosted, notes):
-    hosted.service.hooks = Hooks(overlay=lambda draft: draft.but(notes=tuple(notes())))
+    hosted.service.overlay = SimpleNamespace(
+        for_publication=lambda draft: draft.but(notes=tuple(notes()))
+    )
 
 
 def test_a_stale_publication_never_overwrites_a_newer_one(either):
@@ -29,11 +30,11 @@ def test_a_stale_publication_never_overwrites_a_newer_one(either):
 
     def overtaken():
         with_notes(either, lambda: ["Newer."])
-        publishing.publish(either.service, VIDEO)
+        either.service.publishing.publish(VIDEO)
         return ["Stale."]
 
     with_notes(either, overtaken)
-    publishing.publish(either.service, VIDEO)
+    either.service.publishing.publish(VIDEO)
     assert either.report(VIDEO)["notes"] == ["Newer."]
 
 
@@ -41,16 +42,16 @@ def test_a_burst_is_one_task_and_upkeep_makes_up_for_losing_it(hosted):
     analysed(hosted)
     with_notes(hosted, lambda: ["Changed."])
     for _ in range(20):
-        publishing.request_publication(hosted.service, VIDEO)
+        hosted.service.publishing.request(VIDEO)
     assert len(hosted.queue.waiting) == 1
     hosted.queue.waiting.clear()
     assert hosted.upkeep(after=3 * MINUTE)["published"] == 1
     assert hosted.report(VIDEO)["notes"] == ["Changed."]
 
 
-def test_a_change_in_a_watched_collection_reaches_the_hooks(either):
+def test_a_change_in_a_watched_collection_reaches_the_vote_counter(either):
     changes = []
-    either.service.hooks = Hooks(changed=[lambda *change: changes.append(change)])
+    either.service.vote_counter = SimpleNamespace(changed=lambda *change: changes.append(change))
     either.service.store.put("votes", "a vote", {"value": 1})
     either.pump()
     assert changes == [("votes", "a vote")]
@@ -66,7 +67,7 @@ def test_a_read_is_one_document_and_a_big_report_is_chunked(tmp_path):
         noise = random.Random(1).randbytes(600_000).hex()
         for notes, chunks in (([noise], 1), (["Small."], 0)):
             with_notes(hosted, lambda notes=notes: notes)
-            publishing.publish(hosted.service, VIDEO)
+            hosted.service.publishing.publish(VIDEO)
             assert hosted.report(VIDEO)["notes"] == notes
             assert hosted.service.store.count(REPORT_CHUNKS) == chunks
 
@@ -90,7 +91,7 @@ def test_the_old_report_stays_up_until_a_reanalysis_completes(either):
     assert either.start(ada, url=LINK, reanalyse=True).status_code == 202
     either.pump("first_pass")
     either.pump("verify_pass", limit=2)
-    publishing.publish(either.service, VIDEO)
+    either.service.publishing.publish(VIDEO)
     assert either.report(VIDEO)["version"] == 1
     assert either.start(ada, url=LINK).status_code == 200
 
@@ -163,18 +164,18 @@ def test_youtubes_details_are_refreshed_or_dropped_within_thirty_days(hosted, ch
 def test_a_report_that_is_taken_down_can_be_put_back(hosted):
     ada = analysed(hosted)
     before = hosted.report(VIDEO)
-    publishing.take_down(hosted.service, VIDEO)
-    publishing.publish(hosted.service, VIDEO)
+    hosted.service.publishing.take_down(VIDEO)
+    hosted.service.publishing.publish(VIDEO)
     for path in ("", "/versions/1", "/stages/observed", "/stages/claimed"):
         assert hosted.client.get(f"/v1/videos/{VIDEO}{path}").status_code == 410
     assert hosted.client.get("/v1/videos").json()["videos"] == []
     assert hosted.start(ada, url=LINK).status_code == 410
-    publishing.put_back(hosted.service, VIDEO)
+    hosted.service.publishing.put_back(VIDEO)
     assert hosted.report(VIDEO) == before
 
 
 def test_upkeep_expires_what_is_temporary_on_one_machine(hosted):
-    Quota("tries", 1).take(hosted.service, "ada")
+    Quota("tries", 1).take(hosted.service.store, "ada", hosted.service.now())
     hosted.upkeep(after=DAY - 1)
     assert hosted.service.store.count(QUOTAS.name) == 1
     hosted.upkeep(after=2)
@@ -200,8 +201,8 @@ def test_a_report_that_is_down_while_it_is_analysed_again_keeps_its_earlier_vers
     before = hosted.report(VIDEO)
     hosted.clock.advance(DAY)
     hosted.start(ada, url=LINK, reanalyse=True)
-    publishing.take_down(hosted.service, VIDEO)
+    hosted.service.publishing.take_down(VIDEO)
     hosted.pump()
-    publishing.put_back(hosted.service, VIDEO)
+    hosted.service.publishing.put_back(VIDEO)
     assert hosted.report(VIDEO)["version"] == 2
     assert hosted.report(f"{VIDEO}/versions/1") == before

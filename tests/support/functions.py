@@ -17,12 +17,11 @@ import time
 import uuid
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from types import SimpleNamespace
 
 import httpx
 
 from claimline.api.routes import FUNCTIONS
-from claimline.hosted import accounts
+from claimline.hosted.accounts import Accounts
 from claimline.hosted.records import ACCOUNTS, Account
 from claimline.ports.clock import system_clock
 from tests.support.backends import LoopbackCloud
@@ -164,8 +163,7 @@ class Deployed(_Running):
     def account(self, account_id, credits=0, adult=True, roles=()):
         ACCOUNTS.put(self.store, account_id, Account(id=account_id, adult=adult, roles=roles))
         if credits:
-            hub = SimpleNamespace(store=self.store, clock=system_clock)
-            accounts.grant(hub, account_id, credits, uuid.uuid4().hex)
+            Accounts(self.store, system_clock, 1).grant(account_id, credits, uuid.uuid4().hex)
         return {"Authorization": f"Bearer {self.cloud.auth.firebase_token(account_id)}"}
 
     def upkeep(self):

@@ -25,8 +25,6 @@ from claimline.backends.cloud.names import from_firestore_id
 from claimline.backends.rules import WATCHED
 from claimline.hosted import accounts
 from claimline.hosted.records import ACCOUNTS, ANALYSES, LEDGER
-from claimline.hosted.tasks import run_task
-from claimline.hosted.upkeep import upkeep
 from claimline.ports.queue import Task
 from claimline.video.links import watch_url
 from claimline.wiring.service import Service
@@ -134,7 +132,7 @@ class HandQueue:
 
 
 class Hosted:
-    """Keyword arguments are settings, without `CLAIMLINE_`. `service` is the hub."""
+    """Keyword arguments are settings, without `CLAIMLINE_`."""
 
     def __init__(self, folder, backend="local", **settings):
         self._folder, self._backend = folder, backend
@@ -153,9 +151,8 @@ class Hosted:
             self.cloud.firestore.listeners.append(self._changed)
             env |= self.cloud.env | {"CLAIMLINE_OWN_KEY_SECRET": "a test secret, " * 3}
         enter(mock.patch.dict(os.environ, env | self._settings))
-        self.service = Service()
-        self.service.clock = self.clock
-        self._local_queue = None if self.cloud else self.service.queue
+        self.service = Service(clock=self.clock)
+        self._local_queue = None if self.cloud else self.service.backends.queue
         self.service.backends.queue = self.queue
         self.service.backends.limiter = NoLimit()
         self.client = enter(TestClient(create_app(self.service)))
@@ -166,9 +163,9 @@ class Hosted:
 
     def account(self, account_id, credits=0, adult=True, roles=()):
         """Makes it, and returns the headers of its requests."""
-        accounts.update(self.service, account_id, lambda a: a.but(adult=adult, roles=tuple(roles)))
+        self.service.accounts.update(account_id, lambda a: a.but(adult=adult, roles=tuple(roles)))
         if credits:
-            accounts.grant(self.service, account_id, credits, uuid.uuid4().hex)
+            self.service.accounts.grant(account_id, credits, uuid.uuid4().hex)
         issue = self.cloud.auth.firebase_token if self.cloud else self.service.identity.issue
         return {"Authorization": f"Bearer {issue(account_id)}"}
 
@@ -196,12 +193,12 @@ class Hosted:
     def run(self, task):
         """One delivery, after moving the clock on to its time."""
         self.clock.advance(max(0.0, (task.not_before or 0) - self.service.now()))
-        run_task(self.service, task)
+        self.service.run_task(task)
 
     def pump(self, kind=None, *, limit=None, shuffle: random.Random | None = None, retry=()):
         """Deliver tasks until none is left. One that raises any of `retry` is delivered again."""
         for delivered in range(limit or 100_000):
-            self._collect_changes()
+            self.take_stored_tasks("rescore")
             due = [task for task in self.queue.waiting if kind in (None, task.kind)]
             if not due:
                 return delivered
@@ -217,7 +214,7 @@ class Hosted:
 
     def upkeep(self, after=0.0):
         self.clock.advance(after)
-        return upkeep(self.service)
+        return self.service.upkeep()
 
     def _changed(self, old, new):
         collection, name = (old if new is None else new).name.split("/")[5:]
@@ -225,12 +222,10 @@ class Hosted:
             change = {"collection": collection, "id": from_firestore_id(name)}
             self.queue.add(Task(kind="rescore", name=uuid.uuid4().hex, payload=change))
 
-    def _collect_changes(self):
-        """SQLite queues a change's task itself, in the same transaction."""
+    def take_stored_tasks(self, kind):
+        """Those in SQLite's own queue, where it puts a change's task in the same transaction."""
         queue = self._local_queue
-        while (
-            queue and queue.seconds_until_due("rescore") == 0 and (lease := queue.take("rescore"))
-        ):
+        while queue and queue.seconds_until_due(kind) == 0 and (lease := queue.take(kind)):
             self.queue.add(lease.task)
             queue.finish(lease)
 

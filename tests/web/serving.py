@@ -1,10 +1,13 @@
 """The hosted service and its client on a loopback port, with tasks run by hand."""
 
+import mimetypes
 import socket
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import uvicorn
+from starlette.responses import Response
 
 from claimline.api import site
 from claimline.api.app import create_app
@@ -49,10 +52,9 @@ def stand_in(monkeypatch, origins):
             data = data.replace(real.encode(), loopback.encode())
         return data
 
-    def contents(file):
-        data = swapped(file.read_bytes())
-        return data, data, '"swapped"'
+    def file_response(_, path, *__):
+        return Response(swapped(Path(path).read_bytes()), media_type=mimetypes.guess_type(path)[0])
 
     policy = swapped(site.HEADERS["Content-Security-Policy"].encode()).decode()
     monkeypatch.setitem(site.HEADERS, "Content-Security-Policy", policy)
-    monkeypatch.setattr(site, "_contents", contents)
+    monkeypatch.setattr(site.StaticFiles, "file_response", file_response)

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from claimline.api.app import openapi
-from claimline.api.needs import TheHub
 from claimline.method.model import Model
 
 router = APIRouter(prefix="/v1", tags=["about"])
@@ -23,8 +22,8 @@ async def health() -> Health:
 
 
 @router.get("/openapi.json", include_in_schema=False)
-def description(hub: TheHub, request: Request) -> Response:
+def description(request: Request) -> Response:
     state = request.app.state
     if not hasattr(state, "description"):
-        state.description = openapi(hub)
+        state.description = openapi(state.service)
     return JSONResponse(state.description, headers={"Cache-Control": "public, max-age=300"})

@@ -4,39 +4,46 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
 
-from claimline.api.needs import Id, TheHub
+from claimline.api.dependencies import Id, provided
+from claimline.api.videos import TheReports
 from claimline.community.method_page import MethodPage, method_page
-from claimline.community.transparency import Transparency, transparency
-from claimline.hosted import reports
+from claimline.community.transparency import PublicFigures, Transparency
 from claimline.method.changes import Changes, changes
+from claimline.settings.base import General
 
 router = APIRouter(prefix="/v1", tags=["accountability"])
+
+Figures = Annotated[PublicFigures, provided(lambda service: service.public_figures)]
 
 _CACHING = "public, max-age=0, s-maxage=300"
 
 
 @router.get("/method")
-def method(hub: TheHub, request: Request, response: Response) -> MethodPage:
+def method(
+    general: Annotated[General, provided(lambda service: service.general)],
+    request: Request,
+    response: Response,
+) -> MethodPage:
     """The method's version, constants and publishers, its known limits, and who oversees it."""
     state = request.app.state
     if not hasattr(state, "method_page"):
-        state.method_page = method_page(hub.general)
+        state.method_page = method_page(general)
     response.headers["Cache-Control"] = _CACHING
     page: MethodPage = state.method_page
     return page
 
 
 @router.get("/transparency")
-def transparency_figures(hub: TheHub, response: Response) -> Transparency:
+def transparency_figures(figures: Figures, response: Response) -> Transparency:
     """Appeals and reversals by quarter, and the spread of publishers cited."""
     response.headers["Cache-Control"] = _CACHING
-    return transparency(hub)
+    return figures.transparency()
 
 
 @router.get("/videos/{video_id}/versions/{version}/changes")
 def version_changes(
-    hub: TheHub, video_id: Id, version: Annotated[int, Path(ge=2, le=10**6)]
+    reports: TheReports, video_id: Id, version: Annotated[int, Path(ge=2, le=10**6)]
 ) -> Changes:
     """How this version differs from the one before it."""
-    new = reports.version(hub, video_id, version)
-    return changes(reports.version(hub, video_id, version - 1), new)
+    new = reports.version(video_id, version)
+    return changes(reports.version(video_id, version - 1), new)

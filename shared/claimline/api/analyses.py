@@ -1,18 +1,20 @@
 """Starting an analysis, and following it."""
 
+from typing import Annotated
+
 from fastapi import APIRouter, Response
 from pydantic import Field, SecretStr
 
-from claimline.api.needs import Body, Id, IdempotencyKey, SignedIn, TheHub
-from claimline.hosted import starting, waves
-from claimline.hosted.errors import NotFound
-from claimline.hosted.orders import MAX_TITLE_CHARS, order_for
-from claimline.hosted.records import ANALYSES
-from claimline.hosted.starting import Estimate
-from claimline.method.model import Model
-from claimline.method.report import Status
+from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, TheStore, provided
+from claimline.hosted.orders import Orders
+from claimline.hosted.progress import AnalysisStatus, Started, status_of
+from claimline.hosted.starting import AnalysisStarter, Estimate
+from claimline.pipeline.inputs import MAX_TITLE_CHARS
 
 router = APIRouter(prefix="/v1/analyses", tags=["analyses"])
+
+Starter = Annotated[AnalysisStarter, provided(lambda service: service.starter)]
+TheOrders = Annotated[Orders, provided(lambda service: service.orders)]
 
 
 class Wanted(Body):
@@ -38,43 +40,22 @@ class AnalysisRequest(Wanted):
     )
 
 
-class Started(Model):
-    id: str
-    video_id: str
-    status: Status
-
-
-class Progress(Model):
-    seconds_cut: float
-    duration: float | None
-    checked: int
-    checkable: int
-    """Distinct claims. Zero until the first pass has ended."""
-
-
-class AnalysisStatus(Started):
-    progress: Progress
-    reason: str | None
-    """Why it failed."""
-    code: str | None
-
-
 @router.post(
     "",
     status_code=202,
     responses={200: {"model": Started, "description": "It was stored, and nothing was charged."}},
 )
 def start_analysis(
-    hub: TheHub,
+    starter: Starter,
+    orders: TheOrders,
     who: SignedIn,
     body: AnalysisRequest,
     response: Response,
     key: IdempotencyKey = None,
 ) -> Started:
     """Charge, queue and answer at once. To join an analysis that is running costs nothing."""
-    analysis = starting.start(
-        hub,
-        order_for(hub, body.url, body.transcript, body.title or ""),
+    analysis = starter.start(
+        orders.read(body.url, body.transcript, body.title or ""),
         who,
         reanalyse=body.reanalyse,
         gemini_key=body.gemini_key.get_secret_value() if body.gemini_key else None,
@@ -86,28 +67,12 @@ def start_analysis(
 
 
 @router.post("/estimate")
-def estimate_analysis(hub: TheHub, _: SignedIn, body: Wanted) -> Estimate:
+def estimate_analysis(starter: Starter, orders: TheOrders, _: SignedIn, body: Wanted) -> Estimate:
     """What it would cost. Calls no model and stores nothing."""
-    return starting.estimate(hub, order_for(hub, body.url, body.transcript, body.title or ""))
+    return starter.estimate(orders.read(body.url, body.transcript, body.title or ""))
 
 
 @router.get("/{analysis_id}")
-def analysis_status(hub: TheHub, analysis_id: Id) -> AnalysisStatus:
+def analysis_status(store: TheStore, analysis_id: Id) -> AnalysisStatus:
     """Needs no account: the id cannot be guessed."""
-    analysis = ANALYSES.get(hub.store, analysis_id)
-    if analysis is None:
-        raise NotFound("There is no such analysis.")
-    checked, checkable = waves.progress(hub, analysis)
-    return AnalysisStatus(
-        id=analysis.id,
-        video_id=analysis.video.id,
-        status=analysis.status,
-        progress=Progress(
-            seconds_cut=analysis.reached,
-            duration=analysis.video.duration,
-            checked=checked,
-            checkable=checkable,
-        ),
-        reason=analysis.reason,
-        code=analysis.code,
-    )
+    return status_of(store, analysis_id)

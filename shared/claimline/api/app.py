@@ -1,19 +1,18 @@
 """The HTTP API: one function's share of it, or all of it."""
 
 from collections.abc import Iterable
-from importlib import import_module
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
-from claimline.api.guard import Guard
+from claimline.api.guard import RequestGuard
 from claimline.api.problems import MEDIA_TYPE, Problem, problem
 from claimline.api.routes import FUNCTIONS, LARGE_BODIES
-from claimline.hosted.hub import Hub
 from claimline.method.constants import DAY
+from claimline.wiring.service import Service
 
 _API_VERSION = "1"
 _CODES = {400: "bad_input", 404: "not_found", 405: "method_not_allowed"}
@@ -23,7 +22,7 @@ _PROBLEM = {
 }
 
 
-def create_app(hub: Hub, functions: Iterable[str] = FUNCTIONS) -> FastAPI:
+def create_app(service: Service, functions: Iterable[str] = FUNCTIONS) -> FastAPI:
     """Imports only the routers of the named functions."""
     app = FastAPI(
         title="Claimline",
@@ -36,15 +35,15 @@ def create_app(hub: Hub, functions: Iterable[str] = FUNCTIONS) -> FastAPI:
         responses={"4XX": _PROBLEM, "5XX": _PROBLEM},
         exception_handlers={RequestValidationError: _invalid, HTTPException: _no_route},
     )
-    app.state.hub = hub
+    app.state.service = service
     for function in functions:
-        for served in FUNCTIONS[function]:
-            app.include_router(import_module(f"claimline.api.{served.module}").router)
-    app.add_middleware(Guard, large=LARGE_BODIES)
+        for router in _routers(function):
+            app.include_router(router)
+    app.add_middleware(RequestGuard, large=LARGE_BODIES)
     # Callers are known by a token and never by a cookie, so any origin is safe by default.
     app.add_middleware(
         CORSMiddleware,
-        allow_origins=hub.settings.cors_origins,
+        allow_origins=service.settings.cors_origins,
         allow_methods=("GET", "POST", "PUT", "DELETE"),
         allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "If-None-Match"),
         expose_headers=("ETag", "Retry-After", "Location", "Content-Disposition"),
@@ -53,11 +52,36 @@ def create_app(hub: Hub, functions: Iterable[str] = FUNCTIONS) -> FastAPI:
     return app
 
 
-def openapi(hub: Hub) -> dict[str, Any]:
+def openapi(service: Service) -> dict[str, Any]:
     """Of the whole API, whichever function is asked."""
-    document = create_app(hub).openapi()
+    document = create_app(service).openapi()
     document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
     return document
+
+
+def _routers(function: str) -> list[APIRouter]:
+    match function:
+        case "analyze":
+            from claimline.api import analyses, checks, config
+
+            return [analyses.router, checks.router, config.router]
+        case "suggest_source":
+            from claimline.api import suggestions
+
+            return [suggestions.router]
+        case "vote":
+            from claimline.api import votes
+
+            return [votes.router]
+        case "reports":
+            from claimline.api import about, accountability, exports, videos
+
+            return [videos.router, exports.router, accountability.router, about.router]
+        case "accounts":
+            from claimline.api import admin, appeals, me, moderation
+
+            return [me.router, appeals.router, moderation.router, admin.router]
+    raise KeyError(function)
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:

@@ -5,14 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field, StringConstraints
 
-from claimline.api.needs import Body, Id, IdempotencyKey, SignedIn, TheHub
-from claimline.community import appeals, voting
-from claimline.community.appeals import Appeal
+from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, provided
+from claimline.community import appeals as community_appeals
+from claimline.community.appeals import Appeal, NewAppeal
 from claimline.community.records import Capacity
-from claimline.community.voting import OwnVotes
+from claimline.community.voting import OwnVotes, Voting
 from claimline.method.model import Model
 
 router = APIRouter(prefix="/v1", tags=["community"])
+
+TheAppeals = Annotated[community_appeals.Appeals, provided(lambda service: service.appeals)]
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
@@ -33,27 +35,29 @@ class Appeals(Model):
 
 @router.post("/appeals", status_code=201)
 def send_appeal(
-    hub: TheHub, who: SignedIn, body: AppealRequest, key: IdempotencyKey = None
+    appeals: TheAppeals, who: SignedIn, body: AppealRequest, key: IdempotencyKey = None
 ) -> Appeal:
     """Flag an assessment. Only you and the moderators see what you write."""
-    return Appeal.of(appeals.send(hub, who, appeals.Flag(**body.model_dump()), key))
+    return Appeal.of(appeals.send(who, NewAppeal(**body.model_dump()), key))
 
 
 @router.get("/appeals")
-def own_appeals(hub: TheHub, who: SignedIn) -> Appeals:
+def own_appeals(appeals: TheAppeals, who: SignedIn) -> Appeals:
     """Yours, newest first, with their outcomes."""
-    return Appeals(appeals=appeals.sent_by(hub, who.id))
+    return Appeals(appeals=appeals.sent_by(who.id))
 
 
 @router.get("/appeals/{appeal_id}")
-def own_appeal(hub: TheHub, who: SignedIn, appeal_id: Id) -> Appeal:
+def own_appeal(appeals: TheAppeals, who: SignedIn, appeal_id: Id) -> Appeal:
     """One of yours."""
-    return Appeal.of(appeals.own(hub, who, appeal_id))
+    return Appeal.of(appeals.own(who, appeal_id))
 
 
 @router.get("/me/votes")
 def own_votes(
-    hub: TheHub, who: SignedIn, video_id: Annotated[str, Query(max_length=128)]
+    voting: Annotated[Voting, provided(lambda service: service.voting)],
+    who: SignedIn,
+    video_id: Annotated[str, Query(max_length=128)],
 ) -> OwnVotes:
     """Your votes on one video's sources, and which of the sources you suggested."""
-    return voting.own_votes(hub, who, video_id)
+    return voting.own_votes(who, video_id)

@@ -1,10 +1,12 @@
 """The moment check. No idempotency record is kept: it would tie an account to a claim."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 
-from claimline.api.needs import Body, SignedIn, TheHub
-from claimline.hosted import moments
+from claimline.api.dependencies import Body, SignedIn, provided
+from claimline.hosted.moments import MomentChecks
 from claimline.method.card import Card
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.model import Model
@@ -13,6 +15,8 @@ from claimline.pipeline.claim_check import SpokenClaim
 from claimline.video.captions import read_captions
 
 router = APIRouter(prefix="/v1/checks", tags=["moment checks"])
+
+Moments = Annotated[MomentChecks, provided(lambda service: service.moment_checks)]
 
 
 class Cue(Body):
@@ -48,16 +52,16 @@ class Chosen(Body):
 
 
 @router.post("/claims")
-def claims_at_a_moment(hub: TheHub, who: SignedIn, body: Moment) -> Claims:
+def claims_at_a_moment(moments: Moments, who: SignedIn, body: Moment) -> Claims:
     """Up to five factual claims from 60 seconds before the moment to 10 after."""
     video = body.video_id or body.url
-    return Claims(claims=moments.claims_at(hub, who, body.at, _transcript(body.captions), video))
+    return Claims(claims=moments.claims_at(who, body.at, _transcript(body.captions), video))
 
 
 @router.post("")
-def check_a_claim(hub: TheHub, who: SignedIn, body: Chosen) -> Card:
+def check_a_claim(moments: Moments, who: SignedIn, body: Chosen) -> Card:
     """Search for one claim, and give its card."""
-    return moments.check(hub, who, body.claim, unclear=body.unclear)
+    return moments.check(who, body.claim, unclear=body.unclear)
 
 
 def _transcript(captions: str | list[Cue] | None) -> Transcript | None:

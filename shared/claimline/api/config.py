@@ -1,14 +1,14 @@
 """What a client needs to know about this service before anyone signs in."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter
 
-from claimline.api.needs import TheHub
-from claimline.hosted import spending
+from claimline.api.dependencies import provided
 from claimline.method.constants import METHOD_VERSION
 from claimline.method.model import Model
 from claimline.method.report import EngineInfo
+from claimline.wiring.service import Service
 
 router = APIRouter(prefix="/v1", tags=["about"])
 
@@ -28,17 +28,17 @@ class Config(Model):
 
 
 @router.get("/config")
-def config(hub: TheHub) -> Config:
+def config(service: Annotated[Service, provided(lambda service: service)]) -> Config:
     """How to sign in, what an analysis costs, and what this service can do."""
     return Config(
-        sign_in="firebase" if hub.is_cloud else "local",
-        firebase=hub.settings.firebase_web_config if hub.is_cloud else None,
-        own_keys=hub.own_key_secret is not None,
-        own_key_analyses=hub.settings.own_key_analyses,
-        seconds_per_credit=hub.settings.seconds_per_credit,
-        links=not hub.general.offline,
-        paused=spending.is_paused(hub),
-        engine=hub.engine.info,
+        sign_in="firebase" if service.is_cloud else "local",
+        firebase=service.settings.firebase_web_config if service.is_cloud else None,
+        own_keys=service.own_key_secret is not None,
+        own_key_analyses=service.settings.own_key_analyses,
+        seconds_per_credit=service.settings.seconds_per_credit,
+        links=not service.general.offline,
+        paused=service.spending.is_paused(),
+        engine=service.engine.info,
         method_version=METHOD_VERSION,
-        contact=hub.general.contact,
+        contact=service.general.contact,
     )

@@ -5,11 +5,10 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
-from claimline.api.needs import Id, TheHub
-from claimline.hosted import documents, reports
+from claimline.api.dependencies import Id
+from claimline.api.videos import TheReports
 from claimline.method.teen import TeenReport, teen_view
-from claimline.ports.storage import read_blob
-from claimline.render import FORMATS, export
+from claimline.render import FORMATS
 
 router = APIRouter(prefix="/v1/videos/{video_id}", tags=["reports"])
 
@@ -17,9 +16,9 @@ Format = Literal["html", "markdown", "csv", "vtt", "claimreview", "json"]
 
 
 @router.get("/teen")
-def teen_report(hub: TheHub, video_id: Id) -> TeenReport:
+def teen_report(reports: TheReports, video_id: Id) -> TeenReport:
     """The same report with no numeric score: phrases and guiding questions take their place."""
-    return teen_view(documents.read(hub.store, video_id).report())
+    return teen_view(reports.read(video_id))
 
 
 @router.get(
@@ -28,23 +27,11 @@ def teen_report(hub: TheHub, video_id: Id) -> TeenReport:
     responses={200: {"content": {each.media_type: {} for each in FORMATS.values()}}},
 )
 def export_report(
-    hub: TheHub, video_id: Id, format: Format, request: Request, teen: bool = False
+    reports: TheReports, video_id: Id, format: Format, request: Request, teen: bool = False
 ) -> Response:
     """A file to save. `html` and `json` include the transcript."""
-    from claimline.pipeline.observe import frame_key
-
-    report = documents.read(hub.store, video_id).report()
-    if format in ("html", "json"):
-        segments = reports.observed(hub, video_id).segments
-        report = report.but(observed=report.observed.but(segments=segments))
-    body = export(
-        report,
-        format,
-        teen=teen,
-        frame=lambda sha: read_blob(hub.blobs, frame_key(sha)),
-        page_url=f"{_site(request)}/#video={report.video.id}",
-    )
-    name = re.sub(r"[^\w-]", "_", report.video.id, flags=re.ASCII)
+    body = reports.exported(video_id, format, _site(request), teen=teen)
+    name = re.sub(r"[^\w-]", "_", video_id, flags=re.ASCII)
     saved_as = f'attachment; filename="claimline-{name}{FORMATS[format].ending}"'
     return Response(
         body, media_type=FORMATS[format].media_type, headers={"Content-Disposition": saved_as}

@@ -4,8 +4,8 @@ import gc
 
 from starlette.types import ASGIApp
 
-from claimline.api.replay import Replay
 from claimline.api.routes import FUNCTIONS
+from claimline.api.short_cache import ShortCache
 from claimline.hosted.logs import log_as_json
 from claimline.wiring.service import Service
 
@@ -24,7 +24,7 @@ def app_for(function: str) -> ASGIApp:
         from claimline.api.app import create_app
 
         app = create_app(service, [function])
-        return Replay(app) if function == "reports" else app
-    from claimline.api.internal import Internal
+        return ShortCache(app) if function == "reports" else app
+    from claimline.api.internal import InternalFunction
 
-    return Internal(service, function)
+    return InternalFunction(service, function)

@@ -18,7 +18,7 @@ _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _MAX_STRINGS = 32
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, large: Mapping[str, int]) -> None:
         self._app = app
         self._large = large

@@ -10,13 +10,12 @@ from starlette.types import Receive, Scope, Send
 
 from claimline.api.problems import problem, problem_for
 from claimline.errors import BadInput
-from claimline.hosted.tasks import run_task
 from claimline.ports.identity import NotSignedIn
 from claimline.ports.queue import Task, TaskKind
 from claimline.wiring.service import Service
 
 
-class Internal:
+class InternalFunction:
     """An ASGI app for one function. Any answer but a success has the task delivered again."""
 
     def __init__(self, service: Service, function: str) -> None:
@@ -36,18 +35,16 @@ class Internal:
         if request.method != "POST":
             return problem(405, "method_not_allowed", "Use POST.", {"Allow": "POST"})
         if self._function == "upkeep":
-            from claimline.hosted.upkeep import upkeep
-
-            return JSONResponse(await run_in_threadpool(upkeep, self._service))
+            return JSONResponse(await run_in_threadpool(self._service.upkeep))
         task = self._task(request, await request.body())
-        await run_in_threadpool(run_task, self._service, task)
+        await run_in_threadpool(self._service.run_task, task)
         return Response(status_code=204)
 
     def _admit(self, authorization: str) -> None:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise NotSignedIn("Only the service itself may call this.")
-        self._service.task_guard.admit(token)
+        self._service.backends.task_guard.admit(token)
 
     def _task(self, request: Request, body: bytes) -> Task:
         kind = cast(TaskKind, self._function)

@@ -4,13 +4,18 @@ from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query, Response
 
-from claimline.api.needs import PageSize, SignedIn, TheHub
-from claimline.hosted import accounts, leaving, own_keys
-from claimline.hosted.hub import Hub
+from claimline.api.dependencies import PageSize, SignedIn, provided
+from claimline.hosted.account_data import AccountData
+from claimline.hosted.accounts import Accounts
+from claimline.hosted.own_keys import OwnKeys
 from claimline.hosted.records import Account, Entry, Role
 from claimline.method.model import Model
 
 router = APIRouter(prefix="/v1/me", tags=["account"])
+
+TheAccounts = Annotated[Accounts, provided(lambda service: service.accounts)]
+TheOwnKeys = Annotated[OwnKeys, provided(lambda service: service.own_keys)]
+TheData = Annotated[AccountData, provided(lambda service: service.account_data)]
 
 
 class Me(Model):
@@ -23,8 +28,8 @@ class Me(Model):
     own_key_analyses_left: int
 
     @classmethod
-    def of(cls, hub: Hub, who: Account) -> Self:
-        left = own_keys.quota(hub).left(hub, who.id)
+    def of(cls, own_keys: OwnKeys, who: Account) -> Self:
+        left = own_keys.left(who.id)
         return cls.model_validate(dict(who) | {"own_key_analyses_left": left})
 
 
@@ -35,38 +40,38 @@ class Ledger(Model):
 
 
 @router.get("")
-def me(hub: TheHub, who: SignedIn) -> Me:
+def me(own_keys: TheOwnKeys, who: SignedIn) -> Me:
     """Who the token belongs to."""
-    return Me.of(hub, who)
+    return Me.of(own_keys, who)
 
 
 @router.post("/adult")
-def attest_adult(hub: TheHub, who: SignedIn) -> Me:
+def attest_adult(accounts: TheAccounts, own_keys: TheOwnKeys, who: SignedIn) -> Me:
     """State that you are 18 or older. Takes no body."""
-    return Me.of(hub, accounts.attest_adult(hub, who))
+    return Me.of(own_keys, accounts.attest_adult(who))
 
 
 @router.get("/ledger")
 def ledger(
-    hub: TheHub,
+    accounts: TheAccounts,
     who: SignedIn,
     limit: PageSize = 50,
     cursor: Annotated[int | None, Query(ge=1, le=2**53)] = None,
 ) -> Ledger:
     """Every grant, charge and refund, newest first."""
-    entries = accounts.ledger(hub, who.id, limit, cursor)
+    entries = accounts.ledger(who.id, limit, cursor)
     more = entries and entries[-1].number > 1
     return Ledger(entries=entries, next=entries[-1].number if more else None)
 
 
 @router.get("/export")
-def export_account(hub: TheHub, who: SignedIn, response: Response) -> dict[str, Any]:
+def export_account(data: TheData, who: SignedIn, response: Response) -> dict[str, Any]:
     """Everything that is stored about the account."""
     response.headers["Content-Disposition"] = 'attachment; filename="claimline-account.json"'
-    return leaving.export(hub, who)
+    return data.export(who)
 
 
 @router.delete("", status_code=204)
-def delete_account(hub: TheHub, who: SignedIn) -> None:
+def delete_account(data: TheData, who: SignedIn) -> None:
     """For good, with its credits, its ledger and its unlisted reports."""
-    leaving.delete_account(hub, who.id)
+    data.delete(who.id)

@@ -1,14 +1,16 @@
 """The moderators' queue, their actions and the audit log."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query
 from pydantic import Field, StringConstraints
 
-from claimline.api.appeals import Words
-from claimline.api.needs import Body, Id, IdempotencyKey, PageSize, SignedIn, TheHub
-from claimline.community import appeals, review
+from claimline.api.appeals import TheAppeals, Words
+from claimline.api.dependencies import Body, Id, IdempotencyKey, PageSize, SignedIn, provided
+from claimline.community import review
+from claimline.community.appeals import decide
 from claimline.community.moderation import Edit, Moderator
 from claimline.community.records import ActionKind, Outcome
 from claimline.community.review import QueuedCase, SourceFile
@@ -20,8 +22,11 @@ from claimline.method.passage import Kind
 router = APIRouter(prefix="/v1/moderation", tags=["moderation"])
 
 
-def _moderator(hub: TheHub, who: SignedIn) -> Moderator:
-    return Moderator(hub, accounts.require_role(who, "moderator").id)
+def _moderator(
+    moderator: Annotated[Callable[[str], Moderator], provided(lambda service: service.moderator)],
+    who: SignedIn,
+) -> Moderator:
+    return moderator(accounts.require_role(who, "moderator").id)
 
 
 Acting = Annotated[Moderator, Depends(_moderator)]
@@ -79,16 +84,18 @@ class AuditLog(Model):
 
 
 @router.get("/queue")
-def moderation_queue(acting: Acting, limit: PageSize = 50, cursor: Cursor = None) -> CaseQueue:
+def moderation_queue(
+    acting: Acting, appeals: TheAppeals, limit: PageSize = 50, cursor: Cursor = None
+) -> CaseQueue:
     """Open appeals and what the method has referred, the soonest due first."""
-    cases, following = review.queue(acting.hub, limit, cursor)
-    return CaseQueue(cases=cases, overdue=appeals.count_overdue(acting.hub), next=following)
+    cases, following = review.queue(acting.store, limit, cursor)
+    return CaseQueue(cases=cases, overdue=appeals.count_overdue(), next=following)
 
 
 @router.put("/cases/{case_id}/decision")
 def decide_case(acting: Acting, case_id: Id, body: Decision) -> QueuedCase:
     """Closes the case. It changes no assessment: the routes below do that."""
-    case = appeals.decide(acting, case_id, body.outcome, body.reply, body.correction)
+    case = decide(acting, case_id, body.outcome, body.reply, body.correction)
     return QueuedCase.of(case)
 
 
@@ -97,7 +104,7 @@ def source_file(
     acting: Acting, source_id: Id, limit: PageSize = 100, cursor: Cursor = None
 ) -> SourceFile:
     """A source with its author and voters, for looking into organised voting."""
-    return review.source_file(acting.hub, source_id, limit, cursor)
+    return review.source_file(acting.store, source_id, limit, cursor)
 
 
 @router.put("/sources/{source_id}/removed", status_code=204)
@@ -140,7 +147,7 @@ def ban_account(
 @router.get("/log")
 def audit_log(acting: Acting, limit: PageSize = 50, cursor: Cursor = None) -> AuditLog:
     """Every action, newest first."""
-    actions, following = review.audit_log(acting.hub, limit, cursor)
+    actions, following = review.audit_log(acting.store, limit, cursor)
     entries = [
         LogEntry.model_validate(dict(a) | {"correction": a.notice and a.notice.correction.text})
         for a in actions

@@ -1,16 +1,18 @@
 """Suggesting a source."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter
 from pydantic import Field
 
-from claimline.api.needs import Body, IdempotencyKey, SignedIn, TheHub
-from claimline.community import suggesting
+from claimline.api.dependencies import Body, IdempotencyKey, SignedIn, provided
+from claimline.community.suggesting import CHECKS, Suggestion, Suggestions
 from claimline.method.model import Model
 from claimline.method.source import Source
 
 router = APIRouter(prefix="/v1/suggestions", tags=["community"])
+
+TheSuggestions = Annotated[Suggestions, provided(lambda service: service.suggestions)]
 
 
 class SuggestionRequest(Body):
@@ -27,15 +29,15 @@ class Allowance(Model):
 
 @router.post("", status_code=201)
 def suggest_source(
-    hub: TheHub, who: SignedIn, body: SuggestionRequest, key: IdempotencyKey = None
+    suggestions: TheSuggestions, who: SignedIn, body: SuggestionRequest, key: IdempotencyKey = None
 ) -> Source:
     """The page is read and judged before the answer comes. 409 for a repeat; 422 for a rejection,
     whose `code` is the reason."""
-    wanted = suggesting.Suggestion(**body.model_dump() | {"url": body.url.strip()})
-    return suggesting.suggest(hub, who, wanted, key)
+    wanted = Suggestion(**body.model_dump() | {"url": body.url.strip()})
+    return suggestions.suggest(who, wanted, key)
 
 
 @router.get("/allowance")
-def suggestion_allowance(hub: TheHub, who: SignedIn) -> Allowance:
+def suggestion_allowance(suggestions: TheSuggestions, who: SignedIn) -> Allowance:
     """How many checks the account has left, of those that it gets in any 24 hours."""
-    return Allowance(limit=suggesting.CHECKS.limit, left=suggesting.CHECKS.left(hub, who.id))
+    return Allowance(limit=CHECKS.limit, left=suggestions.checks_left(who))

@@ -4,15 +4,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
-from claimline.api.needs import Id, PageSize, TheHub
-from claimline.hosted import documents, reports
+from claimline.api.dependencies import Id, PageSize, TheStore, provided
+from claimline.hosted import documents
 from claimline.hosted.documents import Published
 from claimline.hosted.records import Summary
-from claimline.hosted.reports import Stage, StageName
+from claimline.hosted.reports import Reports, Stage, StageName
 from claimline.method.model import Model
 from claimline.method.report import Report
 
 router = APIRouter(prefix="/v1", tags=["reports"])
+
+TheReports = Annotated[Reports, provided(lambda service: service.reports)]
 
 
 class Summaries(Model):
@@ -22,9 +24,9 @@ class Summaries(Model):
 
 
 @router.get("/videos/{video_id}", response_model=Report, responses={304: {"description": "Same."}})
-def report(hub: TheHub, video_id: Id, request: Request) -> Response:
+def report(store: TheStore, video_id: Id, request: Request) -> Response:
     """The report, partial while its first analysis runs. The transcript is a stage of its own."""
-    published = documents.read(hub.store, video_id)
+    published = documents.read(store, video_id)
     # Weak, because the same one stands for the gzipped and the plain bytes.
     headers = {
         "ETag": f'W/"{published.etag}"',
@@ -42,25 +44,27 @@ def report(hub: TheHub, video_id: Id, request: Request) -> Response:
 
 @router.get("/videos")
 def recent_reports(
-    hub: TheHub, limit: PageSize = 20, cursor: Annotated[str | None, Query(max_length=100)] = None
+    reports: TheReports,
+    limit: PageSize = 20,
+    cursor: Annotated[str | None, Query(max_length=100)] = None,
 ) -> Summaries:
     """Public reports, newest first."""
-    page, following = reports.recent(hub, limit, cursor)
+    page, following = reports.recent(limit, cursor)
     return Summaries(videos=page, next=following)
 
 
 @router.get("/videos/{video_id}/versions/{version}")
 def report_version(
-    hub: TheHub, video_id: Id, version: Annotated[int, Path(ge=1, le=10**6)]
+    reports: TheReports, video_id: Id, version: Annotated[int, Path(ge=1, le=10**6)]
 ) -> Report:
     """An earlier report as it last stood. They count from 1 to the current report's `version`."""
-    return reports.version(hub, video_id, version)
+    return reports.version(video_id, version)
 
 
 @router.get("/videos/{video_id}/stages/{stage}")
-def report_stage(hub: TheHub, video_id: Id, stage: StageName) -> Stage:
+def report_stage(reports: TheReports, video_id: Id, stage: StageName) -> Stage:
     """One stage's output, under the stage's name."""
-    return reports.stage(hub, video_id, stage)
+    return reports.stage(video_id, stage)
 
 
 @router.get(
@@ -68,17 +72,19 @@ def report_stage(hub: TheHub, video_id: Id, stage: StageName) -> Stage:
     response_class=Response,
     responses={200: {"content": {"image/jpeg": {}}}},
 )
-def report_frame(hub: TheHub, video_id: Id, sha256: Id) -> Response:
+def report_frame(reports: TheReports, video_id: Id, sha256: Id) -> Response:
     """A frame that the report's `observed.frames` names."""
     headers = {"Cache-Control": "private, max-age=86400"}
-    return Response(reports.frame(hub, video_id, sha256), headers=headers, media_type="image/jpeg")
+    return Response(reports.frame(video_id, sha256), headers=headers, media_type="image/jpeg")
 
 
 @router.get("/lookup/{prefix}")
-def look_up(hub: TheHub, prefix: Annotated[str, Path(pattern="^[0-9a-fA-F]{4,64}$")]) -> Summaries:
+def look_up(
+    reports: TheReports, prefix: Annotated[str, Path(pattern="^[0-9a-fA-F]{4,64}$")]
+) -> Summaries:
     """Find a report without naming the video: send the start of the SHA-256 of its id, or of
     `https://www.youtube.com/watch?v=ID`, and pick yours from the answer."""
-    return Summaries(videos=reports.look_up(hub, prefix))
+    return Summaries(videos=reports.look_up(prefix))
 
 
 def _caching(published: Published) -> str:

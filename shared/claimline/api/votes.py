@@ -1,16 +1,18 @@
 """Voting on a source."""
 
-from typing import cast
+from typing import Annotated, cast
 
 from fastapi import APIRouter
 from pydantic import Field
 
-from claimline.api.needs import Body, Id, SignedIn, TheHub
-from claimline.community import voting
-from claimline.community.records import Value
+from claimline.api.dependencies import Body, Id, SignedIn, provided
+from claimline.community.records import VoteValue
+from claimline.community.voting import Voting
 from claimline.method.model import Model
 
 router = APIRouter(prefix="/v1/votes", tags=["community"])
+
+TheVoting = Annotated[Voting, provided(lambda service: service.voting)]
 
 
 class VoteRequest(Body):
@@ -20,12 +22,12 @@ class VoteRequest(Body):
 
 class Voted(Model):
     source_id: str
-    value: Value
+    value: VoteValue
 
 
 @router.put("/{source_id}")
-def vote(hub: TheHub, who: SignedIn, source_id: Id, body: VoteRequest) -> Voted:
+def vote(voting: TheVoting, who: SignedIn, source_id: Id, body: VoteRequest) -> Voted:
     """Takes the place of the account's earlier vote. The report's totals follow in seconds."""
-    value = cast(Value, body.value)
-    voting.vote(hub, who, source_id, value)
+    value = cast(VoteValue, body.value)
+    voting.vote(who, source_id, value)
     return Voted(source_id=source_id, value=value)

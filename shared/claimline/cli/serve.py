@@ -5,7 +5,6 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,10 +43,7 @@ def serve(
     from claimline.api.app import create_app
     from claimline.api.site import add_site
     from claimline.cli.user import local_identity
-    from claimline.hosted.leases import release_all
     from claimline.hosted.logs import log_as_json
-    from claimline.hosted.starting import start
-    from claimline.hosted.tasks import run_task
     from claimline.wiring.service import Service
 
     service = Service(
@@ -57,11 +53,11 @@ def serve(
     with _bound(host, port) as listener:
         say("Getting ready. The first run downloads the local models, if they are needed.")
         service.warm_up()
-        release_all(service)
+        service.leases.release_all()
         owner = _owner(service)
         link = f"{_address(listener)}/#token={local_identity(service).issue(owner.id)}"
         if order is not None:
-            link += f"&video={start(service, order, owner).video.id}"
+            link += f"&video={service.starter.start(order, owner).video.id}"
         app = create_app(service)
         add_site(app)
         # No access log: it would pair a reader's address with each video.
@@ -77,27 +73,24 @@ def serve(
         out.print(f"Claimline is running. Sign in as its owner:\n{link}", soft_wrap=True)
         if open_link:
             threading.Thread(target=typer.launch, args=(link,), daemon=True).start()
-        workers = service.backends.workers(
-            partial(run_task, service), service.settings.worker_threads
-        )
+        workers = service.backends.workers(service.run_task, service.settings.worker_threads)
         with workers, _kept_up(service), suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
 
 def _order(service: "Service", file: Path) -> "Order":
     from claimline.files import read_text
-    from claimline.hosted.orders import order_for
     from claimline.method.constants import MAX_CAPTION_BYTES
 
-    return order_for(service, None, read_text(file, MAX_CAPTION_BYTES), file.stem)
+    return service.orders.read(None, read_text(file, MAX_CAPTION_BYTES), file.stem)
 
 
 def _owner(service: "Service") -> "Account":
     from claimline.hosted import accounts
 
-    accounts.grant(service, _OWNER, accounts.MAX_GRANT, f"opening:{_OWNER}")
+    service.accounts.grant(_OWNER, accounts.MAX_GRANT, f"opening:{_OWNER}")
     changes = {"name": _OWNER, "adult": True, "roles": ("moderator", "operator")}
-    return accounts.update(service, _OWNER, lambda account: account.but(**changes))
+    return service.accounts.update(_OWNER, lambda account: account.but(**changes))
 
 
 @contextmanager
@@ -126,14 +119,13 @@ def _address(listener: socket.socket) -> str:
 
 @contextmanager
 def _kept_up(service: "Service") -> Iterator[None]:
-    from claimline.hosted.upkeep import upkeep
 
     stop = threading.Event()
 
     def run() -> None:
         while not stop.is_set():
             try:
-                upkeep(service)
+                service.upkeep()
             except ClaimlineError as error:
                 log.warning("Upkeep failed: %s", error)
             stop.wait(service.settings.upkeep_seconds)

@@ -42,7 +42,7 @@ def add(
     new = Account(id=f"u{secrets.token_hex(10)}", name=name, adult=adult, roles=roles)
     ACCOUNTS.put(service.store, new.id, new)
     if credits:
-        accounts.grant(service, new.id, credits, f"opening:{new.id}")
+        service.accounts.grant(new.id, credits, f"opening:{new.id}")
     _show_token(new.id, identity.issue(new.id), as_json)
 
 
@@ -68,7 +68,7 @@ def credits(
     """Grant credits."""
     service = _service(data_dir, offline)
     account_id = _found(service, who)
-    accounts.grant(service, account_id, amount, secrets.token_hex(16))
+    service.accounts.grant(account_id, amount, secrets.token_hex(16))
     _show(accounts.account(service.store, account_id), as_json)
 
 
@@ -82,7 +82,7 @@ def roles(
 ) -> None:
     """Set an account's roles: moderator, operator, both or none."""
     service = _service(data_dir, offline)
-    _show(accounts.set_roles(service, _found(service, who), _roles(names or ())), as_json)
+    _show(service.accounts.set_roles(_found(service, who), _roles(names or ())), as_json)
 
 
 @user.command("list")
@@ -103,11 +103,10 @@ def delete(
     who: _Who, as_json: AsJson = False, data_dir: DataDir = None, offline: Offline = False
 ) -> None:
     """Delete an account, with its credits, its ledger and its unlisted reports."""
-    from claimline.hosted.leaving import delete_account
 
     service = _service(data_dir, offline)
     account_id = _found(service, who)
-    delete_account(service, account_id)
+    service.account_data.delete(account_id)
     if as_json:
         print_json({"id": account_id})
     else:

@@ -2,31 +2,31 @@
 
 import logging
 import secrets
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
 from claimline.community.moderation import Moderator, passage_of
-from claimline.community.records import CASES, Capacity, Case, Outcome, moment
+from claimline.community.records import CASES, Capacity, ModerationCase, Outcome, moment
 from claimline.errors import BadInput
 from claimline.hosted import documents
 from claimline.hosted.errors import Conflict, NotFound
-from claimline.hosted.hub import Hub
-from claimline.hosted.idempotency import Once
+from claimline.hosted.idempotency import IdempotentRequest
 from claimline.hosted.quotas import Quota
-from claimline.hosted.records import Account
+from claimline.hosted.records import Account, Now
 from claimline.hosted.tables import transact
 from claimline.method.carry_over import Anchor
 from claimline.method.constants import APPEAL_TRIAGE
 from claimline.method.ids import digest
 from claimline.method.model import Model
-from claimline.ports.storage import Transaction
+from claimline.ports.storage import Store, Transaction
 
 log = logging.getLogger(__name__)
 
 _APPEALS = Quota("appeals", 20)
 
 
-class Flag(Model):
+class NewAppeal(Model):
     video_id: str
     passage_id: str | None
     source_id: str | None
@@ -54,7 +54,7 @@ class Appeal(Model):
     decided_at: datetime | None
 
     @classmethod
-    def of(cls, case: Case) -> Self:
+    def of(cls, case: ModerationCase) -> Self:
         worked_out = {
             "claim": (case.anchor and case.anchor.claim) or None,
             "sent_at": moment(case.at),
@@ -64,41 +64,75 @@ class Appeal(Model):
         return cls.model_validate(dict(case) | worked_out)
 
 
-def send(hub: Hub, who: Account, flag: Flag, idempotency_key: str | None) -> Case:
-    once = Once(who.id, idempotency_key, digest("appeal", *flag.model_dump().values()))
-    if earlier := once.earlier(hub.store, hub.now()):
-        return own(hub, who, earlier)
-    case = _case(hub, who, flag)
+@dataclass(frozen=True)
+class Appeals:
+    store: Store
+    now: Now
 
-    def work(transaction: Transaction) -> Case:
-        if earlier := once.earlier(transaction, case.at):
-            return CASES.get(transaction, earlier) or case
-        _APPEALS.take_in(transaction, who.id, case.at)
-        once.remember(transaction, case.id, case.at)
-        return CASES.put(transaction, case.id, case)
+    def send(self, who: Account, flag: NewAppeal, idempotency_key: str | None) -> ModerationCase:
+        once = IdempotentRequest(
+            who.id, idempotency_key, digest("appeal", *flag.model_dump().values())
+        )
+        if earlier := once.earlier(self.store, self.now()):
+            return self.own(who, earlier)
+        case = self._case(who, flag)
 
-    return transact(hub.store, work)
+        def work(transaction: Transaction) -> ModerationCase:
+            if earlier := once.earlier(transaction, case.at):
+                return CASES.get(transaction, earlier) or case
+            _APPEALS.take_in(transaction, who.id, case.at)
+            once.remember(transaction, case.id, case.at)
+            return CASES.put(transaction, case.id, case)
 
+        return transact(self.store, work)
 
-def own(hub: Hub, who: Account, appeal_id: str) -> Case:
-    case = CASES.get(hub.store, appeal_id)
-    if case is None or case.account_id != who.id:
-        raise NotFound("You have no such appeal.")
-    return case
+    def own(self, who: Account, appeal_id: str) -> ModerationCase:
+        case = CASES.get(self.store, appeal_id)
+        if case is None or case.account_id != who.id:
+            raise NotFound("You have no such appeal.")
+        return case
 
+    def sent_by(self, account_id: str) -> list[Appeal]:
+        """Newest first."""
+        cases = (case for _, case in CASES.scan(self.store, [("account_id", "==", account_id)]))
+        return [Appeal.of(case) for case in sorted(cases, key=lambda case: -case.at)]
 
-def sent_by(hub: Hub, account_id: str) -> list[Appeal]:
-    """Newest first."""
-    cases = (case for _, case in CASES.scan(hub.store, [("account_id", "==", account_id)]))
-    return [Appeal.of(case) for case in sorted(cases, key=lambda case: -case.at)]
+    def count_overdue(self) -> int:
+        return self.store.count(CASES.name, [("open_until", "<", self.now())])
+
+    def warn_if_overdue(self) -> None:
+        if overdue := self.count_overdue():
+            facts = {"event": "appeals_overdue", "counts": {"overdue": overdue}}
+            log.warning("Cases in the moderators' queue are past their time.", extra=facts)
+
+    def _case(self, who: Account, flag: NewAppeal) -> ModerationCase:
+        report = documents.read(self.store, flag.video_id).report()
+        passages = [passage_of(report, flag.passage_id)] if flag.passage_id else []
+        if flag.source_id:
+            among = passages or report.passages
+            passages = [p for p in among if any(s.id == flag.source_id for s in p.sources)]
+            if not passages and all(s.id != flag.source_id for s in report.unplaced_sources):
+                raise NotFound("This report has no such source there. Load the report again.")
+        now = self.now()
+        return ModerationCase(
+            **flag.model_dump(exclude={"passage_id"}),
+            id=secrets.token_hex(16),
+            kind="appeal",
+            version=report.version,
+            passage_id=passages[0].id if passages else None,
+            anchor=Anchor.of(passages[0]) if passages else None,
+            account_id=who.id,
+            at=now,
+            due_at=now + APPEAL_TRIAGE,
+        )
 
 
 def decide(
     moderator: Moderator, case_id: str, outcome: Outcome, reply: str, correction: str | None
-) -> Case:
+) -> ModerationCase:
     """The reply is for the sender. The correction is public, and an upheld appeal needs one."""
 
-    def work(transaction: Transaction) -> Case:
+    def work(transaction: Transaction) -> ModerationCase:
         case = CASES.get(transaction, case_id)
         if case is None:
             raise NotFound("There is no such case.")
@@ -120,42 +154,10 @@ def decide(
             if correction
             else None,
         )
-        decided = case.but(outcome=outcome, reply=reply, decided_at=moderator.hub.now())
+        decided = case.but(outcome=outcome, reply=reply, decided_at=moderator.now())
         return CASES.put(transaction, case_id, decided)
 
-    case = transact(moderator.hub.store, work)
+    case = transact(moderator.store, work)
     if correction:
         moderator.show(case.video_id)
     return case
-
-
-def count_overdue(hub: Hub) -> int:
-    return hub.store.count(CASES.name, [("open_until", "<", hub.now())])
-
-
-def warn_if_overdue(hub: Hub) -> None:
-    if overdue := count_overdue(hub):
-        facts = {"event": "appeals_overdue", "counts": {"overdue": overdue}}
-        log.warning("Cases in the moderators' queue are past their time.", extra=facts)
-
-
-def _case(hub: Hub, who: Account, flag: Flag) -> Case:
-    report = documents.read(hub.store, flag.video_id).report()
-    passages = [passage_of(report, flag.passage_id)] if flag.passage_id else []
-    if flag.source_id:
-        among = passages or report.passages
-        passages = [p for p in among if any(s.id == flag.source_id for s in p.sources)]
-        if not passages and all(s.id != flag.source_id for s in report.unplaced_sources):
-            raise NotFound("This report has no such source there. Load the report again.")
-    now = hub.now()
-    return Case(
-        **flag.model_dump(exclude={"passage_id"}),
-        id=secrets.token_hex(16),
-        kind="appeal",
-        version=report.version,
-        passage_id=passages[0].id if passages else None,
-        anchor=Anchor.of(passages[0]) if passages else None,
-        account_id=who.id,
-        at=now,
-        due_at=now + APPEAL_TRIAGE,
-    )

@@ -1,30 +1,46 @@
 """Having the judge read one address for one passage, at the operator's cost."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 from claimline.errors import Unavailable
 from claimline.hosted import spending
-from claimline.hosted.hub import Hub
+from claimline.hosted.records import Now
+from claimline.hosted.spending import DailySpending
 from claimline.hosted.tables import transact
 from claimline.method.constants import MINUTE
 from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Source
 from claimline.ports.budget import Budget, Meter
+from claimline.ports.storage import Store
+
+if TYPE_CHECKING:
+    from claimline.pipeline.second_pass import Verifier
 
 _SECONDS = 45
 
 
-def refuse_unless_open(hub: Hub) -> None:
-    if spending.is_paused(hub):
-        message = "The checking of sources is paused. Try again later."
-        raise Unavailable(message, code="paused", retry_after=10 * MINUTE)
-    spending.refuse_past_the_cap(hub)
+@dataclass(frozen=True)
+class SourceChecker:
+    store: Store
+    now: Now
+    verifier: Callable[[], "Verifier"]
+    spending: DailySpending
+    cost_cap_usd: float
 
+    def refuse_unless_open(self) -> None:
+        if self.spending.is_paused():
+            message = "The checking of sources is paused. Try again later."
+            raise Unavailable(message, code="paused", retry_after=10 * MINUTE)
+        self.spending.refuse_past_the_cap()
 
-def examine(hub: Hub, url: str, passage: Passage, video: Video) -> Source:
-    """As `Verifier.examine`. What it cost is booked, whatever came of it."""
-    verifier, meter = hub.verifier, Meter(hub.general.cost_cap_usd)
-    try:
-        return verifier.examine(url, passage, video, Budget(_SECONDS, meter))
-    finally:
-        if cost := meter.used.cost_usd:
-            transact(hub.store, lambda t: spending.book(t, hub.now(), spent=cost))
+    def examine(self, url: str, passage: Passage, video: Video) -> Source:
+        """As `Verifier.examine`. What it cost is booked, whatever came of it."""
+        verifier, meter = self.verifier(), Meter(self.cost_cap_usd)
+        try:
+            return verifier.examine(url, passage, video, Budget(_SECONDS, meter))
+        finally:
+            if cost := meter.used.cost_usd:
+                transact(self.store, lambda t: spending.book(t, self.now(), spent=cost))

@@ -2,26 +2,27 @@
 
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from claimline.community import voting
 from claimline.community.records import (
     ACTIONS,
     STANDINGS,
     Action,
     ActionKind,
-    Tallied,
-    kept_source,
+    SourceStanding,
     moment,
+    source_record,
 )
+from claimline.community.voting import Voting, begin_ban, is_banned
 from claimline.errors import BadInput, Unavailable
-from claimline.hosted import documents, publishing
+from claimline.hosted import documents
 from claimline.hosted.errors import Conflict, NotFound
-from claimline.hosted.hub import Hub
-from claimline.hosted.idempotency import Once
-from claimline.hosted.records import VIDEOS
+from claimline.hosted.idempotency import IdempotentRequest
+from claimline.hosted.publishing import Publishing
+from claimline.hosted.records import VIDEOS, Now
 from claimline.hosted.tables import transact
 from claimline.method.amendments import Amendment
 from claimline.method.carry_over import Anchor
@@ -30,10 +31,10 @@ from claimline.method.overlay import Notice
 from claimline.method.passage import Kind, Passage
 from claimline.method.report import Correction, Report
 from claimline.method.text import clock
-from claimline.ports.storage import Transaction
+from claimline.ports.storage import Store, Transaction
 
-Mark = Literal["removed", "locked"]
-_MARKS: dict[tuple[Mark, bool], tuple[ActionKind, str]] = {
+SourceFlag = Literal["removed", "locked"]
+_MARKS: dict[tuple[SourceFlag, bool], tuple[ActionKind, str]] = {
     ("removed", True): ("source_removed", "Removed"),
     ("removed", False): ("source_restored", "Restored"),
     ("locked", True): ("source_locked", "Closed voting on"),
@@ -53,90 +54,93 @@ class Edit:
 
 @dataclass(frozen=True)
 class Moderator:
-    hub: Hub
+    store: Store
+    now: Now
+    publishing: Publishing
+    voting: Voting
+    apply_amendments: Callable[[str], None]
     id: str
 
-    def mark_source(self, source_id: str, mark: Mark, on: bool, reason: str) -> None:
+    def mark_source(self, source_id: str, mark: SourceFlag, on: bool, reason: str) -> None:
         """The reason is public. Votes are kept, so a source that is restored has them back."""
-        kept = kept_source(self.hub.store, source_id)
+        kept = source_record(self.store, source_id)
         kind, verb = _MARKS[mark, on]
         text = f"{verb} “{kept.source.title}” ({kept.source.publisher}). {reason}"
         notice = self.notice(kind, text, kept.judged[-1].anchor, source_id=source_id)
 
         def work(transaction: Transaction) -> None:
-            old = STANDINGS.get(transaction, source_id) or Tallied(video_id=kept.video_id)
-            if getattr(old, mark) != on:
-                STANDINGS.put(transaction, source_id, old.but(**{mark: on}))
+            old = STANDINGS.get(transaction, source_id) or SourceStanding(video_id=kept.video_id)
+            if (new := old.but(**{mark: on})) != old:
+                STANDINGS.put(transaction, source_id, new)
                 about = {"video_id": kept.video_id, "source_id": source_id, "notice": notice}
                 self.log(transaction, kind, reason, **about)
 
-        transact(self.hub.store, work)
+        transact(self.store, work)
         self.show(kept.video_id)
 
     def correct(
         self, video_id: str, passage_id: str, edit: Edit, reason: str, idempotency_key: str | None
     ) -> None:
         """The reason is public. The passage is checked again, even if nothing is edited."""
-        from claimline.community.errands import apply_amendments
-
-        hub = self.hub
-        once = Once(self.id, idempotency_key, digest(video_id, passage_id, repr(edit), reason))
-        report = documents.read(hub.store, video_id).report()
+        once = IdempotentRequest(
+            self.id, idempotency_key, digest(video_id, passage_id, repr(edit), reason)
+        )
+        report = documents.read(self.store, video_id).report()
         passage = passage_of(report, passage_id)
         amendment = _amendment(report, passage, edit)
         text = f"{_in_words(amendment)} {reason}"
         notice = self.notice("passage_corrected", text, amendment.after, passage_id=passage_id)
 
         def work(transaction: Transaction) -> None:
-            if not once.earlier(transaction, hub.now()):
+            if not once.earlier(transaction, self.now()):
                 about = {"video_id": video_id, "notice": notice, "amendment": amendment}
                 action = self.log(transaction, "passage_corrected", reason, **about)
-                once.remember(transaction, action.id, hub.now())
+                once.remember(transaction, action.id, self.now())
 
-        transact(hub.store, work)
+        transact(self.store, work)
         # It is logged, so it shows at once, and upkeep has it checked when it can be.
         with suppress(Conflict, Unavailable):
-            apply_amendments(hub, video_id)
+            self.apply_amendments(video_id)
         self.show(video_id)
 
     def take_down(self, video_id: str, down: bool, reason: str) -> None:
         """Or put back. The reason is for the log alone."""
-        filing = VIDEOS.get(self.hub.store, video_id)
-        if filing is None:
+        record = VIDEOS.get(self.store, video_id)
+        if record is None:
             raise documents.missing(None)
-        if filing.taken_down != down:
+        if record.taken_down != down:
             kind: ActionKind = "report_taken_down" if down else "report_put_back"
-            self.log(self.hub.store, kind, reason, video_id=video_id)
-            (publishing.take_down if down else publishing.put_back)(self.hub, video_id)
+            self.log(self.store, kind, reason, video_id=video_id)
+            (self.publishing.take_down if down else self.publishing.put_back)(video_id)
         self.show(video_id)
 
     def ban(self, account_id: str, banned: bool, reason: str) -> None:
         """Or lift a ban. The reason is for the log alone."""
 
         def work(transaction: Transaction) -> None:
-            if voting.is_banned(transaction, account_id) != banned:
-                voting.begin_ban(transaction, account_id, banned, self.hub.now())
+            if is_banned(transaction, account_id) != banned:
+                begin_ban(transaction, account_id, banned, self.now())
                 kind: ActionKind = "account_banned" if banned else "ban_lifted"
                 self.log(transaction, kind, reason, account_id=account_id)
 
-        transact(self.hub.store, work)
-        voting.finish_ban(self.hub, account_id)
+        transact(self.store, work)
+        self.voting.finish_ban(account_id)
 
     def log(self, target: Transaction, kind: ActionKind, reason: str, **about: Any) -> Action:
         # The id breaks a tie between two actions at one reading of the clock.
         id = f"{time.time_ns():x}{secrets.token_hex(6)}"
         action = Action(
-            id=id, kind=kind, at=self.hub.now(), moderator_id=self.id, reason=reason, **about
+            id=id, kind=kind, at=self.now(), moderator_id=self.id, reason=reason, **about
         )
         return ACTIONS.put(target, id, action)
 
     def notice(self, kind: ActionKind, text: str, anchor: Anchor | None, **ids: Any) -> Notice:
-        correction = Correction(at=moment(self.hub.now()), kind=kind, text=text, **ids)
+        correction = Correction(at=moment(self.now()), kind=kind, text=text, **ids)
         return Notice(correction=correction, anchor=anchor)
 
     def show(self, video_id: str) -> None:
         with suppress(Unavailable):  # Upkeep publishes what the log says has changed.
-            publishing.publish(self.hub, video_id)
+            self.publishing.publish(video_id)
 
 
 def passage_of(report: Report, passage_id: str) -> Passage:

@@ -34,15 +34,15 @@ def _votes(store: Store, video_id: str, key: bytes) -> list[dict[str, Any]]:
         {
             "type": "vote",
             "video_id": video_id,
-            "source_id": ballot.source_id,
-            "voter": hmac.digest(key, ballot.account_id.encode(), "sha256").hex()[:24],
-            "value": ballot.value,
-            "counted": ballot.counts != 0,
+            "source_id": vote.source_id,
+            "voter": hmac.digest(key, vote.account_id.encode(), "sha256").hex()[:24],
+            "value": vote.value,
+            "counted": vote.counts != 0,
             # The exact time could be matched with a request log.
-            "day": moment(ballot.cast_at).date().isoformat(),
+            "day": moment(vote.cast_at).date().isoformat(),
         }
-        for _, ballot in VOTES.scan(store, [("video_id", "==", video_id)])
-        if ballot.account_id and ballot.value
+        for _, vote in VOTES.scan(store, [("video_id", "==", video_id)])
+        if vote.account_id and vote.value
     ]
     # The stored order follows a hash of the account's id, which an auditor could compute.
     return sorted(votes, key=lambda vote: (vote["source_id"], vote["voter"]))

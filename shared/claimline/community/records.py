@@ -12,7 +12,7 @@ from claimline.method.overlay import Ground, Notice, Standing
 from claimline.method.source import Source
 from claimline.ports.storage import Transaction
 
-Value = Literal[-1, 0, 1]
+VoteValue = Literal[-1, 0, 1]
 Capacity = Literal["viewer", "educator", "creator"]
 Outcome = Literal["upheld", "rejected"]
 CaseKind = Literal["appeal", Ground]
@@ -31,7 +31,7 @@ ActionKind = Literal[
 ]
 
 
-class KeptSource(Model):
+class SourceRecord(Model):
     """A source that has been published, and so can be voted on by its id alone."""
 
     video_id: str
@@ -40,7 +40,7 @@ class KeptSource(Model):
     account_id: str | None = None
     """Who suggested it."""
     refused_for: tuple[str, ...] = ()
-    """Claims of later cuts that the judge found it does not bear on in the same way."""
+    """Claims of later analyses that the judge found it does not bear on in the same way."""
 
     @property
     def source(self) -> Source:
@@ -51,27 +51,27 @@ class KeptSource(Model):
         return self.source.work
 
 
-class Suggested(Model):
+class SuggestedName(Model):
     """Stored under each name of a suggested work, so that no other spelling gets in."""
 
     video_id: str
 
 
-class Ballot(Model):
+class VoteRecord(Model):
     """A withdrawn vote stays as a zero, so that upkeep can see that it changed."""
 
     source_id: str
     video_id: str
     account_id: str | None
-    value: Value
-    counts: Value
+    value: VoteValue
+    counts: VoteValue
     """The value, or zero while the account is banned."""
     cast_at: float
     at: float
     expires_at: float | None = None
 
 
-class Tallied(Standing):
+class SourceStanding(Standing):
     video_id: str
     ticket: int = 0
     """Each recount takes the next, and loses to any later one that has been written."""
@@ -91,7 +91,7 @@ class Ban(Model):
         return self.account_id is not None
 
 
-class Case(Model):
+class ModerationCase(Model):
     """An appeal, or something that the method sends to the moderators."""
 
     id: str
@@ -142,8 +142,8 @@ class Action(Model):
     """The last version of the report whose own passages have taken the amendment in."""
 
 
-class Errand(Model):
-    """A video whose latest cut leaves work for upkeep."""
+class PendingCarryOver(Model):
+    """A video whose latest analysis leaves work for upkeep."""
 
     due_at: float
 
@@ -154,32 +154,36 @@ class Citations(Model):
     publishers: dict[str, int]
 
 
-class Mark(Model):
+class UpkeepRun(Model):
+    """When a job of upkeep last ran, and what it keeps for the next time."""
+
     at: float
     citations: Citations | None = None
 
 
 # A change in either of the first two collections leads to a recount.
 VOTES = Table(
-    "votes", Ballot, ("source_id", "video_id", "account_id", "counts", "at", "expires_at")
+    "votes", VoteRecord, ("source_id", "video_id", "account_id", "counts", "at", "expires_at")
 )
-SUGGESTIONS = Table("sources", KeptSource, ("video_id", "account_id", "at"))
-SUGGESTED = Table("suggested", Suggested, ("video_id",))
-CITED = Table("cited", KeptSource, ("video_id", "work"))
-STANDINGS = Table("standings", Tallied, ("video_id",))
+SUGGESTIONS = Table("sources", SourceRecord, ("video_id", "account_id", "at"))
+SUGGESTED_NAMES = Table("suggested", SuggestedName, ("video_id",))
+CITED = Table("cited", SourceRecord, ("video_id", "work"))
+STANDINGS = Table("standings", SourceStanding, ("video_id",))
 BANS = Table("bans", Ban, ("unfinished",))
-CASES = Table("cases", Case, ("video_id", "account_id", "open_until", "quarter", "outcome", "late"))
+CASES = Table(
+    "cases", ModerationCase, ("video_id", "account_id", "open_until", "quarter", "outcome", "late")
+)
 ACTIONS = Table("actions", Action, ("video_id", "account_id", "at"))
-ERRANDS = Table("errands", Errand, ("due_at",))
+PENDING_CARRY_OVERS = Table("errands", PendingCarryOver, ("due_at",))
 CITATIONS = Table("citations", Citations)
-MARKS = Table("marks", Mark)
+UPKEEP_RUNS = Table("marks", UpkeepRun)
 
 
-def find_source(source: Transaction, source_id: str) -> KeptSource | None:
+def find_source(source: Transaction, source_id: str) -> SourceRecord | None:
     return SUGGESTIONS.get(source, source_id) or CITED.get(source, source_id)
 
 
-def kept_source(source: Transaction, source_id: str) -> KeptSource:
+def source_record(source: Transaction, source_id: str) -> SourceRecord:
     found = find_source(source, source_id)
     if found is None:
         raise NotFound("There is no such source, or it has not been checked yet.")

@@ -11,18 +11,17 @@ from claimline.community.records import (
     VOTES,
     Action,
     CaseKind,
-    Value,
-    kept_source,
+    VoteValue,
     moment,
+    source_record,
 )
 from claimline.errors import BadInput
-from claimline.hosted.hub import Hub
 from claimline.hosted.tables import R, Table
 from claimline.method.model import Model
 from claimline.method.overlay import Standing
 from claimline.method.source import Source
 from claimline.method.votes import with_standing
-from claimline.ports.storage import Filter, Row
+from claimline.ports.storage import Filter, Row, Store
 
 
 class QueuedCase(Appeal):
@@ -32,7 +31,7 @@ class QueuedCase(Appeal):
 
 class Voter(Model):
     account_id: str
-    value: Value
+    value: VoteValue
     counted: bool
     at: datetime
 
@@ -47,23 +46,23 @@ class SourceFile(Model):
     """The cursor of the next page of voters."""
 
 
-def queue(hub: Hub, limit: int, cursor: str | None) -> tuple[list[QueuedCase], str | None]:
+def queue(store: Store, limit: int, cursor: str | None) -> tuple[list[QueuedCase], str | None]:
     # The case that ended the last page may have been decided since, but keeps its due time.
-    after = (cursor, {"open_until": _at_cursor(hub, CASES, cursor).due_at}) if cursor else None
-    cases, following = _page(hub, CASES, limit, after, order_by="open_until")
+    after = (cursor, {"open_until": _at_cursor(store, CASES, cursor).due_at}) if cursor else None
+    cases, following = _page(store, CASES, limit, after, order_by="open_until")
     return [QueuedCase.of(case) for case in cases], following
 
 
-def audit_log(hub: Hub, limit: int, cursor: str | None) -> tuple[list[Action], str | None]:
-    after = (cursor, {"at": _at_cursor(hub, ACTIONS, cursor).at}) if cursor else None
-    return _page(hub, ACTIONS, limit, after, order_by="at", descending=True)
+def audit_log(store: Store, limit: int, cursor: str | None) -> tuple[list[Action], str | None]:
+    after = (cursor, {"at": _at_cursor(store, ACTIONS, cursor).at}) if cursor else None
+    return _page(store, ACTIONS, limit, after, order_by="at", descending=True)
 
 
-def source_file(hub: Hub, source_id: str, limit: int, cursor: str | None) -> SourceFile:
-    kept = kept_source(hub.store, source_id)
-    standing = STANDINGS.get(hub.store, source_id) or Standing()
+def source_file(store: Store, source_id: str, limit: int, cursor: str | None) -> SourceFile:
+    kept = source_record(store, source_id)
+    standing = STANDINGS.get(store, source_id) or Standing()
     after: Row | None = (cursor, {}) if cursor else None
-    ballots, following = _page(hub, VOTES, limit, after, [("source_id", "==", source_id)])
+    votes, following = _page(store, VOTES, limit, after, [("source_id", "==", source_id)])
     source = kept.judged[-1].source.but(votes=standing.votes, locked=standing.locked)
     return SourceFile(
         video_id=kept.video_id,
@@ -74,22 +73,22 @@ def source_file(hub: Hub, source_id: str, limit: int, cursor: str | None) -> Sou
             Voter(
                 account_id=who, value=each.value, counted=each.counts != 0, at=moment(each.cast_at)
             )
-            for each in ballots
+            for each in votes
             if each.value and (who := each.account_id)
         ],
         next=following,
     )
 
 
-def _at_cursor(hub: Hub, table: Table[R], cursor: str) -> R:
-    found = table.get(hub.store, cursor)
+def _at_cursor(store: Store, table: Table[R], cursor: str) -> R:
+    found = table.get(store, cursor)
     if found is None:
         raise BadInput("That cursor did not come from this list.", code="bad_cursor")
     return found
 
 
 def _page(
-    hub: Hub,
+    store: Store,
     table: Table[R],
     limit: int,
     after: Row | None,
@@ -98,9 +97,9 @@ def _page(
     descending: bool = False,
 ) -> tuple[list[R], str | None]:
     """The records, and the id of the last if more follow."""
-    rows = hub.store.query(
+    rows = store.query(
         table.name, where, order_by=order_by, descending=descending, limit=limit + 1, after=after
     )
     ids = [id for id, _ in rows[:limit]]
-    records = [record for record in table.get_many(hub.store, ids) if record]
+    records = [record for record in table.get_many(store, ids) if record]
     return records, ids[-1] if len(rows) > limit else None

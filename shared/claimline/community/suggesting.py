@@ -2,29 +2,30 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Literal
 
-from claimline.community import checking
+from claimline.community.checking import SourceChecker
 from claimline.community.moderation import passage_of
 from claimline.community.records import (
     CITED,
     STANDINGS,
-    SUGGESTED,
+    SUGGESTED_NAMES,
     SUGGESTIONS,
-    KeptSource,
-    Suggested,
-    kept_source,
+    SourceRecord,
+    SuggestedName,
+    source_record,
 )
 from claimline.community.voting import refuse_if_banned
 from claimline.errors import BadInput, ClaimlineError, Unavailable
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
-from claimline.hosted import accounts, documents
+from claimline.hosted import documents
+from claimline.hosted.accounts import require_full_account
 from claimline.hosted.errors import Conflict, Forbidden
-from claimline.hosted.hub import Hub
-from claimline.hosted.idempotency import Once
-from claimline.hosted.publishing import publish
+from claimline.hosted.idempotency import IdempotentRequest
+from claimline.hosted.publishing import Publishing
 from claimline.hosted.quotas import Quota
-from claimline.hosted.records import Account
+from claimline.hosted.records import Account, Now
 from claimline.hosted.tables import transact
 from claimline.method.carry_over import Anchor, Anchored, Cut
 from claimline.method.constants import SUGGESTIONS_PER_DAY
@@ -34,8 +35,8 @@ from claimline.method.passage import Passage
 from claimline.method.refusals import REFUSALS
 from claimline.method.report import Report
 from claimline.method.source import Source, Stance
-from claimline.ports.evidence import NotASource
-from claimline.ports.storage import Filter, Transaction
+from claimline.ports.evidence import NotASource, SourcePolicy
+from claimline.ports.storage import Filter, Store, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -62,50 +63,120 @@ class _Result(Model):
     code: str = ""
     message: str = ""
 
-    def source(self, hub: Hub) -> Source:
+    def source(self, store: Store) -> Source:
         if self.source_id:
-            return kept_source(hub.store, self.source_id).source
+            return source_record(store, self.source_id).source
         raise (Conflict if self.code == _REPEAT else BadInput)(self.message, code=self.code)
 
 
-def suggest(hub: Hub, who: Account, wanted: Suggestion, idempotency_key: str | None) -> Source:
-    _admit(hub, who)
-    once = Once(who.id, idempotency_key, digest("suggest", *wanted.model_dump().values()))
-    if earlier := once.earlier(hub.store, hub.now()):
-        return _Result.model_validate_json(earlier).source(hub)
-    report = documents.read(hub.store, wanted.video_id).report()
-    passage = _passage(report, wanted.passage_id)
-    ruling = hub.policy.rule(wanted.url)
-    # A DOI link is judged by where it leads.
-    if not ruling.accepted and not (is_doi_link(wanted.url) and doi_in(wanted.url)):
-        reason = ruling.reason or "not_approved"
-        raise BadInput(REFUSALS[reason], code=reason)
-    _refuse_repeats(hub, report, passage, _names(wanted.url))
-    checking.refuse_unless_open(hub)
+@dataclass(frozen=True)
+class Suggestions:
+    store: Store
+    now: Now
+    policy: SourcePolicy
+    checker: SourceChecker
+    publishing: Publishing
 
-    slot = CHECKS.take(hub, who.id)
-    try:
-        result = _settle(hub, who, once, slot, wanted, _check(hub, wanted, report, passage))
-    except Exception as error:
-        CHECKS.give_back(hub, who.id, slot)
-        if isinstance(error, NotASource):
-            raise BadInput(str(error), code=error.reason) from None
-        if not isinstance(error, ClaimlineError) or error.code in ("key_reused", "banned"):
-            raise
-        log.warning("A check failed.", extra={"event": "suggestion_failed", "code": error.code})
-        message = "We could not check it just now, and this used none of your checks. Try again."
-        raise Unavailable(message) from error
-    if result.source_id:
-        with suppress(Unavailable):  # The event of the new source publishes it too, a little later.
-            publish(hub, wanted.video_id)
-    return result.source(hub)
+    def suggest(self, who: Account, wanted: Suggestion, idempotency_key: str | None) -> Source:
+        self._admit(who)
+        once = IdempotentRequest(
+            who.id, idempotency_key, digest("suggest", *wanted.model_dump().values())
+        )
+        if earlier := once.earlier(self.store, self.now()):
+            return _Result.model_validate_json(earlier).source(self.store)
+        report = documents.read(self.store, wanted.video_id).report()
+        passage = _passage(report, wanted.passage_id)
+        ruling = self.policy.rule(wanted.url)
+        # A DOI link is judged by where it leads.
+        if not ruling.accepted and not (is_doi_link(wanted.url) and doi_in(wanted.url)):
+            reason = ruling.reason or "not_approved"
+            raise BadInput(REFUSALS[reason], code=reason)
+        self._refuse_repeats(report, passage, _names(wanted.url))
+        self.checker.refuse_unless_open()
 
+        slot = CHECKS.take(self.store, who.id, self.now())
+        try:
+            result = self._settle(who, once, slot, wanted, self._check(wanted, report, passage))
+        except Exception as error:
+            CHECKS.give_back(self.store, who.id, slot)
+            if isinstance(error, NotASource):
+                raise BadInput(str(error), code=error.reason) from None
+            if not isinstance(error, ClaimlineError) or error.code in ("key_reused", "banned"):
+                raise
+            log.warning("A check failed.", extra={"event": "suggestion_failed", "code": error.code})
+            message = (
+                "We could not check it just now, and this used none of your checks. Try again."
+            )
+            raise Unavailable(message) from error
+        if result.source_id:
+            with suppress(
+                Unavailable
+            ):  # The event of the new source publishes it too, a little later.
+                self.publishing.publish(wanted.video_id)
+        return result.source(self.store)
 
-def _admit(hub: Hub, who: Account) -> None:
-    accounts.require_full_account(who)
-    refuse_if_banned(hub.store, who.id)
-    if not who.adult:
-        raise Forbidden("State that you are 18 or older to suggest a source.", code="not_adult")
+    def checks_left(self, who: Account) -> int:
+        return CHECKS.left(self.store, who.id, self.now())
+
+    def _admit(self, who: Account) -> None:
+        require_full_account(who)
+        refuse_if_banned(self.store, who.id)
+        if not who.adult:
+            raise Forbidden("State that you are 18 or older to suggest a source.", code="not_adult")
+
+    def _refuse_repeats(self, report: Report, passage: Passage, names: set[str]) -> None:
+        if any(SUGGESTED_NAMES.get(self.store, digest(report.video.id, name)) for name in names):
+            raise _repeat()
+        if any(names & _names(source.url, source.work) for source in passage.sources):
+            raise Conflict("This passage already has that source.", code=_REPEAT)
+        for name in names:
+            cited: list[Filter] = [("video_id", "==", report.video.id), ("work", "==", name)]
+            for id, kept in CITED.scan(self.store, cited):
+                standing = STANDINGS.get(self.store, id)
+                if standing and standing.removed and Cut([passage]).closest(kept.judged[0].anchor):
+                    raise Conflict("A moderator has removed that source.", code=_REPEAT)
+
+    def _check(self, wanted: Suggestion, report: Report, passage: Passage) -> Anchored | _Result:
+        """The source or its rejection. Whatever this raises is a failure on our side."""
+        try:
+            source = self.checker.examine(wanted.url, passage, report.video)
+            self._refuse_repeats(report, passage, _names(source.url, source.work))
+        except NotASource as error:
+            if error.reason == "not_read":
+                raise
+            # The reader's own words say why, and name any limit that the page is past.
+            why = f"{error} Try another address for it." if error.reason == "unreadable" else None
+            return _Result(code=error.reason, message=why or REFUSALS[error.reason])
+        except Conflict as error:
+            return _Result(code=error.code, message=str(error))
+        if source.stance != wanted.stance:
+            message = f"{REFUSALS['wrong_stance']} {_WHAT_TO_DO[source.stance]}"
+            return _Result(code="wrong_stance", message=message)
+        # Not named after the claim: a work is suggested once a video, and may move between claims.
+        named = source.but(id=source_id(report.video.id, "", source.work))
+        return Anchored(anchor=Anchor.of(passage), source=named)
+
+    def _settle(
+        self,
+        who: Account,
+        once: IdempotentRequest,
+        slot: float,
+        wanted: Suggestion,
+        found: Anchored | _Result,
+    ) -> _Result:
+        def work(transaction: Transaction) -> _Result:
+            now = self.now()
+            if earlier := once.earlier(transaction, now):
+                CHECKS.give_back_in(transaction, who.id, slot)
+                return _Result.model_validate_json(earlier)
+            refuse_if_banned(transaction, who.id)
+            result = (
+                found if isinstance(found, _Result) else _keep(transaction, who, wanted, found, now)
+            )
+            once.remember(transaction, result.model_dump_json(), now)
+            return result
+
+        return transact(self.store, work)
 
 
 def _passage(report: Report, passage_id: str) -> Passage:
@@ -120,60 +191,8 @@ def _names(url: str, work: str = "") -> set[str]:
     return set(filter(None, (canonical_url(url), doi and f"doi:{doi.lower()}", work)))
 
 
-def _refuse_repeats(hub: Hub, report: Report, passage: Passage, names: set[str]) -> None:
-    if any(SUGGESTED.get(hub.store, digest(report.video.id, name)) for name in names):
-        raise _repeat()
-    if any(names & _names(source.url, source.work) for source in passage.sources):
-        raise Conflict("This passage already has that source.", code=_REPEAT)
-    for name in names:
-        cited: list[Filter] = [("video_id", "==", report.video.id), ("work", "==", name)]
-        for id, kept in CITED.scan(hub.store, cited):
-            standing = STANDINGS.get(hub.store, id)
-            if standing and standing.removed and Cut([passage]).closest(kept.judged[0].anchor):
-                raise Conflict("A moderator has removed that source.", code=_REPEAT)
-
-
 def _repeat() -> Conflict:
     return Conflict("That source has already been suggested for this video.", code=_REPEAT)
-
-
-def _check(hub: Hub, wanted: Suggestion, report: Report, passage: Passage) -> Anchored | _Result:
-    """The source or its rejection. Whatever this raises is a failure on our side."""
-    try:
-        source = checking.examine(hub, wanted.url, passage, report.video)
-        _refuse_repeats(hub, report, passage, _names(source.url, source.work))
-    except NotASource as error:
-        if error.reason == "not_read":
-            raise
-        # The reader's own words say why, and name any limit that the page is past.
-        why = f"{error} Try another address for it." if error.reason == "unreadable" else None
-        return _Result(code=error.reason, message=why or REFUSALS[error.reason])
-    except Conflict as error:
-        return _Result(code=error.code, message=str(error))
-    if source.stance != wanted.stance:
-        message = f"{REFUSALS['wrong_stance']} {_WHAT_TO_DO[source.stance]}"
-        return _Result(code="wrong_stance", message=message)
-    # Not named after the claim: a work is suggested once for a video, and may move between claims.
-    named = source.but(id=source_id(report.video.id, "", source.work))
-    return Anchored(anchor=Anchor.of(passage), source=named)
-
-
-def _settle(
-    hub: Hub, who: Account, once: Once, slot: float, wanted: Suggestion, found: Anchored | _Result
-) -> _Result:
-    def work(transaction: Transaction) -> _Result:
-        now = hub.now()
-        if earlier := once.earlier(transaction, now):
-            CHECKS.give_back_in(transaction, who.id, slot)
-            return _Result.model_validate_json(earlier)
-        refuse_if_banned(transaction, who.id)
-        result = (
-            found if isinstance(found, _Result) else _keep(transaction, who, wanted, found, now)
-        )
-        once.remember(transaction, result.model_dump_json(), now)
-        return result
-
-    return transact(hub.store, work)
 
 
 def _keep(
@@ -181,10 +200,10 @@ def _keep(
 ) -> _Result:
     source, video_id = found.source, wanted.video_id
     names = sorted(_names(wanted.url) | _names(source.url, source.work))
-    if any(SUGGESTED.get(transaction, digest(video_id, name)) for name in names):
+    if any(SUGGESTED_NAMES.get(transaction, digest(video_id, name)) for name in names):
         return _Result(code=_REPEAT, message=str(_repeat()))
     for name in names:
-        SUGGESTED.put(transaction, digest(video_id, name), Suggested(video_id=video_id))
-    kept = KeptSource(video_id=video_id, judged=(found,), at=now, account_id=who.id)
+        SUGGESTED_NAMES.put(transaction, digest(video_id, name), SuggestedName(video_id=video_id))
+    kept = SourceRecord(video_id=video_id, judged=(found,), at=now, account_id=who.id)
     SUGGESTIONS.put(transaction, source.id, kept)
     return _Result(source_id=source.id)

@@ -1,24 +1,24 @@
 """The public figures: appeals and reversals by quarter, and the spread of publishers cited."""
 
 from collections import Counter
+from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 
 from claimline.community.records import (
     CASES,
     CITATIONS,
-    MARKS,
+    UPKEEP_RUNS,
     Citations,
-    Mark,
+    UpkeepRun,
     moment,
     quarter_of,
 )
-from claimline.hosted.hub import Hub
-from claimline.hosted.records import SUMMARIES
+from claimline.hosted.records import SUMMARIES, Now
 from claimline.method.constants import HOUR
 from claimline.method.model import Model
 from claimline.method.score import round_half_up
-from claimline.ports.storage import Filter
+from claimline.ports.storage import Filter, Store
 
 _MARK = "citations"
 _REPORTS_WORTH_KEEPING = 50
@@ -55,70 +55,76 @@ class Transparency(Model):
     publishers_counted_at: datetime
 
 
-def transparency(hub: Hub) -> Transparency:
-    quarters = [_quarter(hub, name) for name in _quarters(hub)]
-    reports = hub.store.count(SUMMARIES.name)
-    counted_at, cited = _citations(hub)
-    total = sum(cited.values())
-    return Transparency(
-        quarters=quarters,
-        reports=reports,
-        appeals_per_100_reports=_percent(sum(each.appeals for each in quarters), reports),
-        publishers=[
-            Cited(publisher=name, citations=number, share=round(number / total, 4))
-            for name, number in sorted(cited.items(), key=lambda pair: (-pair[1], pair[0]))
-        ],
-        publishers_counted_at=moment(counted_at),
-    )
+@dataclass(frozen=True)
+class PublicFigures:
+    store: Store
+    now: Now
 
+    def transparency(self) -> Transparency:
+        quarters = [self._quarter(name) for name in self._quarters()]
+        reports = self.store.count(SUMMARIES.name)
+        counted_at, cited = self._citations()
+        total = sum(cited.values())
+        return Transparency(
+            quarters=quarters,
+            reports=reports,
+            appeals_per_100_reports=_percent(sum(each.appeals for each in quarters), reports),
+            publishers=[
+                Cited(publisher=name, citations=number, share=round(number / total, 4))
+                for name, number in sorted(cited.items(), key=lambda pair: (-pair[1], pair[0]))
+            ],
+            publishers_counted_at=moment(counted_at),
+        )
 
-def _quarters(hub: Hub) -> list[str]:
-    now = quarter_of(hub.now())
-    earliest = CASES.query(hub.store, order_by="quarter", limit=1)
-    first = min(earliest[0].quarter or now, now) if earliest else now
-    years = range(int(now[:4]), int(first[:4]) - 1, -1)
-    names = (f"{year}-Q{number}" for year in years for number in (4, 3, 2, 1))
-    return [name for name in names if first <= name <= now]
+    def _quarters(self) -> list[str]:
+        now = quarter_of(self.now())
+        earliest = CASES.query(self.store, order_by="quarter", limit=1)
+        first = min(earliest[0].quarter or now, now) if earliest else now
+        years = range(int(now[:4]), int(first[:4]) - 1, -1)
+        names = (f"{year}-Q{number}" for year in years for number in (4, 3, 2, 1))
+        return [name for name in names if first <= name <= now]
 
+    def _quarter(self, name: str) -> Quarter:
+        def count(*where: Filter) -> int:
+            return self.store.count(CASES.name, [("quarter", "==", name), *where])
 
-def _quarter(hub: Hub, name: str) -> Quarter:
-    def count(*where: Filter) -> int:
-        return hub.store.count(CASES.name, [("quarter", "==", name), *where])
+        upheld, rejected = count(("outcome", "==", "upheld")), count(("outcome", "==", "rejected"))
+        appeals = count()
+        return Quarter(
+            quarter=name,
+            appeals=appeals,
+            upheld=upheld,
+            rejected=rejected,
+            open=appeals - upheld - rejected,
+            decided_late=count(("late", "==", True)),
+            overturn_rate=_percent(upheld, upheld + rejected),
+        )
 
-    upheld, rejected = count(("outcome", "==", "upheld")), count(("outcome", "==", "rejected"))
-    appeals = count()
-    return Quarter(
-        quarter=name,
-        appeals=appeals,
-        upheld=upheld,
-        rejected=rejected,
-        open=appeals - upheld - rejected,
-        decided_late=count(("late", "==", True)),
-        overturn_rate=_percent(upheld, upheld + rejected),
-    )
+    def keep_citations(self) -> None:
+        """Anyone may ask for the figures, so upkeep keeps the sum once it is over many reports."""
+        kept = UPKEEP_RUNS.get(self.store, _MARK)
+        if kept and self.now() - kept.at < _KEPT_FOR:
+            return
+        if kept or self.store.count(CITATIONS.name) >= _REPORTS_WORTH_KEEPING:
+            UPKEEP_RUNS.put(
+                self.store,
+                _MARK,
+                UpkeepRun(at=self.now(), citations=Citations(publishers=self._sum())),
+            )
 
+    def _citations(self) -> tuple[float, dict[str, int]]:
+        kept = UPKEEP_RUNS.get(self.store, _MARK)
+        return (
+            (kept.at, kept.citations.publishers)
+            if kept and kept.citations
+            else (self.now(), self._sum())
+        )
 
-def keep_citations(hub: Hub) -> None:
-    """Anyone may ask for the figures, so upkeep keeps the sum once it is over many reports."""
-    kept = MARKS.get(hub.store, _MARK)
-    if kept and hub.now() - kept.at < _KEPT_FOR:
-        return
-    if kept or hub.store.count(CITATIONS.name) >= _REPORTS_WORTH_KEEPING:
-        MARKS.put(hub.store, _MARK, Mark(at=hub.now(), citations=Citations(publishers=_sum(hub))))
-
-
-def _citations(hub: Hub) -> tuple[float, dict[str, int]]:
-    kept = MARKS.get(hub.store, _MARK)
-    return (
-        (kept.at, kept.citations.publishers) if kept and kept.citations else (hub.now(), _sum(hub))
-    )
-
-
-def _sum(hub: Hub) -> Counter[str]:
-    cited = Counter[str]()
-    for _, each in CITATIONS.scan(hub.store):
-        cited.update(each.publishers)
-    return cited
+    def _sum(self) -> Counter[str]:
+        cited = Counter[str]()
+        for _, each in CITATIONS.scan(self.store):
+            cited.update(each.publishers)
+        return cited
 
 
 def _percent(part: int, whole: int) -> int | None:

@@ -1,5 +1,6 @@
 """One vote per account per source. A vote writes its own document and nothing else."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from claimline.community.records import (
@@ -7,77 +8,107 @@ from claimline.community.records import (
     STANDINGS,
     SUGGESTIONS,
     VOTES,
-    Ballot,
     Ban,
-    Value,
-    kept_source,
+    VoteRecord,
+    VoteValue,
+    source_record,
 )
-from claimline.hosted import accounts, documents
+from claimline.hosted import documents
+from claimline.hosted.accounts import require_full_account
 from claimline.hosted.errors import Conflict, Forbidden, NotFound
-from claimline.hosted.hub import Hub
-from claimline.hosted.records import VIDEOS, Account
+from claimline.hosted.records import VIDEOS, Account, Now
 from claimline.method.ids import digest
 from claimline.method.model import Model
-from claimline.ports.storage import Filter, Transaction
+from claimline.ports.storage import Filter, Store, Transaction
 
 
 class OwnVotes(Model):
-    votes: dict[str, Value]
+    votes: dict[str, VoteValue]
     """By source id."""
     suggested: list[str]
     """The ids of the sources that the reader suggested, and so cannot vote on."""
     can_vote: bool
 
 
-def vote(hub: Hub, who: Account, source_id: str, value: Value) -> None:
-    accounts.require_full_account(who)
-    # Read outside the transaction: every voter reads these, and none should hold a lock on them.
-    kept = kept_source(hub.store, source_id)
-    filing, standing = VIDEOS.get(hub.store, kept.video_id), STANDINGS.get(hub.store, source_id)
-    if filing is None or filing.taken_down:
-        raise documents.missing(filing)
-    if standing and standing.removed:
-        raise NotFound("A moderator has removed this source.", code="source_removed")
-    if standing and standing.locked:
-        raise Conflict("A moderator has closed voting on this source.", code="source_locked")
-    if kept.account_id == who.id:
-        raise Forbidden("You cannot vote on a source that you suggested.", code="own_source")
+@dataclass(frozen=True)
+class Voting:
+    store: Store
+    now: Now
 
-    def work(transaction: Transaction) -> None:
-        refuse_if_banned(transaction, who.id)
-        now = hub.now()
-        ballot = Ballot(
-            source_id=source_id,
-            video_id=kept.video_id,
-            account_id=who.id,
-            value=value,
-            counts=value,
-            cast_at=now,
-            at=now,
+    def vote(self, who: Account, source_id: str, value: VoteValue) -> None:
+        require_full_account(who)
+        # Read outside the transaction: every voter reads these, and none should lock them.
+        kept = source_record(self.store, source_id)
+        record, standing = (
+            VIDEOS.get(self.store, kept.video_id),
+            STANDINGS.get(self.store, source_id),
         )
-        VOTES.put(transaction, ballot_id(source_id, who.id), ballot)
+        if record is None or record.taken_down:
+            raise documents.missing(record)
+        if standing and standing.removed:
+            raise NotFound("A moderator has removed this source.", code="source_removed")
+        if standing and standing.locked:
+            raise Conflict("A moderator has closed voting on this source.", code="source_locked")
+        if kept.account_id == who.id:
+            raise Forbidden("You cannot vote on a source that you suggested.", code="own_source")
 
-    hub.store.transact(work)
+        def work(transaction: Transaction) -> None:
+            refuse_if_banned(transaction, who.id)
+            now = self.now()
+            vote = VoteRecord(
+                source_id=source_id,
+                video_id=kept.video_id,
+                account_id=who.id,
+                value=value,
+                counts=value,
+                cast_at=now,
+                at=now,
+            )
+            VOTES.put(transaction, vote_id(source_id, who.id), vote)
+
+        self.store.transact(work)
+
+    def own_votes(self, who: Account, video_id: str) -> OwnVotes:
+        theirs: list[Filter] = [("account_id", "==", who.id), ("video_id", "==", video_id)]
+        return OwnVotes(
+            votes={
+                each.source_id: each.value
+                for _, each in VOTES.scan(self.store, theirs)
+                if each.value
+            },
+            suggested=[id for id, _ in SUGGESTIONS.scan(self.store, theirs)],
+            can_vote=not who.anonymous and not is_banned(self.store, who.id),
+        )
+
+    def finish_ban(self, account_id: str) -> None:
+        """Make each vote of the account count, or not, as its ban now stands."""
+        begun = BANS.get(self.store, digest(account_id))
+
+        def reweigh(id: str, transaction: Transaction) -> None:
+            banned, vote = is_banned(transaction, account_id), VOTES.get(transaction, id)
+            if vote and vote.counts != (counts := 0 if banned else vote.value):
+                VOTES.put(transaction, id, vote.but(counts=counts, at=self.now()))
+
+        for id, _ in VOTES.scan(self.store, [("account_id", "==", account_id)]):
+            self.store.transact(partial(reweigh, id))
+        BANS.change(
+            self.store,
+            digest(account_id),
+            lambda ban: ban.but(account_id=None) if ban == begun else ban,
+        )
+
+    def finish_bans(self) -> None:
+        for ban in BANS.query(self.store, [("unfinished", "==", True)]):
+            self.finish_ban(ban.account_id or "")
 
 
-def own_votes(hub: Hub, who: Account, video_id: str) -> OwnVotes:
-    theirs: list[Filter] = [("account_id", "==", who.id), ("video_id", "==", video_id)]
-    return OwnVotes(
-        votes={
-            each.source_id: each.value for _, each in VOTES.scan(hub.store, theirs) if each.value
-        },
-        suggested=[id for id, _ in SUGGESTIONS.scan(hub.store, theirs)],
-        can_vote=not who.anonymous and not is_banned(hub.store, who.id),
-    )
-
-
-def ballot_id(source_id: str, voter: str) -> str:
+def vote_id(source_id: str, voter: str) -> str:
     """Begins with the source's id, since the event of a change gives us only this."""
     return f"{source_id}.{digest(source_id, voter)[:32]}"
 
 
-def source_of(ballot_id: str) -> str:
-    return ballot_id.partition(".")[0]
+def source_of(vote_id: str) -> str:
+    return vote_id.partition(".")[0]
 
 
 def is_banned(source: Transaction, account_id: str) -> bool:
@@ -93,24 +124,3 @@ def refuse_if_banned(source: Transaction, account_id: str) -> None:
 def begin_ban(transaction: Transaction, account_id: str, banned: bool, now: float) -> None:
     """Or lift one. Call `finish_ban` after the commit; upkeep does if that is cut short."""
     BANS.put(transaction, digest(account_id), Ban(banned=banned, account_id=account_id, at=now))
-
-
-def finish_ban(hub: Hub, account_id: str) -> None:
-    """Make each vote of the account count, or not, as its ban now stands."""
-    begun = BANS.get(hub.store, digest(account_id))
-
-    def reweigh(id: str, transaction: Transaction) -> None:
-        banned, ballot = is_banned(transaction, account_id), VOTES.get(transaction, id)
-        if ballot and ballot.counts != (counts := 0 if banned else ballot.value):
-            VOTES.put(transaction, id, ballot.but(counts=counts, at=hub.now()))
-
-    for id, _ in VOTES.scan(hub.store, [("account_id", "==", account_id)]):
-        hub.store.transact(partial(reweigh, id))
-    BANS.change(
-        hub.store, digest(account_id), lambda ban: ban.but(account_id=None) if ban == begun else ban
-    )
-
-
-def finish_bans(hub: Hub) -> None:
-    for ban in BANS.query(hub.store, [("unfinished", "==", True)]):
-        finish_ban(hub, ban.account_id or "")

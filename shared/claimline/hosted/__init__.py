@@ -1,1 +1,1 @@
-"""The use cases of the hosted service. Each takes a `Hub`, and works on either back end."""
+"""The use cases of the hosted service. Each names the ports it uses; `wiring` gives them."""

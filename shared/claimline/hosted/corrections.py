@@ -1,53 +1,63 @@
 """Changing one passage of a finished report, and having it checked again at no charge."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from claimline.hosted import waves
+from claimline.hosted.batches import Batches
+from claimline.hosted.drafts import Drafts, shown
 from claimline.hosted.errors import Conflict, NotFound
-from claimline.hosted.hub import Hub
-from claimline.hosted.publishing import current_draft, publish, shown
+from claimline.hosted.publishing import Publishing
 from claimline.hosted.records import (
     ANALYSES,
     PASSAGES,
     VIDEOS,
     Analysis,
-    Checked,
+    PassageRecord,
     passage_key,
 )
 from claimline.hosted.tables import transact
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.source import Trail
-from claimline.ports.storage import Transaction
+from claimline.ports.storage import Store, Transaction
 
 # So that a report which stopped at its cost cap can still be corrected.
 _RECHECK_USD = 0.25
 
 
-def replace_passage(hub: Hub, video_id: str, passage: Passage) -> None:
-    """`passage` takes the place of the one with its id, and loses that one's sources."""
-    draft = current_draft(hub, video_id)
-    changed = [_unchecked(each) for each in _affected(draft, passage)]
+@dataclass(frozen=True)
+class Corrections:
+    store: Store
+    drafts: Drafts
+    publishing: Publishing
+    batches: Batches
 
-    def work(transaction: Transaction) -> Analysis:
-        filing = VIDEOS.get(transaction, video_id)
-        analysis = shown(transaction, filing) if filing else None
-        if analysis is None or not analysis.ended or analysis.version != draft.version:
-            raise Conflict("The video is being analysed. Try again when that has ended.")
-        for each in changed:
-            _put(transaction, analysis, each)
-        ids = {each.id for each in changed}
-        analysis = analysis.but(
-            waiting=tuple(id for id in analysis.waiting if id not in ids),
-            cap_usd=max(analysis.cap_usd, analysis.usage.cost_usd + _RECHECK_USD),
-            retries=0,
-        )
-        to_check = [each.id for each in changed if each.needs_check]
-        return ANALYSES.put(transaction, analysis.id, waves.with_work(hub, analysis, to_check))
+    def replace_passage(self, video_id: str, passage: Passage) -> None:
+        """`passage` takes the place of the one with its id, and loses that one's sources."""
+        draft = self.drafts.current(video_id)
+        changed = [_unchecked(each) for each in _affected(draft, passage)]
 
-    analysis = transact(hub.store, work)
-    publish(hub, video_id)
-    waves.advance(hub, analysis)
+        def work(transaction: Transaction) -> Analysis:
+            record = VIDEOS.get(transaction, video_id)
+            analysis = shown(transaction, record) if record else None
+            if analysis is None or not analysis.ended or analysis.version != draft.version:
+                raise Conflict("The video is being analysed. Try again when that has ended.")
+            for each in changed:
+                _put(transaction, analysis, each)
+            ids = {each.id for each in changed}
+            analysis = analysis.but(
+                waiting=tuple(id for id in analysis.waiting if id not in ids),
+                cap_usd=max(analysis.cap_usd, analysis.usage.cost_usd + _RECHECK_USD),
+                retries=0,
+            )
+            to_check = [each.id for each in changed if each.needs_check]
+            return ANALYSES.put(
+                transaction, analysis.id, self.batches.with_work(analysis, to_check)
+            )
+
+        analysis = transact(self.store, work)
+        self.publishing.publish(video_id)
+        self.batches.advance(analysis)
 
 
 def _affected(draft: Report, new: Passage) -> Iterator[Passage]:
@@ -70,8 +80,8 @@ def _unchecked(passage: Passage) -> Passage:
 
 def _put(transaction: Transaction, analysis: Analysis, passage: Passage) -> None:
     key = passage_key(analysis.id, passage.id)
-    old = PASSAGES.get(transaction, key) or Checked(analysis_id=analysis.id, passage=passage)
+    old = PASSAGES.get(transaction, key) or PassageRecord(analysis_id=analysis.id, passage=passage)
     if passage.id in analysis.checking and old.wave < analysis.wave:
-        # The open wave's result would be for the old words, so the wave need not wait for it.
-        old = Checked(analysis_id=analysis.id, passage=passage, wave=analysis.wave)
+        # The open batch's result would be for the old words, so the batch need not wait for it.
+        old = PassageRecord(analysis_id=analysis.id, passage=passage, wave=analysis.wave)
     PASSAGES.put(transaction, key, old.but(passage=passage, stopped=None))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from claimline.errors import Unavailable
 from claimline.hosted.errors import NotFound, TakenDown
-from claimline.hosted.records import REPORT_CHUNKS, REPORTS, SUMMARIES, VIDEOS, Filing
+from claimline.hosted.records import REPORT_CHUNKS, REPORTS, SUMMARIES, VIDEOS, VideoRecord
 from claimline.hosted.tables import FORMAT, check_format
 from claimline.method.ids import digest, sha256
 from claimline.method.report import Report
@@ -52,33 +52,33 @@ def read(store: Store, video_id: str) -> Published:
     raise Unavailable("The report is being rewritten. Try again.", retry_after=1)
 
 
-def missing(filing: Filing | None) -> NotFound:
-    if filing is not None and filing.taken_down:
+def missing(record: VideoRecord | None) -> NotFound:
+    if record is not None and record.taken_down:
         return TakenDown("A moderator has taken this report down.")
     return NotFound("There is no report for this video yet.")
 
 
-def write(transaction: Transaction, filing: Filing, published: Published) -> Filing:
-    video_id, data = filing.video.id, published.gzipped
+def write(transaction: Transaction, record: VideoRecord, published: Published) -> VideoRecord:
+    video_id, data = record.video.id, published.gzipped
     parts = [data[at : at + _CHUNK_BYTES] for at in range(0, len(data), _CHUNK_BYTES)]
     shared = {"format": FORMAT, "etag": published.etag, "listed": published.listed}
     head = {"complete": published.complete, "chunks": len(parts), "body": parts[0]}
     transaction.put(REPORTS, video_id, shared | head)
     for number, part in enumerate(parts[1:], start=1):
         transaction.put(REPORT_CHUNKS, _chunk_id(video_id, number), shared | {"body": part})
-    for number in range(len(parts), filing.chunks):
+    for number in range(len(parts), record.chunks):
         transaction.delete(REPORT_CHUNKS, _chunk_id(video_id, number))
-    return filing.but(etag=published.etag, chunks=len(parts))
+    return record.but(etag=published.etag, chunks=len(parts))
 
 
-def withdraw(transaction: Transaction, filing: Filing) -> Filing:
+def withdraw(transaction: Transaction, record: VideoRecord) -> VideoRecord:
     """Also fences out any publication that is under way."""
-    video_id = filing.video.id
+    video_id = record.video.id
     transaction.delete(REPORTS, video_id)
     SUMMARIES.delete(transaction, video_id)
-    for number in range(1, filing.chunks):
+    for number in range(1, record.chunks):
         transaction.delete(REPORT_CHUNKS, _chunk_id(video_id, number))
-    return filing.but(etag=None, chunks=0, published=filing.ticket)
+    return record.but(etag=None, chunks=0, published=record.ticket)
 
 
 def _chunk_id(video_id: str, number: int) -> str:

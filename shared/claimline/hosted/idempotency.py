@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from claimline.errors import BadInput
-from claimline.hosted.records import REQUESTS, Remembered
+from claimline.hosted.records import REQUESTS, AnsweredRequest
 from claimline.method.constants import DAY
 from claimline.method.ids import digest
 from claimline.ports.storage import Transaction
 
 
 @dataclass(frozen=True)
-class Once:
+class IdempotentRequest:
     """Call both methods inside the transaction that does the work. With no key they do nothing."""
 
     account_id: str
@@ -30,7 +30,7 @@ class Once:
 
     def remember(self, transaction: Transaction, result: str, now: float) -> None:
         if self.key:
-            record = Remembered(
+            record = AnsweredRequest(
                 account_id=self.account_id,
                 fingerprint=self.fingerprint,
                 result=result,

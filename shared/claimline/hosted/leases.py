@@ -4,15 +4,15 @@ import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Self
 
 from claimline.errors import Unavailable
 from claimline.hosted.errors import Busy
-from claimline.hosted.hub import Hub
-from claimline.hosted.records import LEASES, Held
+from claimline.hosted.records import LEASES, LeaseRecord, Now
 from claimline.hosted.tables import transact
 from claimline.method.constants import DAY
-from claimline.ports.storage import T, Transaction
+from claimline.ports.storage import Store, T, Transaction
 
 _RENEWALS_PER_LEASE = 3
 
@@ -20,14 +20,16 @@ _RENEWALS_PER_LEASE = 3
 class Lease:
     """Entering raises `Busy` while another holds it. It is short, and renewed while held."""
 
-    def __init__(self, hub: Hub, name: str) -> None:
-        self._hub = hub
+    def __init__(self, store: Store, now: Now, seconds: float, name: str) -> None:
+        self._store = store
+        self._now = now
+        self._seconds = seconds
         self._name = name
         self._over = threading.Event()
         self.holder = secrets.token_hex(8)
 
     def __enter__(self) -> Self:
-        transact(self._hub.store, self._take)
+        transact(self._store, self._take)
         threading.Thread(target=self._keep, name="lease", daemon=True).start()
         return self
 
@@ -38,7 +40,7 @@ class Lease:
                 self.commit(lambda _: None, last=True)
 
     def is_taken(self) -> bool:
-        return self._left(self._hub.store) > 0
+        return self._left(self._store) > 0
 
     def commit(self, work: Callable[[Transaction], T], *, last: bool = False) -> T:
         """Run `work` only if the lease is still ours. `last` gives it up in the same step."""
@@ -51,14 +53,14 @@ class Lease:
                 LEASES.delete(transaction, self._name)
             return work(transaction)
 
-        result = transact(self._hub.store, fenced)
+        result = transact(self._store, fenced)
         if last:
             self._over.set()
         return result
 
     def _left(self, source: Transaction) -> float:
         held = LEASES.get(source, self._name)
-        return 0.0 if held is None else held.until - self._hub.now()
+        return 0.0 if held is None else held.until - self._now()
 
     def _take(self, transaction: Transaction) -> None:
         if (left := self._left(transaction)) > 0:
@@ -66,17 +68,26 @@ class Lease:
         self._extend(transaction)
 
     def _extend(self, transaction: Transaction) -> None:
-        until = self._hub.now() + self._hub.settings.lease_seconds
-        held = Held(holder=self.holder, until=until, expires_at=until + DAY)
+        until = self._now() + self._seconds
+        held = LeaseRecord(holder=self.holder, until=until, expires_at=until + DAY)
         LEASES.put(transaction, self._name, held)
 
     def _keep(self) -> None:
-        while not self._over.wait(self._hub.settings.lease_seconds / _RENEWALS_PER_LEASE):
+        while not self._over.wait(self._seconds / _RENEWALS_PER_LEASE):
             with suppress(Unavailable):
                 self.commit(self._extend)
 
 
-def release_all(hub: Hub) -> None:
-    """For a server that starts where one was killed. A holder that still lives is only fenced."""
-    for name, _ in LEASES.scan(hub.store):
-        LEASES.delete(hub.store, name)
+@dataclass(frozen=True)
+class Leases:
+    store: Store
+    now: Now
+    seconds: float
+
+    def named(self, name: str) -> Lease:
+        return Lease(self.store, self.now, self.seconds, name)
+
+    def release_all(self) -> None:
+        """For a server that starts where one was killed. A holder that lives is only fenced."""
+        for name, _ in LEASES.scan(self.store):
+            LEASES.delete(self.store, name)

@@ -8,6 +8,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
+from claimline.errors import ClaimlineError
+from claimline.hosted.errors import Busy
+from claimline.ports.queue import Task
+
+log = logging.getLogger(__name__)
+
 _analysis_id: ContextVar[str | None] = ContextVar("analysis_id", default=None)
 # Nothing else that a caller attaches to a record is written.
 _FIELDS = ("analysis_id", "event", "code", "cost_usd", "counts")
@@ -20,6 +26,18 @@ def about(analysis_id: str | None) -> Iterator[None]:
         yield
     finally:
         _analysis_id.reset(token)
+
+
+@contextmanager
+def about_task(task: Task) -> Iterator[None]:
+    with about(str(task.payload.get("analysis_id", "")) or None):
+        try:
+            yield
+        except ClaimlineError as error:
+            if not isinstance(error, Busy):
+                facts = {"event": "task_failed", "code": error.code}
+                log.warning("A %s task will be tried again.", task.kind, extra=facts)
+            raise
 
 
 class JsonLines(logging.Formatter):

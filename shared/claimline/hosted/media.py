@@ -2,53 +2,70 @@
 
 import itertools
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from claimline.errors import BadInput, Unavailable
 from claimline.files import read_head
 from claimline.hosted.ending import MEDIA
-from claimline.hosted.hub import Hub
-from claimline.hosted.records import temporary_key
+from claimline.hosted.records import frame_use_key, temporary_key
 from claimline.method.constants import MAX_MEDIA_BYTES
-from claimline.method.report import Video
+from claimline.method.report import Report, Video
+from claimline.pipeline import observe
 from claimline.pipeline.content import VideoContent
-from claimline.pipeline.observe import from_media
 from claimline.ports.budget import Budget
+from claimline.ports.download import Downloader
 from claimline.ports.engine import Engine, Media
+from claimline.ports.media import MediaLab
+from claimline.ports.storage import Blobs
 from claimline.video.media import HEAD_BYTES, container_of
 
 
-@contextmanager
-def on_disk(hub: Hub, analysis_id: str, url: str | None, budget: Budget) -> Iterator[Path | None]:
-    """Downloaded once for the analysis. None when there is no address."""
-    if url is None:
-        yield None
-        return
-    key = temporary_key(analysis_id, MEDIA)
-    if not hub.blobs.exists(key):
-        hub.blobs.write(key, _if_media(hub.downloader.stream(url, MAX_MEDIA_BYTES, budget)))
-    chunks = hub.blobs.read(key)
-    if chunks is None:
-        raise Unavailable("The downloaded file has gone from the blob store.")
-    with tempfile.TemporaryDirectory(prefix="claimline-") as folder:
-        path = Path(folder) / MEDIA
-        with path.open("wb") as file:
-            file.writelines(chunks)
-        try:
-            yield path
-        except BadInput as error:
-            # The reason is shown to the user, to whom our path means nothing.
-            raise BadInput(str(error).replace(str(path), "The file"), code=error.code) from None
+@dataclass(frozen=True)
+class MediaFiles:
+    blobs: Blobs
+    downloader: Downloader
+    lab: Callable[[], MediaLab | None]
+    """None where the `local` extra is not installed."""
 
+    @contextmanager
+    def on_disk(self, analysis_id: str, url: str | None, budget: Budget) -> Iterator[Path | None]:
+        """Downloaded once for the analysis. None when there is no address."""
+        if url is None:
+            yield None
+            return
+        key = temporary_key(analysis_id, MEDIA)
+        if not self.blobs.exists(key):
+            self.blobs.write(key, _if_media(self.downloader.stream(url, MAX_MEDIA_BYTES, budget)))
+        chunks = self.blobs.read(key)
+        if chunks is None:
+            raise Unavailable("The downloaded file has gone from the blob store.")
+        with tempfile.TemporaryDirectory(prefix="claimline-") as folder:
+            path = Path(folder) / MEDIA
+            with path.open("wb") as file:
+                file.writelines(chunks)
+            try:
+                yield path
+            except BadInput as error:
+                # The reason is shown to the user, to whom our path means nothing.
+                raise BadInput(str(error).replace(str(path), "The file"), code=error.code) from None
 
-def subject_of(hub: Hub, path: Path, video: Video, engine: Engine, budget: Budget) -> VideoContent:
-    if hub.media_lab is not None:
-        return from_media(path, video, hub.media_lab, budget, can_watch=engine.info.watches)
-    container = container_of(read_head(path, HEAD_BYTES))
-    media = Media(path=path, mime_type=container.video_type) if container else Media(path=path)
-    return VideoContent(video=video, media=media)
+    def content_of(self, path: Path, video: Video, engine: Engine, budget: Budget) -> VideoContent:
+        if (lab := self.lab()) is not None:
+            return observe.from_media(path, video, lab, budget, can_watch=engine.info.watches)
+        container = container_of(read_head(path, HEAD_BYTES))
+        media = Media(path=path, mime_type=container.video_type) if container else Media(path=path)
+        return VideoContent(video=video, media=media)
+
+    def with_frames(self, draft: Report, path: Path) -> Report:
+        if (lab := self.lab()) is None:
+            return draft
+        draft = observe.with_frames(draft, path, lab, self.blobs)
+        for sha256 in {frame.sha256 for frame in draft.observed.frames}:
+            self.blobs.write(frame_use_key(sha256, draft.video.id), [])
+        return draft
 
 
 def _if_media(chunks: Iterator[bytes]) -> Iterator[bytes]:

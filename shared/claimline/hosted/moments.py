@@ -1,17 +1,18 @@
 """The moment check as a service. Nothing here stores or logs who asked about what."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from claimline.errors import BadInput, ClaimlineError, Unavailable
 from claimline.hosted import spending
-from claimline.hosted.details import listing_of
+from claimline.hosted.drafts import Drafts
 from claimline.hosted.errors import NotFound, TakenDown
-from claimline.hosted.hub import Hub
-from claimline.hosted.publishing import current_draft
 from claimline.hosted.quotas import Quota
-from claimline.hosted.records import Account
+from claimline.hosted.records import Account, Now
+from claimline.hosted.spending import DailySpending
 from claimline.hosted.tables import transact
+from claimline.hosted.video_details import VideoDetails
 from claimline.method.card import Card
 from claimline.method.constants import HOUR, MOMENT_AFTER, MOMENT_BEFORE
 from claimline.method.report import Video
@@ -19,57 +20,86 @@ from claimline.method.transcript import Transcript
 from claimline.pipeline.claim_cache import ClaimCache
 from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
 from claimline.pipeline.content import VideoContent
+from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Media
+from claimline.ports.engine import Engine, Media
+from claimline.ports.storage import Store
 from claimline.video.links import parse_link, watch_url
 
 # Hosting gives up on a request after 60 s, and looking the video up may take 15 of them.
 MOMENT_SECONDS = 40
 
 
-def claims_at(
-    hub: Hub, who: Account, at: float, captions: Transcript | None, video: str | None
-) -> list[SpokenClaim]:
-    """From the captions sent; else the stored transcript; else that part of the video itself."""
-    if captions is None and video is None:
-        raise BadInput("Send `captions`, or a `video_id` or `url`.")
-    with _metered(hub, who, "look-ups of a moment's claims") as budget:
-        subject = _from_captions(captions, at) if captions else _from_video(hub, video or "")
-        return claims_around(subject, at, hub.engine, budget)
+@dataclass(frozen=True)
+class MomentChecks:
+    store: Store
+    now: Now
+    engine: Engine
+    verifier: Callable[[], Verifier]
+    cache: Callable[[], ClaimCache]
+    spending: DailySpending
+    drafts: Drafts
+    details: VideoDetails
+    checks_per_day: int
+    cost_cap_usd: float
 
+    def claims_at(
+        self, who: Account, at: float, captions: Transcript | None, video: str | None
+    ) -> list[SpokenClaim]:
+        """From the captions sent; else the stored transcript; else that part of the video."""
+        if captions is None and video is None:
+            raise BadInput("Send `captions`, or a `video_id` or `url`.")
+        with self._metered(who, "look-ups of a moment's claims") as budget:
+            subject = _from_captions(captions, at) if captions else self._from_video(video or "")
+            return claims_around(subject, at, self.engine, budget)
 
-def check(hub: Hub, who: Account, text: str, *, unclear: bool) -> Card:
-    """A claim that was checked recently is free."""
-    claim = clean_claim(text)
-    cache = ClaimCache(hub.store, hub.fingerprint, hub.clock)
-    if kept := cache.get(claim, unclear=unclear):
-        return kept
-    with _metered(hub, who, "moment checks") as budget:
-        card = check_claim(claim, hub.verifier, budget, unclear=unclear)
-        if card.check in ("search_unavailable", "out_of_time"):
-            raise Unavailable(card.explanation, code=card.check)
-    cache.put(card, unclear=unclear)
-    return card
+    def check(self, who: Account, text: str, *, unclear: bool) -> Card:
+        """A claim that was checked recently is free."""
+        claim = clean_claim(text)
+        cache = self.cache()
+        if kept := cache.get(claim, unclear=unclear):
+            return kept
+        with self._metered(who, "moment checks") as budget:
+            card = check_claim(claim, self.verifier(), budget, unclear=unclear)
+            if card.check in ("search_unavailable", "out_of_time"):
+                raise Unavailable(card.explanation, code=card.check)
+        cache.put(card, unclear=unclear)
+        return card
 
+    @contextmanager
+    def _metered(self, who: Account, what: str) -> Iterator[Budget]:
+        """One use of a quota, given back if the fault is ours; and the day's spending."""
+        self.spending.refuse_if_paused()
+        self.spending.refuse_past_the_cap()
+        quota = Quota(what, self.checks_per_day)
+        # To the hour: an exact time could be matched with a cached card's time of retrieval.
+        hour = self.now() // HOUR * HOUR
+        transact(self.store, lambda transaction: quota.take_in(transaction, who.id, hour))
+        meter = spending.OperatorMeter(self.cost_cap_usd, own_key=False)
+        try:
+            yield Budget(MOMENT_SECONDS, meter)
+        except ClaimlineError as error:
+            if not isinstance(error, BadInput):
+                quota.give_back(self.store, who.id, hour)
+            raise
+        finally:
+            transact(self.store, lambda t: spending.book(t, hour, spent=meter.operator_usd))
 
-@contextmanager
-def _metered(hub: Hub, who: Account, what: str) -> Iterator[Budget]:
-    """One use of a quota, given back if the fault is ours; and the day's spending."""
-    spending.refuse_if_paused(hub)
-    spending.refuse_past_the_cap(hub)
-    quota = Quota(what, hub.settings.moment_checks)
-    # To the hour: an exact time could be matched with a cached card's time of retrieval.
-    hour = hub.now() // HOUR * HOUR
-    transact(hub.store, lambda transaction: quota.take_in(transaction, who.id, hour))
-    tally = spending.Tally(hub.general.cost_cap_usd, own_key=False)
-    try:
-        yield Budget(MOMENT_SECONDS, tally)
-    except ClaimlineError as error:
-        if not isinstance(error, BadInput):
-            quota.give_back(hub, who.id, hour)
-        raise
-    finally:
-        transact(hub.store, lambda t: spending.book(t, hour, spent=tally.operator_usd))
+    def _from_video(self, id_or_link: str) -> VideoContent:
+        video_id = parse_link(id_or_link).id if "/" in id_or_link else id_or_link
+        try:
+            draft = self.drafts.current(video_id)
+        except TakenDown:
+            raise
+        except NotFound:
+            video = self.details.listing_of(_youtube_id(video_id)).video
+        else:
+            if draft.observed.segments:
+                return VideoContent(
+                    video=draft.video, transcript=Transcript(segments=draft.observed.segments)
+                )
+            video = draft.video
+        return VideoContent(video=video, media=Media(url=video.url) if video.youtube_id else None)
 
 
 def _from_captions(captions: Transcript, at: float) -> VideoContent:
@@ -84,23 +114,6 @@ def _from_captions(captions: Transcript, at: float) -> VideoContent:
             captions = captions.but(segments=tuple(moved))
     video = Video(id="moment", duration=at + MOMENT_AFTER, language=captions.language)
     return VideoContent(video=video, transcript=captions)
-
-
-def _from_video(hub: Hub, id_or_link: str) -> VideoContent:
-    video_id = parse_link(id_or_link).id if "/" in id_or_link else id_or_link
-    try:
-        draft = current_draft(hub, video_id)
-    except TakenDown:
-        raise
-    except NotFound:
-        video = listing_of(hub, _youtube_id(video_id)).video
-    else:
-        if draft.observed.segments:
-            return VideoContent(
-                video=draft.video, transcript=Transcript(segments=draft.observed.segments)
-            )
-        video = draft.video
-    return VideoContent(video=video, media=Media(url=video.url) if video.youtube_id else None)
 
 
 def _youtube_id(video_id: str) -> str:

@@ -6,8 +6,7 @@ from contextlib import suppress
 from claimline.errors import Unavailable
 from claimline.evidence.urls import canonical_url
 from claimline.hosted.errors import Busy
-from claimline.hosted.hub import Hub
-from claimline.hosted.leases import Lease
+from claimline.hosted.leases import Leases
 from claimline.hosted.records import Analysis, temporary_key
 from claimline.hosted.tables import find_blob, save_blob
 from claimline.method.ids import digest
@@ -15,6 +14,7 @@ from claimline.method.model import Model
 from claimline.method.source import Reason
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Document, NotASource, Reader
+from claimline.ports.storage import Blobs
 
 _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 1.0
@@ -27,8 +27,9 @@ class _Outcome(Model):
 
 
 class SharedReader:
-    def __init__(self, hub: Hub, analysis: Analysis, reader: Reader) -> None:
-        self._hub = hub
+    def __init__(self, blobs: Blobs, leases: Leases, analysis: Analysis, reader: Reader) -> None:
+        self._blobs = blobs
+        self._leases = leases
         self._analysis = analysis
         self._reader = reader
 
@@ -47,11 +48,11 @@ class SharedReader:
         raise Unavailable(outcome.message)
 
     def _kept(self, key: str) -> _Outcome | None:
-        return find_blob(self._hub.blobs, key, _Outcome)
+        return find_blob(self._blobs, key, _Outcome)
 
     def _fetched(self, url: str, name: str, key: str, budget: Budget) -> _Outcome | None:
         """None while another worker is fetching it."""
-        with suppress(Busy), Lease(self._hub, name):
+        with suppress(Busy), self._leases.named(name):
             if kept := self._kept(key):
                 return kept
             try:
@@ -60,6 +61,6 @@ class SharedReader:
                 outcome = _Outcome(reason=error.reason, message=str(error))
             except Unavailable as error:
                 outcome = _Outcome(message=str(error))
-            save_blob(self._hub.blobs, key, outcome)
+            save_blob(self._blobs, key, outcome)
             return outcome
         return None

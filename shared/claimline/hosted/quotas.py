@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from claimline.errors import RateLimited
-from claimline.hosted.hub import Hub
-from claimline.hosted.records import QUOTAS, Uses
+from claimline.hosted.records import QUOTAS, QuotaUses
 from claimline.hosted.tables import transact
 from claimline.method.constants import DAY
 from claimline.method.ids import digest
-from claimline.ports.storage import Transaction
+from claimline.ports.storage import Store, Transaction
 
 
 @dataclass(frozen=True)
@@ -19,17 +18,16 @@ class Quota:
     """Names the quota, in the plural, as its refusal will: "moment checks"."""
     limit: int
 
-    def take(self, hub: Hub, who: str) -> float:
+    def take(self, store: Store, who: str, now: float) -> float:
         """Returns the slot. Raises `RateLimited`, with the wait, when there is none."""
-        now = hub.now()
-        transact(hub.store, lambda transaction: self.take_in(transaction, who, now))
+        transact(store, lambda transaction: self.take_in(transaction, who, now))
         return now
 
-    def give_back(self, hub: Hub, who: str, slot: float) -> None:
-        transact(hub.store, lambda transaction: self.give_back_in(transaction, who, slot))
+    def give_back(self, store: Store, who: str, slot: float) -> None:
+        transact(store, lambda transaction: self.give_back_in(transaction, who, slot))
 
-    def left(self, hub: Hub, who: str) -> int:
-        return max(0, self.limit - len(self._times(hub.store, who, hub.now())))
+    def left(self, store: Store, who: str, now: float) -> int:
+        return max(0, self.limit - len(self._times(store, who, now)))
 
     def take_in(self, transaction: Transaction, who: str, now: float) -> None:
         times = self._times(transaction, who, now)
@@ -52,5 +50,5 @@ class Quota:
         return [time for time in (uses.times if uses else ()) if time > now - DAY]
 
     def _save(self, transaction: Transaction, who: str, times: list[float]) -> None:
-        uses = Uses(times=tuple(times), expires_at=max(times, default=0.0) + DAY)
+        uses = QuotaUses(times=tuple(times), expires_at=max(times, default=0.0) + DAY)
         QUOTAS.put(transaction, digest(self.what, who), uses)

@@ -1,14 +1,19 @@
 """Everything that the hosted service stores, and where. Times are seconds since the epoch."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
 from claimline.hosted.tables import Table
+from claimline.method.constants import HOUR
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import Score, Status, Usage, Video
 
+Now = Callable[[], float]
+"""Reads the clock."""
 Role = Literal["moderator", "operator"]
+Stop = Literal["cost_cap", "engine_refused", "not_configured"]
 EntryKind = Literal["grant", "charge", "refund"]
 
 
@@ -42,7 +47,7 @@ class Entry(Model):
 class Analysis(Model):
     id: str
     video: Video
-    """Without YouTube's details, which only the `Filing` keeps."""
+    """Without YouTube's details, which only the `VideoRecord` keeps."""
     version: int
     created_at: float
     status: Status = "queued"
@@ -72,13 +77,14 @@ class Analysis(Model):
     any_checked: bool = False
     waiting: tuple[str, ...] = ()
     wave: int = 0
+    """The number of the latest batch of passages: see `batches`."""
     checking: tuple[str, ...] = ()
-    """The passages of the open wave, each of which may spend `allowance_usd`."""
+    """The passages of the open batch, each of which may spend `allowance_usd`."""
     allowance_usd: float = 0.0
     least_usd: float = 0.0
     queued: bool = False
     ends_at: float = 0.0
-    stopped: Literal["cost_cap", "engine_refused"] | None = None
+    stopped: Stop | None = None
     finishing: bool = False
     """The second pass is over, and the report does not say so yet."""
     retries: int = 0
@@ -92,19 +98,19 @@ class Analysis(Model):
         return self.status in ("complete", "failed")
 
 
-class Checked(Model):
+class PassageRecord(Model):
     """A passage as it now stands. It takes the place of the draft's."""
 
     analysis_id: str
     passage: Passage
     wave: int = 0
-    """The last wave that ended for it. The fields below are of that wave."""
+    """The last batch that ended for it. The fields below are of that batch."""
     usage: Usage = Usage()
     operator_usd: float = 0.0
-    stopped: Literal["cost_cap", "engine_refused"] | None = None
+    stopped: Stop | None = None
 
 
-class Filing(Model):
+class VideoRecord(Model):
     """One video: which analysis its report shows, and what has happened to it since."""
 
     video: Video
@@ -147,23 +153,27 @@ class Summary(Model):
         return self.analysed_at.timestamp()
 
 
-class Pointer(Model):
+class Alias(Model):
+    """From the hash of an upload to its video's id."""
+
     to: str
 
 
-class Remembered(Model):
+class AnsweredRequest(Model):
+    """A request that came with an idempotency key, and its result."""
+
     account_id: str
     fingerprint: str
     result: str
     expires_at: float
 
 
-class Uses(Model):
+class QuotaUses(Model):
     times: tuple[float, ...]
     expires_at: float
 
 
-class Held(Model):
+class LeaseRecord(Model):
     holder: str
     until: float
     expires_at: float
@@ -184,7 +194,7 @@ class Switch(Model):
     paused: bool = False
 
 
-class Owed(Model):
+class PendingPublication(Model):
     """A publication that was queued. If it is still here when due, its task was lost."""
 
     video_id: str
@@ -194,21 +204,23 @@ class Owed(Model):
 ACCOUNTS = Table("accounts", Account)
 LEDGER = Table("ledger", Entry, ("account_id", "number"))
 ANALYSES = Table("analyses", Analysis, ("account_id", "video_id", "due_at"))
-PASSAGES = Table("passages", Checked, ("analysis_id", "wave"))
-VIDEOS = Table("videos", Filing, ("stale_at", "refresh_at"))
+PASSAGES = Table("passages", PassageRecord, ("analysis_id", "wave"))
+VIDEOS = Table("videos", VideoRecord, ("stale_at", "refresh_at"))
 SUMMARIES = Table("summaries", Summary, ("at", "url_sha256", "id_sha256"))
-ALIASES = Table("aliases", Pointer)
-REQUESTS = Table("requests", Remembered, ("account_id", "expires_at"))
-QUOTAS = Table("quotas", Uses, ("expires_at",))
-LEASES = Table("leases", Held, ("expires_at",))
+ALIASES = Table("aliases", Alias)
+REQUESTS = Table("requests", AnsweredRequest, ("account_id", "expires_at"))
+QUOTAS = Table("quotas", QuotaUses, ("expires_at",))
+LEASES = Table("leases", LeaseRecord, ("expires_at",))
 OWN_KEYS = Table("own_keys", SealedKey, ("expires_at",))
 SPEND = Table("spend", Spend, ("expires_at",))
 SWITCHES = Table("switches", Switch)
-OWED = Table("owed", Owed, ("due_at",))
+PENDING_PUBLICATIONS = Table("owed", PendingPublication, ("due_at",))
 # These hold gzipped JSON that clients read as it is: see `documents`.
 REPORTS = "reports"
 REPORT_CHUNKS = "report_chunks"
 
+GIVE_UP_SECONDS = 6 * HOUR
+"""No analysis runs for longer."""
 TEMPORARY = "tmp/analyses/"
 
 
@@ -222,6 +234,10 @@ def temporary_key(analysis_id: str, name: str) -> str:
 
 def video_key(video_id: str, name: str = "") -> str:
     return f"videos/{video_id}/{name}"
+
+
+def version_key(video_id: str, version: int) -> str:
+    return video_key(video_id, f"version-{version}")
 
 
 def frame_use_key(frame_sha256: str, video_id: str = "") -> str:

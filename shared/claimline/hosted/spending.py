@@ -2,16 +2,16 @@
 
 import logging
 import random
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from claimline.errors import RateLimited, Unavailable
-from claimline.hosted.hub import Hub
-from claimline.hosted.records import SPEND, SWITCHES, Spend, Switch
+from claimline.hosted.records import SPEND, SWITCHES, Now, Spend, Switch
 from claimline.method.constants import DAY, MINUTE
 from claimline.method.model import Model
 from claimline.method.report import Usage
 from claimline.ports.budget import Meter
-from claimline.ports.storage import Transaction
+from claimline.ports.storage import Store, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,13 @@ class DaySpend(Model):
     """The estimated cost of analyses that began on this day and still run."""
 
 
-class Tally(Meter):
+class Spending(Model):
+    paused: bool
+    daily_cap_usd: float
+    days: list[DaySpend]
+
+
+class OperatorMeter(Meter):
     """Also knows the operator's share: a user's own key pays for the model, but not for search."""
 
     def __init__(self, cap_usd: float, used: Usage | None = None, *, own_key: bool) -> None:
@@ -57,51 +63,56 @@ def book(transaction: Transaction, at: float, *, spent: float = 0, reserved: flo
     SPEND.put(transaction, shard, new)
 
 
-def spend_on(hub: Hub, at: float) -> DaySpend:
-    found = SPEND.get_many(hub.store, [f"{shard}.{_day(at)}" for shard in range(_SHARDS)])
-    shards = [shard for shard in found if shard]
-    return DaySpend(
-        day=_day(at),
-        spent_usd=round(sum(shard.spent_usd for shard in shards), 6),
-        reserved_usd=max(0.0, round(sum(shard.reserved_usd for shard in shards), 6)),
-    )
+@dataclass(frozen=True)
+class DailySpending:
+    store: Store
+    now: Now
+    cap_usd: float
 
-
-def is_paused(hub: Hub) -> bool:
-    return (SWITCHES.get(hub.store, _SWITCH) or Switch()).paused
-
-
-def pause(hub: Hub, paused: bool) -> None:
-    SWITCHES.put(hub.store, _SWITCH, Switch(paused=paused))
-
-
-def refuse_if_paused(hub: Hub) -> None:
-    if is_paused(hub):
-        raise Unavailable(
-            "New analyses are paused. Stored reports can still be read.",
-            code="paused",
-            retry_after=10 * MINUTE,
+    def spend_on(self, at: float) -> DaySpend:
+        found = SPEND.get_many(self.store, [f"{shard}.{_day(at)}" for shard in range(_SHARDS)])
+        shards = [shard for shard in found if shard]
+        return DaySpend(
+            day=_day(at),
+            spent_usd=round(sum(shard.spent_usd for shard in shards), 6),
+            reserved_usd=max(0.0, round(sum(shard.reserved_usd for shard in shards), 6)),
         )
 
+    def overview(self, days: int) -> Spending:
+        recent = [self.spend_on(self.now() - ago * DAY) for ago in range(days)]
+        return Spending(paused=self.is_paused(), daily_cap_usd=self.cap_usd, days=recent)
 
-def refuse_past_the_cap(hub: Hub, estimate_usd: float = 0.0) -> None:
-    """Call before starting anything that may cost the operator money."""
-    now = hub.now()
-    today = spend_on(hub, now)
-    if today.spent_usd + today.reserved_usd + estimate_usd > hub.settings.daily_cap_usd:
-        raise RateLimited(
-            "The service has reached its spending cap for today. Try again tomorrow (UTC).",
-            code="daily_cap",
-            retry_after=DAY - now % DAY,
-        )
+    def is_paused(self) -> bool:
+        return (SWITCHES.get(self.store, _SWITCH) or Switch()).paused
 
+    def pause(self, paused: bool) -> None:
+        SWITCHES.put(self.store, _SWITCH, Switch(paused=paused))
 
-def warn_if_near_the_cap(hub: Hub) -> None:
-    today = spend_on(hub, hub.now())
-    usd = today.spent_usd + today.reserved_usd
-    if usd > _NEAR_THE_CAP * hub.settings.daily_cap_usd:
-        facts = {"event": "spend_high", "cost_usd": usd}
-        log.warning("Today's spending is near its cap.", extra=facts)
+    def refuse_if_paused(self) -> None:
+        if self.is_paused():
+            raise Unavailable(
+                "New analyses are paused. Stored reports can still be read.",
+                code="paused",
+                retry_after=10 * MINUTE,
+            )
+
+    def refuse_past_the_cap(self, estimate_usd: float = 0.0) -> None:
+        """Call before starting anything that may cost the operator money."""
+        now = self.now()
+        today = self.spend_on(now)
+        if today.spent_usd + today.reserved_usd + estimate_usd > self.cap_usd:
+            raise RateLimited(
+                "The service has reached its spending cap for today. Try again tomorrow (UTC).",
+                code="daily_cap",
+                retry_after=DAY - now % DAY,
+            )
+
+    def warn_if_near_the_cap(self) -> None:
+        today = self.spend_on(self.now())
+        usd = today.spent_usd + today.reserved_usd
+        if usd > _NEAR_THE_CAP * self.cap_usd:
+            facts = {"event": "spend_high", "cost_usd": usd}
+            log.warning("Today's spending is near its cap.", extra=facts)
 
 
 def _day(at: float) -> date:

@@ -6,29 +6,33 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from claimline.errors import RateLimited, Unavailable
-from claimline.hosted import accounts, details, documents, own_keys, spending
-from claimline.hosted.hub import Hub
-from claimline.hosted.idempotency import Once
+from claimline.hosted import documents, spending
+from claimline.hosted.accounts import Accounts, require_full_account
+from claimline.hosted.idempotency import IdempotentRequest
 from claimline.hosted.orders import Checkpoint, Order
+from claimline.hosted.own_keys import OwnKeys
 from claimline.hosted.records import (
     ALIASES,
     ANALYSES,
     OWN_KEYS,
     VIDEOS,
     Account,
+    Alias,
     Analysis,
-    Filing,
-    Pointer,
-    SealedKey,
+    Now,
+    VideoRecord,
     temporary_key,
     without_details,
 )
+from claimline.hosted.spending import DailySpending
 from claimline.hosted.tables import save_blob, transact
+from claimline.hosted.video_details import VideoDetails, with_listing
 from claimline.method.constants import HOUR, MINUTE, REANALYSIS_INTERVAL
 from claimline.method.ids import digest
 from claimline.method.model import Model
-from claimline.ports.queue import Task
-from claimline.ports.storage import Transaction
+from claimline.ports.engine import Engine
+from claimline.ports.queue import Queue, Task
+from claimline.ports.storage import Blobs, Store, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -49,65 +53,120 @@ class Estimate(Model):
     """There is a report, or one is being made, so asking for it costs nothing."""
 
 
-def estimate(hub: Hub, order: Order) -> Estimate:
-    filing = order.filing(hub.store)
-    known = _existing(hub.store, filing, hub.now(), reanalyse=False)
-    video = filing.video if filing and known else _completed(hub, order).video
-    duration = known.video.duration if known else video.duration
-    return Estimate(
-        video_id=video.id or None,
-        title=video.title,
-        duration=duration,
-        credits=accounts.price(hub, duration),
-        stored=known is not None,
-    )
+@dataclass(frozen=True)
+class AnalysisStarter:
+    store: Store
+    blobs: Blobs
+    queue: Queue
+    now: Now
+    engine: Engine
+    accounts: Accounts
+    spending: DailySpending
+    own_keys: OwnKeys
+    details: VideoDetails
+    cost_cap_usd: float
+    stall_seconds: float
+
+    def estimate(self, order: Order) -> Estimate:
+        record = order.record(self.store)
+        known = _existing(self.store, record, self.now(), reanalyse=False)
+        video = record.video if record and known else self._completed(order).video
+        duration = known.video.duration if known else video.duration
+        return Estimate(
+            video_id=video.id or None,
+            title=video.title,
+            duration=duration,
+            credits=self.accounts.price(duration),
+            stored=known is not None,
+        )
+
+    def start(
+        self,
+        order: Order,
+        payer: Account | None,
+        *,
+        reanalyse: bool = False,
+        gemini_key: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Analysis:
+        """The new analysis, or the one that is stored or running. With no payer the operator pays.
+
+        Only a new analysis is recorded against the account: to be given a stored one is to read.
+        """
+        asked = digest("analyse", order.name, reanalyse, gemini_key is not None)
+        once = IdempotentRequest(payer.id if payer else "", idempotency_key, asked)
+        if known := _known(self.store, order, once, self.now(), reanalyse=reanalyse):
+            if known.status == "complete" and order.alias is None:
+                self._look_again(order)
+            return known
+        self.spending.refuse_if_paused()
+        analysis_id = _new_id(self.now())
+        if gemini_key is not None and payer is not None:
+            require_full_account(payer)
+        sealed = None if gemini_key is None else self.own_keys.seal(analysis_id, gemini_key)
+        order = self._completed(order)
+        reserved = 0.0 if sealed else self._likely_cost(order)
+        self.spending.refuse_past_the_cap(reserved)
+        checkpoint = save_blob(self.blobs, temporary_key(analysis_id, "order"), order.work)
+
+        def work(transaction: Transaction) -> Analysis:
+            now = self.now()
+            if known := _known(transaction, order, once, now, reanalyse=reanalyse):
+                return known
+            record = _mark_running(transaction, order, analysis_id, now)
+            analysis = Analysis(
+                id=analysis_id,
+                video=without_details(record.video),
+                version=record.version + 1,
+                created_at=now,
+                due_at=now + self.stall_seconds,
+                account_id=payer.id if payer else None,
+                priced=sealed is not None or order.video.duration is not None,
+                own_key=sealed is not None,
+                reserved_usd=reserved,
+                cap_usd=self.cost_cap_usd,
+                checkpoint=checkpoint,
+            )
+            if sealed:
+                self.own_keys.quota.take_in(transaction, once.account_id, now)
+                OWN_KEYS.put(transaction, analysis_id, sealed)
+            else:
+                credits = self.accounts.price(order.video.duration)
+                analysis = self.accounts.charge(transaction, analysis, credits)
+            spending.book(transaction, now, reserved=reserved)
+            once.remember(transaction, analysis_id, now)
+            return ANALYSES.put(transaction, analysis_id, analysis)
+
+        analysis = transact(self.store, work)
+        if analysis.id == analysis_id:
+            log.info("Started.", extra={"event": "analysis_started", "analysis_id": analysis_id})
+            with suppress(Unavailable):  # It is paid for and stored, so upkeep will queue it.
+                queue_first_pass(self.queue, analysis)
+        return analysis
+
+    def _look_again(self, order: Order) -> None:
+        """Someone wants this report now, which is when a change of length matters."""
+        with suppress(Unavailable):
+            record = order.record(self.store)
+            if record and self.now() - record.details_at >= _DETAILS_TRUSTED_FOR:
+                self.details.refresh(record)
+
+    def _completed(self, order: Order) -> Order:
+        if order.alias is not None:
+            return order
+        listing = self.details.listing_of(order.video.id)
+        return replace(order, video=listing.video, work=Checkpoint(listing=listing))
+
+    def _likely_cost(self, order: Order) -> float:
+        watching = order.work.subject is None and self.engine.info.watches
+        usd = self.engine.estimate_usd(order.video.duration or _LENGTH_TO_ASSUME, watching=watching)
+        return min(usd, self.cost_cap_usd)
 
 
-def start(
-    hub: Hub,
-    order: Order,
-    payer: Account | None,
-    *,
-    reanalyse: bool = False,
-    gemini_key: str | None = None,
-    idempotency_key: str | None = None,
-) -> Analysis:
-    """The new analysis, or the one that is stored or running. With no payer the operator pays.
-
-    Only a new analysis is recorded against the account: to be given a stored one is to read.
-    """
-    asked = digest("analyse", order.name, reanalyse, gemini_key is not None)
-    once = Once(payer.id if payer else "", idempotency_key, asked)
-    if known := _known(hub.store, order, once, hub.now(), reanalyse=reanalyse):
-        if known.status == "complete" and order.alias is None:
-            _look_again(hub, order)
-        return known
-    spending.refuse_if_paused(hub)
-    analysis_id = _new_id(hub.now())
-    sealed = None if gemini_key is None else _sealed(hub, payer, analysis_id, gemini_key)
-    order = _completed(hub, order)
-    reserved = 0.0 if sealed else _likely_cost(hub, order)
-    spending.refuse_past_the_cap(hub, reserved)
-    checkpoint = save_blob(hub.blobs, temporary_key(analysis_id, "order"), order.work)
-    opening = _Opening(hub, order, payer, once, analysis_id, checkpoint, reserved, sealed)
-
-    def work(transaction: Transaction) -> Analysis:
-        now = hub.now()
-        known = _known(transaction, order, once, now, reanalyse=reanalyse)
-        return known or opening.commit(transaction, now)
-
-    analysis = transact(hub.store, work)
-    if analysis.id == analysis_id:
-        log.info("Started.", extra={"event": "analysis_started", "analysis_id": analysis_id})
-        with suppress(Unavailable):  # It is paid for and stored, so upkeep will queue it.
-            queue_first_pass(hub, analysis)
-    return analysis
-
-
-def queue_first_pass(hub: Hub, analysis: Analysis) -> None:
+def queue_first_pass(queue: Queue, analysis: Analysis) -> None:
     payload: dict[str, str | int] = {"analysis_id": analysis.id, "step": analysis.step}
     name = f"{analysis.id}.{analysis.step}.{analysis.nudges}"
-    hub.queue.add(Task(kind="first_pass", name=name, payload=payload))
+    queue.add(Task(kind="first_pass", name=name, payload=payload))
 
 
 def made_at(analysis_id: str) -> float:
@@ -120,23 +179,23 @@ def _new_id(now: float) -> str:
 
 
 def _known(
-    source: Transaction, order: Order, once: Once, now: float, *, reanalyse: bool
+    source: Transaction, order: Order, once: IdempotentRequest, now: float, *, reanalyse: bool
 ) -> Analysis | None:
     earlier = once.earlier(source, now)
     replayed = ANALYSES.get(source, earlier) if earlier else None
-    return replayed or _existing(source, order.filing(source), now, reanalyse=reanalyse)
+    return replayed or _existing(source, order.record(source), now, reanalyse=reanalyse)
 
 
 def _existing(
-    source: Transaction, filing: Filing | None, now: float, *, reanalyse: bool
+    source: Transaction, record: VideoRecord | None, now: float, *, reanalyse: bool
 ) -> Analysis | None:
-    if filing is None:
+    if record is None:
         return None
-    if filing.taken_down:
-        raise documents.missing(filing)
-    if found := filing.running if reanalyse else filing.current or filing.running:
+    if record.taken_down:
+        raise documents.missing(record)
+    if found := record.running if reanalyse else record.current or record.running:
         return ANALYSES.get(source, found)
-    if filing.current and (wait := filing.analysed_at + REANALYSIS_INTERVAL - now) > 0:
+    if record.current and (wait := record.analysed_at + REANALYSIS_INTERVAL - now) > 0:
         raise RateLimited(
             "A video can be analysed again 24 hours after its last analysis.",
             code="too_soon",
@@ -145,79 +204,16 @@ def _existing(
     return None
 
 
-def _look_again(hub: Hub, order: Order) -> None:
-    """Someone wants this report now, which is when a change of length matters."""
-    with suppress(Unavailable):
-        filing = order.filing(hub.store)
-        if filing and hub.now() - filing.details_at >= _DETAILS_TRUSTED_FOR:
-            details.refresh(hub, filing)
-
-
-def _completed(hub: Hub, order: Order) -> Order:
-    if order.alias is not None:
-        return order
-    listing = details.listing_of(hub, order.video.id)
-    return replace(order, video=listing.video, work=Checkpoint(listing=listing))
-
-
-def _sealed(hub: Hub, payer: Account | None, analysis_id: str, key: str) -> SealedKey:
-    if payer is not None:
-        accounts.require_full_account(payer)
-    sealed = own_keys.seal(hub, analysis_id, key)
-    with hub.engine_for(key):  # Refuses what cannot be a key, without calling the model.
-        return sealed
-
-
-def _likely_cost(hub: Hub, order: Order) -> float:
-    watching = order.work.subject is None and hub.engine.info.watches
-    usd = hub.engine.estimate_usd(order.video.duration or _LENGTH_TO_ASSUME, watching=watching)
-    return min(usd, hub.general.cost_cap_usd)
-
-
-@dataclass(frozen=True)
-class _Opening:
-    hub: Hub
-    order: Order
-    payer: Account | None
-    once: Once
-    analysis_id: str
-    checkpoint: str
-    reserved_usd: float
-    sealed: SealedKey | None
-
-    def commit(self, transaction: Transaction, now: float) -> Analysis:
-        hub, order = self.hub, self.order
-        filing = order.filing(transaction) or self._new_filing(transaction)
-        if order.work.listing:
-            filing = details.with_listing(filing, order.work.listing, now)
-        VIDEOS.put(transaction, filing.video.id, filing.but(running=self.analysis_id, tried_at=now))
-        analysis = Analysis(
-            id=self.analysis_id,
-            video=without_details(filing.video),
-            version=filing.version + 1,
-            created_at=now,
-            due_at=now + hub.settings.stall_seconds,
-            account_id=self.payer.id if self.payer else None,
-            priced=self.sealed is not None or order.video.duration is not None,
-            own_key=self.sealed is not None,
-            reserved_usd=self.reserved_usd,
-            cap_usd=hub.general.cost_cap_usd,
-            checkpoint=self.checkpoint,
-        )
-        if self.sealed:
-            own_keys.quota(hub).take_in(transaction, self.once.account_id, now)
-            OWN_KEYS.put(transaction, analysis.id, self.sealed)
-        else:
-            credits = accounts.price(hub, order.video.duration)
-            analysis = accounts.charge(hub, transaction, analysis, credits)
-        spending.book(transaction, now, reserved=self.reserved_usd)
-        self.once.remember(transaction, analysis.id, now)
-        return ANALYSES.put(transaction, analysis.id, analysis)
-
-    def _new_filing(self, transaction: Transaction) -> Filing:
-        video = self.order.video
-        if self.order.alias is None:
-            return Filing(video=video, listed=True)
-        video = video.but(id=f"u{secrets.token_hex(16)}")
-        ALIASES.put(transaction, self.order.alias, Pointer(to=video.id))
-        return Filing(video=video, listed=False, alias=self.order.alias)
+def _mark_running(
+    transaction: Transaction, order: Order, analysis_id: str, now: float
+) -> VideoRecord:
+    record = order.record(transaction)
+    if record is None:
+        video = order.video
+        if order.alias is not None:
+            video = video.but(id=f"u{secrets.token_hex(16)}")
+            ALIASES.put(transaction, order.alias, Alias(to=video.id))
+        record = VideoRecord(video=video, listed=order.alias is None, alias=order.alias)
+    if order.work.listing:
+        record = with_listing(record, order.work.listing, now)
+    return VIDEOS.put(transaction, record.video.id, record.but(running=analysis_id, tried_at=now))

@@ -1,8 +1,8 @@
-"""A property that is built on first use, once, whichever threads ask for it."""
+"""Building a thing only when it is first used, and once, whichever threads ask for it."""
 
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -21,3 +21,16 @@ class BuiltOnce(Generic[T]):
             if name not in built:
                 built[name] = self._build(instance)
         return built[name]
+
+
+class _Forwarder:
+    def __init__(self, find: Callable[[], object]) -> None:
+        self._find = find
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._find(), name)
+
+
+def on_first_use(find: Callable[[], T]) -> T:
+    """Stands for a `BuiltOnce` property, so that to hand a port over is not yet to build it."""
+    return cast(T, _Forwarder(find))

@@ -1,179 +1,352 @@
-"""The hosted service's parts, each built on first use, so that a function pays only for its own."""
+"""The service's use cases, each handed what it uses and nothing else.
 
-import os
-import secrets
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+Each is imported and built when it is first asked for, so that a function pays only for its own.
+"""
+
 from typing import TYPE_CHECKING
 
-from claimline.community.hooks import with_community
-from claimline.errors import NotConfigured
-from claimline.hosted.hub import Hooks
-from claimline.ports.clock import Clock, system_clock
-from claimline.ports.identity import Identity, TaskGuard
-from claimline.ports.queue import Queue
-from claimline.ports.storage import Blobs, Store
-from claimline.settings.base import General
-from claimline.settings.service import ServiceSettings
-from claimline.wiring.backends import Backends
-from claimline.wiring.once import BuiltOnce
+from claimline.hosted.logs import about_task
+from claimline.ports.queue import Task
+from claimline.wiring.once import BuiltOnce, on_first_use
+from claimline.wiring.service_adapters import ServiceAdapters
 
 if TYPE_CHECKING:
-    from claimline.pipeline.second_pass import Verifier
-    from claimline.ports.download import Downloader
-    from claimline.ports.engine import Engine
-    from claimline.ports.evidence import SourcePolicy
-    from claimline.ports.media import MediaLab
-    from claimline.ports.platform import CaptionSource, Catalogue
-    from claimline.wiring.components import Components
+    from claimline.community.appeals import Appeals
+    from claimline.community.carry_over import CarryOver
+    from claimline.community.checking import SourceChecker
+    from claimline.community.counting import VoteCounter
+    from claimline.community.moderation import Moderator
+    from claimline.community.overlay import CommunityOverlay
+    from claimline.community.suggesting import Suggestions
+    from claimline.community.transparency import PublicFigures
+    from claimline.community.voting import Voting
+    from claimline.hosted.account_data import AccountData
+    from claimline.hosted.accounts import Accounts
+    from claimline.hosted.batches import Batches
+    from claimline.hosted.corrections import Corrections
+    from claimline.hosted.drafts import Drafts
+    from claimline.hosted.ending import Endings
+    from claimline.hosted.first_pass_task import FirstPassTask
+    from claimline.hosted.leases import Leases
+    from claimline.hosted.moments import MomentChecks
+    from claimline.hosted.orders import Orders
+    from claimline.hosted.own_keys import OwnKeys
+    from claimline.hosted.publishing import Publishing
+    from claimline.hosted.reports import Reports
+    from claimline.hosted.spending import DailySpending
+    from claimline.hosted.starting import AnalysisStarter
+    from claimline.hosted.verify_pass_task import VerifyPassTask
+    from claimline.hosted.video_details import VideoDetails
 
-_SECRET_FILE = "own-keys.secret"
-_WARM_UP = "The Aldmere Dam is 90 metres tall."
 
+class Service(ServiceAdapters):
+    def run_task(self, task: Task) -> None:
+        """Raises when the task should be delivered again."""
+        payload = task.payload
+        with about_task(task):
+            match task.kind:
+                case "first_pass":
+                    self.first_pass_task.run(task)
+                case "verify_pass":
+                    self.verify_pass_task.run(task)
+                case "rescore" if "video_id" in payload:
+                    self.publishing.publish_pending(task.name, str(payload["video_id"]))
+                case "rescore":
+                    self.vote_counter.changed(str(payload["collection"]), str(payload["id"]))
 
-class Service:
-    """A `Hub`. Each argument that is not given comes from the settings."""
+    def upkeep(self) -> dict[str, int]:
+        from claimline.hosted import upkeep
 
-    def __init__(
-        self,
-        *,
-        data_dir: Path | None = None,
-        offline: bool = False,
-        library: Path | None = None,
-        engine: str | None = None,
-        backend: str | None = None,
-    ) -> None:
-        self.general = General.load(data_dir=data_dir, offline=offline or None, library=library)
-        self.settings = ServiceSettings.load()
-        self.backends = Backends(self.general, backend)
-        self.is_cloud = self.backends.is_cloud
-        self.clock: Clock = system_clock
-        self._engine_name = engine
-
-    @BuiltOnce
-    def hooks(self) -> Hooks:
-        """Every feature that joins in with publishing, changes, accounts or upkeep does so here."""
-        return with_community(self, Hooks())
-
-    def now(self) -> float:
-        return self.clock().timestamp()
-
-    @property
-    def store(self) -> Store:
-        return self.backends.store
-
-    @property
-    def blobs(self) -> Blobs:
-        return self.backends.blobs
-
-    @property
-    def queue(self) -> Queue:
-        return self.backends.queue
-
-    @property
-    def identity(self) -> Identity:
-        return self.backends.identity
-
-    @property
-    def task_guard(self) -> TaskGuard:
-        return self.backends.task_guard
-
-    @BuiltOnce
-    def components(self) -> "Components":
-        from claimline.wiring.components import Components
-
-        components = Components(engine=self._engine_name)
-        components.general, components.backends, components.clock = (
-            self.general,
-            self.backends,
-            lambda: self.clock(),
+        store, now, spending, settings = self.store, self.now, self.spending, self.settings
+        stalled = upkeep.StalledAnalyses(
+            store,
+            now,
+            self.leases,
+            spending,
+            self.first_pass_task,
+            self.batches,
+            self.endings,
+            settings.stall_seconds,
         )
-        return components
+        per_day = 0 if self.general.offline else settings.reanalyses_per_day
+        chores = (
+            self.voting.finish_bans,
+            self.vote_counter.repair,
+            self.appeals.warn_if_overdue,
+            self.public_figures.keep_citations,
+            self.carry_over.run_due,
+        )
+        kinds = {
+            "resumed": stalled.jobs(),
+            "published": upkeep.lost_publications(store, now, self.publishing),
+            "chores": chores,
+            "refreshed": upkeep.old_details(store, now, self.video_details),
+            "reanalysed": upkeep.StaleReports(store, now, spending, self.starter, per_day).jobs(),
+            "expired": () if self.is_cloud else upkeep.expired_records(store, now()),
+            "swept": upkeep.left_over_blobs(store, self.blobs, now()),
+        }
+        return upkeep.upkeep(self.leases, spending, kinds)
 
-    @property
-    def engine(self) -> "Engine":
-        return self.components.engine
+    def moderator(self, account_id: str) -> "Moderator":
+        from claimline.community.moderation import Moderator
 
-    @property
-    def verifier(self) -> "Verifier":
-        return self.components.verifier
+        def amend(video_id: str) -> None:
+            self.carry_over.apply_amendments(video_id)
 
-    @BuiltOnce
-    def fingerprint(self) -> str:
-        return self.components.fingerprint
-
-    @property
-    def policy(self) -> "SourcePolicy":
-        return self.components.policy
-
-    @contextmanager
-    def engine_for(self, gemini_key: str | None) -> Iterator["Engine"]:
-        from claimline.wiring import engines
-
-        if gemini_key is None and not self.engine.info.watches:
-            yield self.engine
-            return
-        # Closing deletes what an engine has uploaded, so one that watches is not shared.
-        name = self._engine_name if gemini_key is None else None
-        with closing(engines.engine(self.general, name, gemini_key=gemini_key)) as engine:
-            yield engine
+        return Moderator(self.store, self.now, self.publishing, self.voting, amend, account_id)
 
     @BuiltOnce
-    def catalogue(self) -> "Catalogue":
-        from claimline.wiring import video
+    def accounts(self) -> "Accounts":
+        from claimline.hosted.accounts import Accounts
 
-        return video.catalogue()
-
-    @BuiltOnce
-    def captions(self) -> "CaptionSource":
-        from claimline.wiring import video
-
-        return video.caption_source()
+        return Accounts(self.store, self.clock, self.settings.seconds_per_credit)
 
     @BuiltOnce
-    def downloader(self) -> "Downloader":
-        from claimline.wiring import web
+    def spending(self) -> "DailySpending":
+        from claimline.hosted.spending import DailySpending
 
-        return web.downloader(self.general)
-
-    @BuiltOnce
-    def media_lab(self) -> "MediaLab | None":
-        from claimline.wiring import video
-
-        try:
-            return video.media_lab(self.general)
-        except NotConfigured:
-            return None
+        return DailySpending(self.store, self.now, self.settings.daily_cap_usd)
 
     @BuiltOnce
-    def own_key_secret(self) -> str | None:
-        if self.general.offline or not self.settings.own_key_analyses:
-            return None
-        if self.settings.own_key_secret is not None:
-            return self.settings.own_key_secret.get_secret_value()
-        return None if self.is_cloud else _kept_secret(self.general.data_dir / _SECRET_FILE)
+    def leases(self) -> "Leases":
+        from claimline.hosted.leases import Leases
 
-    def warm_up(self) -> None:
-        """Index the library and load the local models, so that no passage's time goes on it."""
-        from claimline.ports.budget import Budget
-        from claimline.ports.engine import JudgeRequest, NumberedDocument
-        from claimline.ports.evidence import Query
+        return Leases(self.store, self.now, self.settings.lease_seconds)
 
-        engine = self.verifier.engine
-        if self.components.library is not None:
-            self.components.library.search(Query(text=_WARM_UP), Budget())
-        if engine.info.small_judge:
-            exhibit = NumberedDocument(number=1, publisher="", title="", excerpts=(_WARM_UP,))
-            engine.judge(JudgeRequest(claim=_WARM_UP, exhibits=(exhibit,)), Budget())
+    @BuiltOnce
+    def own_keys(self) -> "OwnKeys":
+        from claimline.hosted.own_keys import OwnKeys
+        from claimline.hosted.quotas import Quota
 
+        return OwnKeys(
+            store=self.store,
+            now=self.now,
+            quota=Quota("analyses with your own key", self.settings.own_key_analyses),
+            secret=lambda: self.own_key_secret,
+            engine_for=self.engine_for,
+        )
 
-def _kept_secret(path: Path) -> str:
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with suppress(FileNotFoundError):
-        if secret := path.read_text().strip():
-            return secret
-    secret = secrets.token_urlsafe(32)
-    with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(secret)
-    return secret
+    @BuiltOnce
+    def drafts(self) -> "Drafts":
+        from claimline.hosted.drafts import Drafts
+
+        return Drafts(self.store, self.blobs)
+
+    @BuiltOnce
+    def reports(self) -> "Reports":
+        from claimline.hosted.reports import Reports
+
+        return Reports(self.store, self.blobs)
+
+    @BuiltOnce
+    def endings(self) -> "Endings":
+        from claimline.hosted.ending import Endings
+
+        return Endings(
+            self.store,
+            self.blobs,
+            self.now,
+            self.accounts,
+            self.own_keys.quota,
+            self.settings.stale_days,
+        )
+
+    @BuiltOnce
+    def publishing(self) -> "Publishing":
+        from claimline.hosted.publishing import Publishing
+
+        return Publishing(
+            self.store,
+            self.blobs,
+            self.queue,
+            self.now,
+            self.settings,
+            self.drafts,
+            self.endings,
+            overlay=lambda draft: self.overlay.for_publication(draft),
+        )
+
+    @BuiltOnce
+    def video_details(self) -> "VideoDetails":
+        from claimline.hosted.video_details import VideoDetails
+
+        return VideoDetails(
+            self.store,
+            self.now,
+            on_first_use(lambda: self.catalogue),
+            self.publishing,
+            self.general.offline,
+        )
+
+    @BuiltOnce
+    def batches(self) -> "Batches":
+        from claimline.hosted.batches import Batches
+
+        return Batches(
+            self.store,
+            self.queue,
+            self.now,
+            self.publishing,
+            self.endings,
+            self.settings.stall_seconds,
+            self.second_pass_seconds,
+        )
+
+    @BuiltOnce
+    def orders(self) -> "Orders":
+        from claimline.hosted.orders import Orders
+
+        return Orders(
+            self.general.offline, lambda: self.media_lab is not None or self.engine.info.watches
+        )
+
+    @BuiltOnce
+    def starter(self) -> "AnalysisStarter":
+        from claimline.hosted.starting import AnalysisStarter
+
+        return AnalysisStarter(
+            self.store,
+            self.blobs,
+            self.queue,
+            self.now,
+            self.engine,
+            self.accounts,
+            self.spending,
+            self.own_keys,
+            self.video_details,
+            self.general.cost_cap_usd,
+            self.settings.stall_seconds,
+        )
+
+    @BuiltOnce
+    def first_pass_task(self) -> "FirstPassTask":
+        from claimline.hosted.first_pass_task import FirstPassTask
+        from claimline.hosted.media import MediaFiles
+
+        return FirstPassTask(
+            self.store,
+            self.blobs,
+            self.queue,
+            self.clock,
+            on_first_use(lambda: self.captions),
+            self.policy,
+            self.leases,
+            self.accounts,
+            self.own_keys,
+            MediaFiles(self.blobs, on_first_use(lambda: self.downloader), lambda: self.media_lab),
+            self.batches,
+            self.publishing,
+            self.endings,
+            self.settings.stall_seconds,
+            self.scheduler,
+        )
+
+    @BuiltOnce
+    def verify_pass_task(self) -> "VerifyPassTask":
+        from claimline.hosted.verify_pass_task import VerifyPassTask
+
+        return VerifyPassTask(
+            self.store,
+            self.blobs,
+            self.now,
+            self.verifier,
+            self.leases,
+            self.own_keys,
+            self.batches,
+            self.scheduler,
+        )
+
+    @BuiltOnce
+    def corrections(self) -> "Corrections":
+        from claimline.hosted.corrections import Corrections
+
+        return Corrections(self.store, self.drafts, self.publishing, self.batches)
+
+    @BuiltOnce
+    def moment_checks(self) -> "MomentChecks":
+        from claimline.hosted.moments import MomentChecks
+
+        return MomentChecks(
+            self.store,
+            self.now,
+            self.engine,
+            self.verifier,
+            lambda: self.claim_cache,
+            self.spending,
+            self.drafts,
+            self.video_details,
+            self.settings.moment_checks,
+            self.general.cost_cap_usd,
+        )
+
+    @BuiltOnce
+    def account_data(self) -> "AccountData":
+        from claimline.community.account_data import CommunityData
+        from claimline.hosted.account_data import AccountData
+
+        return AccountData(
+            self.store,
+            self.blobs,
+            self.identity,
+            self.endings,
+            CommunityData(self.store, self.now, self.appeals),
+        )
+
+    @BuiltOnce
+    def overlay(self) -> "CommunityOverlay":
+        from claimline.community.overlay import CommunityOverlay
+
+        return CommunityOverlay(self.store, self.now)
+
+    @BuiltOnce
+    def voting(self) -> "Voting":
+        from claimline.community.voting import Voting
+
+        return Voting(self.store, self.now)
+
+    @BuiltOnce
+    def vote_counter(self) -> "VoteCounter":
+        from claimline.community.counting import VoteCounter
+
+        return VoteCounter(
+            self.store, self.queue, self.now, self.publishing, self.settings.publish_seconds
+        )
+
+    @BuiltOnce
+    def appeals(self) -> "Appeals":
+        from claimline.community.appeals import Appeals
+
+        return Appeals(self.store, self.now)
+
+    @BuiltOnce
+    def public_figures(self) -> "PublicFigures":
+        from claimline.community.transparency import PublicFigures
+
+        return PublicFigures(self.store, self.now)
+
+    @BuiltOnce
+    def source_checker(self) -> "SourceChecker":
+        from claimline.community.checking import SourceChecker
+
+        return SourceChecker(
+            self.store, self.now, self.verifier, self.spending, self.general.cost_cap_usd
+        )
+
+    @BuiltOnce
+    def suggestions(self) -> "Suggestions":
+        from claimline.community.suggesting import Suggestions
+
+        return Suggestions(self.store, self.now, self.policy, self.source_checker, self.publishing)
+
+    @BuiltOnce
+    def carry_over(self) -> "CarryOver":
+        from claimline.community.carry_over import CarryOver
+
+        return CarryOver(
+            self.store,
+            self.now,
+            self.drafts,
+            self.corrections,
+            self.publishing,
+            self.source_checker,
+        )

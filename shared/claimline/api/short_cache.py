@@ -17,7 +17,7 @@ _BYTES_PER_ENTRY = 2048
 _VARY = (b"accept-encoding", b"if-none-match", b"origin")
 
 
-class Replay:
+class ShortCache:
     """Runs on the event loop alone, so it needs no lock."""
 
     def __init__(self, app: ASGIApp, clock: Callable[[], float] = time.monotonic) -> None:

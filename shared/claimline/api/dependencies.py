@@ -1,15 +1,17 @@
-"""What a route can ask for: the service, the caller, and the parameters that routes share."""
+"""What a route can ask for: a use case, the caller, and the parameters that routes share."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
 from claimline.hosted import accounts
-from claimline.hosted.hub import Hub
 from claimline.hosted.records import Account
-from claimline.ports.identity import NotSignedIn
+from claimline.ports.identity import Identity, NotSignedIn
+from claimline.ports.storage import Store
+from claimline.wiring.service import Service
 
 _bearer = HTTPBearer(auto_error=False, description="A Firebase ID token, or a local token.")
 
@@ -20,20 +22,26 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
-async def _hub(request: Request) -> Hub:
-    hub: Hub = request.app.state.hub
-    return hub
+def provided(pick: Callable[[Service], object]) -> Any:
+    """A dependency on one part of the service. Picking it opens no port, so it cannot block."""
+
+    async def dependency(request: Request) -> object:
+        return pick(request.app.state.service)
+
+    return Depends(dependency)
 
 
-TheHub = Annotated[Hub, Depends(_hub)]
+TheStore = Annotated[Store, provided(lambda service: service.store)]
 
 
 def _signed_in(
-    hub: TheHub, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+    identity: Annotated[Identity, provided(lambda service: service.identity)],
+    store: TheStore,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> Account:
     if bearer is None:
         raise NotSignedIn("Sign in, and send the token as `Authorization: Bearer TOKEN`.")
-    return accounts.signed_in(hub, bearer.credentials)
+    return accounts.signed_in(identity, store, bearer.credentials)
 
 
 SignedIn = Annotated[Account, Depends(_signed_in)]

@@ -4,7 +4,7 @@ import pytest
 from fastapi import FastAPI, Response
 from fastapi.testclient import TestClient
 
-from claimline.api.replay import Replay
+from claimline.api.short_cache import ShortCache
 from claimline.method.constants import MB
 
 SHARED = "public, max-age=0, s-maxage=10"
@@ -18,7 +18,7 @@ def client():
     def numbered(caching: str = SHARED, size: int = 0):
         return Response(f"{next(serial)}".ljust(size), headers={"Cache-Control": caching})
 
-    client = TestClient(Replay(app, lambda: now[0]))
+    client = TestClient(ShortCache(app, lambda: now[0]))
     client.now = now
     return client
 

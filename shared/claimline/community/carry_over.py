@@ -1,0 +1,127 @@
+"""What a new analysis leaves to do: corrections to apply again, and sources to judge again."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from claimline.community.checking import SourceChecker
+from claimline.community.overlay import VideoFacts
+from claimline.community.records import (
+    ACTIONS,
+    PENDING_CARRY_OVERS,
+    SUGGESTIONS,
+    PendingCarryOver,
+    SourceRecord,
+)
+from claimline.errors import ClaimlineError
+from claimline.hosted.corrections import Corrections
+from claimline.hosted.drafts import Drafts
+from claimline.hosted.errors import NotFound
+from claimline.hosted.publishing import Publishing
+from claimline.hosted.records import Now
+from claimline.method.amendments import amended
+from claimline.method.carry_over import Anchor, Anchored
+from claimline.method.constants import MINUTE
+from claimline.method.ids import claim_key
+from claimline.method.passage import Passage
+from claimline.method.report import Report, Video
+from claimline.ports.budget import Budget
+from claimline.ports.evidence import NotASource
+from claimline.ports.storage import Store
+
+log = logging.getLogger(__name__)
+
+_SECONDS = 90
+_RETRY_AFTER = 10 * MINUTE
+
+
+@dataclass(frozen=True)
+class CarryOver:
+    store: Store
+    now: Now
+    drafts: Drafts
+    corrections: Corrections
+    publishing: Publishing
+    checker: SourceChecker
+
+    def run_due(self) -> None:
+        budget = Budget(_SECONDS)
+        for video_id, _ in list(
+            PENDING_CARRY_OVERS.scan(self.store, [("due_at", "<=", self.now())])
+        ):
+            if budget.remaining <= 0:
+                return
+            PENDING_CARRY_OVERS.put(
+                self.store, video_id, PendingCarryOver(due_at=self.now() + _RETRY_AFTER)
+            )
+            try:
+                self._run(video_id, budget)
+            except NotFound:
+                PENDING_CARRY_OVERS.delete(self.store, video_id)
+            except ClaimlineError as error:
+                log.warning(
+                    "Carrying over is put off.", extra={"event": "errand", "code": error.code}
+                )
+
+    def apply_amendments(self, video_id: str) -> None:
+        """Write them into the analysis's own passages, which are then checked again.
+
+        Raises `Conflict` while the analysis is running.
+        """
+        draft = self.drafts.current(video_id)
+        actions = VideoFacts.of(self.store, video_id).unapplied(draft.version)
+        amendments = [action.amendment for action in actions if action.amendment]
+        # A new correction has its passage checked again even if it changes nothing.
+        asked = {a.amendment.passage_id for a in actions if a.amendment and not a.amended_version}
+        for passage in draft.passages:
+            if amended(passage, amendments) != passage or passage.id in asked:
+                # Correcting a passage changes its repeats, so each is read as it now stands.
+                now = next(p for p in self.drafts.current(video_id).passages if p.id == passage.id)
+                self.corrections.replace_passage(video_id, amended(now, amendments))
+        for action in actions:
+            ACTIONS.change(
+                self.store, action.id, lambda old: old.but(amended_version=draft.version)
+            )
+
+    def _run(self, video_id: str, budget: Budget) -> None:
+        self.apply_amendments(video_id)
+        stored = VideoFacts.of(self.store, video_id)
+        report = stored.laid_over(self.drafts.current(video_id))
+        if self._judge_unplaced(stored, report, budget):
+            # If a still newer analysis has left more to do, publishing asks for this again.
+            PENDING_CARRY_OVERS.delete(self.store, video_id)
+        self.publishing.publish(video_id)
+
+    def _judge_unplaced(self, stored: VideoFacts, report: Report, budget: Budget) -> bool:
+        """False if some are left. One page that is down does not hold up the others."""
+        finished = True
+        for kept, passages in stored.to_judge_again(report):
+            self.checker.refuse_unless_open()
+            try:
+                budget.timeout()
+                self._judge_again(kept, passages, report.video)
+            except ClaimlineError:
+                finished = False
+        return finished
+
+    def _judge_again(self, kept: SourceRecord, passages: Sequence[Passage], video: Video) -> None:
+        was = kept.source
+        for passage in passages:
+            try:
+                source = self.checker.examine(was.url, passage, video)
+            except NotASource:
+                source = None
+            if source and (source.work, source.stance) == (was.work, was.stance):
+                judged = Anchored(anchor=Anchor.of(passage), source=source.but(id=was.id))
+                SUGGESTIONS.change(self.store, was.id, partial(_also_for, judged, self.now()))
+                return
+            SUGGESTIONS.change(self.store, was.id, partial(_not_for, passage))
+
+
+def _also_for(judged: Anchored, now: float, kept: SourceRecord) -> SourceRecord:
+    return kept.but(judged=(*kept.judged, judged), at=now)
+
+
+def _not_for(passage: Passage, kept: SourceRecord) -> SourceRecord:
+    return kept.but(refused_for=(*kept.refused_for, claim_key(passage.claim or "")))

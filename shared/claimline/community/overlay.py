@@ -1,0 +1,149 @@
+"""Gathering a video's stored facts for a publication, and noting what follows from it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from claimline.community.records import (
+    ACTIONS,
+    CASES,
+    CITATIONS,
+    CITED,
+    PENDING_CARRY_OVERS,
+    STANDINGS,
+    SUGGESTIONS,
+    Action,
+    Citations,
+    ModerationCase,
+    PendingCarryOver,
+    SourceRecord,
+    SourceStanding,
+)
+from claimline.hosted.records import VIDEOS, Now
+from claimline.method.carry_over import Anchor, Anchored, Cut
+from claimline.method.constants import APPEAL_TRIAGE
+from claimline.method.ids import claim_key, digest
+from claimline.method.overlay import Facts, overlay, place, referrals
+from claimline.method.passage import Passage
+from claimline.method.report import Report
+from claimline.method.score import scored
+from claimline.method.votes import has_receipt
+from claimline.ports.storage import Filter, Store, Transaction
+
+_WRITES_PER_COMMIT = 200
+
+
+@dataclass(frozen=True)
+class VideoFacts:
+    cited: Sequence[SourceRecord]
+    suggestions: Sequence[SourceRecord]
+    standings: dict[str, SourceStanding]
+    actions: Sequence[Action]
+
+    @classmethod
+    def of(cls, store: Store, video_id: str) -> "VideoFacts":
+        here: list[Filter] = [("video_id", "==", video_id)]
+        suggestions = (kept for _, kept in SUGGESTIONS.scan(store, here))
+        return cls(
+            cited=[kept for _, kept in CITED.scan(store, here)],
+            suggestions=sorted(suggestions, key=lambda kept: kept.at),
+            standings=dict(STANDINGS.scan(store, here)),
+            actions=sorted((a for _, a in ACTIONS.scan(store, here)), key=lambda a: a.at),
+        )
+
+    def unapplied(self, version: int) -> list[Action]:
+        return [a for a in self.actions if a.amendment and a.amended_version < version]
+
+    def laid_over(self, draft: Report) -> Report:
+        facts = Facts(
+            cited=[kept.judged[0] for kept in self.cited],
+            suggested=[kept.judged for kept in self.suggestions],
+            standings=self.standings,
+            amendments=[a.amendment for a in self.unapplied(draft.version) if a.amendment],
+            notices=[action.notice for action in self.actions if action.notice],
+        )
+        return overlay(draft, facts)
+
+    def to_judge_again(self, report: Report) -> Iterator[tuple[SourceRecord, list[Passage]]]:
+        """Each community source that fits no passage, with the passages that it still might."""
+        cut, unplaced = Cut(report.passages), {source.id for source in report.unplaced_sources}
+        for kept in self.suggestions:
+            if kept.source.id in unplaced and not place(cut, kept.judged):
+                alike = next(filter(None, map(cut.worth_judging, kept.judged)), [])
+                if untried := [
+                    p for p in alike if claim_key(p.claim or "") not in kept.refused_for
+                ]:
+                    yield kept, untried
+
+
+@dataclass(frozen=True)
+class CommunityOverlay:
+    store: Store
+    now: Now
+
+    def for_publication(self, draft: Report) -> Report:
+        """Whatever this writes is written before the report is, and can be written twice."""
+        stored = VideoFacts.of(self.store, draft.video.id)
+        report = stored.laid_over(draft)
+        self._keep_cited(report, {kept.source.id for kept in stored.cited})
+        self._refer(report)
+        self._note_citations(report)
+        work_is_left = stored.unapplied(draft.version) or any(stored.to_judge_again(report))
+        if work_is_left and not PENDING_CARRY_OVERS.get(self.store, draft.video.id):
+            PENDING_CARRY_OVERS.put(self.store, draft.video.id, PendingCarryOver(due_at=self.now()))
+        return report
+
+    def _keep_cited(self, report: Report, known: set[str]) -> None:
+        new = [
+            Anchored(anchor=Anchor.of(passage), source=source)
+            for passage in scored(report.passages)
+            for source in passage.sources
+            if source.origin != "community" and has_receipt(source) and source.id not in known
+        ]
+
+        def put(batch: Sequence[Anchored], transaction: Transaction) -> None:
+            for each in batch:
+                kept = SourceRecord(video_id=report.video.id, judged=(each,), at=self.now())
+                CITED.put(transaction, each.source.id, kept)
+
+        for at in range(0, len(new), _WRITES_PER_COMMIT):
+            self.store.transact(partial(put, new[at : at + _WRITES_PER_COMMIT]))
+
+    def _refer(self, report: Report) -> None:
+        cases = [
+            ModerationCase(
+                # One case for a source, whichever ground comes first and however the votes swing.
+                id=digest("referral", source.id)[:32],
+                kind=ground,
+                video_id=report.video.id,
+                version=report.version,
+                passage_id=passage.id,
+                source_id=source.id,
+                anchor=Anchor.of(passage),
+                at=self.now(),
+                due_at=self.now() + APPEAL_TRIAGE,
+            )
+            for ground, passage, source in referrals(report)
+        ]
+
+        def put_if_new(case: ModerationCase, transaction: Transaction) -> None:
+            if CASES.get(transaction, case.id) is None:
+                CASES.put(transaction, case.id, case)
+
+        for case in cases:
+            if CASES.get(self.store, case.id) is None:
+                self.store.transact(partial(put_if_new, case))
+
+    def _note_citations(self, report: Report) -> None:
+        if report.status != "complete":
+            return
+        video_id = report.video.id
+        record, old = VIDEOS.get(self.store, video_id), CITATIONS.get(self.store, video_id)
+        sources = (source for passage in scored(report.passages) for source in passage.sources)
+        new = Citations(publishers=Counter(s.publisher for s in sources if has_receipt(s)))
+        if record and record.listed and not record.taken_down:
+            if new != old:
+                CITATIONS.put(self.store, video_id, new)
+        elif old:
+            CITATIONS.delete(self.store, video_id)

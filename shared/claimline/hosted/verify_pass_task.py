@@ -1,0 +1,106 @@
+"""The verify_pass task: one passage, inside its time limit."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+
+from claimline.errors import ClaimlineError, EngineRefused, OverBudget
+from claimline.hosted.batches import Batches
+from claimline.hosted.leases import Leases
+from claimline.hosted.own_keys import OwnKeys
+from claimline.hosted.pages import SharedReader
+from claimline.hosted.records import (
+    ANALYSES,
+    PASSAGES,
+    VIDEOS,
+    Analysis,
+    Now,
+    PassageRecord,
+    Stop,
+    passage_key,
+    with_details,
+)
+from claimline.hosted.spending import OperatorMeter
+from claimline.method.passage import Passage
+from claimline.method.report import Video
+from claimline.pipeline.policy import Scheduler, check_passage, limits
+from claimline.pipeline.second_pass import Verifier
+from claimline.ports.budget import Budget
+from claimline.ports.queue import Task
+from claimline.ports.storage import Blobs, Store, Transaction
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class VerifyPassTask:
+    store: Store
+    blobs: Blobs
+    now: Now
+    verifier: Callable[[], Verifier]
+    leases: Leases
+    own_keys: OwnKeys
+    batches: Batches
+    scheduler: Scheduler
+
+    def run(self, task: Task) -> None:
+        began = time.monotonic()
+        analysis = ANALYSES.get(self.store, str(task.payload["analysis_id"]))
+        if analysis is None or analysis.status == "failed":
+            return
+        passage_id = str(task.payload["passage_id"])
+        if task.payload["wave"] != analysis.wave or passage_id not in analysis.checking:
+            # A second delivery. The first may have died before it did what comes next.
+            self.batches.advance(analysis)
+            return
+        key = passage_key(analysis.id, passage_id)
+        with self.leases.named(key) as lease:
+            before = PASSAGES.get(self.store, key)
+            record = VIDEOS.get(self.store, analysis.video.id)
+            if before is None or record is None:
+                return
+            if before.wave < analysis.wave:
+                video = with_details(analysis.video, record.video)
+                after = self._checked(analysis, before.passage, video, began)
+                lease.commit(lambda transaction: _save(transaction, key, before, after), last=True)
+        self.batches.passage_ended(analysis)
+
+    def _checked(
+        self, analysis: Analysis, passage: Passage, video: Video, began: float
+    ) -> PassageRecord:
+        def verify(passage: Passage, budget: Budget) -> Passage:
+            verifier = self.verifier()
+            if reader := verifier.reading.reader:
+                shared = SharedReader(self.blobs, self.leases, analysis, reader)
+                verifier = verifier.reading_with(shared)
+            key = self.own_keys.key_of(analysis)
+            with self.own_keys.engine_for(key) if key else nullcontext(verifier.engine) as engine:
+                left = limits(engine, self.scheduler).passage - (time.monotonic() - began)
+                return replace(verifier, engine=engine).verify(passage, video, budget.within(left))
+
+        own_key = analysis.own_key and not analysis.ended
+        meter = OperatorMeter(analysis.allowance_usd, own_key=own_key)
+        outcome = check_passage(passage, Budget(analysis.ends_at - self.now(), meter), verify)
+        return PassageRecord(
+            analysis_id=analysis.id,
+            passage=outcome.passage,
+            wave=analysis.wave,
+            usage=meter.used,
+            operator_usd=meter.operator_usd,
+            stopped=_stop_for(outcome.stop) if outcome.stop else None,
+        )
+
+
+def _stop_for(error: ClaimlineError) -> Stop:
+    if isinstance(error, OverBudget):
+        return "cost_cap"
+    log.warning("The engine refused.", extra={"event": "engine_refused", "code": error.code})
+    return "engine_refused" if isinstance(error, EngineRefused) else "not_configured"
+
+
+def _save(transaction: Transaction, key: str, before: PassageRecord, after: PassageRecord) -> None:
+    # A moderator may have corrected the passage meanwhile.
+    if PASSAGES.get(transaction, key) == before:
+        PASSAGES.put(transaction, key, after)

@@ -1,0 +1,156 @@
+"""The hosted service's settings and adapters. Each adapter is built when it is first called."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from claimline.errors import NotConfigured
+from claimline.method.constants import SECOND_PASS_SECONDS
+from claimline.ports.clock import Clock, system_clock
+from claimline.settings.base import General
+from claimline.settings.service import ServiceSettings
+from claimline.wiring.backends import Backends
+from claimline.wiring.once import BuiltOnce, on_first_use
+
+if TYPE_CHECKING:
+    from claimline.pipeline.claim_cache import ClaimCache
+    from claimline.pipeline.policy import Scheduler
+    from claimline.pipeline.second_pass import Verifier
+    from claimline.ports.download import Downloader
+    from claimline.ports.engine import Engine
+    from claimline.ports.media import MediaLab
+    from claimline.ports.platform import CaptionSource, Catalogue
+    from claimline.wiring.components import Components
+
+_SECRET_FILE = "own-keys.secret"
+_WARM_UP = "The Aldmere Dam is 90 metres tall."
+
+
+class ServiceAdapters:
+    """Each argument that is not given comes from the settings."""
+
+    def __init__(
+        self,
+        *,
+        data_dir: Path | None = None,
+        offline: bool = False,
+        library: Path | None = None,
+        engine: str | None = None,
+        backend: str | None = None,
+        clock: Clock = system_clock,
+    ) -> None:
+        self.general = General.load(data_dir=data_dir, offline=offline or None, library=library)
+        self.settings = ServiceSettings.load()
+        self.backends = Backends(self.general, backend)
+        self.is_cloud = self.backends.is_cloud
+        self.scheduler: Scheduler = "cloud_queue" if self.is_cloud else "local_queue"
+        self.clock = clock
+        self._engine_name = engine
+        self.store = on_first_use(lambda: self.backends.store)
+        self.blobs = on_first_use(lambda: self.backends.blobs)
+        self.queue = on_first_use(lambda: self.backends.queue)
+        self.identity = on_first_use(lambda: self.backends.identity)
+        self.engine = on_first_use(lambda: self.components.engine)
+        self.policy = on_first_use(lambda: self.components.policy)
+
+    def now(self) -> float:
+        return self.clock().timestamp()
+
+    @BuiltOnce
+    def components(self) -> "Components":
+        from claimline.wiring.components import Components
+
+        components = Components(engine=self._engine_name)
+        components.general, components.backends = self.general, self.backends
+        components.clock = self.clock
+        return components
+
+    def verifier(self) -> "Verifier":
+        return self.components.verifier
+
+    @BuiltOnce
+    def claim_cache(self) -> "ClaimCache":
+        from claimline.pipeline.claim_cache import ClaimCache
+
+        return ClaimCache(self.store, self.components.fingerprint, self.clock)
+
+    def second_pass_seconds(self) -> float:
+        if self.is_cloud:  # Whatever the engine, which most functions never build.
+            return SECOND_PASS_SECONDS
+        from claimline.pipeline.policy import limits
+
+        return limits(self.engine, self.scheduler).second_pass
+
+    @contextmanager
+    def engine_for(self, gemini_key: str | None) -> Iterator["Engine"]:
+        from claimline.wiring import engines
+
+        if gemini_key is None and not self.engine.info.watches:
+            yield self.components.engine
+            return
+        # Closing deletes what an engine has uploaded, so one that watches is not shared.
+        name = self._engine_name if gemini_key is None else None
+        with closing(engines.engine(self.general, name, gemini_key=gemini_key)) as engine:
+            yield engine
+
+    @BuiltOnce
+    def catalogue(self) -> "Catalogue":
+        from claimline.wiring import video
+
+        return video.catalogue()
+
+    @BuiltOnce
+    def captions(self) -> "CaptionSource":
+        from claimline.wiring import video
+
+        return video.caption_source()
+
+    @BuiltOnce
+    def downloader(self) -> "Downloader":
+        from claimline.wiring import web
+
+        return web.downloader(self.general)
+
+    @BuiltOnce
+    def media_lab(self) -> "MediaLab | None":
+        from claimline.wiring import video
+
+        try:
+            return video.media_lab(self.general)
+        except NotConfigured:
+            return None
+
+    @BuiltOnce
+    def own_key_secret(self) -> str | None:
+        if self.general.offline or not self.settings.own_key_analyses:
+            return None
+        if self.settings.own_key_secret is not None:
+            return self.settings.own_key_secret.get_secret_value()
+        return None if self.is_cloud else _kept_secret(self.general.data_dir / _SECRET_FILE)
+
+    def warm_up(self) -> None:
+        """Index the library and load the local models, so that no passage's time goes on it."""
+        from claimline.ports.budget import Budget
+        from claimline.ports.engine import JudgeRequest, NumberedDocument
+        from claimline.ports.evidence import Query
+
+        engine = self.verifier().engine
+        if self.components.library is not None:
+            self.components.library.search(Query(text=_WARM_UP), Budget())
+        if engine.info.small_judge:
+            document = NumberedDocument(number=1, publisher="", title="", excerpts=(_WARM_UP,))
+            engine.judge(JudgeRequest(claim=_WARM_UP, exhibits=(document,)), Budget())
+
+
+def _kept_secret(path: Path) -> str:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with suppress(FileNotFoundError):
+        if secret := path.read_text().strip():
+            return secret
+    secret = secrets.token_urlsafe(32)
+    with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(secret)
+    return secret
