@@ -221,6 +221,7 @@ def test_a_broadcast_time_code_is_taken_off_with_a_note(attributes, begins, star
     [
         ('{"transcription":[{"offsets":{"from":1000,"to":4000},"text":" It opened."}]}', (1, 4)),
         ('{"chunks":[{"timestamp":[1,null],"text":" It opened."}],"speakers":[]}', (1, 1)),
+        ('[{"start":1,"end":4,"text":"\\u001b[32mIt opened.\\u001b[0m"}]', (1, 4)),
         ('[{"timestamp":[1,4],"text":" It opened."}]', (1, 4)),
         (
             '{"text":"It opened.","words":[{"word":"It","start":1,"end":2},'
@@ -246,6 +247,8 @@ def test_each_whisper_programs_json_is_read(document, times):
         (FORMATS["json3"][:-9], "line 1"),
         ("<tt>" + "<div>" * 5000 + "</div>" * 5000 + "</tt>", "nested"),
         (FORMATS["json3"][20:], "does not begin"),
+        ("// exported\n" + FORMATS["whisper.cpp"], "does not begin"),
+        ("// exported\n" + FORMATS["transformers"], "does not begin"),
         (FORMATS["srv1"][5:], "does not begin"),
         ("[" * 100_000, "JSON"),
     ],
@@ -319,8 +322,9 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(text, at, length, i
         segments = read_captions(text[:at] + inserted + text[at + length :]).segments
     except BadInput as error:
         assert str(error).startswith("The file ")
+        assert inserted or (length and at < len(text))
     else:
-        assert all(0 <= s.start <= s.end and s.text for s in segments)
+        assert segments and all(0 <= s.start <= s.end and s.text for s in segments)
 
 
 @pytest.mark.parametrize("path", files("captions/[fy]*/*") + files("descriptions/*.transcript.txt"))

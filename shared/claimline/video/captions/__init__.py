@@ -24,9 +24,11 @@ _MAX_LINES = 4 * MAX_CUES
 # Each tag, attribute, entity or JSON value comes with one of these, and costs a step to read.
 _MARKS = "<=&{[,"
 _MAX_MARKS = 6 * MAX_CUES
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
+_COLOUR_CODE = re.compile(r"(?:\x1b|(?<!\\)\\u001[bB])\[[\d;]{0,20}m")
 _FENCE = re.compile(r"```\w{0,20}(?=\n)")
-_STRAY_STRUCTURE = re.compile(r'"(?:tStartMs|utf8|start)": ?["\d]|<(?:text start|p t|p begin)="')
+_STRAY_STRUCTURE = re.compile(
+    r'"(?:tStartMs|utf8|start|from|timestamp)": ?["\d\[]|<(?:text start|p t|p begin)="'
+)
 _OTHER_FORMATS = {
     "a PDF": re.compile(r"%PDF-"),
     "an RTF document": re.compile(r"\{\\rtf"),
