@@ -231,6 +231,7 @@ def test_english_alone_never_calls_the_multilingual_embedder(shelf):
     shelf.lines(DAM, BEES)
     library = shelf.refreshed(FakeEmbedder(), multilingual=FakeEmbedder("many", stop_after=0))
     assert found(library, "Pollinators visit flowers.") == [BEES["url"]]
+    assert found(library, "Attila conquered Constantinople.") == []
 
 
 def test_the_first_french_claim_has_an_english_library_embedded_once_with_progress(shelf):
@@ -245,10 +246,11 @@ def test_the_first_french_claim_has_an_english_library_embedded_once_with_progre
 
 
 def test_an_english_claim_finds_a_french_page_and_each_embedder_reads_its_own(shelf):
-    shelf.lines(FRENCH, BEES)
+    shelf.lines(FRENCH, BEES, *lakes(1))
     english, many = FakeEmbedder(), FakeEmbedder("many")
     library = shelf.refreshed(english, multilingual=many)
-    assert [text.split("\n")[0] for text in english.texts + many.texts] == ["Bees", "Chantier"]
+    assert [text.split("\n")[0] for text in english.texts] == ["Bees", "Lake 0"]
+    assert [text.split("\n")[0] for text in many.texts] == ["Chantier"]
     assert found(library, "The dam was built with horses.") == [FRENCH["url"]]
 
 

@@ -32,6 +32,7 @@ from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy
 
 _Result = TypeVar("_Result")
 _WARNINGS_A_FILE = 10
+_WORDS_TO_TELL_LANGUAGE = 2
 
 
 class Library:
@@ -119,7 +120,7 @@ class Library:
 
     def _about(self, query: Query) -> list[Part]:
         view = self._guarded(self._current)
-        language = _code(query.language) or detect(query.text, view.language)
+        language = _code(query.language) or _language_of(query.text, view.language)
         embedders = self._embedders(view, language)
         # Outside the lock, so that one query's model run holds up no other.
         vectors = {key: embedder.embed([query.text])[0] for key, embedder in embedders.items()}
@@ -219,6 +220,12 @@ class Library:
                 why = f"It is not {KINDS}" if opens else "It cannot be opened"
                 lines.append(f"{file.name}: {why}.")
         return lines
+
+
+def _language_of(claim: str, usual: str | None) -> str | None:
+    """Names and one word are too little to go on: a wrong guess embeds the whole library."""
+    plain = [word for word in claim.split() if word.islower()]
+    return detect(claim, usual) if len(plain) >= _WORDS_TO_TELL_LANGUAGE else usual
 
 
 def _code(language: str | None) -> str | None:
