@@ -5,12 +5,7 @@ from collections import Counter
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    rule,
-    run_state_machine_as_test,
-)
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from claimline.hosted.records import VIDEOS
 from tests.support.community import CUT, GREEN, GREY, ORANGE, VIDEO, Community, sources_of
@@ -24,7 +19,7 @@ CUTS = (
 )
 people = st.sampled_from("abcd")
 picks = st.integers(0, 20)
-ballots = st.lists(st.tuples(people, picks, st.sampled_from([1, -1, 0])), min_size=2, max_size=6)
+some_votes = st.lists(st.tuples(people, picks, st.sampled_from([1, -1, 0])), min_size=2, max_size=6)
 
 
 def evidence_by_hand(report):
@@ -47,7 +42,7 @@ class Readers(RuleBasedStateMachine):
         super().__init__()
         self.folders, self.site = folders, None
 
-    @initialize(seed=picks, votes=ballots, cut=st.sampled_from(CUTS))
+    @initialize(seed=picks, votes=some_votes, cut=st.sampled_from(CUTS))
     def open(self, seed, votes, cut):
         self.site = Community(self.folders.mktemp("site")).__enter__()
         self.chance = random.Random(seed)
@@ -63,7 +58,7 @@ class Readers(RuleBasedStateMachine):
         claims = [p["claim"] for p in self.site.report(VIDEO)["passages"] if p["claim"]]
         self.suggested.add(self.site.suggested(claims[pick % len(claims)]))
 
-    @rule(votes=ballots)
+    @rule(votes=some_votes)
     def vote(self, votes):
         # A reader may still have an earlier version open.
         now = [source["id"] for source in sources_of(self.site.report(VIDEO))]
@@ -80,7 +75,7 @@ class Readers(RuleBasedStateMachine):
         self.banned ^= {name}
         self.site.switch(f"accounts/{name}/banned", name in self.banned)
 
-    @rule(cut=st.sampled_from(CUTS), meanwhile=picks, votes=ballots)
+    @rule(cut=st.sampled_from(CUTS), meanwhile=picks, votes=some_votes)
     def reanalyse(self, cut, meanwhile, votes):
         if VIDEOS.get(self.site.service.store, VIDEO).running:
             self.site.pump(shuffle=self.chance)

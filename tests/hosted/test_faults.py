@@ -3,11 +3,12 @@ import random
 
 import pytest
 
-from claimline.errors import Unavailable
+from claimline.errors import NotConfigured, Unavailable
 from claimline.hosted import first_pass_task
 from claimline.hosted.errors import Busy
 from claimline.hosted.records import ANALYSES, TEMPORARY, Account
 from claimline.method.constants import HOUR, MINUTE
+from claimline.pipeline.second_pass import Verifier
 from tests.support.gemini import error, passage_per_line
 from tests.support.service import assert_books_balance, captions
 
@@ -139,3 +140,18 @@ def test_work_whose_tasks_are_always_lost_is_refunded(hosted):
     assert (hosted.status(started["id"])["code"], hosted.credits("ada")) == ("abandoned", 1)
     assert hosted.client.get(f"/v1/videos/{started['video_id']}").status_code == 404
     assert hosted.client.get("/v1/videos").json()["videos"] == []
+
+
+def test_a_missing_model_stops_the_checking_and_the_report_says_why(hosted, monkeypatch):
+    def missing(*_):
+        raise NotConfigured("The model is not installed.")
+
+    monkeypatch.setattr(Verifier, "verify", missing)
+    report = hosted.analysed(hosted.account("ada", 1), transcript=captions(1))
+    assert any("lacks a model" in note for note in report["notes"])
+
+    monkeypatch.undo()
+    hosted.world.document(1)
+    hosted.upkeep(after=120)
+    hosted.pump()
+    assert hosted.report(report["video"]["id"])["passages"][0]["colour"] == "green"

@@ -183,6 +183,9 @@ def _passage(report: Report, passage_id: str) -> Passage:
     found = passage_of(report, passage_id)
     if not found.checkable:
         raise BadInput("That passage has no claim to check.", code="not_a_claim")
+    if found.unknown_subject:
+        message = "We could not tell what that claim is about. Flag it, so that it is corrected."
+        raise BadInput(message, code="unknown_subject")
     return Cut(report.passages).first(found)
 
 

@@ -75,7 +75,7 @@ def _affected(draft: Report, new: Passage) -> Iterator[Passage]:
 
 
 def _unchecked(passage: Passage) -> Passage:
-    return passage.but(check="pending", sources=(), trail=Trail(), too_recent=False)
+    return passage.but(check="pending", sources=(), nearest=(), trail=Trail(), too_recent=False)
 
 
 def _put(transaction: Transaction, analysis: Analysis, passage: Passage) -> None:

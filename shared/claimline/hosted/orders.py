@@ -33,7 +33,7 @@ class Checkpoint(Model):
 @dataclass(frozen=True)
 class Order:
     video: Video
-    """An upload has no id until it is filed."""
+    """An upload has no id until its record is stored."""
     work: Checkpoint = Checkpoint()  # noqa: RUF009
     alias: str | None = None
     """For an upload: a hash of its content, under which its unguessable id is kept."""

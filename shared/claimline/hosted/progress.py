@@ -19,7 +19,7 @@ class Progress(Model):
     duration: float | None
     checked: int
     checkable: int
-    """Distinct claims. Zero until the first pass has ended."""
+    """Distinct claims that can be looked up. Zero until the first pass has ended."""
 
 
 class AnalysisStatus(Started):

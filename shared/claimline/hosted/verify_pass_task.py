@@ -25,6 +25,7 @@ from claimline.hosted.records import (
 from claimline.hosted.spending import OperatorMeter
 from claimline.method.passage import Passage
 from claimline.method.report import Video
+from claimline.pipeline.own_documents import with_own_documents
 from claimline.pipeline.policy import Scheduler, check_passage, limits
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
@@ -63,15 +64,17 @@ class VerifyPassTask:
                 return
             if before.wave < analysis.wave:
                 video = with_details(analysis.video, record.video)
-                after = self._checked(analysis, before.passage, video, began)
+                # An upload's report is never listed. A YouTube video's may become so.
+                private = record.alias is not None and self.scheduler == "local_queue"
+                after = self._checked(analysis, before.passage, video, began, private=private)
                 lease.commit(lambda transaction: _save(transaction, key, before, after), last=True)
         self.batches.passage_ended(analysis)
 
     def _checked(
-        self, analysis: Analysis, passage: Passage, video: Video, began: float
+        self, analysis: Analysis, passage: Passage, video: Video, began: float, *, private: bool
     ) -> PassageRecord:
         def verify(passage: Passage, budget: Budget) -> Passage:
-            verifier = self.verifier()
+            verifier = with_own_documents(self.verifier()) if private else self.verifier()
             if reader := verifier.reading.reader:
                 shared = SharedReader(self.blobs, self.leases, analysis, reader)
                 verifier = verifier.reading_with(shared)

@@ -32,7 +32,7 @@ class VideoDetails:
         return self.catalogue.listing(youtube_id, Budget(_LISTING_SECONDS))
 
     def refresh(self, before: VideoRecord) -> None:
-        """Ask YouTube again about a video that has been filed. Its silence is not an error."""
+        """Ask YouTube again about a video that has a record. Its silence is not an error."""
         video_id, now = before.video.id, self.now()
         try:
             listing = self.listing_of(video_id)
