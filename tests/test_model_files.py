@@ -37,10 +37,12 @@ def shout(downloaded, output):
     (output / "loud.bin").write_bytes((downloaded / "weights.bin").read_bytes().upper())
 
 
-def test_a_model_is_fetched_once_and_then_needs_no_network(hub, tmp_path, capsys):
+def test_a_model_is_fetched_once_and_then_needs_no_network(hub, tmp_path, capsys, caplog):
+    caplog.set_level("INFO", "claimline")
     folder = prepare(tmp_path)
     assert (folder / "weights.bin").read_bytes() == WEIGHTS
-    assert "Downloading the model maker/model" in capsys.readouterr().err
+    assert "Downloading the model maker/model" in caplog.text
+    assert capsys.readouterr() == ("", "")
     hub.requests.clear()
     assert prepare(tmp_path) == folder
     assert hub.requests == []

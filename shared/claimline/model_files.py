@@ -4,13 +4,14 @@ import importlib
 import logging
 import os
 import shutil
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
 from claimline.errors import NotConfigured, Unavailable
+
+log = logging.getLogger(__name__)
 
 
 def require(*modules: str) -> None:
@@ -61,10 +62,13 @@ def prepared(
 
 def _download(repo: str, revision: str, files: Sequence[str], into: Path) -> None:
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import disable_progress_bars
 
-    print(f"Downloading the model {repo}. This happens once.", file=sys.stderr)
+    log.info("Downloading the model %s. This happens once.", repo)
     # The client logs each retry; the one line below says what matters.
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    if not log.isEnabledFor(logging.INFO):
+        disable_progress_bars("huggingface_hub")
     into.mkdir(exist_ok=True)
     for file in files:
         try:

@@ -12,7 +12,7 @@ from claimline.errors import BadInput, ClaimlineError
 _COMMANDS = {
     "check": "check:check",
     "plan": "plan:plan",
-    "moment": "moment:moment",
+    "moment": "claim:moment",
     "claim": "claim:claim",
     "transcript": "transcript:transcript",
     "publisher": "publisher:publisher",

@@ -1,76 +1,47 @@
 """`claimline audit`: recompute a report and find each receipt again."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
-from claimline.cli.console import AsJson, DataDir, Library, Offline, out, plain, print_json
-from claimline.cli.progress import index_library, progress
+from claimline.cli.console import (
+    AsJson,
+    DataDir,
+    Library,
+    Offline,
+    ReportFile,
+    TrustLibrary,
+    out,
+    print_json,
+    print_line,
+)
+from claimline.cli.progress import claimline_for
 from claimline.cli.reports import load_report
-from claimline.errors import OutOfTime, Unavailable
 from claimline.method.text import counted
-from claimline.pipeline.reading import OnceReader, Shelf
-from claimline.ports.budget import Budget
-from claimline.ports.evidence import Document, NotASource
-from claimline.tools.audit import Audit, Auditor
-from claimline.wiring import web
-from claimline.wiring.components import Components
-
-_PAGE_SECONDS = 20
+from claimline.tools.audit import Audit
 
 
 def audit(
-    file: Annotated[
-        Path, typer.Argument(metavar="REPORT.json", readable=False, help="From `check --json`.")
-    ],
+    file: ReportFile,
     library: Library = None,
+    trust_library: TrustLibrary = False,
     as_json: AsJson = False,
     offline: Offline = False,
     data_dir: DataDir = None,
 ) -> None:
     """Recompute a report's colours and scores, and find each receipt again."""
     report = load_report(file)
-    components = Components(data_dir=data_dir, offline=offline, library=library)
-    with progress() as show:
-        index_library(components, show)
-        show("Finding each receipt again", 0, None)
-        result = Auditor(
-            components.policy, components.backends.blobs, _pages_today(components)
-        ).audit(report)
-    if as_json:
-        print_json(result)
-    else:
-        _show(result)
+    with claimline_for(library, trust_library, None, offline, data_dir) as checker:
+        result = checker.audit(report)
+    (print_json if as_json else _show)(result)
     if not result.agrees:
         raise typer.Exit(1)
-
-
-def _pages_today(components: Components) -> Shelf:
-    reader = (
-        None
-        if components.general.offline
-        else OnceReader(web.reader(components.general, components.policy))
-    )
-
-    def page(url: str) -> Document | None:
-        kept = components.library.document(url) if components.library else None
-        if kept is not None or reader is None:
-            return kept
-        try:
-            return reader.read(url, Budget(_PAGE_SECONDS))
-        except (NotASource, Unavailable, OutOfTime):
-            return None
-
-    return page
 
 
 def _show(result: Audit) -> None:
     for difference in result.differences:
         kind = difference.kind.replace("_", " ")
-        out.print(plain(f"{difference.where}: {kind}. {difference.detail}"), soft_wrap=True)
+        print_line(f"{difference.where}: {kind}. {difference.detail}")
     for url in result.changed_pages:
-        out.print(plain(f"The page has changed, but the receipt was right: {url}"), soft_wrap=True)
+        print_line(f"The page has changed, but the receipt was right: {url}")
     found = f"{counted(result.receipts, 'receipt')} found again"
     if result.agrees:
         out.print(f"The report agrees with the method; {found}.")

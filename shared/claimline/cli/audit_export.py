@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json
+from claimline.cli.console import AsJson, DataDir, Offline, print_json, print_line
 
 
 def audit_export(
@@ -21,10 +21,9 @@ def audit_export(
     """Export the public reports and their anonymised votes, for an outside audit."""
     from claimline.community import outside_audit
     from claimline.files import write_whole
-    from claimline.settings.base import General
-    from claimline.wiring.backends import Backends
+    from claimline.wiring.backends import backends_for
 
-    store = Backends(General.load(data_dir=data_dir, offline=offline or None)).store
+    store = backends_for(data_dir, offline).store
     written = Counter[str]()
 
     def chunks() -> Iterator[bytes]:
@@ -37,4 +36,4 @@ def audit_export(
         print_json({"reports": written["report"], "votes": written["vote"]})
     else:
         said = f"Reports: {written['report']:,}. Votes: {written['vote']:,}. All saved in {file}."
-        out.print(plain(said), soft_wrap=True)
+        print_line(said)

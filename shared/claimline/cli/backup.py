@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json
+from claimline.cli.console import AsJson, DataDir, Offline, print_json, print_line
 
 if TYPE_CHECKING:
     from claimline.ports.storage import Blobs, Store
@@ -43,10 +43,9 @@ def restore(
 
 
 def _state(data_dir: Path | None, offline: bool) -> tuple["Store", "Blobs"]:
-    from claimline.settings.base import General
-    from claimline.wiring.backends import Backends
+    from claimline.wiring.backends import backends_for
 
-    backends = Backends(General.load(data_dir=data_dir, offline=offline or None))
+    backends = backends_for(data_dir, offline)
     return backends.store, backends.blobs
 
 
@@ -55,4 +54,4 @@ def _report(totals: "Totals", what: str, as_json: bool) -> None:
         print_json(totals)
     else:
         line = f"Documents: {totals.documents:,}. Blobs: {totals.blobs:,}. All {what}."
-        out.print(plain(line), soft_wrap=True)
+        print_line(line)

@@ -1,49 +1,71 @@
-"""`claimline claim`: one claim, one card."""
+"""`claimline claim` and `claimline moment`: "was that true?" for one claim."""
 
 from typing import Annotated
 
 import typer
 
-from claimline.cli.console import AsJson, DataDir, EngineName, Library, Offline, print_json
-from claimline.cli.progress import get_ready_to_search, progress
+from claimline.cli.console import (
+    AsJson,
+    DataDir,
+    EngineName,
+    InputText,
+    Library,
+    Offline,
+    TrustLibrary,
+    out,
+    print_json,
+    print_line,
+    say,
+)
+from claimline.cli.progress import claimline_for
 from claimline.cli.timeline import show_card
-from claimline.method.card import Card
-from claimline.method.constants import VERIFY_PASS_SECONDS
-from claimline.pipeline.check import time_limit
-from claimline.pipeline.claim_cache import ClaimCache
-from claimline.pipeline.claim_check import check_claim, clean_claim
-from claimline.ports.budget import Budget, Meter
-from claimline.wiring.components import Components
+from claimline.errors import BadInput
+from claimline.method.text import clock, counted
+from claimline.python_api import time_in_seconds
 
 
 def claim(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="One sentence that stands alone.")],
     library: Library = None,
+    trust_library: TrustLibrary = False,
     engine: EngineName = None,
     as_json: AsJson = False,
     offline: Offline = False,
     data_dir: DataDir = None,
 ) -> None:
     """Check one claim."""
-    text = clean_claim(text)
-    card = card_for(
-        text, Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
-    )
-    if as_json:
-        print_json(card)
+    with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
+        card = checker.claim(text)
+    (print_json if as_json else show_card)(card)
+
+
+def moment(
+    text: InputText,
+    at: Annotated[str, typer.Option("--at", metavar="TIME", help="12:34, 1:02:03 or seconds.")],
+    pick: Annotated[
+        int | None, typer.Option("--pick", metavar="N", min=1, help="Check the Nth claim.")
+    ] = None,
+    library: Library = None,
+    trust_library: TrustLibrary = False,
+    engine: EngineName = None,
+    as_json: AsJson = False,
+    offline: Offline = False,
+    data_dir: DataDir = None,
+) -> None:
+    """List the claims made around a moment, and check the one that you pick."""
+    with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
+        claims = checker.moment(text, at)
+        if pick and pick > len(claims):
+            raise BadInput(f"--pick {pick}: that moment has {counted(len(claims), 'claim')}.")
+        card = checker.claim(claims[pick - 1]) if pick else None
+    if card:
+        (print_json if as_json else show_card)(card)
+    elif as_json:
+        print_json({"claims": [each.model_dump() for each in claims]})
+    elif claims:
+        for number, each in enumerate(claims, start=1):
+            print_line(f"{number}. [{clock(each.start)}] {each.claim}", style="bold")
+            print_line(f"   “{each.quote}”", style="dim")
+        say("Add --pick N to check one.")
     else:
-        show_card(card)
-
-
-def card_for(text: str, components: Components, *, unclear: bool = False) -> Card:
-    cache = ClaimCache(components.backends.store, components.fingerprint, components.clock)
-    if kept := cache.get(text, unclear=unclear):
-        return kept
-    with progress() as show:
-        get_ready_to_search(components, show)
-        show("Checking the claim", 0, None)
-        seconds = time_limit(components.engine, VERIFY_PASS_SECONDS)
-        budget = Budget(seconds, Meter(components.general.cost_cap_usd))
-        card = check_claim(text, components.verifier, budget, unclear=unclear)
-    cache.put(card, unclear=unclear)
-    return card
+        out.print(f"No factual claim was made around {clock(time_in_seconds(at))}.")

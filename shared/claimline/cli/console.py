@@ -20,6 +20,25 @@ DataDir = Annotated[
 Library = Annotated[
     Path | None, typer.Option("--library", metavar="DIR", help="A folder of documents to search.")
 ]
+TrustLibrary = Annotated[
+    bool, typer.Option("--trust-library", help="Count its documents that state no address.")
+]
+InputText = Annotated[
+    str,
+    typer.Argument(
+        metavar="INPUT", help="A YouTube link, a caption or media file, or a video's address."
+    ),
+]
+DescriptionFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--description", metavar="FILE", readable=False, help="The video's description, as text."
+    ),
+]
+ReportFile = Annotated[
+    Path, typer.Argument(metavar="REPORT.json", readable=False, help="From `check --json`.")
+]
+Teen = Annotated[bool, typer.Option("--teen", help="Questions in place of scores.")]
 EngineName = Annotated[
     str | None,
     typer.Option(
@@ -44,6 +63,11 @@ def plain(text: str) -> str:
 def say(message: str) -> None:
     """One unwrapped line on stderr."""
     err.print(plain(message), soft_wrap=True)
+
+
+def print_line(text: str, style: str | None = None) -> None:
+    """One unwrapped line on stdout."""
+    out.print(plain(text.rstrip()), style=style, soft_wrap=True)
 
 
 def print_json(value: Any) -> None:

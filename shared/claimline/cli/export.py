@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from claimline import render
-from claimline.cli.console import AsJson, DataDir, Offline, print_json, say
+from claimline.cli.console import AsJson, DataDir, Offline, ReportFile, Teen, print_json, say
 from claimline.cli.reports import check_writable, load_report, write_output
 
 _FORMAT_HELP = f"One of {', '.join(render.FORMATS)}."
@@ -16,14 +16,12 @@ _PAGE_HELP = "Where you publish the report, for ClaimReview."
 
 
 def export(
-    file: Annotated[
-        Path, typer.Argument(metavar="REPORT.json", help="From `check --json`.", readable=False)
-    ],
+    file: ReportFile,
     format: Annotated[str, typer.Option("--format", metavar="F", help=_FORMAT_HELP)],
     out: Annotated[
         Path | None, typer.Option("--out", metavar="FILE", help="Default: standard output.")
     ] = None,
-    teen: Annotated[bool, typer.Option("--teen", help="Questions in place of scores.")] = False,
+    teen: Teen = False,
     page_url: Annotated[
         str | None, typer.Option("--page-url", metavar="URL", help=_PAGE_HELP)
     ] = None,
@@ -50,10 +48,7 @@ def export(
 
 
 def _frames(data_dir: Path | None, offline: bool) -> Callable[[str], bytes | None]:
-    from claimline.pipeline.observe import frame_key
-    from claimline.ports.storage import read_blob
-    from claimline.settings.base import General
-    from claimline.wiring.backends import Backends
+    from claimline.pipeline.observe import frames_in
+    from claimline.wiring.backends import backends_for
 
-    blobs = Backends(General.load(data_dir=data_dir, offline=offline or None)).blobs
-    return lambda name: read_blob(blobs, frame_key(name))
+    return frames_in(backends_for(data_dir, offline).blobs)

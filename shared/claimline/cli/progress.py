@@ -1,14 +1,22 @@
-"""Progress on stderr: a bar on a terminal, and a line for each step anywhere else."""
+"""Progress and warnings on stderr: a bar on a terminal, and a line for each step anywhere else."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claimline.cli.console import err, say
 
 if TYPE_CHECKING:
-    from claimline.pipeline.check import Progress
+    from claimline.pipeline.loading import Progress
+    from claimline.python_api import Claimline
     from claimline.wiring.components import Components
+
+
+class _Lines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
 
 @contextmanager
@@ -29,23 +37,36 @@ def progress() -> Iterator["Progress"]:
                 say(f"{step}…")
         bars.update(steps[step], completed=done, total=total)
 
+    log, lines = logging.getLogger("claimline"), _Lines()
+    level = log.level
+    log.addHandler(lines)
+    log.setLevel(logging.INFO)
     try:
         yield show
     finally:
+        log.removeHandler(lines)
+        log.setLevel(level)
         if err.is_terminal:
             bars.stop()
 
 
-def get_ready_to_search(components: "Components", show: "Progress") -> None:
-    index_library(components, show)
-    if not components.providers:
-        remedy = "drop --offline" if components.general.offline else "see `claimline doctor`"
-        say(f"There is nothing to search: give --library DIR, or {remedy}.")
+@contextmanager
+def claimline_for(
+    library: Path | None, trust: bool, engine: str | None, offline: bool, data_dir: Path | None
+) -> Iterator["Claimline"]:
+    """The API under a command's shared options, showing its progress."""
+    from claimline.python_api import Claimline
+
+    with progress() as show:
+        yield Claimline(
+            library=library,
+            trust_library=trust,
+            engine=engine,
+            offline=offline,
+            data_dir=data_dir,
+            progress=show,
+        )
 
 
 def index_library(components: "Components", show: "Progress") -> None:
-    """Bring the library's index up to date, and say which files it leaves out."""
-    if components.library is not None:
-        components.library.refresh(lambda done, total: show("Indexing the library", done, total))
-        for line in components.library.skipped:
-            say(f"Library: {line}")
+    components.index_library(show)

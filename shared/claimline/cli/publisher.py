@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from claimline.cli.console import AsJson, DataDir, Library, Offline, out, plain, print_json, say
+from claimline.cli.console import (
+    AsJson,
+    DataDir,
+    Library,
+    Offline,
+    TrustLibrary,
+    print_json,
+    print_line,
+    say,
+)
 from claimline.evidence.publishers import Publishers
 from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.source import Publisher, Reason, Ruling
@@ -26,11 +35,17 @@ def publisher(
     url: Annotated[str, typer.Argument(metavar="URL", help="The address of a page or a site.")],
     as_json: AsJson = False,
     library: Library = None,
+    trust_library: TrustLibrary = False,
     offline: Offline = False,
     data_dir: DataDir = None,
 ) -> None:
     """Say whether an address can be a source, and at which tier. The page is not fetched."""
-    settings = General.load(library=library, offline=offline or None, data_dir=data_dir)
+    settings = General.load(
+        library=library,
+        trust_library=trust_library or None,
+        offline=offline or None,
+        data_dir=data_dir,
+    )
     policy = Publishers.for_settings(settings)
     if _BARE_DOMAIN.match(url):
         url = f"https://{url}"
@@ -42,7 +57,7 @@ def publisher(
     if as_json:
         print_json(_fields(ruling))
     else:
-        out.print(plain("\n".join(_lines(ruling, site))), soft_wrap=True)
+        print_line("\n".join(_lines(ruling, site)))
 
 
 def _fields(ruling: Ruling) -> dict[str, object]:

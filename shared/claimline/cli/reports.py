@@ -1,4 +1,4 @@
-"""Reports in files."""
+"""The files that commands read and write."""
 
 import json
 from pathlib import Path
@@ -31,6 +31,10 @@ def load_report(path: Path) -> Report:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise BadInput(f"{path} is not a valid report: {where}: {first['msg']}.") from None
+
+
+def read_description(path: Path | None) -> str | None:
+    return None if path is None else read_text(path, MB)
 
 
 def check_writable(path: Path, *inputs: Path | None) -> None:

@@ -1,49 +1,22 @@
-"""`claimline smoke`: checks a running service from outside, as its clients see it."""
+"""`claimline smoke`: checks a running service from outside."""
 
-import secrets
-import time
-from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Annotated, Any
-from urllib.parse import quote
 
 import httpx
 import typer
 
-from claimline.api.problems import MEDIA_TYPE
 from claimline.api.site import HEADERS
-from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json
-from claimline.errors import BadInput
-from claimline.method.constants import FIRST_PASS_SECONDS
-from claimline.method.model import Model
-from claimline.method.report import Report
+from claimline.cli.console import AsJson, DataDir, Offline, print_json, print_line
+from claimline.errors import BadInput, Unavailable
 from claimline.settings.base import General
 from claimline.settings.smoke import Smoke
+from claimline.tools.smoke import run_checks
 
 _TOKEN = "CLAIMLINE_SMOKE_TOKEN"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 # Hosting's own limit, which leaves room for a cold start.
 _REQUEST_SECONDS = 60
-_POLL_SECONDS = 1
-# Between them, these reach every function that needs a sign-in.
-_CLOSED = (
-    ("GET", "/v1/me"),
-    ("GET", "/v1/admin/spend"),
-    ("POST", "/v1/analyses"),
-    ("POST", "/v1/suggestions"),
-    ("PUT", "/v1/votes/none"),
-)
-_CAPTIONS = "WEBVTT\n\n00:00.000 --> 00:06.000\nThe Eiffel Tower was completed in 1889.\n"
-
-
-class Check(Model):
-    name: str
-    passed: bool
-    detail: str = ""
-
-
-class _Wrong(Exception):
-    """The service answered, but not as it should."""
 
 
 def smoke(
@@ -63,14 +36,14 @@ def smoke(
         raise BadInput("Offline, only a service on this machine can be checked.")
     token = _token(safe=here or address.scheme == "https") if analyse else None
     with httpx.Client(base_url=address, timeout=_REQUEST_SECONDS, trust_env=not here) as http:
-        checks = list(_checks(http, token))
+        checks = list(run_checks(partial(_send, http), HEADERS, token))
     passed = all(check.passed for check in checks)
     if as_json:
         print_json({"passed": passed, "checks": [check.model_dump() for check in checks]})
     else:
         for check in checks:
             line = f"{'ok' if check.passed else 'FAILS':<6}{check.name:<38} {check.detail}"
-            out.print(plain(line.rstrip()), soft_wrap=True)
+            print_line(line)
     if not passed:
         raise typer.Exit(1)
 
@@ -96,106 +69,8 @@ def _token(*, safe: bool) -> str:
     return token
 
 
-def _checks(http: httpx.Client, token: str | None) -> Iterator[Check]:
-    trials: dict[str, Callable[[httpx.Client], str | None]] = {
-        "health": _health,
-        "web client": _web_client,
-        "API description": _description,
-        "configuration": _configuration,
-        "newest report": _newest_report,
-        "missing report": _missing_report,
-        **{
-            f"{method} {path} is closed": partial(_closed, method, path) for method, path in _CLOSED
-        },
-    }
-    if token:
-        trials["analysis"] = partial(_analysis, token)
-    for name, trial in trials.items():
-        try:
-            yield Check(name=name, passed=True, detail=trial(http) or "")
-        except _Wrong as error:
-            yield Check(name=name, passed=False, detail=str(error))
-        except (ValueError, LookupError, TypeError):
-            yield Check(name=name, passed=False, detail="The answer is not in Claimline's format.")
-        except httpx.HTTPError as error:
-            yield Check(name=name, passed=False, detail=f"No answer: {type(error).__name__}.")
-            if name == "health":
-                return
-
-
-def _ask(http: httpx.Client, method: str, path: str, status: int, **more: Any) -> httpx.Response:
-    reply = http.request(method, path, **more)
-    is_problem = reply.headers.get("content-type", "").startswith(MEDIA_TYPE)
-    if reply.status_code != status:
-        why = f" {str(reply.json()['detail'])[:200]}" if is_problem else ""
-        raise _Wrong(f"{method} {path} gave {reply.status_code}, not {status}.{why}")
-    if reply.is_error and not is_problem:
-        raise _Wrong(f"The {status} for {path} did not come from the API.")
-    if reply.is_error and "no-store" not in reply.headers.get("cache-control", ""):
-        raise _Wrong(f"A cache may keep the {status} for {path}, and give it to others.")
-    return reply
-
-
-def _health(http: httpx.Client) -> None:
-    if _ask(http, "GET", "/v1/health", 200).json()["status"] != "ok":
-        raise _Wrong("It says that it is not well.")
-
-
-def _web_client(http: httpx.Client) -> None:
-    sent = _ask(http, "GET", "/", 200).headers
-    # Not their values, which another version of the service may have changed.
-    if absent := [name for name in HEADERS if name not in sent]:
-        raise _Wrong(f"The page comes without {', '.join(absent)}.")
-
-
-def _description(http: httpx.Client) -> str:
-    return f"{len(_ask(http, 'GET', '/v1/openapi.json', 200).json()['paths'])} paths."
-
-
-def _configuration(http: httpx.Client) -> str:
-    config = _ask(http, "GET", "/v1/config", 200).json()
-    if config["sign_in"] == "firebase" and "apiKey" not in (config["firebase"] or {}):
-        raise _Wrong("Nobody can sign in: CLAIMLINE_FIREBASE_WEB_CONFIG has no apiKey.")
-    paused = " New analyses are paused." if config["paused"] else ""
-    return f"The engine is {str(config['engine']['name'])[:40]}.{paused}"
-
-
-def _newest_report(http: httpx.Client) -> str:
-    videos = _ask(http, "GET", "/v1/videos?limit=1", 200).json()["videos"]
-    if not videos:
-        return "The store answers, and has no public report yet."
-    path = f"/v1/videos/{quote(videos[0]['video']['id'], safe='')}"
-    reply = _ask(http, "GET", path, 200)
-    if Report.model_validate_json(reply.content).status == "complete":
-        _ask(http, "GET", path, 304, headers={"If-None-Match": reply.headers["etag"]})
-    return path
-
-
-def _missing_report(http: httpx.Client) -> None:
-    _ask(http, "GET", f"/v1/videos/u{secrets.token_hex(16)}", 404)
-
-
-def _closed(method: str, path: str, http: httpx.Client) -> None:
-    body: object = None if method == "GET" else {}
-    for headers in ({}, {"Authorization": "Bearer not-a-token"}):
-        _ask(http, method, path, 401, json=body, headers=headers)
-
-
-def _analysis(token: str, http: httpx.Client) -> str:
-    """Through every queue. A new title each time, or the stored report would be the answer."""
-    body = {"transcript": _CAPTIONS, "title": f"Smoke test {secrets.token_hex(4)}"}
-    headers = {"Authorization": f"Bearer {token}"}
-    began = time.monotonic()
-    state = _ask(http, "POST", "/v1/analyses", 202, json=body, headers=headers).json()
-    while state["status"] != "complete":
-        if state["status"] == "failed":
-            raise _Wrong(f"It failed: {str(state['reason'])[:200]}")
-        if time.monotonic() - began > FIRST_PASS_SECONDS:
-            raise _Wrong(f"After {FIRST_PASS_SECONDS} s it has not ended. Look at the queues.")
-        time.sleep(_POLL_SECONDS)
-        state = _ask(http, "GET", f"/v1/analyses/{quote(state['id'], safe='')}", 200).json()
-    path = f"/v1/videos/{quote(state['video_id'], safe='')}"
-    report = Report.model_validate_json(_ask(http, "GET", path, 200).content)
-    if unchecked := [passage.check for passage in report.passages if passage.needs_check]:
-        raise _Wrong(f"It ended with its claim unchecked ({unchecked[0]}).")
-    return f"Complete in {time.monotonic() - began:.0f} s: {path}"
+def _send(http: httpx.Client, method: str, path: str, **more: Any) -> httpx.Response:
+    try:
+        return http.request(method, path, **more)
+    except httpx.HTTPError as error:
+        raise Unavailable(f"No answer: {type(error).__name__}.") from None

@@ -5,15 +5,12 @@ from typing import Annotated
 
 import typer
 
-from claimline.cli.console import AsJson, DataDir, Offline, err, out, plain, print_json, say
-from claimline.files import read_bytes
-from claimline.method.constants import MAX_CAPTION_BYTES
+from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json, say
+from claimline.cli.progress import progress
 from claimline.method.text import clock
-from claimline.method.transcript import Transcript
+from claimline.pipeline.inputs import MediaFile, classify_file
 from claimline.ports.budget import Budget
 from claimline.settings.base import General
-from claimline.video.captions import read_captions
-from claimline.video.media import is_media_file
 from claimline.wiring.video import media_lab
 
 
@@ -26,10 +23,15 @@ def transcript(
     data_dir: DataDir = None,
 ) -> None:
     """Print the cleaned transcript of a file."""
-    if is_media_file(file):
-        result = _heard(file, General.load(offline=offline or None, data_dir=data_dir))
+    given = classify_file(file)
+    if isinstance(given, MediaFile):
+        lab = media_lab(General.load(offline=offline or None, data_dir=data_dir))
+        with progress() as show:
+            result = lab.transcribe(file, Budget(), lambda done: show("Listening", done, 1))
     else:
-        result = read_captions(read_bytes(file, MAX_CAPTION_BYTES), str(file))
+        result = given.transcript
+    for warning in result.warnings:
+        say(f"Captions: {warning}")
     if as_json:
         print_json(result)
         return
@@ -37,13 +39,3 @@ def transcript(
         say("The file has no times, so these are estimated from the length of the text.")
     lines = (f"[{clock(segment.start)}] {plain(segment.text)}" for segment in result.segments)
     out.out("\n".join(lines))
-
-
-def _heard(file: Path, general: General) -> Transcript:
-    from rich.progress import Progress
-
-    with Progress(console=err, transient=True, disable=not err.is_terminal) as bar:
-        task = bar.add_task("Listening", total=1)
-        return media_lab(general).transcribe(
-            file, Budget(), lambda done: bar.update(task, completed=done)
-        )

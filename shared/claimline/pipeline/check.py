@@ -1,102 +1,90 @@
 """A whole analysis in one process, as the command line runs it: stored, and resumable."""
 
-import json
+import logging
 import math
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
-from pydantic import ValidationError
-
-from claimline.errors import EngineRefused, NotConfigured, OverBudget
+from claimline.errors import BadInput, ClaimlineError
 from claimline.method.conclude import conclude
-from claimline.method.constants import FIRST_PASS_SECONDS, SECOND_PASS_SECONDS, VERIFY_PASS_SECONDS
-from claimline.method.model import Model
+from claimline.method.ids import digest
 from claimline.method.passage import Passage
-from claimline.method.report import Report, Usage
-from claimline.pipeline.content import VideoContent
-from claimline.pipeline.first_pass import FirstPass, FirstPassFailed, cut_next
+from claimline.method.report import Report
+from claimline.method.timeline import length_changed
+from claimline.pipeline.content import described
+from claimline.pipeline.first_pass import FirstPassFailed, cut_next
+from claimline.pipeline.inputs import MediaAddress, MediaFile
+from claimline.pipeline.loading import OpenInput, Progress
+from claimline.pipeline.observe import with_frames
 from claimline.pipeline.outline import outline
+from claimline.pipeline.policy import check_passage, limits
 from claimline.pipeline.reading import OnceReader
+from claimline.pipeline.runs import Run, RunStore
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget, Meter
 from claimline.ports.engine import Engine
-from claimline.ports.storage import Blobs, read_blob
+from claimline.video.links import YouTubeLink
 
-FORMAT = 1
+log = logging.getLogger(__name__)
+
 _SAVE_EVERY_SECONDS = 10
 _THREADS = 8
-# Longer than a cloud task has: room to wait out a free key's limit, or for a slow local server.
-_PASSAGE_SECONDS = 4 * VERIFY_PASS_SECONDS
-
-Progress = Callable[[str, float, float | None], None]
-"""Told a step's name, how much of it is done, and of how much."""
 
 
-class Run(Model):
-    """One analysis, as far as it has got."""
+class Stopped(ClaimlineError):
+    """A spent quota, a refusal or the cost cap ended the second pass. The work done is kept."""
 
-    format: int = FORMAT
-    subject: VideoContent
-    first_pass: FirstPass = FirstPass()
-    draft: Report | None = None
-    usage: Usage = Usage()
-    stopped: str | None = None
-    """Why the last try ended early, if it was not an outage."""
-
-    @property
-    def final(self) -> bool:
-        return self.draft is not None and not any(p.needs_check for p in self.draft.passages)
-
-    @property
-    def outlined(self) -> Report:
-        """The draft, for callers that come after the first pass."""
-        if self.draft is None:
-            raise FirstPassFailed("The first pass has not finished.")
-        return self.draft
-
-    def report(self) -> Report:
-        notes = (*self.outlined.notes, *filter(None, [self.stopped]))
-        return conclude(self.outlined.but(status="complete", usage=self.usage, notes=notes))
+    code = "stopped"
+    report: Report
+    """As far as it got."""
 
 
-@dataclass(frozen=True)
-class RunStore:
-    """Where one analysis is kept. Work in hand lies beside the last report, and cannot harm it."""
+def check_input(source: OpenInput, description: str | None, *, again: bool) -> Report:
+    """The stored report; or else the rest of the work in hand; or else a new analysis."""
+    parts = source.parts
+    store = RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description))
+    run = store.load(again=again)
+    if run is not None and run.final:
+        log.info("This was checked before: here is the stored report. Add --again for a new one.")
+        return _as_of_today(run.report(), source)
+    if run is None:
+        content = source.content()
+        run = Run(subject=content if description is None else described(content, description))
+    verifier = parts.ready_verifier(source.progress)
+    checker = Checker(verifier, store, parts.general.cost_cap_usd, source.progress)
+    run = checker.second_pass(run if run.draft else _first_pass(run, source, checker))
+    report = _as_of_today(run.report(), source)
+    if run.stopped:
+        stopped = Stopped(f"{run.stopped} The report is kept; run this again to finish it.")
+        stopped.report = report
+        raise stopped
+    if not run.final and verifier.providers:
+        log.warning("Some claims could not be checked this time. Run this again to finish them.")
+    return report
 
-    blobs: Blobs
-    key: str
 
-    def load(self, *, again: bool = False) -> Run | None:
-        """The finished run, or else the one in hand. `again` passes over a finished one."""
-        finished = None if again else self._read(self._finished)
-        return finished or self._read(self._in_hand)
+def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
+    if not isinstance(source.input, MediaFile | MediaAddress):
+        return checker.first_pass(run)
+    parts = source.parts
+    try:
+        run = checker.first_pass(run.but(subject=source.here(run.subject)))
+    finally:
+        parts.delete_uploads()
+    return run.but(draft=with_frames(run.outlined, source.media_path, parts.media_lab, parts.blobs))
 
-    def save(self, run: Run) -> Run:
-        name = self._finished if run.final else self._in_hand
-        self.blobs.write(name, [run.model_dump_json().encode()])
-        if run.final:
-            self.blobs.delete(self._in_hand)
-        return run
 
-    def _read(self, name: str) -> Run | None:
-        """None also for a damaged one, which can be worked out again."""
-        try:
-            stored = json.loads(read_blob(self.blobs, name) or b"")
-            if stored["format"] > FORMAT:
-                raise NotConfigured("A newer Claimline stored this report. Upgrade to read it.")
-            return Run.model_validate(stored)
-        except (ValueError, KeyError, TypeError, ValidationError):
-            return None
-
-    @property
-    def _finished(self) -> str:
-        return f"checks/{self.key}.json"
-
-    @property
-    def _in_hand(self) -> str:
-        return f"checks/{self.key}.unfinished.json"
+def _as_of_today(report: Report, source: OpenInput) -> Report:
+    """A stored report knows neither a file's new name nor that a video has since been trimmed."""
+    if not isinstance(source.input, YouTubeLink):
+        return report.but(video=report.video.but(title=source.title or report.video.title))
+    try:
+        return conclude(report.but(out_of_date=length_changed(report.video, source.listing.video)))
+    except BadInput as error:
+        # The video has gone, or the key is refused: neither takes away a report that was paid for.
+        note = f"The video could not be looked up again. {error}"
+        return conclude(report.but(notes=(*report.notes, note)))
 
 
 @dataclass(frozen=True)
@@ -109,7 +97,7 @@ class Checker:
     def first_pass(self, run: Run) -> Run:
         """Each window is saved, so an error or Ctrl-C costs at most the one in hand."""
         engine, meter = self.verifier.engine, Meter(self.cost_cap_usd, run.usage)
-        seconds, attempt = time_limit(engine, FIRST_PASS_SECONDS), run.first_pass.attempt
+        seconds, attempt = limits(engine).window, run.first_pass.attempt
         budget = Budget(seconds, meter)
         while not run.first_pass.done:
             self.progress("Finding claims", run.first_pass.reached, run.subject.video.duration)
@@ -133,25 +121,26 @@ class Checker:
     def second_pass(self, run: Run) -> Run:
         """Checks the passages that still need it, side by side."""
         draft, meter = run.outlined, Meter(self.cost_cap_usd, run.usage)
-        whole = Budget(time_limit(self.verifier.engine, SECOND_PASS_SECONDS), meter)
+        limit = limits(self.verifier.engine)
+        whole = Budget(limit.second_pass, meter)
         reader = self.verifier.reading.reader
         verifier = self.verifier.reading_with(OnceReader(reader)) if reader else self.verifier
         passages = {passage.id: passage for passage in draft.passages}
         waiting = [passage for passage in draft.passages if passage.needs_check]
-        stops: list[str] = []
+        stops: list[ClaimlineError] = []
 
         def verify(passage: Passage) -> Passage:
-            try:
-                if not stops and whole.remaining > 0:
-                    budget = whole.within(time_limit(self.verifier.engine, _PASSAGE_SECONDS))
-                    return verifier.verify(passage, draft.video, budget)
-            except (EngineRefused, OverBudget) as error:
-                stops.append(str(error))
-            return passage.but(check="out_of_time")
+            checked, stop = check_passage(
+                passage,
+                whole.within(0 if stops else limit.passage),
+                lambda passage, budget: verifier.verify(passage, draft.video, budget),
+            )
+            stops.extend(filter(None, [stop]))
+            return checked
 
         def save() -> Run:
             checked = draft.but(passages=tuple(passages.values()))
-            stopped = next(iter(stops), None)
+            stopped = str(stops[0]) if stops else None
             return self.run_store.save(run.but(draft=checked, usage=meter.used, stopped=stopped))
 
         pool, saved_at = ThreadPoolExecutor(_THREADS), -math.inf
@@ -167,6 +156,8 @@ class Checker:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             finished = save()
+        if stops and isinstance(stops[0], BadInput):
+            raise stops[0]  # A second run would not help until the user has mended it.
         return finished
 
 

@@ -30,26 +30,26 @@ class SpokenClaim(Model):
 
 
 def claims_around(
-    subject: VideoContent, at: float, engine: Engine, budget: Budget
+    content: VideoContent, at: float, engine: Engine, budget: Budget
 ) -> list[SpokenClaim]:
     """Up to five factual claims, those nearest the moment, in the order spoken."""
-    duration = subject.video.duration or at + MOMENT_AFTER
+    duration = content.video.duration or at + MOMENT_AFTER
     # A video goes on after its last caption.
-    rough = subject.video.duration_source in ("captions", "estimated")
+    rough = content.video.duration_source in ("captions", "estimated")
     if not 0 <= at <= duration + (MOMENT_AFTER if rough else TIME_TOLERANCE):
         raise BadInput(f"That time is outside the video, which lasts {clock(duration)}.")
     start, end = max(0.0, at - MOMENT_BEFORE), min(duration, at + MOMENT_AFTER)
-    transcript = subject.transcript.between(start, end) if subject.transcript else None
+    transcript = content.transcript.between(start, end) if content.transcript else None
     if transcript is not None and not transcript.segments:
         return []
-    if transcript is None and not watches(subject, engine):
+    if transcript is None and not watches(content, engine):
         raise BadInput("This engine needs the captions around that time.", code="no_transcript")
     window = Window(
-        video=subject.video,
+        video=content.video,
         start=start,
         end=end,
         transcript=transcript,
-        media=None if transcript else subject.media,
+        media=None if transcript else content.media,
     )
     finder = Finder(transcript) if transcript else None
     placed = (

@@ -44,12 +44,12 @@ def from_listing(
 ) -> VideoContent:
     """A YouTube video, with its captions where the platform allows it."""
     video = listing.video
-    subject = VideoContent(video=video, media=Media(url=video.url))
+    content = VideoContent(video=video, media=Media(url=video.url))
     transcript, why_not = _fetch_captions(video, captions, budget)
     if transcript is not None:
-        subject = _timed_by(subject, transcript)
+        content = _timed_by(content, transcript)
     elif can_watch:
-        subject = subject.but(notes=(why_not,))
+        content = content.but(notes=(why_not,))
     else:
         raise BadInput(
             f"{why_not} This engine reads transcripts only: give it the video's caption file, "
@@ -59,13 +59,13 @@ def from_listing(
     if video.duration is None:
         origin = "its captions" if transcript else "the model"
         note = f"YouTube did not give the video's length; it comes from {origin}."
-        subject = subject.but(notes=(*subject.notes, note))
-    return described(subject, listing.description)
+        content = content.but(notes=(*content.notes, note))
+    return described(content, listing.description)
 
 
-def described(subject: VideoContent, description: str) -> VideoContent:
-    video = subject.video.but(chapters=chapters(description, subject.video.duration))
-    return subject.but(video=video, description=description)
+def described(content: VideoContent, description: str) -> VideoContent:
+    video = content.video.but(chapters=chapters(description, content.video.duration))
+    return content.but(video=video, description=description)
 
 
 def refuse_if_too_long(duration: float) -> None:
@@ -89,12 +89,13 @@ def _fetch_captions(
         return None, str(error)
 
 
-def _timed_by(subject: VideoContent, transcript: Transcript) -> VideoContent:
-    video = subject.video.but(language=subject.video.language or transcript.language)
+def _timed_by(content: VideoContent, transcript: Transcript) -> VideoContent:
+    video = content.video.but(language=content.video.language or transcript.language)
     if video.duration is None:
         source = "estimated" if transcript.timing == "estimated" else "captions"
         video = video.but(duration=max(transcript.duration, 1.0), duration_source=source)
     duration = video.duration or 0.0
     refuse_if_too_long(duration)
     # Captions can run on past the end of a video that was trimmed after they were written.
-    return subject.but(video=video, transcript=transcript.between(0, duration))
+    kept = transcript.between(0, duration)
+    return content.but(video=video, transcript=kept, notes=(*content.notes, *transcript.warnings))

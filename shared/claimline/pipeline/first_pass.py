@@ -47,25 +47,25 @@ class FirstPass(Model):
     notes: tuple[str, ...] = ()
 
 
-def watches(subject: VideoContent, engine: Engine) -> bool:
-    return subject.media is not None and engine.info.watches
+def watches(content: VideoContent, engine: Engine) -> bool:
+    return content.media is not None and engine.info.watches
 
 
-def cut_next(subject: VideoContent, so_far: FirstPass, engine: Engine, budget: Budget) -> FirstPass:
+def cut_next(content: VideoContent, so_far: FirstPass, engine: Engine, budget: Budget) -> FirstPass:
     """Cut one more window. Call again until the result is `done`.
 
     Raises `FirstPassFailed` when both attempts are spent. After any other error from the engine,
     `so_far` is still good and the same call can be made again.
     """
-    window = _next_window(subject, so_far, engine)
+    window = _next_window(content, so_far, engine)
     try:
         cut = retry_rate_limited(lambda: engine.cut(window, budget), budget)
-        progress = _with_cut(subject, so_far, window, cut)
+        progress = _with_cut(content, so_far, window, cut)
     except CutOff as error:
         return _with_smaller_windows(so_far, window, error)
     except BadReply as error:
         return _second_attempt(so_far, str(error))
-    duration = subject.video.duration or progress.duration or math.inf
+    duration = content.video.duration or progress.duration or math.inf
     if progress.reached < duration:
         return progress
     wrong = objection(progress.spans, duration)
@@ -92,8 +92,8 @@ def _with_smaller_windows(so_far: FirstPass, window: Window, error: CutOff) -> F
     return so_far.but(window_seconds=max(_SHORTEST_WINDOW, length / 2))
 
 
-def _next_window(subject: VideoContent, so_far: FirstPass, engine: Engine) -> Window:
-    start, duration = so_far.reached, subject.video.duration or so_far.duration
+def _next_window(content: VideoContent, so_far: FirstPass, engine: Engine) -> Window:
+    start, duration = so_far.reached, content.video.duration or so_far.duration
     end: float | None = None
     if duration is not None:
         # Equal windows, so that the last is not a sliver.
@@ -101,18 +101,18 @@ def _next_window(subject: VideoContent, so_far: FirstPass, engine: Engine) -> Wi
         end = duration if count <= 1 else start + (duration - start) / count
     elif so_far.window_seconds is not None:
         end = start + so_far.window_seconds
-    transcript = subject.transcript
+    transcript = content.transcript
     if transcript is not None and end is not None:
         end = end if end == duration else _at_a_sentence_end(transcript, start, end)
         transcript = transcript.between(start, end)
     claims = list(dict.fromkeys(passage.claim for passage in so_far.passages if passage.claim))
     return Window(
-        video=subject.video.but(duration=duration),
+        video=content.video.but(duration=duration),
         start=start,
         end=end,
         transcript=transcript,
-        media=subject.media if watches(subject, engine) else None,
-        description=subject.description,
+        media=content.media if watches(content, engine) else None,
+        description=content.description,
         earlier_claims=tuple(claims[-_EARLIER_CLAIMS:]),
         feedback=so_far.feedback,
     )
@@ -127,7 +127,7 @@ def _at_a_sentence_end(transcript: Transcript, start: float, end: float) -> floa
 
 
 def _with_cut(
-    subject: VideoContent, so_far: FirstPass, window: Window, cut: WindowResult
+    content: VideoContent, so_far: FirstPass, window: Window, cut: WindowResult
 ) -> FirstPass:
     duration = window.video.duration or _length_by_the_model(window, cut)
     limit = duration or math.inf
@@ -145,7 +145,7 @@ def _with_cut(
     scenes = (scene for scene in cut.scenes if watched and 0 <= scene.start < limit)
     return so_far.but(
         reached=limit if limit - reached <= TIME_TOLERANCE else reached,
-        duration=None if subject.video.duration else duration,
+        duration=None if content.video.duration else duration,
         language=so_far.language or cut.language,
         passages=(*so_far.passages, *(passage for passage, _ in valid)),
         spans=(*so_far.spans, *(span for _, span in valid)),

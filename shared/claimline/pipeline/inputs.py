@@ -70,7 +70,10 @@ def classify(given: str | os.PathLike[str]) -> Input:
             return parse_link(given)
         if re.match(r"\s*https?://", given, re.IGNORECASE):
             return MediaAddress(given.strip())
-    path = Path(given)
+    return classify_file(Path(given))
+
+
+def classify_file(path: Path) -> MediaFile | Captions:
     # A file name need not be valid Unicode; a report must be.
     title = path.stem.encode(errors="replace").decode()
     if is_media_file(path):

@@ -10,7 +10,7 @@ from claimline.pipeline.content import VideoContent
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Media
 from claimline.ports.media import MediaLab
-from claimline.ports.storage import Blobs
+from claimline.ports.storage import Blobs, read_blob
 
 _MAX_FRAMES_OF_A_KIND = 40
 # The first frames of a scene are often still the fade into it.
@@ -64,6 +64,11 @@ def with_frames(draft: Report, path: Path, lab: MediaLab, blobs: Blobs) -> Repor
 
 def frame_key(frame_sha256: str) -> str:
     return f"frames/{frame_sha256}.jpg"
+
+
+def frames_in(blobs: Blobs) -> Callable[[str], bytes | None]:
+    """Gives a frame's JPEG by its SHA-256."""
+    return lambda name: read_blob(blobs, frame_key(name))
 
 
 def _spread(times: list[float]) -> list[float]:

@@ -5,6 +5,7 @@ libraries that it calls.
 """
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claimline.backends.limiter import StoreRateLimiter
@@ -83,3 +84,7 @@ class Backends:
         from claimline.backends.local.database import Database
 
         return Database(self._general.data_dir / "claimline.db")
+
+
+def backends_for(data_dir: Path | None, offline: bool) -> Backends:
+    return Backends(General.load(data_dir=data_dir, offline=offline or None))

@@ -1,5 +1,6 @@
 """Everything that checking a claim takes: engine, policy, library, providers and reader."""
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,9 +8,12 @@ from claimline.method.constants import METHOD_VERSION
 from claimline.method.ids import digest
 from claimline.ports.clock import system_clock
 from claimline.ports.engine import Engine
-from claimline.ports.evidence import SearchProvider
+from claimline.ports.evidence import Reader, SearchProvider
+from claimline.ports.media import MediaLab
+from claimline.ports.platform import CaptionSource, Catalogue
+from claimline.ports.storage import Blobs
 from claimline.settings.base import General
-from claimline.wiring import engines
+from claimline.wiring import engines, video, web
 from claimline.wiring.backends import Backends
 from claimline.wiring.library import library
 from claimline.wiring.once import BuiltOnce
@@ -17,7 +21,10 @@ from claimline.wiring.once import BuiltOnce
 if TYPE_CHECKING:
     from claimline.evidence.library import Library
     from claimline.evidence.publishers import Publishers
+    from claimline.pipeline.loading import Progress
     from claimline.pipeline.second_pass import Verifier
+
+log = logging.getLogger(__name__)
 
 
 class Components:
@@ -29,17 +36,24 @@ class Components:
         data_dir: Path | None = None,
         offline: bool = False,
         library: Path | None = None,
+        trust_library: bool = False,
         engine: str | None = None,
         backend: str | None = "local",
     ) -> None:
-        self.general = General.load(data_dir=data_dir, offline=offline or None, library=library)
+        self.general = General.load(
+            data_dir=data_dir,
+            offline=offline or None,
+            library=library,
+            trust_library=trust_library or None,
+        )
         self.backends = Backends(self.general, backend)
         self.clock = system_clock
-        self._engine_name = engine
+        self.engine_name = engine
+        self._indexed: str | None = None
 
     @BuiltOnce
     def engine(self) -> Engine:
-        return engines.engine(self.general, self._engine_name)
+        return engines.engine(self.general, self.engine_name)
 
     @BuiltOnce
     def policy(self) -> "Publishers":
@@ -49,36 +63,83 @@ class Components:
 
     @BuiltOnce
     def library(self) -> "Library | None":
-        """Not yet brought up to date with its folder: `refresh` does that."""
+        """Not yet brought up to date with its folder: `index_library` does that."""
         return library(self.general, self.policy)
 
     @BuiltOnce
     def providers(self) -> list[SearchProvider]:
         found: list[SearchProvider | None] = [self.library]
         if not self.general.offline:
-            from claimline.wiring import web
-
             limiter = self.backends.limiter
             found += web.providers(self.general, self.policy, limiter)
             found.append(engines.grounding(self.general, limiter))
         return [provider for provider in found if provider is not None]
 
     @BuiltOnce
+    def reader(self) -> Reader | None:
+        return None if self.general.offline else web.reader(self.general, self.policy)
+
+    @BuiltOnce
     def verifier(self) -> "Verifier":
         from claimline.pipeline.reading import Reading
         from claimline.pipeline.second_pass import Verifier
 
-        shelf = reader = records = None
+        shelf = records = None
         if self.library is not None:
-            self.library.refresh()
+            self.index_library()
             shelf = self.library.document
         if not self.general.offline:
-            from claimline.wiring import web
-
-            reader = web.reader(self.general, self.policy)
             records = web.records(self.general, self.backends.limiter)
-        reading = Reading(self.policy, self.clock, reader, shelf, records)
+        reading = Reading(self.policy, self.clock, self.reader, shelf, records)
         return Verifier(self.engine, self.providers, reading, self.backends.blobs)
+
+    @property
+    def blobs(self) -> Blobs:
+        return self.backends.blobs
+
+    @BuiltOnce
+    def catalogue(self) -> Catalogue | None:
+        return None if self.general.offline else video.catalogue()
+
+    @BuiltOnce
+    def captions(self) -> CaptionSource | None:
+        return None if self.general.offline else video.caption_source()
+
+    @BuiltOnce
+    def media_lab(self) -> MediaLab:
+        return video.media_lab(self.general)
+
+    def download(self, url: str, folder: Path) -> tuple[Path, str]:
+        """Goes wherever the page sends it, so it is not for a server."""
+        from claimline.video.media.download import download
+
+        return download(url, folder)
+
+    def reload_publishers(self) -> None:
+        """If a `publishers.toml` has been edited, build again what rests on it. No model does."""
+        from claimline.evidence.publishers import Publishers
+
+        built = vars(self).get("policy")
+        if built and built.fingerprint != Publishers.for_settings(self.general).fingerprint:
+            self._indexed = None
+            for name in ("policy", "library", "providers", "reader", "verifier"):
+                vars(self).pop(name, None)
+
+    def index_library(self, progress: "Progress" = lambda *_: None) -> None:
+        """Bring the index up to date with the folder, and log which files it leaves out."""
+        if self.library is None or (now := self.library.fingerprint) == self._indexed:
+            return
+        self.library.refresh(lambda done, total: progress("Indexing the library", done, total))
+        self._indexed = now
+        for line in self.library.skipped:
+            log.warning("Library: %s", line)
+
+    def ready_verifier(self, progress: "Progress") -> "Verifier":
+        self.index_library(progress)
+        if not self.providers:
+            remedy = "drop --offline" if self.general.offline else "see `claimline doctor`"
+            log.warning("There is nothing to search: give --library DIR, or %s.", remedy)
+        return self.verifier
 
     def delete_uploads(self) -> None:
         """Only an engine that watches is ever sent a file."""
@@ -96,4 +157,5 @@ class Components:
             self.policy.fingerprint,
             self.library.fingerprint if self.library else None,
             *(provider.name for provider in self.providers),
+            *(["trust_library"] if self.general.trust_library else []),
         )

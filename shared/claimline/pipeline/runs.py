@@ -1,0 +1,81 @@
+"""An analysis as far as it has got, and where it is kept between runs."""
+
+import json
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from claimline.errors import NotConfigured
+from claimline.method.conclude import conclude
+from claimline.method.model import Model
+from claimline.method.report import Report, Usage
+from claimline.pipeline.content import VideoContent
+from claimline.pipeline.first_pass import FirstPass, FirstPassFailed
+from claimline.ports.storage import Blobs, read_blob
+
+FORMAT = 1
+
+
+class Run(Model):
+    """One analysis, as far as it has got."""
+
+    format: int = FORMAT
+    subject: VideoContent
+    first_pass: FirstPass = FirstPass()
+    draft: Report | None = None
+    usage: Usage = Usage()
+    stopped: str | None = None
+    """Why the last try ended early, if it was not an outage."""
+
+    @property
+    def final(self) -> bool:
+        return self.draft is not None and not any(p.needs_check for p in self.draft.passages)
+
+    @property
+    def outlined(self) -> Report:
+        """The draft, for callers that come after the first pass."""
+        if self.draft is None:
+            raise FirstPassFailed("The first pass has not finished.")
+        return self.draft
+
+    def report(self) -> Report:
+        notes = (*self.outlined.notes, *filter(None, [self.stopped]))
+        return conclude(self.outlined.but(status="complete", usage=self.usage, notes=notes))
+
+
+@dataclass(frozen=True)
+class RunStore:
+    """Where one analysis is kept. Work in hand lies beside the last report, and cannot harm it."""
+
+    blobs: Blobs
+    key: str
+
+    def load(self, *, again: bool = False) -> Run | None:
+        """The finished run, or else the one in hand. `again` passes over a finished one."""
+        finished = None if again else self._read(self._finished)
+        return finished or self._read(self._in_hand)
+
+    def save(self, run: Run) -> Run:
+        name = self._finished if run.final else self._in_hand
+        self.blobs.write(name, [run.model_dump_json().encode()])
+        if run.final:
+            self.blobs.delete(self._in_hand)
+        return run
+
+    def _read(self, name: str) -> Run | None:
+        """None also for a damaged one, which can be worked out again."""
+        try:
+            stored = json.loads(read_blob(self.blobs, name) or b"")
+            if stored["format"] > FORMAT:
+                raise NotConfigured("A newer Claimline stored this report. Upgrade to read it.")
+            return Run.model_validate(stored)
+        except (ValueError, KeyError, TypeError, ValidationError):
+            return None
+
+    @property
+    def _finished(self) -> str:
+        return f"checks/{self.key}.json"
+
+    @property
+    def _in_hand(self) -> str:
+        return f"checks/{self.key}.unfinished.json"

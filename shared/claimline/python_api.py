@@ -1,0 +1,206 @@
+"""The Python API. The command line is arguments and output over it."""
+
+import html
+import logging
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from claimline.errors import BadInput, ClaimlineError
+from claimline.method.card import Card
+from claimline.method.report import Report
+from claimline.pipeline.check import Stopped, check_input
+from claimline.pipeline.claim_cache import ClaimCache
+from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
+from claimline.pipeline.loading import Progress, opened
+from claimline.pipeline.observe import frames_in
+from claimline.pipeline.plan import Plan, plan_for
+from claimline.pipeline.policy import limits
+from claimline.ports.budget import Budget, Meter
+from claimline.render import export
+from claimline.tools.audit import Audit, Auditor
+from claimline.tools.current_pages import current_pages
+from claimline.video.times import seconds_of
+from claimline.wiring.components import Components
+
+__all__ = ["Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
+
+StrPath = str | os.PathLike[str]
+
+_TIME = re.compile(r"[0-9]{1,6}(:[0-5]?[0-9]){0,2}(\.[0-9]+)?")
+
+# Without a handler, Python would print our warnings for a caller who has not asked for them.
+logging.getLogger("claimline").addHandler(logging.NullHandler())
+
+
+class Claimline:
+    """Checks videos and claims. Models are loaded when first needed, and then kept.
+
+    What is not given comes from the `CLAIMLINE_*` settings. `progress(step, done, total)` is told
+    how far a call has got. Calls from several threads take turns.
+    """
+
+    def __init__(
+        self,
+        *,
+        library: StrPath | None = None,
+        engine: str | None = None,
+        offline: bool = False,
+        data_dir: StrPath | None = None,
+        trust_library: bool = False,
+        progress: Progress | None = None,
+    ) -> None:
+        if not (progress is None or callable(progress)):
+            raise BadInput("`progress` must be a function of (step, done, total).")
+        self._components = Components(
+            library=_folder(library, "library"),
+            engine=None if engine is None else _text(engine, "engine"),
+            offline=offline,
+            data_dir=_folder(data_dir, "data_dir"),
+            trust_library=trust_library,
+        )
+        self._progress: Progress = progress or (lambda *_: None)
+        self._turn = threading.RLock()
+
+    def check(
+        self, input: StrPath, *, description: str | None = None, again: bool = False
+    ) -> Report:
+        """The report on a YouTube link, a caption or media file, or a video's address.
+
+        A repeated check returns the stored report, unless `again`. `description` is the video's,
+        as text. Raises `Stopped`, which holds the report so far, at a spent quota or the cost cap.
+        """
+        description = None if description is None else _text(description, "description")
+        with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
+            return check_input(source, description, again=again)
+
+    def claim(self, text: str | SpokenClaim) -> Card:
+        """The card for one sentence that stands alone, or for one of the claims of a `moment`."""
+        unclear = isinstance(text, SpokenClaim) and text.unclear
+        claim = clean_claim(text.claim if isinstance(text, SpokenClaim) else _text(text, "text"))
+        with self._call() as parts:
+            cache = ClaimCache(parts.backends.store, parts.fingerprint, parts.clock)
+            if kept := cache.get(claim, unclear=unclear):
+                return kept
+            verifier = parts.ready_verifier(self._progress)
+            self._progress("Checking the claim", 0, None)
+            card = check_claim(claim, verifier, self._budget(), unclear=unclear)
+            self._progress("Checking the claim", 1, 1)
+            cache.put(card, unclear=unclear)
+            return card
+
+    def moment(self, input: StrPath, at: float | str) -> list[SpokenClaim]:
+        """Up to five claims made around a time, given in seconds or as "12:34". None is checked."""
+        seconds = time_in_seconds(at)
+        with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
+            content = source.content()
+            try:
+                return claims_around(content, seconds, parts.engine, self._budget())
+            finally:
+                parts.delete_uploads()
+
+    def plan(
+        self, input: StrPath, *, description: str | None = None, duration: float | None = None
+    ) -> Plan:
+        """What a check would analyse, and its likely cost. Calls no model."""
+        description = None if description is None else _text(description, "description")
+        with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
+            return plan_for(source, description, duration)
+
+    def audit(self, report: Report) -> Audit:
+        """Recompute a report's colours and scores, and find each receipt again."""
+        with self._call() as parts:
+            parts.index_library(self._progress)
+            self._progress("Finding each receipt again", 0, None)
+            pages = current_pages(parts.library.document if parts.library else None, parts.reader)
+            return Auditor(parts.policy, parts.blobs, pages).audit(report)
+
+    def export(self, report: Report, format: str, *, teen: bool = False) -> bytes:
+        """As `claimline.export`, with a media file's frames in the HTML page."""
+        return export(report, format, teen=teen, frame=frames_in(self._components.blobs))
+
+    @contextmanager
+    def _call(self) -> Iterator[Components]:
+        with self._turn:
+            try:
+                self._components.reload_publishers()
+                yield self._components
+            except OSError as error:
+                what = error.filename or "A file operation failed"
+                raise ClaimlineError(f"{what}: {error.strerror or error}.") from error
+
+    def _budget(self) -> Budget:
+        parts = self._components
+        return Budget(limits(parts.engine).passage, Meter(parts.general.cost_cap_usd))
+
+
+def check(
+    input: StrPath,
+    *,
+    library: StrPath | None = None,
+    engine: str | None = None,
+    offline: bool = False,
+    data_dir: StrPath | None = None,
+    trust_library: bool = False,
+    progress: Progress | None = None,
+    description: str | None = None,
+    again: bool = False,
+) -> Report:
+    """One check. For several, keep a `Claimline`, which loads the models once."""
+    return Claimline(
+        library=library,
+        engine=engine,
+        offline=offline,
+        data_dir=data_dir,
+        trust_library=trust_library,
+        progress=progress,
+    ).check(input, description=description, again=again)
+
+
+def time_in_seconds(at: float | str) -> float:
+    if isinstance(at, int | float):
+        return at
+    if not _TIME.fullmatch(written := str(at).strip()):
+        raise BadInput(f"{written[:40]!r} is not a time. Write it as 12:34, 1:02:03 or seconds.")
+    return seconds_of(written)
+
+
+def _text(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise BadInput(f"`{name}` must be a string, not {type(value).__name__}.")
+    return value
+
+
+def _path(value: StrPath, name: str) -> StrPath:
+    """With `~` expanded, as a shell would have done."""
+    is_path = isinstance(value, os.PathLike)
+    text = _text(os.fspath(value) if is_path else value, name)
+    if "\0" in text:
+        raise BadInput(f"`{name}` holds a null character, so it is no link or path.")
+    expanded = os.path.expanduser(text)  # noqa: PTH111 (`Path` would drop a slash from a link)
+    return Path(expanded) if is_path else expanded
+
+
+def _folder(value: StrPath | None, name: str) -> Path | None:
+    """Absolute, since a notebook may change its working folder between calls."""
+    return None if value is None else Path(_path(value, name)).absolute()
+
+
+def _in_a_notebook(report: Report, **_: object) -> dict[str, str]:
+    """The HTML page, in a frame so that its styles and the notebook's leave each other alone."""
+    # Most sites refuse to be shown inside a frame.
+    page = export(report, "html").decode().replace("<head>", '<head><base target="_blank">', 1)
+    return {
+        "text/html": (
+            '<iframe title="Claimline report" sandbox="allow-popups allow-popups-to-escape-sandbox"'
+            f' style="width:100%;height:40rem;border:0" srcdoc="{html.escape(page)}"></iframe>'
+        ),
+        "text/plain": export(report, "markdown").decode(),
+    }
+
+
+# Given from here because the method, where `Report` lives, knows nothing of how it is shown.
+Report._repr_mimebundle_ = _in_a_notebook  # type: ignore[attr-defined]

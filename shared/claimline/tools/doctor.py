@@ -1,0 +1,61 @@
+"""One small real call to each thing that is configured, to see that it works."""
+
+from collections.abc import Callable
+
+from claimline.errors import BadInput, ClaimlineError
+from claimline.method.constants import VERIFY_PASS_SECONDS
+from claimline.method.model import Model
+from claimline.method.text import counted
+from claimline.pipeline.judging import stance_of
+from claimline.pipeline.policy import limits
+from claimline.ports.budget import Budget
+from claimline.ports.engine import Engine
+from claimline.ports.evidence import Query, SearchProvider
+from claimline.ports.platform import CaptionSource, Catalogue
+
+# "Me at the zoo": short, public, and the least likely of any to be removed.
+_KNOWN_VIDEO = "jNQXAC9IVRw"
+_CLAIM = "The Alder Dam was completed in 1936."
+_QUERY = "vitamin C common cold"
+
+
+class Part(Model):
+    kind: str
+    name: str
+    configured: bool
+    detail: str = ""
+    works: bool | None = None
+    """None unless it was tried."""
+
+
+Trial = Callable[[], str]
+
+
+def tried(part: Part, trial: Trial) -> Part:
+    try:
+        return part.but(works=True, detail=trial()) if part.configured else part
+    except ClaimlineError as error:
+        return part.but(works=False, detail=str(error))
+
+
+def try_engine(engine: Engine) -> str:
+    budget = Budget(limits(engine).passage)
+    stance = stance_of(engine, _CLAIM, f"{_CLAIM} It is a fictional dam.", budget)
+    verdict = "rightly" if stance == "supports" else "wrongly, so expect many greys"
+    return f"{engine.info.model} judged a test claim {verdict}."
+
+
+def try_search(provider: SearchProvider) -> str:
+    found = provider.search(Query(text=_QUERY, language="en"), Budget(VERIFY_PASS_SECONDS))
+    return f"{counted(len(found), 'result')} for a test query."
+
+
+def try_details(catalogue: Catalogue) -> str:
+    return f"Found “{catalogue.listing(_KNOWN_VIDEO, Budget(VERIFY_PASS_SECONDS)).video.title}”."
+
+
+def try_captions(source: CaptionSource) -> str:
+    found = source.captions(_KNOWN_VIDEO, "en", Budget(VERIFY_PASS_SECONDS))
+    if found is None:
+        raise BadInput("It gave no captions for a video that has them.")
+    return f"{counted(len(found.segments), 'segment')} from a test video."
