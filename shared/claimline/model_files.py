@@ -62,7 +62,7 @@ def prepared(
 
 def _download(repo: str, revision: str, files: Sequence[str], into: Path) -> None:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import disable_progress_bars
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     log.info("Downloading the model %s. This happens once.", repo)
     # The client logs each retry; the one line below says what matters.

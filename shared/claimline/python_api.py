@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from claimline import render
 from claimline.errors import BadInput, ClaimlineError
 from claimline.method.card import Card
 from claimline.method.report import Report
@@ -20,7 +21,6 @@ from claimline.pipeline.observe import frames_in
 from claimline.pipeline.plan import Plan, plan_for
 from claimline.pipeline.policy import limits
 from claimline.ports.budget import Budget, Meter
-from claimline.render import export
 from claimline.tools.audit import Audit, Auditor
 from claimline.tools.current_pages import current_pages
 from claimline.video.times import seconds_of
@@ -116,11 +116,12 @@ class Claimline:
             parts.index_library(self._progress)
             self._progress("Finding each receipt again", 0, None)
             pages = current_pages(parts.library.document if parts.library else None, parts.reader)
-            return Auditor(parts.policy, parts.blobs, pages).audit(report)
+            return Auditor(parts.policy, parts.blobs, pages).audit(_report(report))
 
     def export(self, report: Report, format: str, *, teen: bool = False) -> bytes:
         """As `claimline.export`, with a media file's frames in the HTML page."""
-        return export(report, format, teen=teen, frame=frames_in(self._components.blobs))
+        frame = frames_in(self._components.blobs)
+        return render.export(_report(report), format, teen=teen, frame=frame)
 
     @contextmanager
     def _call(self) -> Iterator[Components]:
@@ -160,6 +161,13 @@ def check(
     ).check(input, description=description, again=again)
 
 
+def export(
+    report: Report, format: str, *, teen: bool = False, page_url: str | None = None
+) -> bytes:
+    """As "html", "markdown", "csv", "vtt", "json" or "claimreview", which takes `page_url`."""
+    return render.export(_report(report), format, teen=teen, page_url=page_url)
+
+
 def time_in_seconds(at: float | str) -> float:
     if isinstance(at, int | float):
         return at
@@ -171,6 +179,12 @@ def time_in_seconds(at: float | str) -> float:
 def _text(value: object, name: str) -> str:
     if not isinstance(value, str):
         raise BadInput(f"`{name}` must be a string, not {type(value).__name__}.")
+    return value
+
+
+def _report(value: object) -> Report:
+    if not isinstance(value, Report):
+        raise BadInput(f"`report` must be a Report, not {type(value).__name__}.")
     return value
 
 
