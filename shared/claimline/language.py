@@ -21,8 +21,8 @@ _HEAD_START = dict.fromkeys(
     "ar bn ca cs da el fa fi he hi hu id it ja ko nl no pl pt ro ru sv sw ta th tr uk ur vi zh "
     "de es".split(),
     8.0,
-) | {"en": 12.0, "fr": 12.0}
-_EXPECTED_HEAD_START = 20.0
+) | {"en": 15.0, "fr": 12.0}
+_EXPECTED_HEAD_START = 24.0
 _CLEAR_LEAD = 2.0
 _loading = threading.Lock()
 

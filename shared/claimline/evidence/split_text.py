@@ -4,7 +4,7 @@ import re
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from claimline.method.text import normalise, sentence_spans, words
+from claimline.method.text import normalise, sentence_spans, unmended_sentence_spans, words
 
 # A crude stem that needs no language: "elected" meets "election", and "barrages" "barrage".
 _STEM_LETTERS = 5
@@ -24,9 +24,10 @@ def squeezed(text: str) -> str:
 
 
 class SplitText:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, mended: bool = True) -> None:
+        """`mended=False` gives the sentences of which the first release made its receipts."""
         self.text = text
-        self.spans = list(sentence_spans(text))
+        self.spans = list((sentence_spans if mended else unmended_sentence_spans)(text))
 
     def run(self, first: int, last: int) -> str:
         """Those sentences and the ones between, exactly as the document has them."""

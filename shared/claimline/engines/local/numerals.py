@@ -1,132 +1,188 @@
 """Numbers as people write and say them: `1.5 billion`, `two thirds`, `nineteen thirty six`."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
 
-TOKEN = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|[^\W\d_]+|\S")
+from claimline.engines.local.number_text import NumberText
 
-
-def _counting(words: str, first: int, step: int = 1) -> dict[str, int]:
-    return {word: first + step * index for index, word in enumerate(words.split())}
-
-
-_SMALL = _counting(
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen",
-    0,
-)
-_TENS = _counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-_PARTS = _counting("half third quarter fifth sixth seventh eighth ninth tenth", 2)
-_SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-_SCALES |= {"trillion": 1e12, "bn": 1e9}
-# "A third attempt" is not a fraction; "a third of" and "by a third." are.
-_AFTER_A_FRACTION = ("of", "the", "a", "in", "since", "to", "from", "more", "less", "over", "last")
+_WORD = re.compile(r"[^\W\d_¹²³⁰-⁹]+")
+_MAX_DIGITS = 24
+_YEARS = range(1000, 2201)
 
 
 class Numeral(NamedTuple):
-    value: float
+    start: int
     end: int
-    """The index of the token after it."""
+    value: float
     step: float = 1
     """The size of its last stated digit: 0.1 for `3.4`, 100,000 for `1.2 million`."""
-    is_share: bool = False
-    """A fraction, given here as a percentage."""
+    kind: Literal["cardinal", "ordinal", "share"] = "cardinal"
+    """A share's value is a percentage."""
+    spoken: bool = False
     may_be_year: bool = False
 
 
-def read_numeral(tokens: Sequence[str], start: int) -> Numeral | None:
-    """The number that begins at one of some lower-case tokens, if one does."""
-    return _share(tokens, start) or _spoken_year(tokens, start) or _cardinal(tokens, start)
+def numerals(text: NumberText) -> Iterator[Numeral]:
+    """In order, and none inside another."""
+    pieces = sorted(
+        (*_in_digits(text), *_in_words(text), *_without_a_number(text)),
+        key=lambda piece: (piece.start, -piece.end),
+    )
+    end = 0
+    for index, piece in enumerate(pieces):
+        if piece.start < end:
+            continue
+        rest = [each for each in pieces[index + 1 : index + 5] if each.start >= piece.end]
+        number = _completed(text, piece, rest)
+        if number.kind == "share":
+            number = _share_of_a_scale(text, number)
+        end = number.end
+        yield number
 
 
-def token_at(tokens: Sequence[str], index: int) -> str:
-    return tokens[index] if 0 <= index < len(tokens) else ""
+def _completed(text: NumberText, first: Numeral, rest: Sequence[Numeral]) -> Numeral:
+    if first.kind != "cardinal":
+        return first
+    if rest and rest[0].start == first.end + 1 and text.at(first.start, text.word("one")):
+        # In "a hundred and twelve", text2num has read all but the article.
+        whole = rest[0]._replace(start=first.start)
+        if whole.kind == "cardinal":
+            return _scaled(text, whole)
+    return _spoken_year(text, first, rest) or _share(text, first, rest) or _scaled(text, first)
 
 
-def _next(tokens: Sequence[str], index: int) -> int:
-    """Steps over a hyphen."""
-    return index + 1 if token_at(tokens, index) == "-" else index
+@cache
+def _digits(thousands: str, decimals: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?P<mark>[ {thousands}])\d{{3}}(?:(?P=mark)\d{{3}})*(?!\d)"
+    return re.compile(
+        rf"(?P<whole>{grouped}|\d+|(?<!\S)(?=\.\d))(?:[{decimals}](?P<decimals>\d+))?"
+    )
 
 
-def _share(tokens: Sequence[str], start: int) -> Numeral | None:
-    if tokens[start] == "half":
-        if token_at(tokens, start - 1) in ("first", "second", "last", "a", "other"):
-            return None
-        scale = _SCALES.get(token_at(tokens, start + 2))
-        if scale and token_at(tokens, start + 1) == "a":
-            return Numeral(scale / 2, start + 3, scale / 10)
-        return Numeral(50, start + 1, 5, is_share=True)
-    count = Numeral(1, start + 1) if tokens[start] == "a" else _cardinal(tokens, start)
-    if count is None or count.may_be_year:
+def _in_digits(text: NumberText) -> Iterator[Numeral]:
+    marks = (text.data.get(key, ",.") for key in ("thousands_marks", "decimal_marks"))
+    for found in _digits(*marks).finditer(text.text):
+        if len(found.group()) > _MAX_DIGITS:
+            continue
+        whole, decimals = re.sub(r"\D", "", found["whole"]), found["decimals"] or ""
+        number = Numeral(*found.span(), float(f"{whole}.{decimals}0"), 10 ** -len(decimals))
+        suffix = text.after(number.end, "ordinal")
+        if suffix and suffix.group()[0].isalpha():
+            yield number._replace(end=suffix.end(), kind="ordinal")
+        else:
+            yield number._replace(may_be_year=len(found.group()) == 4 and number.value in _YEARS)
+
+
+class _Token:
+    """A word, as text2num wants it."""
+
+    def __init__(self, source: NumberText, word: re.Match[str]) -> None:
+        self.source, self.word = source, word
+
+    def text(self) -> str:
+        return self.word.group().lower()
+
+    def nt_separated(self, previous: "_Token") -> bool:
+        return self.source.text[previous.word.end() : self.word.start()].strip() not in ("", "-")
+
+    def not_a_number_part(self) -> bool:
+        return self.source.at(self.word.start(), self.source.word("no_number")) is not None
+
+
+def _in_words(text: NumberText) -> Iterator[Numeral]:
+    if "number_words" not in text.data:
+        return
+    from text_to_num import find_numbers
+
+    tokens = [_Token(text, word) for word in _WORD.finditer(text.text)]
+    for found in find_numbers(tokens, text.data["number_words"], 0):
+        first, last = tokens[found.start].word, tokens[found.end - 1].word
+        number = Numeral(first.start(), last.end(), found.value, spoken=True)
+        if found.is_ordinal:
+            yield number._replace(kind="ordinal")
+        elif decimals := re.search(r"[.,](\d+)", found.text):
+            yield number._replace(step=10 ** -len(decimals[1]))
+        elif not _is_vague(text, first):
+            scale, _ = text.valued(last.start(), "scales") or (1, 0)
+            dated = scale == 1 or text.before(number.start, "date") is not None
+            yield number._replace(step=scale, may_be_year=dated and found.value in _YEARS)
+
+
+def _is_vague(text: NumberText, first: re.Match[str]) -> bool:
+    """`Cent` and `mille` are numbers by themselves; `several million` is not."""
+    scale, _ = text.valued(first.start(), "scales") or (0, 0)
+    return scale > 1000 and not text.up_to(first.start(), text.word("one"))
+
+
+def _without_a_number(text: NumberText) -> Iterator[Numeral]:
+    """`Half`, and the article of `a million` or `a fifth`."""
+    for found in text.every(text.word("half")):
+        yield Numeral(*found.span(), 50, 5, "share", spoken=True)
+    for found in text.every(text.word("one")):
+        one = Numeral(*found.span(), 1, spoken=True)
+        if text.valued(one.end, "scales") or _share(text, one, ()):
+            yield one
+
+
+def _spoken_year(text: NumberText, century: Numeral, rest: Sequence[Numeral]) -> Numeral | None:
+    if not (century.spoken and rest and rest[0].spoken and rest[0].kind == "cardinal"):
         return None
-    index = _next(tokens, count.end)
-    word, after = token_at(tokens, index), token_at(tokens, index + 1)
-    parts = _PARTS.get(word.removesuffix("s"))
-    if parts and count.value < parts and (not after.isalpha() or after in _AFTER_A_FRACTION):
-        return Numeral(100 * count.value / parts, index + 1, 3, is_share=True)
-    if word == "in" or (word, after) == ("out", "of"):
-        whole = _cardinal(tokens, index + (1 if word == "in" else 2))
-        if whole and not whole.may_be_year and count.value < min(whole.value, 10):
-            percent = 100 * count.value / whole.value
-            return Numeral(percent, whole.end, percent / 10, is_share=True)
-    return None
-
-
-def _spoken_year(tokens: Sequence[str], start: int) -> Numeral | None:
-    century = 20 if tokens[start] == "twenty" else _SMALL.get(tokens[start], 0)
-    rest = _below_hundred(tokens, _next(tokens, start + 1))
-    if century < 13 or rest is None or rest.value < 10:
+    # "Ten thirty" is more often a time of day.
+    if century.value not in range(10 if text.before(century.start, "date") else 13, 21):
         return None
-    return Numeral(100 * century + rest.value, rest.end, may_be_year=True)
-
-
-def _below_hundred(tokens: Sequence[str], start: int) -> Numeral | None:
-    word = token_at(tokens, start)
-    if word in _SMALL:
-        return Numeral(_SMALL[word], start + 1)
-    if word not in _TENS:
+    oh = text.after(century.end, "oh")
+    adjacent = text.text[oh.end() if oh else century.end : rest[0].start].strip() in ("", "-")
+    if not adjacent or rest[0].value not in (range(1, 10) if oh else range(10, 100)):
         return None
-    index = _next(tokens, start + 1)
-    if 0 < (units := _SMALL.get(token_at(tokens, index), 0)) < 10:
-        return Numeral(_TENS[word] + units, index + 1)
-    return Numeral(_TENS[word], start + 1)
+    # In "July twenty nineteen sixty nine" the year begins a word later.
+    if _spoken_year(text, rest[0], rest[1:]) and not century.value == rest[0].value == 20:
+        return None
+    value = 100 * century.value + rest[0].value
+    return century._replace(end=rest[0].end, value=value, may_be_year=True)
 
 
-def _cardinal(tokens: Sequence[str], start: int) -> Numeral | None:
-    word = token_at(tokens, start)
-    if word[:1].isdecimal() and len(word) < 25:
-        value = float(word.replace(",", ""))
-        is_year = len(word) == 4 and word.isdecimal() and 1000 <= value <= 2200
-        step = 10 ** -len(word.partition(".")[2])
-        return _scaled(tokens, Numeral(value, start + 1, step, may_be_year=is_year))
-    if word == "a" and token_at(tokens, start + 1) in _SCALES:
-        return _spoken(tokens, Numeral(1, start + 1))
-    first = _below_hundred(tokens, start)
-    return first and _spoken(tokens, first)
+def _share(text: NumberText, count: Numeral, rest: Sequence[Numeral]) -> Numeral | None:
+    if part := text.valued(count.end, "parts"):
+        parts, end = part
+        ends_there = not text.at(end, r"[^\W\d]+") or text.after(end, "fraction")
+        if count.value < parts and (ends_there or count.value > 1 or parts == 2):
+            return count._replace(end=end, value=100 * count.value / parts, step=3, kind="share")
+    link = text.after(count.end, "out_of")
+    slash = text.text[count.end : count.end + 1] == "/"
+    if not rest or not (link or slash):
+        return None
+    whole = rest[0]
+    between = text.text[link.end() if link else count.end + 1 : whole.start]
+    if between.strip(" -") or whole.may_be_year or whole.kind != "cardinal":
+        return None
+    whole = _scaled(text, whole)
+    if not 0 < count.value < min(whole.value, 10) or (slash and whole.value > 10):
+        return None
+    percent = 100 * count.value / whole.value
+    return count._replace(end=whole.end, value=percent, step=percent / 10, kind="share")
 
 
-def _scaled(tokens: Sequence[str], number: Numeral) -> Numeral:
-    if list(tokens[number.end : number.end + 3]) == ["and", "a", "half"]:
-        number = Numeral(number.value + 0.5, number.end + 3, 0.5)
-    while scale := _SCALES.get(token_at(tokens, index := _next(tokens, number.end))):
-        number = Numeral(number.value * scale, index + 1, number.step * scale)
+def _share_of_a_scale(text: NumberText, share: Numeral) -> Numeral:
+    """`A quarter of a million`."""
+    if scale := text.valued(text.past(share.end, "of_a"), "scales"):
+        size, end = scale
+        return Numeral(share.start, end, size * share.value / 100, size / 20, spoken=True)
+    return share
+
+
+def _scaled(text: NumberText, number: Numeral) -> Numeral:
+    number = _and_a_half(text, number)
+    while number.value < 10**_MAX_DIGITS and (scale := text.valued(number.end, "scales")):
+        size, end = scale
+        scaled = number._replace(end=end, value=number.value * size, step=number.step * size)
+        number = _and_a_half(text, scaled._replace(may_be_year=False))
     return number
 
 
-def _spoken(tokens: Sequence[str], first: Numeral) -> Numeral:
-    """Reads on through `hundred and sixty eight thousand`, or `point five million`."""
-    decimal = _SMALL.get(token_at(tokens, first.end + 1), 10)
-    if token_at(tokens, first.end) == "point" and decimal < 10:
-        first = Numeral(first.value + decimal / 10, first.end + 2, 0.1)
-    number = _scaled(tokens, first)
-    while token_at(tokens, number.end - 1) in _SCALES:
-        index = number.end + (token_at(tokens, number.end) == "and")
-        if (small := _below_hundred(tokens, index)) is None:
-            break
-        part = _scaled(tokens, small)
-        scale = part.step
-        # A larger scale multiplies the hundreds before it: two hundred and ten thousand.
-        open_group = number.value % (scale * 1000) if scale > number.step else 0
-        number = Numeral(number.value + open_group * (scale - 1) + part.value, part.end, scale)
-    return number._replace(may_be_year=2000 < number.value < 2100)
+def _and_a_half(text: NumberText, number: Numeral) -> Numeral:
+    if half := text.after(number.end, "and_a_half"):
+        step = number.step / 2
+        return number._replace(end=half.end(), value=number.value + step, step=step)
+    return number

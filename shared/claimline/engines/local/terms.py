@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import snowballstemmer
@@ -11,6 +12,10 @@ from claimline.method.text import MARKS, normalise
 
 # An apostrophe ends a word, which is all that elision ("l'eau", "qu'il") and "dam's" need.
 _TOKEN = re.compile(rf"[^\W\d_](?:[^\W_]|[{MARKS}])*")
+# The 11 of Apollo 11, if a name comes before it; not the start of 11,000 or 11 %.
+_TOKEN_OR_NUMBER = re.compile(rf"{_TOKEN.pattern}|\b\d{{1,3}}\b(?![.,:\s]\d|\s?[%°€$])")
+_LAST_WORD = re.compile(r"(?<!\w)([^\W\d_]+)([ -])$")
+_LONGEST_WORD = 30
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
 # With no list of stop words and no stemmer, short words are dropped and long ones cut.
@@ -46,9 +51,9 @@ PRESENT_TENSE = any_of(r"""is|are|has|have|do|does|can|cannot|will|may|might|cou
 
 
 def terms(text: str, language: str = "en") -> list[str]:
-    """The stems of the content words, in order, each once."""
-    tokens = _TOKEN.findall(_spelled_out(text, language))
-    found = (_stem(token, language) for token in tokens if _is_content(token, language))
+    """The stems of the content words, in order, each once. Numbers count only in names."""
+    tokens = _content(_spelled_out(text, language), language)
+    found = (_stem(token.group(), language) for token in tokens)
     return list(dict.fromkeys(found))
 
 
@@ -59,9 +64,9 @@ def names(text: str, language: str = "en") -> list[frozenset[str]]:
     if spelled.isupper():
         return []
     end = -2
-    for token in _TOKEN.finditer(spelled):
+    for token in _content(spelled, language):
         word = token.group()
-        if word == word.lower() or not _is_content(word, language):
+        if word == word.lower() and not word.isdecimal():
             continue
         if spelled[max(end, 0) : token.start()] in (" ", "-") and runs:
             runs[-1].append(word)
@@ -74,8 +79,27 @@ def names(text: str, language: str = "en") -> list[frozenset[str]]:
     return [frozenset(_stem(word, language) for word in run) for run in runs]
 
 
+def continues_a_name(text: str, place: int, language: str) -> bool:
+    """Whether a number at that place is part of a name, as in Apollo 11 and COVID-19."""
+    found = _LAST_WORD.search(text, max(place - _LONGEST_WORD, 0), place)
+    if found is None or (found[1].lower() in stop_words(language) and found[2] == " "):
+        return False
+    listed = language_data(language, "numbers").get("words", {})
+    no_name = "|".join((listed.get("no_name", ""), *listed.get("months", ())))
+    return found[1][0].isupper() and not re.fullmatch(no_name, found[1], re.IGNORECASE)
+
+
 def share(wanted: list[str], present: set[str] | frozenset[str]) -> float:
     return sum(term in present for term in wanted) / len(wanted) if wanted else 0.0
+
+
+def _content(text: str, language: str) -> Iterator[re.Match[str]]:
+    for token in _TOKEN_OR_NUMBER.finditer(text):
+        if token.group().isdecimal():
+            if continues_a_name(text, token.start(), language):
+                yield token
+        elif _is_content(token.group(), language):
+            yield token
 
 
 def _spelled_out(text: str, language: str) -> str:
