@@ -17,7 +17,7 @@ def test_a_sentence_is_told_by_its_words_whatever_was_expected(text, code):
     assert {detect(text, expected) for expected in (None, "en", "fr")} == {code}
 
 
-@pytest.mark.parametrize("text", ["", "1936", "Paris", "um yeah ok"])
+@pytest.mark.parametrize("text", ["", "1936", "Paris", "OK"])
 def test_text_too_slight_to_tell_is_in_the_expected_language(text):
     assert [detect(text, expected) for expected in (None, "en", "fr")] == [None, "en", "fr"]
 

@@ -22,7 +22,7 @@ _HEAD_START = dict.fromkeys(
     "de es".split(),
     8.0,
 ) | {"en": 15.0, "fr": 12.0}
-_EXPECTED_HEAD_START = 24.0
+_EXPECTED_HEAD_START = 19.0
 _CLEAR_LEAD = 2.0
 _loading = threading.Lock()
 
@@ -56,7 +56,10 @@ def _sample(text: str) -> list[str]:
     """Names belong to no language, and an even sample keeps one foreign intro from deciding."""
     spread = text.split()[:: len(text) // _SAMPLE_CHARS + 1]
     lettered = [word for word in spread if any(map(str.isalpha, word))]
-    return lettered[:1] + [word for word in lettered[1:] if not word.istitle()]
+    opens_with_a_name = all(word.istitle() for word in lettered[:2]) and len(lettered) > 1
+    return ([] if opens_with_a_name else lettered[:1]) + [
+        word for word in lettered[1:] if not word.istitle()
+    ]
 
 
 @cache

@@ -7,7 +7,7 @@ from claimline.engines.local.terms import names, terms
     ("one", "other", "language"),
     [
         ("They built the harbours", "building a harbor", "en"),
-        ("l’eau qu'il a vendue", "vendre des eaux", "fr"),
+        ("l’eau qu'il a vendue", "des eaux à vendre", "fr"),
         ("Elle est née", "sa naissance", "fr"),
         ("v přehradě", "přehrada", "cs"),
     ],
