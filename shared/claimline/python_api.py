@@ -82,7 +82,8 @@ class Claimline:
         unclear = isinstance(text, SpokenClaim) and text.unclear
         claim = clean_claim(text.claim if isinstance(text, SpokenClaim) else _text(text, "text"))
         with self._call() as parts:
-            cache = ClaimCache(parts.backends.store, parts.fingerprint, parts.clock)
+            # Apart from a server's cards in the same folder: these may quote private documents.
+            cache = ClaimCache(parts.backends.store, f"own:{parts.fingerprint}", parts.clock)
             if kept := cache.get(claim, unclear=unclear):
                 return kept
             verifier = parts.ready_verifier(self._progress)

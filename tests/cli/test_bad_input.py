@@ -35,7 +35,17 @@ def test_a_broken_library_line_is_named(claimline, tmp_path):
     (library / "pages.jsonl").write_text(
         '{"url": "https://a.example/a", "title": "A", "text": "B."}\n{"url"\n'
     )
-    assert_refused(claimline("check", TALK, "--library", library, "--offline"), "line 2")
+    ran = claimline("check", TALK, "--library", library, "--offline")
+    assert ran.code == 0 and "Library: pages.jsonl, line 2" in ran.err
+
+
+def test_a_broken_cue_is_named_on_stderr_and_in_the_report(claimline, tmp_path):
+    cues = ["00:01.000 --> 00:04.000\nHello there.", "00:05.000 --> soon\nLost words."] * 2
+    (talk := tmp_path / "talk.vtt").write_text("\n\n".join(["WEBVTT", *cues[:3]]))
+    ran = claimline("check", talk, "--offline", "--json")
+    [note] = ran.json["notes"]
+    assert "line 6" in note.lower() and note in ran.err
+    assert note in claimline("transcript", talk).err
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-import claimline
-from claimline import Claimline, ClaimlineError, Report, Stopped
+from claimline import Claimline, ClaimlineError, Report, Stopped, check, export
 from claimline.pipeline.second_pass import Verifier
+from claimline.wiring.service import Service
 from tests.support import gemini as model
 from tests.support.outside import LINK, outside
 from tests.support.public_data import ROOT
@@ -37,8 +37,9 @@ def colours(report):
 
 
 def test_importing_the_package_imports_nothing_heavy():
-    code = "import claimline, sys; print([m for m in sys.modules if 'claimline.' in m or 'pydantic' in m])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+    code = "import claimline, sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert [name for name in loaded if name.startswith(("claimline", "pydantic"))] == ["claimline"]
 
 
 def test_edits_to_the_library_are_noticed_and_no_model_is_loaded_twice(
@@ -69,13 +70,22 @@ def test_edits_to_the_library_are_noticed_and_no_model_is_loaded_twice(
     assert capfd.readouterr() == ("", "")
 
 
+def test_own_documents_count_only_when_trusted_and_never_reach_a_servers_cards(claimline, tmp_path):
+    (folder := tmp_path / "own").mkdir()
+    (folder / "notes.md").write_text(DAM)
+    claim = ("claim", DAM, "--library", folder, "--offline", "--json")
+    assert claimline(*claim).json["colour"] == "grey"
+    assert claimline(*claim, "--trust-library").json["colour"] == "green"
+    assert Service(library=folder, offline=True).claim_cache.get(DAM) is None
+
+
 def test_a_check_works_inside_an_event_loop_and_is_shown_and_exported(world):
     async def cell():
-        return claimline.check(LINK)
+        return check(LINK)
 
     report = asyncio.run(cell())
     assert type(report) is Report and colours(report) == ["green", "orange", "grey"]
-    assert b"310,000" in claimline.export(report, "csv")
+    assert b"310,000" in export(report, "csv")
     shown = report._repr_mimebundle_(include=None, exclude=None)
     assert shown["text/html"].count("<") == 2 and "310,000" in shown["text/plain"]
     assert '<base target="_blank">' in html.unescape(shown["text/html"])
@@ -91,7 +101,7 @@ def test_a_claim_of_a_moment_can_be_checked_as_it_is(world):
 def test_a_spent_quota_raises_with_the_report_so_far(world):
     world.gemini.fail = lambda asked: asked.task == "judge" and model.quota_error("Day")
     with pytest.raises(Stopped, match="quota") as stopped:
-        claimline.check(LINK)
+        check(LINK)
     assert colours(stopped.value.report) == ["grey"] * 3
 
 
@@ -119,7 +129,7 @@ def test_a_fault_in_one_passage_spares_the_others_and_the_next_check_finishes_it
         (lambda c: c.moment(__file__, None), "not a time"),
         (lambda c: c.moment(ROOT / "examples/fictional-talk.vtt", float("nan")), "outside"),
         (lambda c: c.audit("report.json"), "must be a Report"),
-        (lambda _: claimline.export(None, "csv"), "must be a Report"),
+        (lambda _: export(None, "csv"), "must be a Report"),
         (lambda _: Claimline(library=5), "library"),
         (lambda _: Claimline(progress=True), "progress"),
         (lambda _: Claimline(engine="oracle").claim(DAM), "oracle"),

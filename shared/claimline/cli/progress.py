@@ -29,6 +29,8 @@ def progress() -> Iterator["Progress"]:
     steps: dict[str, TaskID] = {}
 
     def show(step: str, done: float, total: float | None) -> None:
+        if lines not in log.handlers:
+            return  # A library keeps the last callback that it was given.
         if step not in steps:
             steps[step] = bars.add_task(step, total=total)
             if err.is_terminal:

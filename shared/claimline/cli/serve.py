@@ -10,17 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimline.cli.console import DataDir, EngineName, Library, Offline, out, say
+from claimline.cli.console import DataDir, EngineName, Library, Offline, TrustLibrary, out, say
+from claimline.cli.progress import progress
 from claimline.errors import BadInput, ClaimlineError
 
 if TYPE_CHECKING:
-    from claimline.hosted.orders import Order
-    from claimline.hosted.records import Account
     from claimline.wiring.service import Service
 
 log = logging.getLogger(__name__)
 
-_OWNER = "owner"
 _BACKLOG = 2048
 _GRACE_SECONDS = 3
 
@@ -29,6 +27,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="P", help="0 picks one.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     library: Library = None,
+    trust_library: TrustLibrary = False,
     engine: EngineName = None,
     check: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Analyse a caption file, and link to it.")
@@ -43,20 +42,27 @@ def serve(
     from claimline.api.app import create_app
     from claimline.api.site import add_site
     from claimline.cli.user import local_identity
+    from claimline.files import read_text
     from claimline.hosted.logs import log_as_json
+    from claimline.method.constants import MAX_CAPTION_BYTES
+    from claimline.tools import local_accounts
     from claimline.wiring.service import Service
 
     service = Service(
         data_dir=data_dir, offline=offline, library=library, engine=engine, backend="local"
     )
-    order = _order(service, check) if check else None
+    if trust_library:
+        service.general = service.general.model_copy(update={"trust_library": True})
+    order = check and service.orders.read(None, read_text(check, MAX_CAPTION_BYTES), check.stem)
     with _bound(host, port) as listener:
         say("Getting ready. The first run downloads the local models, if they are needed.")
-        service.warm_up()
+        with progress() as show:
+            service.components.index_library(show)
+            service.warm_up()
         service.leases.release_all()
-        owner = _owner(service)
+        owner = local_accounts.owner(service.accounts)
         link = f"{_address(listener)}/#token={local_identity(service).issue(owner.id)}"
-        if order is not None:
+        if order:
             link += f"&video={service.starter.start(order, owner).video.id}"
         app = create_app(service)
         add_site(app)
@@ -76,21 +82,6 @@ def serve(
         workers = service.backends.workers(service.run_task, service.settings.worker_threads)
         with workers, _kept_up(service), suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-
-
-def _order(service: "Service", file: Path) -> "Order":
-    from claimline.files import read_text
-    from claimline.method.constants import MAX_CAPTION_BYTES
-
-    return service.orders.read(None, read_text(file, MAX_CAPTION_BYTES), file.stem)
-
-
-def _owner(service: "Service") -> "Account":
-    from claimline.hosted import accounts
-
-    service.accounts.grant(_OWNER, accounts.MAX_GRANT, f"opening:{_OWNER}")
-    changes = {"name": _OWNER, "adult": True, "roles": ("moderator", "operator")}
-    return service.accounts.update(_OWNER, lambda account: account.but(**changes))
 
 
 @contextmanager
@@ -119,7 +110,6 @@ def _address(listener: socket.socket) -> str:
 
 @contextmanager
 def _kept_up(service: "Service") -> Iterator[None]:
-
     stop = threading.Event()
 
     def run() -> None:

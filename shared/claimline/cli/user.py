@@ -1,9 +1,7 @@
 """`claimline user`: accounts, their tokens, credits and roles."""
 
 import secrets
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, get_args
+from typing import Annotated
 
 import typer
 
@@ -11,15 +9,12 @@ from claimline.backends.local.identity import LocalIdentity
 from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json
 from claimline.errors import BadInput
 from claimline.hosted import accounts
-from claimline.hosted.records import ACCOUNTS, Account, Role
-from claimline.method.text import normalise
-
-if TYPE_CHECKING:
-    from claimline.wiring.service import Service
+from claimline.hosted.records import ACCOUNTS, Account
+from claimline.tools import local_accounts
+from claimline.wiring.service import Service
 
 user = typer.Typer(help="Manage the service's accounts.", rich_markup_mode=None)
 
-_MAX_NAME_CHARS = 100
 _Who = Annotated[str, typer.Argument(metavar="ACCOUNT", help="Its id, or a local account's name.")]
 
 
@@ -34,16 +29,10 @@ def add(
     offline: Offline = False,
 ) -> None:
     """Make a local account, and print its token. The token cannot be shown again."""
-    name, roles = normalise(name.encode(errors="replace").decode()), _roles(role or ())
-    if not 0 < len(name) <= _MAX_NAME_CHARS:
-        raise BadInput(f"A name has 1 to {_MAX_NAME_CHARS} characters.")
-    service = _service(data_dir, offline)
+    service = Service(data_dir=data_dir, offline=offline)
     identity = local_identity(service)
-    new = Account(id=f"u{secrets.token_hex(10)}", name=name, adult=adult, roles=roles)
-    ACCOUNTS.put(service.store, new.id, new)
-    if credits:
-        service.accounts.grant(new.id, credits, f"opening:{new.id}")
-    _show_token(new.id, identity.issue(new.id), as_json)
+    account_id = local_accounts.add(service.accounts, name, role or (), credits, adult=adult)
+    _show_token(account_id, identity.issue(account_id), as_json)
 
 
 @user.command()
@@ -51,7 +40,7 @@ def token(
     who: _Who, as_json: AsJson = False, data_dir: DataDir = None, offline: Offline = False
 ) -> None:
     """Give a local account a new token. Its old ones stop working."""
-    service = _service(data_dir, offline)
+    service = Service(data_dir=data_dir, offline=offline)
     identity, account_id = local_identity(service), _found(service, who)
     identity.forget(account_id)
     _show_token(account_id, identity.issue(account_id), as_json)
@@ -66,7 +55,7 @@ def credits(
     offline: Offline = False,
 ) -> None:
     """Grant credits."""
-    service = _service(data_dir, offline)
+    service = Service(data_dir=data_dir, offline=offline)
     account_id = _found(service, who)
     service.accounts.grant(account_id, amount, secrets.token_hex(16))
     _show(accounts.account(service.store, account_id), as_json)
@@ -81,8 +70,11 @@ def roles(
     offline: Offline = False,
 ) -> None:
     """Set an account's roles: moderator, operator, both or none."""
-    service = _service(data_dir, offline)
-    _show(service.accounts.set_roles(_found(service, who), _roles(names or ())), as_json)
+    service = Service(data_dir=data_dir, offline=offline)
+    _show(
+        service.accounts.set_roles(_found(service, who), local_accounts.named_roles(names or ())),
+        as_json,
+    )
 
 
 @user.command("list")
@@ -90,7 +82,9 @@ def list_accounts(
     as_json: AsJson = False, data_dir: DataDir = None, offline: Offline = False
 ) -> None:
     """Show every account."""
-    found = [account for _, account in ACCOUNTS.scan(_service(data_dir, offline).store)]
+    found = [
+        account for _, account in ACCOUNTS.scan(Service(data_dir=data_dir, offline=offline).store)
+    ]
     if as_json:
         print_json([account.model_dump(mode="json") for account in found])
         return
@@ -103,8 +97,7 @@ def delete(
     who: _Who, as_json: AsJson = False, data_dir: DataDir = None, offline: Offline = False
 ) -> None:
     """Delete an account, with its credits, its ledger and its unlisted reports."""
-
-    service = _service(data_dir, offline)
+    service = Service(data_dir=data_dir, offline=offline)
     account_id = _found(service, who)
     service.account_data.delete(account_id)
     if as_json:
@@ -113,34 +106,15 @@ def delete(
         out.print(plain(f"Deleted {account_id}."))
 
 
-def local_identity(service: "Service") -> LocalIdentity:
+def local_identity(service: Service) -> LocalIdentity:
     if service.is_cloud:
         raise BadInput("On the cloud back end, people sign in through Firebase Auth.")
     return LocalIdentity(service.store)
 
 
-def _service(data_dir: Path | None, offline: bool) -> "Service":
-    from claimline.wiring.service import Service
-
-    return Service(data_dir=data_dir, offline=offline)
-
-
-def _found(service: "Service", who: str) -> str:
+def _found(service: Service, who: str) -> str:
     # A Firebase account has no record here until something about it changes.
-    if service.is_cloud or ACCOUNTS.get(service.store, who):
-        return who
-    ids = [id for id, account in ACCOUNTS.scan(service.store) if account.name == who]
-    if len(ids) != 1:
-        found = f"{len(ids)} accounts are" if ids else "No account is"
-        raise BadInput(f"{found} called {who[:40]!r}. `claimline user list` shows their ids.")
-    return ids[0]
-
-
-def _roles(names: Iterable[str]) -> tuple[Role, ...]:
-    known: tuple[Role, ...] = get_args(Role)
-    if unknown := sorted(set(names) - set(known)):
-        raise BadInput(f"There is no role called {unknown[0][:40]!r}. Choose {' or '.join(known)}.")
-    return tuple(role for role in known if role in names)
+    return who if service.is_cloud else local_accounts.find(service.store, who)
 
 
 def _show_token(account_id: str, token: str, as_json: bool) -> None:

@@ -135,11 +135,14 @@ class Components:
             log.warning("Library: %s", line)
 
     def ready_verifier(self, progress: "Progress") -> "Verifier":
+        """For the user's own checks, which alone may cite their own documents."""
+        from claimline.pipeline.own_documents import with_own_documents
+
         self.index_library(progress)
         if not self.providers:
             remedy = "drop --offline" if self.general.offline else "see `claimline doctor`"
             log.warning("There is nothing to search: give --library DIR, or %s.", remedy)
-        return self.verifier
+        return with_own_documents(self.verifier)
 
     def delete_uploads(self) -> None:
         """Only an engine that watches is ever sent a file."""
@@ -157,5 +160,4 @@ class Components:
             self.policy.fingerprint,
             self.library.fingerprint if self.library else None,
             *(provider.name for provider in self.providers),
-            *(["trust_library"] if self.general.trust_library else []),
         )
