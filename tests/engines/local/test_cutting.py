@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.engines.local.language import foreign_language
 from claimline.errors import BadInput
 from claimline.method.constants import SIGNAL_EXCERPT_CHARS
 from claimline.method.report import Video
@@ -115,14 +114,17 @@ def test_a_pronoun_is_resolved_only_when_it_can_mean_one_thing(engine, before, s
     [
         ["The Orrin Dam replaced a weir.", "It is 168 metres tall."],
         ["The Orrin Dam is near Vell Tower.", "It is 168 metres tall."],
+        ["It opened in 1896."],
+        ["The museum opened in 1896."],
         ["We cut taxes by a third."],
         ["Rents doubled last year."],
         ["People say it cost $3 million to build the spillway twice last year, but that's false."],
     ],
 )
-def test_a_fact_that_cannot_be_read_alone_has_no_claim(engine, spoken):
+def test_a_fact_that_cannot_be_read_alone_is_a_claim_with_an_unknown_subject(engine, spoken):
     last = engine.cut(window(*spoken), Budget()).statements[-1]
-    assert (last.kind, last.claim, last.quote) == ("fact", None, spoken[-1])
+    assert (last.kind, last.unknown_subject, last.quote) == ("fact", True, spoken[-1])
+    assert last.rebuttal or last.claim == spoken[-1]
     assert spoken[-1] not in [s.quote for s in engine.claims_at(window(*spoken), Budget())]
 
 
@@ -141,9 +143,10 @@ def test_each_whole_clause_is_a_claim_with_its_own_time(engine):
     [
         "Ada Quill said the Orrin Dam opened in 1936, and the Vell Dam is 221 metres tall.",
         "The Orrin Dam supplied water to Marlow, Orrinby, and the Vell valley in 1936.",
+        "Ada Quill was an engineer, and she was born in Marlow.",
     ],
 )
-def test_a_list_or_a_reported_clause_is_not_divided(engine, spoken):
+def test_a_list_a_reported_clause_or_one_thought_is_not_divided(engine, spoken):
     assert claims(engine, spoken) == [spoken]
 
 
@@ -161,7 +164,7 @@ def test_captions_without_punctuation_give_separate_claims(engine):
         "we should all go and visit it some time",
     )
     found = claims(engine, *captions)
-    assert found[0] == "The orrin dam was completed in 1936."
+    assert found[0] == "The Orrin Dam was completed in 1936."
     assert "The reservoir supplies water to 900,000 people." in found
     assert "punctuation" in engine.cut(window(*captions), Budget()).notes[0]
 
@@ -196,18 +199,62 @@ def test_the_tail_of_a_sentence_that_began_earlier_is_not_offered(engine):
     assert engine.claims_at(window("the dam opened in 1906.", start=0.001), Budget()) == ()
 
 
-def test_another_language_is_named_with_the_way_out(engine):
-    with pytest.raises(BadInput, match=r"French.*Gemini.*OpenAI-compatible") as raised:
-        engine.cut(window("Le barrage a été achevé en 1936 et il mesure 168 mètres."), Budget())
-    assert raised.value.code == "unsupported_language"
+def test_the_words_decide_the_language_whatever_the_file_declares(engine):
+    asked = window("Alors, euh, le barrage d'Orrin a été achevé en 1936 et il mesure 168 mètres.")
+    asked = asked.but(transcript=asked.transcript.but(language="en-US"))
+    cut = engine.cut(asked, Budget())
+    [statement] = cut.statements
+    assert (cut.language, statement.unmeasured_language) == ("fr", False)
+    assert statement.claim == "Le barrage d'Orrin a été achevé en 1936 et il mesure 168 mètres."
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["Vaccines cause autism.", "um yeah ok", "Jean-Pierre Dupont visited Côte d'Azur.", "1936", ""],
+    ("spoken", "kind"),
+    [
+        ("Le gouvernement de Vessanie a baissé les impôts de 12 %.", "fact"),
+        ("Je pense que nous devons tous être fiers de notre travail.", "opinion"),
+        ("En 2050, la vallée sera la région la plus riche du pays.", "prediction"),
+        ("Supposons que 1 % des barrages de la région fuient.", "speculation"),
+        ("Est-ce que le barrage d'Orrin a été achevé en 1936 ?", "question"),
+        ("Bonjour à tous et bienvenue dans cette nouvelle vidéo.", "none"),
+        ("On dit souvent que le barrage d'Orrin a coûté 3 millions d'euros.", "none"),
+    ],
 )
-def test_short_or_noisy_english_is_not_taken_for_another_language(text):
-    assert foreign_language(text) is None
+def test_french_sentences_have_their_kinds(engine, spoken, kind):
+    [statement] = engine.cut(window(spoken), Budget()).statements
+    assert (statement.kind, bool(statement.claim)) == (kind, kind == "fact")
+
+
+def test_french_has_rebuttals_corrections_and_signals(engine):
+    cut = engine.cut(
+        window(
+            "On dit souvent que le barrage d'Orrin fuit.",
+            "C'est faux.",
+            "Le pont de Vell a ouvert en 1984, pardon, 1974.",
+            "Ils ne veulent pas que vous le sachiez.",
+        ),
+        Budget(),
+    )
+    assert [s.claim for s in cut.statements if s.claim] == [
+        "Il n'est pas vrai que le barrage d'Orrin fuit.",
+        "Le pont de Vell a ouvert en 1974.",
+    ]
+    assert [signal.kind for signal in cut.signals] == ["framing"]
+
+
+def test_a_language_with_no_lists_is_picked_by_figures_and_names_and_marked(engine):
+    fact = "La presa se terminó en 1936 y mide 168 metros de altura."
+    cut = engine.cut(window("Hola a todos y muchas gracias por venir.", fact), Budget())
+    assert [(s.claim, s.unmeasured_language) for s in cut.statements if s.claim] == [(fact, True)]
+    assert cut.language == "es"
+    assert "not been measured on Spanish" in cut.notes[0]
+
+
+def test_a_change_of_speaker_ends_a_sentence_and_is_recorded(engine):
+    said = (("Ada", "The Orrin Dam opened in 1936"), ("Ben", "The Vell Dam opened in 1901."))
+    segments = [Segment(start=n, end=n + 1, speaker=who, text=t) for n, (who, t) in enumerate(said)]
+    asked = Window(video=Video(id="v"), transcript=Transcript(segments=tuple(segments)))
+    assert [(s.speaker, s.quote) for s in engine.cut(asked, Budget()).statements] == list(said)
 
 
 def test_a_video_with_no_transcript_is_refused(engine):
@@ -236,14 +283,11 @@ def test_passages_tile_the_window_and_hold_every_word_once(engine, captions):
 
 
 @pytest.mark.parametrize("path", files("captions/youtube/*"))
-def test_real_captions_pass_the_safeguards_or_are_refused_by_language(engine, path):
-    transcript = read_captions(path.read_bytes(), path.name)
+def test_real_captions_pass_the_safeguards_in_their_own_language(engine, path):
+    transcript = read_captions(path.read_bytes(), path.name).between(0, 900)
     asked = Window(video=Video(id="v"), end=transcript.duration, transcript=transcript)
-    if {".fr", ".es"} & set(path.suffixes):
-        with pytest.raises(BadInput, match=r"French|Spanish"):
-            engine.cut(asked, Budget())
-        return
     cut = engine.cut(asked, Budget())
+    assert f".{cut.language}" == next(iter({".fr", ".es"} & set(path.suffixes)), ".en")
     assert_tiles(cut.statements, transcript, transcript.duration)
     spoken = " ".join(transcript.text.split())
     assert all(signal.excerpt in spoken for signal in cut.signals)

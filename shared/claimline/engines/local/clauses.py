@@ -2,18 +2,12 @@
 
 import re
 
-from claimline.engines.local.terms import PAST_TENSE, any_of, terms
+from claimline.engines.local import talk
+from claimline.engines.local.mentions import has_its_verb, parse
+from claimline.engines.local.quantities import quantities
+from claimline.engines.local.terms import any_of, terms
 from claimline.engines.local.wording import as_sentence
 
-_JOINT = re.compile(r"(?<=[,;]) (?=(?:and|but|whereas|so) )")
-_HAS_A_SUBJECT_AND_VERB = re.compile(
-    r"\w+ (?:(?:it|he|she|they|there)(?:'s| )|"
-    r"(?:the |[A-Z])(?:[\w'-]+ ){1,5}(?:is|are|was|were|has|have|had) )"
-)
-# What follows one of these may be reported, supposed or denied along with the first clause.
-_GOVERNS_THE_REST = any_of(r"""if|unless|when|whether|suppose|imagine|says?|said|told|claim\w*|
-    thinks?|thought|believe[sd]?|argue[sd]?|heard?|according|myth|false|true|either|between""")
-_IS_OR_HAS = any_of("is|are|has|have")
 _NAME = r"(?:[Tt]he )?[A-Z][\w'-]+(?: [A-Z][\w'-]+){0,3}"
 _TWO_PREDICATES = re.compile(
     rf"({_NAME}) ([a-z].{{8,200}}?),? (?:and|but) "
@@ -34,29 +28,48 @@ _BLURS_THE_JOIN = any_of("who|which|that|where|after|before|because|not|never")
 _CLAUSE_TERMS = 2
 
 
-def main_clauses(spoken: str) -> list[str]:
-    """The words divided wherever "and", "but" or the like opens a clause that is whole."""
+def main_clauses(spoken: str, language: str = "en") -> list[str]:
+    """The words divided where "and" or "but" opens a clause that is a claim of its own.
+
+    That takes a subject of its own, or a figure on both sides. Anything less is one thought, and
+    a colour on half of it would mislead.
+    """
     clauses = []
     start = 0
-    for joint in _JOINT.finditer(spoken):
+    for joint in talk.cue(language, "clauses.joint_raw").finditer(spoken):
         first, rest = spoken[start : joint.start()], spoken[joint.end() :]
-        if _GOVERNS_THE_REST.search(first):
+        if _governs_the_rest(first, language):
             break
-        if (
-            min(len(terms(first)), len(terms(rest))) >= _CLAUSE_TERMS
-            and (_IS_OR_HAS.search(first) or PAST_TENSE.search(first))
-            and _HAS_A_SUBJECT_AND_VERB.match(rest.replace("’", "'"))
-        ):
+        if _are_independent(first, rest, language):
             clauses.append(first)
             start = joint.end()
     return [*clauses, spoken[start:]]
+
+
+def _are_independent(first: str, rest: str, language: str) -> bool:
+    second = parse(rest, language)
+    one, other = parse(first, language).subject, second.subject
+    if one is None or other is None or other.first != 1 or not has_its_verb(second.tokens, other):
+        return False
+    if min(len(terms(first, language)), len(terms(rest, language))) < _CLAUSE_TERMS:
+        return False
+    # The last item of a list also follows ", and".
+    is_listing = "," in first.rstrip(",;")[one.span[1] :] and not other.is_pronoun
+    are_two = one.is_named and other.is_named and one.tokens[-1].word != other.tokens[-1].word
+    have_figures = bool(quantities(first, language) and quantities(rest, language))
+    return not is_listing and (are_two or have_figures)
+
+
+def _governs_the_rest(clause: str, language: str) -> bool:
+    """What follows "if" or "said" may be supposed or reported along with the first clause."""
+    return bool(talk.cue(language, "clauses.governs_the_rest").search(clause))
 
 
 def parts_of(claim: str) -> list[str]:
     """What a claim says of each subject, or with each verb. It is false if any one part is."""
     if research := _UNNAMED_RESEARCH.match(claim):
         return [as_sentence(claim[research.end() :])]
-    if _GOVERNS_THE_REST.search(claim):
+    if _governs_the_rest(claim, "en"):
         return []
     if several := _SEVERAL_SUBJECTS.fullmatch(claim):
         subjects, verb, predicate = several.groups()

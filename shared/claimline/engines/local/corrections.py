@@ -2,82 +2,70 @@
 
 import re
 
+from claimline.engines.local import talk
 from claimline.engines.local.quantities import Quantity, quantities
-from claimline.engines.local.terms import any_of, names, terms
+from claimline.engines.local.terms import names, terms
 
-_APOLOGY = r"""(?:i'm )?sorry|or rather|no,? wait|wait,? no|i meant(?: to say)?|scratch that|
-    i misspoke|i should say|excuse me|pardon me|my mistake|(?:or )?make that|correction(?=[,:])"""
-# These are as often filler, so they mark a correction only when a like figure or name follows.
-_FILLER = "i mean|actually|no|wait|rather|oops|well|uh|um|er|oh"
-_MARKER = any_of(
-    f"(?:(?:{_APOLOGY}|{_FILLER})\\b[\\s,.:!…—–-]{{0,4}}){{1,4}}",
-    before=r"[\s,;.…—–(-]{0,4}\b",
-    after="",
-)
-_APOLOGISES = any_of(_APOLOGY)
-_ONLY_HESITATES = re.compile(r"(?:\W|\b(?:well|uh|um|er|oh)\b)*+$", re.IGNORECASE)
-_MEANT_LITERALLY = any_of(
-    "say|says|said|saying|is|am|are|was|were|be|feel|feels|felt|very|so|a|the|what|to|not",
-    after="$",
-)
-_RESTART = any_of(
-    r"(?:(?:it|that)(?:'s| is| was) )?(?:(?:in|on|at|by|to|of|from) )?|", before="^", after=""
-)
-_NAME = r"[A-Z][\w'-]*(?: [A-Z][\w'-]*){0,4}"
+_NAME = r"[A-ZÀ-Ý][\w'-]*(?: [A-ZÀ-Ý][\w'-]*){0,4}"
 _LAST_NAME = re.compile(f"{_NAME}$")
-_FIRST_NAME = re.compile(f"(?:the )?({_NAME})")
-_CLAUSE_ENDS = re.compile(r"\W*$|[,;]| (?:and|but|so|when|which)\b")
 _WORDS_IN_A_REPAIR = 3
 
 
-def corrected(spoken: str) -> str | None:
+def corrected(spoken: str, language: str = "en") -> str | None:
     """The words with each slip put right, or None if there is one and its repair is unclear."""
     text, at = spoken.replace("’", "'"), 0
-    while marker := _MARKER.search(text, at):
+    while marker := _cue(language, "marker_raw").search(text, at):
         before, after = text[: marker.start()], text[marker.end() :]
         at = marker.end()
-        if not (terms(before) or quantities(before)) or _ONLY_HESITATES.match(marker.group()):
+        if not (terms(before, language) or quantities(before, language)) or _cue(
+            language, "only_hesitates_raw"
+        ).match(marker.group()):
             continue
-        if repaired := _repaired(before, marker.group(), after):
+        if repaired := _repaired(before, marker.group(), after, language):
             text, at = repaired, 0
-        elif _withdraws(before, marker.group(), after):
+        elif _withdraws(before, marker.group(), after, language):
             return None
     return text
 
 
-def corrects(following: str, spoken: str) -> bool:
+def corrects(following: str, spoken: str, language: str = "en") -> bool:
     """Whether a sentence only puts right, or takes back, the one before: "Sorry, 1974."."""
     following = following.replace("’", "'")
-    marker = _MARKER.match(following)
-    if marker is None or _ONLY_HESITATES.match(marker.group()):
+    marker = _cue(language, "marker_raw").match(following)
+    if marker is None or _cue(language, "only_hesitates_raw").match(marker.group()):
         return False
     after = following[marker.end() :]
-    if _repaired(spoken.rstrip(".!… "), f". {marker.group()}", after):
+    if _repaired(spoken.rstrip(".!… "), f". {marker.group()}", after, language):
         return True
-    if not (_APOLOGISES.search(marker.group()) or _offers_another_figure(marker.group(), after)):
+    if not (
+        _cue(language, "apology").search(marker.group())
+        or _offers_another_figure(marker.group(), after, language)
+    ):
         return False
-    alike = set(terms(after)) & set(terms(spoken))
-    return bool(not after or alike or quantities(after) or names(f"the {after}"))
+    alike = set(terms(after, language)) & set(terms(spoken, language))
+    return bool(not after or alike or quantities(after, language) or names(f"x {after}", language))
 
 
-def _offers_another_figure(marker: str, after: str) -> bool:
+def _offers_another_figure(marker: str, after: str, language: str) -> bool:
     """As in "Actually, it opened in 1974"."""
-    return bool(re.search("(?i)i mean|actually|no", marker) and quantities(after)) and (
-        after.lower().startswith(("it ", "that "))
+    return bool(
+        _cue(language, "before_a_figure").search(marker) and quantities(after, language)
+    ) and (bool(_cue(language, "points_back").match(after)))
+
+
+def _repaired(before: str, marker: str, after: str, language: str) -> str | None:
+    restart = _cue(language, "restart_raw").match(after)
+    after = after[restart.end() :] if restart else after
+    return _with_new_figure(before, marker, after, language) or _with_new_name(
+        before, marker, after, language
     )
 
 
-def _repaired(before: str, marker: str, after: str) -> str | None:
-    restart = _RESTART.match(after)
-    after = after[restart.end() :] if restart else after
-    return _with_new_figure(before, marker, after) or _with_new_name(before, marker, after)
-
-
-def _with_new_figure(before: str, marker: str, after: str) -> str | None:
-    new = next((figure for figure in quantities(after) if figure.span[0] == 0), None)
+def _with_new_figure(before: str, marker: str, after: str, language: str) -> str | None:
+    new = next((figure for figure in quantities(after, language) if figure.span[0] == 0), None)
     if new is None:
         return None
-    figures = quantities(before)
+    figures = quantities(before, language)
     alike = [figure for figure in figures if figure.measure == new.measure]
     if new.measure == "count":
         alike = alike or figures
@@ -88,7 +76,10 @@ def _with_new_figure(before: str, marker: str, after: str) -> str | None:
     between, rest = before[old.span[1] :], after[new.span[1] :]
     said_again = bool(between) and rest.startswith(between)
     rest = rest.removeprefix(between)
-    if not (_CLAUSE_ENDS.match(rest) or ((adjoining or said_again) and "." not in marker)):
+    if not (
+        _cue(language, "clause_ends_raw").match(rest)
+        or ((adjoining or said_again) and "." not in marker)
+    ):
         return None
     figure = _in_full(after[: new.span[1]], new, before[slice(*old.span)])
     return figure and f"{before[: old.span[0]]}{figure}{between}{rest}"
@@ -105,28 +96,36 @@ def _in_full(said: str, new: Quantity, slip: str) -> str | None:
     return said if same_shape else None
 
 
-def _with_new_name(before: str, marker: str, after: str) -> str | None:
-    old, new = _LAST_NAME.search(before), _FIRST_NAME.match(after)
-    if not (old and new and terms(new.group(1))) or not re.search(
-        r"(?i)i mean|sorry|rather|wait", marker
-    ):
+def _with_new_name(before: str, marker: str, after: str, language: str) -> str | None:
+    the = talk.text_at(language, "corrections.article")
+    old, new = _LAST_NAME.search(before), re.match(f"(?:{the})?({_NAME})", after)
+    if not (old and new and terms(new.group(1), language)) or not _cue(
+        language, "before_a_name"
+    ).search(marker):
         return None
     rest = after[new.end() :]
-    article = "The " if old.group().startswith("The ") else ""
+    article = the.title() if old.group().startswith(the.title()) else ""
     # Anywhere else, the name may be the subject of a new clause.
-    if _CLAUSE_ENDS.match(rest) or old.start() == 0:
+    if _cue(language, "clause_ends_raw").match(rest) or old.start() == 0:
         return f"{before[: old.start()]}{article}{new.group(1).removeprefix(article)}{rest}"
     return None
 
 
-def _withdraws(before: str, marker: str, after: str) -> bool:
-    if _APOLOGISES.search(marker):
-        return marker[0] != " " or not _MEANT_LITERALLY.search(before)
-    if "." in marker and _offers_another_figure(marker, after):
+def _withdraws(before: str, marker: str, after: str, language: str) -> bool:
+    if _cue(language, "apology").search(marker):
+        return marker[0] != " " or not _cue(language, "meant_literally_raw").search(before)
+    if "." in marker and _offers_another_figure(marker, after, language):
         return True
-    if "i mean" not in marker.lower() or not after:
+    if not _cue(language, "i_mean").search(marker) or not after:
         return False
     # Filler comes in the middle of a phrase; a repair comes after a word that it can replace.
     last = before.split()[-1]
     is_short = len(after.split()) <= _WORDS_IN_A_REPAIR
-    return bool((terms(last) and is_short) or (quantities(before) and quantities(after)))
+    return bool(
+        (terms(last, language) and is_short)
+        or (quantities(before, language) and quantities(after, language))
+    )
+
+
+def _cue(language: str, name: str) -> re.Pattern[str]:
+    return talk.cue(language, f"corrections.{name}")

@@ -1,180 +1,148 @@
-"""The first pass: each factual sentence is a passage, and what lies between is merged."""
+"""From sentences to statements: what each one claims, and about what."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from claimline.engines.local import wording
+from claimline.engines.local import talk, wording
 from claimline.engines.local.clauses import main_clauses
 from claimline.engines.local.corrections import corrected, corrects
 from claimline.engines.local.kinds import is_specific, kind_of, strength_of
 from claimline.engines.local.speech import Sentence
-from claimline.engines.local.terms import NEGATION, terms
-from claimline.method.constants import MAX_CLAIM_CHARS, MINUTE
+from claimline.engines.local.subjects import Resolution, SubjectTracker
+from claimline.engines.local.tagging import with_capitals
+from claimline.engines.local.terms import terms
+from claimline.engines.local.tiling import MAX_PASSAGE_SECONDS
+from claimline.engines.local.topics import announces_a_topic
+from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.passage import Kind, Statement
 
-_MAX_PASSAGE_SECONDS = MINUTE
-# A shorter pause belongs to the passage before it.
-_SILENCE_SECONDS = 10.0
-_SUMMARIES: dict[Kind, str] = {
-    "opinion": "The speaker gives an opinion.",
-    "prediction": "The speaker says what is to come.",
-    "speculation": "The speaker considers what might be.",
-    "personal": "The speaker talks about their own experience or plans.",
-    "question": "The speaker asks a question.",
-    "none": "The speaker makes no claim that this engine can pick out.",
-}
+# After so long with no words, the picture may have changed the subject.
+_STALE_SECONDS = 30.0
 
 
-def statements_of(sentences: Sequence[Sentence]) -> list[Statement]:
-    """One for each sentence or whole clause, or for each pair that makes a rebuttal."""
-    sentences = _with_their_corrections(sentences)
-    meant = [corrected(s.text) if len(s.text) < MAX_CLAIM_CHARS else "" for s in sentences]
-    tidied = [wording.tidy(text or "") for text in meant]
-    found = []
-    index, previous = 0, ""
-    while index < len(sentences):
-        sentence, text = sentences[index], tidied[index]
-        index += 1
-        if meant[index - 1] is None:
-            found.append(_plain(sentence, wording.tidy(sentence.text)).but(claim=None))
-            previous = ""
-            continue
-        thesis = wording.rebutted_thesis(text)
-        if thesis is None and index < len(sentences) and wording.is_denial(tidied[index]):
-            thesis = wording.hearsay(text)
-            if thesis is not None:
-                denial = sentences[index]
-                sentence = Sentence(f"{sentence.text} {denial.text}", sentence.start, denial.end)
+def statements_of(sentences: Sequence[Sentence], language: str = "en") -> list[Statement]:
+    """One for each sentence or independent clause, or for each pair that makes a rebuttal."""
+    return list(_Cutter(language).statements(_with_their_corrections(sentences, language)))
+
+
+class _Cutter:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._subjects = SubjectTracker(language)
+
+    def statements(self, sentences: list[Sentence]) -> Iterator[Statement]:
+        language = self._language
+        meant = [self._meant(sentence) for sentence in sentences]
+        tidied = [wording.tidy(text or "", language) for text in meant]
+        index = 0
+        while index < len(sentences):
+            sentence, words, text = sentences[index], meant[index], tidied[index]
+            if index and sentence.start - sentences[index - 1].end > _STALE_SECONDS:
+                self._subjects.forget()
+            index += 1
+            is_denied = index < len(sentences) and wording.is_denial(tidied[index], language)
+            reported = wording.hearsay(text, language)
+            if not words:
+                # Too long to read, or a slip whose repair is unclear: it may have named anything.
+                self._subjects.forget()
+                yield _unclaimed(sentence, "none")
+            elif announces_a_topic(opening := wording.without_filler(words, language), language):
+                self._subjects.read(opening)
+                yield _unclaimed(sentence, "none")
+            elif thesis := wording.rebutted_thesis(text, language):
+                yield self._rebuttal(sentence, thesis)
+            elif reported and is_denied and sentences[index].speaker == sentence.speaker:
+                yield self._rebuttal(_joined(sentence, sentences[index]), reported)
                 index += 1
-            elif not NEGATION.search(text):
-                # Rejected in the next breath, so it is not put forward as the speaker's claim.
-                text = ""
-        if thesis is not None:
-            found.append(_rebuttal(sentence, thesis))
-            previous = ""
-            continue
-        for part, words in _clauses(sentence, text):
-            previous = words if sentence.guessed else wording.with_subject(words, previous)
-            found.append(_plain(part, previous))
-    return found
+            elif reported or (is_denied and not wording.is_negative(text, language)):
+                # What "people say", or what is rejected in the next breath, is not the speaker's.
+                self._subjects.read(wording.as_sentence(reported or text))
+                yield _unclaimed(sentence, "none")
+            else:
+                yield from (self._plain(*clause) for clause in self._clauses(sentence, text))
+
+    def _meant(self, sentence: Sentence) -> str | None:
+        if len(sentence.text) >= MAX_CLAIM_CHARS:
+            return None
+        return corrected(with_capitals(sentence.text, self._language), self._language)
+
+    def _clauses(self, sentence: Sentence, text: str) -> Iterator[tuple[Sentence, str]]:
+        """Each independent clause, with its share of the time and its tidied words."""
+        language = self._language
+        clauses = [] if sentence.guessed else main_clauses(sentence.text, language)
+        is_whole = len(clauses) < 2 or text != wording.tidy(sentence.text, language)
+        if is_whole or kind_of(text, language) != "fact":
+            yield sentence, text
+            return
+        pace = (sentence.end - sentence.start) / sum(map(len, clauses))
+        start = sentence.start
+        for clause in clauses:
+            end = min(start + pace * len(clause), sentence.end)
+            part = replace(sentence, text=clause, start=start, end=end)
+            yield part, wording.tidy(clause, language)
+            start = end
+
+    def _plain(self, sentence: Sentence, text: str) -> Statement:
+        language = self._language
+        claim = wording.without_belief(text, language)
+        read = self._subjects.read(claim)
+        # A name in place of "it" does not turn a belief or a taste into a fact.
+        about_a_name = read.subject is not None and claim == text
+        kind = kind_of(read.text if about_a_name else text, language, guessed=sentence.guessed)
+        if kind != "fact":
+            return _unclaimed(sentence, kind)
+        return self._fact(sentence, read, read.text, f"The speaker says: {text}")
+
+    def _rebuttal(self, sentence: Sentence, thesis: str) -> Statement:
+        language = self._language
+        read = self._subjects.read(thesis)
+        if len(terms(read.text, language)) < 2:
+            return _unclaimed(sentence, "none")
+        summary = f"The speaker rejects the claim that {wording.as_clause(thesis, language)}."
+        fact = self._fact(sentence, read, wording.denied(read.text, language), summary)
+        return fact.but(rebuttal=fact.claim is not None)
+
+    def _fact(self, sentence: Sentence, read: Resolution, claim: str, summary: str) -> Statement:
+        language = self._language
+        if len(claim) > MAX_CLAIM_CHARS:
+            return _unclaimed(sentence, "none")
+        return _unclaimed(sentence, "fact").but(
+            summary=summary,
+            claim=claim,
+            resolved=read.resolved,
+            unknown_subject=read.unknown or wording.depends_on_the_speaker(read.text, language),
+            unmeasured_language=not talk.is_known(language),
+            strength=strength_of(sentence.text, language),
+            specific=is_specific(claim, language),
+        )
 
 
-def tile(statements: Sequence[Statement], start: float, end: float) -> tuple[Statement, ...]:
-    """Passages with no gap or overlap from `start` to `end`."""
-    merged = [_merged(run) for run in _runs(statements)]
-    tiles: list[Statement] = []
-    reached = start
-    for index, statement in enumerate(merged):
-        if statement.start - reached >= _SILENCE_SECONDS:
-            tiles += _silence(reached, statement.start)
-            reached = statement.start
-        following = merged[index + 1].start if index + 1 < len(merged) else end
-        until = following if following - statement.end < _SILENCE_SECONDS else statement.end
-        until = max(min(until, end), reached)
-        tiles.append(statement.but(start=reached, end=until))
-        reached = until
-    return (*tiles, *_silence(reached, end))
+def _unclaimed(sentence: Sentence, kind: Kind) -> Statement:
+    return Statement(
+        start=sentence.start,
+        end=sentence.end,
+        kind=kind,
+        quote=sentence.text,
+        speaker=sentence.speaker,
+    )
 
 
-def _with_their_corrections(sentences: Sequence[Sentence]) -> list[Sentence]:
+def _joined(first: Sentence, second: Sentence) -> Sentence:
+    return replace(first, text=f"{first.text} {second.text}", end=second.end)
+
+
+def _with_their_corrections(sentences: Sequence[Sentence], language: str) -> list[Sentence]:
     joined: list[Sentence] = []
     for sentence in sentences:
         last = joined[-1] if joined else None
         if (
             last
-            and sentence.end - last.start <= _MAX_PASSAGE_SECONDS
+            and last.speaker == sentence.speaker
+            and sentence.end - last.start <= MAX_PASSAGE_SECONDS
             and len(last.text) + len(sentence.text) < MAX_CLAIM_CHARS
-            and corrects(sentence.text, last.text)
+            and corrects(sentence.text, last.text, language)
         ):
-            joined[-1] = replace(last, text=f"{last.text} {sentence.text}", end=sentence.end)
+            joined[-1] = _joined(last, sentence)
         else:
             joined.append(sentence)
     return joined
-
-
-def _clauses(sentence: Sentence, text: str) -> Iterator[tuple[Sentence, str]]:
-    """Each whole clause of a factual sentence, with its share of the time and its tidied words."""
-    is_as_spoken = not sentence.guessed and text and text == wording.tidy(sentence.text)
-    clauses = main_clauses(sentence.text) if is_as_spoken else []
-    if len(clauses) < 2 or _plain(sentence, text).kind != "fact":
-        yield sentence, text
-        return
-    pace = (sentence.end - sentence.start) / sum(map(len, clauses))
-    start = sentence.start
-    for clause in clauses:
-        end = min(start + pace * len(clause), sentence.end)
-        yield Sentence(clause, start, end), wording.tidy(clause)
-        start = end
-
-
-def _plain(sentence: Sentence, text: str) -> Statement:
-    # What "people say" is not the speaker's claim, and a colour would suggest that it was.
-    kind = (
-        "none"
-        if wording.hearsay(text) or len(text) > MAX_CLAIM_CHARS
-        else kind_of(text, guessed=sentence.guessed)
-    )
-    if kind != "fact":
-        return Statement(start=sentence.start, end=sentence.end, kind=kind, quote=sentence.text)
-    return _fact(sentence, wording.without_belief(text), f"The speaker says: {text}")
-
-
-def _rebuttal(sentence: Sentence, thesis: str) -> Statement:
-    claim = wording.denied(thesis)
-    if len(terms(thesis)) < 2 or len(claim) > MAX_CLAIM_CHARS:
-        return _plain(sentence, "")
-    summary = f"The speaker rejects the claim that {claim.removeprefix(wording.DENIED)}"
-    return _fact(sentence, claim, summary).but(rebuttal=True)
-
-
-def _fact(sentence: Sentence, claim: str, summary: str) -> Statement:
-    """A fact that cannot be read alone has no claim, so nothing is searched for in its name."""
-    alone = wording.stands_alone(wording.as_sentence(claim.removeprefix(wording.DENIED)))
-    return Statement(
-        start=sentence.start,
-        end=sentence.end,
-        kind="fact",
-        quote=sentence.text,
-        summary=summary,
-        claim=claim if alone else None,
-        strength=strength_of(sentence.text),
-        specific=is_specific(claim),
-    )
-
-
-def _runs(statements: Sequence[Statement]) -> Iterator[list[Statement]]:
-    run: list[Statement] = []
-    for statement in statements:
-        if run and (
-            "fact" in (statement.kind, run[-1].kind)
-            or statement.end - run[0].start > _MAX_PASSAGE_SECONDS
-            or statement.start - run[-1].end >= _SILENCE_SECONDS
-        ):
-            yield run
-            run = []
-        run.append(statement)
-    if run:
-        yield run
-
-
-def _merged(run: list[Statement]) -> Statement:
-    if run[0].kind == "fact":
-        return run[0]
-    spoken: Counter[Kind] = Counter()
-    for statement in run:
-        spoken[statement.kind] += len(statement.quote)
-    kind = spoken.most_common(1)[0][0]
-    quote = " ".join(statement.quote for statement in run)
-    return run[0].but(end=run[-1].end, kind=kind, quote=quote, summary=_SUMMARIES[kind])
-
-
-def _silence(start: float, end: float) -> list[Statement]:
-    count = math.ceil((end - start) / _MAX_PASSAGE_SECONDS)
-    edges = [start + (end - start) * index / count for index in range(count)] + [end]
-    summary = "The transcript has no words here."
-    return [
-        Statement(start=edges[index], end=edges[index + 1], kind="none", summary=summary)
-        for index in range(count)
-    ]

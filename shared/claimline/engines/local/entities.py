@@ -65,14 +65,16 @@ class Cast:
             is_bare or (is_the and mention.noun not in talk.groups(language, "nouns"))
         )
         entity = Entity(
-            name if mention.is_named or is_general else None,
+            name if mention.is_named or (is_general and _is_the_topic(sentence, mention, language)) else None,
             frozenset(t.word for t in mention.tokens if t.tag in {*NOMINAL, Tag.ADJECTIVE}),
             is_general=is_general,
         )
         entity.is_a(mention.noun, language)
-        if len(mention.tokens) > _LONGEST_NAME:
+        # "Our TPU" and "a French firm" hold a name, and are not one.
+        is_indefinite = opening.tag in (Tag.ARTICLE, Tag.POSSESSIVE) and not is_the
+        if len(mention.tokens) > _LONGEST_NAME or (is_indefinite and not _proper_name(mention)):
             entity.name = None
-        elif entity.kind == PERSON and not mention.owner and (proper := _proper_name(mention)):
+        elif (entity.kind == PERSON or is_indefinite) and not mention.owner and (proper := _proper_name(mention)):
             entity.name = sentence.text[proper[0].start : proper[-1].end]
             entity.words = frozenset(token.word for token in proper)
         genders = talk.groups(language, "gender")
@@ -99,6 +101,16 @@ class Cast:
             given or talk.cue(language, "subjects.before_a_person").search(before)
         ):
             entity.kind, entity.gender = PERSON, given
+
+
+def _is_the_topic(sentence: Parse, mention: Mention, language: str) -> bool:
+    """A common noun is carried on only from a sentence that defines it or is plainly about it."""
+    if mention is not sentence.subject or mention.first or not mention.noun:
+        return False
+    if any(token.tag is Tag.PRONOUN for token in sentence.tokens):
+        return False
+    is_plural = talk.cue(language, "grammar.plural").fullmatch(mention.noun)
+    return bool(is_plural or talk.cue(language, "subjects.defines").match(sentence.after(mention)))
 
 
 def _proper_name(mention: Mention) -> tuple[Token, ...]:

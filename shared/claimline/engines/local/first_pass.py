@@ -1,10 +1,11 @@
 """The local engine's first pass: from a transcript to passages and their claims."""
 
-from claimline.engines.local import signals
-from claimline.engines.local.cutting import statements_of, tile
-from claimline.engines.local.language import foreign_language
+from claimline.engines.local import signals, talk
+from claimline.engines.local.cutting import statements_of
 from claimline.engines.local.speech import Sentence, spoken_sentences
+from claimline.engines.local.tiling import tile
 from claimline.errors import BadInput
+from claimline.language import detect, name_of
 from claimline.method.passage import Statement
 from claimline.method.report import Usage
 from claimline.ports.budget import Budget
@@ -14,47 +15,47 @@ _ROUNDING_SECONDS = 0.01
 _GUESSED_SENTENCES = (
     "The transcript has little punctuation, so where its sentences begin and end was guessed."
 )
+_UNMEASURED = (
+    "The local engine has not been measured on {language}. It picked the sentences that hold a "
+    "figure or a name, and gives them no colour."
+)
 
 
 def cut(window: Window, budget: Budget) -> WindowResult:
-    sentences, end = _heard(window, budget)
+    sentences, language, end = _heard(window, budget)
     sentences = [s for s in sentences if s.end >= window.start and s.start <= end]
-    statements = statements_of(sentences)
-    guessed = sum(sentence.guessed for sentence in sentences) > len(sentences) / 2
+    statements = statements_of(sentences, language)
+    notes = []
+    if sum(sentence.guessed for sentence in sentences) > len(sentences) / 2:
+        notes.append(_GUESSED_SENTENCES)
+    if not talk.is_known(language):
+        notes.append(_UNMEASURED.format(language=name_of(language)))
     return WindowResult(
         statements=tile(statements, window.start, end),
-        signals=signals.signals_in(statements),
-        language="en",
+        signals=signals.signals_in(statements, language),
+        language=language,
         duration=end if window.end is None else None,
-        notes=(_GUESSED_SENTENCES,) if guessed else (),
+        notes=tuple(notes),
     )
 
 
 def claims_at(window: Window, budget: Budget) -> tuple[Statement, ...]:
-    sentences, end = _heard(window, budget)
+    sentences, language, end = _heard(window, budget)
     if sentences and sentences[0].text[0].islower() and not sentences[0].guessed:
         # The tail of a sentence that began earlier, perhaps with "It is false that".
         sentences = sentences[1:] if window.start > 0 else sentences
     return tuple(
         statement
-        for statement in statements_of(sentences)
+        for statement in statements_of(sentences, language)
         if statement.claim
+        and not statement.unknown_subject
         and statement.start >= window.start - _ROUNDING_SECONDS
         and statement.end <= end + _ROUNDING_SECONDS
     )
 
 
-def _require_english(text: str, what: str) -> None:
-    if language := foreign_language(text):
-        raise BadInput(
-            f"This {what} is in {language}, and the local engine reads only English. Use "
-            "Gemini (set GEMINI_API_KEY) or an OpenAI-compatible engine (--engine openai).",
-            code="unsupported_language",
-        )
-
-
-def _heard(window: Window, budget: Budget) -> tuple[list[Sentence], float]:
-    """The window's sentences, and where it ends."""
+def _heard(window: Window, budget: Budget) -> tuple[list[Sentence], str, float]:
+    """The window's sentences, their language, and where it ends."""
     budget.timeout()
     transcript = window.transcript
     if transcript is None:
@@ -63,7 +64,9 @@ def _heard(window: Window, budget: Budget) -> tuple[list[Sentence], float]:
             "or set GEMINI_API_KEY.",
             code="needs_transcript",
         )
-    _require_english(transcript.text, "transcript")
     budget.spend(Usage(model_calls=1))
+    # What a file or platform declares is often its default, so the words have the last say.
+    declared = (transcript.language or window.video.language or "en").split("-")[0].lower()
+    language = detect(transcript.text, declared) or declared
     end = window.end if window.end is not None else window.video.duration or transcript.duration
-    return spoken_sentences(transcript.segments), end
+    return spoken_sentences(transcript.segments, language), language, end

@@ -6,136 +6,114 @@ Each cue has a reason and a whole number of points. They were set by reasoning, 
 import re
 from typing import Literal
 
+from claimline.engines.local import talk
+from claimline.engines.local.mentions import parse
 from claimline.engines.local.quantities import Quantity, quantities
-from claimline.engines.local.terms import PAST_TENSE, any_of, names, terms
+from claimline.engines.local.tagging import FINITE, without_titles
+from claimline.engines.local.terms import names, terms
 from claimline.method.passage import Kind
 
 _FACT_POINTS = 3
 _CLAUSE_TERMS = 3
 _DETAILED_TERMS = 9
-
-_CHANGE = any_of(r"""increas\w+|decreas\w+|doubled|tripled|halved|declin\w+|dropped|rose|risen|
-    rising|fell|fallen|grew|grown|shr[au]nk|(?:gone|went|going|is|are) (?:up|down)|reduced|raised|
-    cuts?|lost""")
-_COMPARISON = any_of(r"""(?:more|less|fewer|\w+er) (?:\w+ ){0,3}than|highest|lowest|largest|biggest|
-    smallest|longest|tallest|oldest|fastest|worst|richest|wealthiest|the (?:first|only)|
-    in (?:\w+ )?history|record|average|majority|most of|as (?:many|much) as|all[- ]time""")
-_LARGE_AMOUNT = any_of("hundreds|thousands|millions|billions|trillions|dozens|percent|percentage")
-_ON_RECORD = any_of(r"""voted?|votes|vetoed|signed|passed|opposed|supported|proposed|promised|
-    introduced|appointed|banned|ruled|killed|died|arrested|convicted|founded|invented|discovered|
-    elected|said|says|called|according to|stud(?:y|ies)|report(?:s|ed)?|research|survey""")
-_MEASURABLE = any_of(r"""tax(?:es)?|deficits?|debt|budget|jobs|unemployment|inflation|wages?|
-    incomes?|prices?|costs?|rates?|spending|dollars|exports|imports|poverty|crime|population|
-    emissions|temperatures?|deaths|bill|law|funding|insurance|oil""")
-_WHEN = any_of(r"""ago|since|last (?:\w+ )?(?:years?|months?|weeks?|decades?)|yesterday|recently|
-    (?:per|a|every|each) (?:year|month|day)""")
-_CAUSE = any_of("causes?|caused|cures?|prevents?|kills?|contains?|reduces|increases|leads? to")
-
-_OPINION = any_of(r"""i (?:\w+ |don't )?(?:think|believe|feel|hope|agree|disagree)|
-    in my (?:opinion|view|judge?ment)|should(?:n't)?|ought|must|(?:have|has|got) to|gotta|
-    needs?|let's|let us|(?:i|we) (?:\w+ |don't )?want""")
-_TASTE = any_of(r"""good|bad|great|best|wrong|right(?! now)|important|proud|wonderful|beautiful|
-    amazing|awesome|terrible|awful|horrible|stupid|fair|unfair|strong|nice|cool|interesting|love|
-    hate|favou?rite|boring|ugly|lovely|fun|mistake|difficult|easy|essential|better(?! than)""")
-_FUTURE = any_of(r"will|won't|\w+'ll|going to(?! the | a )|gonna|shall")
-_IS_SO = any_of(r"is|are|has|have|says?|\w+'(?:s|ve)")
-_SPECULATION = any_of(r"if|would(?:n't)?|\w+'d|might|maybe|perhaps|suppose|imagine|could|unless")
-_SUPPOSED = any_of("if|would|maybe|perhaps|wants?|likes")
-_PERSONAL = re.compile(r"\b(?:I|i|[Mm]e|[Mm]y)\b")
-_ADDRESSED = any_of("you|your")
-_SHARED = any_of("we|our|(?-i:us)")
-_VAGUE_SUBJECT = any_of(
-    r"""(?:\S+ ){0,2}(?:it|this|these|those|they|them|he|she|here)|that|what|to|one|
-    the (?:\w+ )?(?:point|problem|question|issue|reason|answer|idea|thing|key|way|goal)""",
-    before="^",
-)
-_PATTER = any_of(r"""thanks?(?! to)|welcome|hello|hi|subscribe|good (?:morning|evening|night)|
-    goodbye|bye|sponsor(?:ed)?|in (?:this|today's|the next) (?:video|talk|episode)|please|
-    see you|^sorry""")
-_INSTRUCTION = any_of(
-    """let|look|take|think|remember|notice|consider|try|make|go|click|check|don't|do|just|say|keep|
-    give|bring|get|put|have|ask|tell""",
-    before="^",
-    after=" ",
-)
-_SUPPOSING = any_of(
-    r"(?:then |now |let's )?(?:suppose|imagine|picture an?|what if)|let's say", before="^"
-)
-_ASKING = any_of(
-    """(?:what|why|how|who|where) (?:is|are|was|were|do|does|did|can|would|about|many|much)|
-    (?:do|does|did|is|are|can|would|have) (?:you|we|they|it|there)""",
-    before="^",
-)
-
-HEDGE = any_of("""may|might|could|probably|possibly|perhaps|maybe|likely|apparently|reportedly|
-    seems?|suggests?|i think|i believe""")
-_EMPHASIS = any_of("""definitely|certainly|absolutely|undeniabl[ey]|always|never|proven|
-    without (?:a )?doubt|no doubt|no question|guaranteed?|every single|obviously|the fact is""")
+_POINTS = {
+    # What has happened, or can be counted, leaves a record.
+    "past": 2,
+    "change": 1,
+    "comparison": 2,
+    "large_amount": 2,
+    "on_record": 1,
+    "measurable": 1,
+    "when": 1,
+    "cause": 1,
+    # What is wished, valued, foreseen or supposed does not.
+    "taste": -1,
+    "future": -2,
+    "speculation": -1,
+    "personal": -1,
+    "patter": -3,
+    "instruction": -1,
+}
+_NOT_FLAT = (
+    "personal", "addressed", "shared", "vague_subject", "opinion", "future", "instruction",
+    "supposed",
+)  # fmt: skip
+_OTHER_KINDS: dict[str, Kind] = {
+    "patter": "none",
+    "opinion": "opinion",
+    "speculation": "speculation",
+    "future": "prediction",
+    "personal": "personal",
+    "taste": "opinion",
+}
+_QUESTION = re.compile(r"[?？؟][\"'”»)\s]*$")
+# For a language with no lists of its own. Letters, since not every script has spaces.
+_FIGURE = re.compile(r"\d")
+_LETTERS_WITH_A_FIGURE = 12
+_LETTERS_WITH_A_NAME = 30
 
 
-def kind_of(sentence: str, *, guessed: bool = False) -> Kind:
+def kind_of(sentence: str, language: str = "en", *, guessed: bool = False) -> Kind:
     """The kind of a sentence that has been through `wording.tidy`."""
-    if sentence.rstrip("\"'”)").endswith("?") or _ASKING.match(sentence):
+    if _QUESTION.search(sentence):
         return "question"
-    if _SUPPOSING.match(sentence):
+    if not talk.is_known(language):
+        return "fact" if _looks_factual(sentence) else "none"
+    plain = without_titles(sentence, language)
+    if _cue(language, "asking").match(plain):
+        return "question"
+    if _cue(language, "supposing").match(plain):
         return "speculation"
-    if _is_foretold(sentence):
+    if _is_foretold(plain, language):
         return "prediction"
     # A run of words that may not be a sentence needs more to show for itself.
-    if _points(sentence) >= _FACT_POINTS + guessed:
+    if _points(sentence, plain, language) >= _FACT_POINTS + guessed:
         return "fact"
-    others: tuple[tuple[re.Pattern[str], Kind], ...] = (
-        (_PATTER, "none"),
-        (_OPINION, "opinion"),
-        (_SPECULATION, "speculation"),
-        (_FUTURE, "prediction"),
-        (_PERSONAL, "personal"),
-        (_TASTE, "opinion"),
-    )
-    return next((kind for cue, kind in others if cue.search(sentence)), "none")
+    return next((k for cue, k in _OTHER_KINDS.items() if _cue(language, cue).search(plain)), "none")
 
 
-def strength_of(spoken: str) -> Literal["hedged", "plain", "emphatic"]:
-    if HEDGE.search(spoken.replace("May ", "")):
+def strength_of(spoken: str, language: str = "en") -> Literal["hedged", "plain", "emphatic"]:
+    if _cue(language, "hedge").search(spoken):
         return "hedged"
-    return "emphatic" if _EMPHASIS.search(spoken) else "plain"
+    return "emphatic" if _cue(language, "emphasis").search(spoken) else "plain"
 
 
-def is_specific(claim: str) -> bool:
-    return bool(quantities(claim) or names(claim))
+def is_specific(claim: str, language: str = "en") -> bool:
+    return bool(quantities(claim, language) or names(claim, language))
 
 
-_CUES = (
-    # What has happened, or can be counted, leaves a record.
-    (PAST_TENSE, 2),
-    (_CHANGE, 1),
-    (_COMPARISON, 2),
-    (_LARGE_AMOUNT, 2),
-    (_ON_RECORD, 1),
-    (_MEASURABLE, 1),
-    (_WHEN, 1),
-    (_CAUSE, 1),
-    # What is wished, valued, foreseen or supposed does not.
-    (_TASTE, -1),
-    (_FUTURE, -2),
-    (_SPECULATION, -1),
-    (_PERSONAL, -1),
-    (_PATTER, -3),
-    (_INSTRUCTION, -1),
-)
+def _cue(language: str, name: str) -> re.Pattern[str]:
+    return talk.cue(language, f"kinds.{name}")
 
 
-def _points(sentence: str) -> int:
-    content = len(terms(sentence))
-    figures = quantities(sentence)
+def _looks_factual(sentence: str) -> bool:
+    letters = sum(map(str.isalpha, sentence))
+    has_a_name = any(word.istitle() for word in sentence.split()[1:])
+    return (bool(_FIGURE.search(sentence)) and letters >= _LETTERS_WITH_A_FIGURE) or (
+        has_a_name and letters >= _LETTERS_WITH_A_NAME
+    )
+
+
+def _points(sentence: str, plain: str, language: str) -> int:
+    """`plain` is the sentence with the words of its names and titles out of the way."""
+    content = len(terms(sentence, language))
+    figures = quantities(sentence, language)
     if content < (1 if figures else 2):
         return 0
-    points = sum(worth for cue, worth in _CUES if cue.search(sentence))
-    points += max(map(_figure_points, figures), default=0) + bool(names(sentence))
-    if opinion := _OPINION.search(sentence):
+    parsed = parse(sentence, language)
+    is_about_a_name = bool(parsed.subject and parsed.subject.is_named)
+    points = sum(worth for cue, worth in _POINTS.items() if _cue(language, cue).search(plain))
+    points += max(map(_figure_points, figures), default=0)
+    points += is_about_a_name or bool(names(sentence, language))
+    if opinion := _cue(language, "opinion").search(plain):
         # A fact that comes before the opinion has already been stated.
-        points -= 1 if len(terms(sentence[: opinion.start()])) >= _CLAUSE_TERMS else 2
-    if _is_impersonal(sentence):
+        points -= 1 if len(terms(plain[: opinion.start()], language)) >= _CLAUSE_TERMS else 2
+    cues = {cue for cue in _NOT_FLAT if _cue(language, cue).search(plain)}
+    if is_about_a_name:
+        cues -= {"vague_subject", "supposed"} if _cue(language, "past").search(plain) else set()
+    has_a_verb = content > _CLAUSE_TERMS or any(token.tag in FINITE for token in parsed.tokens)
+    if not cues and (has_a_verb or _cue(language, "cause").search(plain)):
+        # A flat statement about the world, as an encyclopedia would put it.
         points += 3 + (content >= _DETAILED_TERMS)
     return points
 
@@ -146,26 +124,11 @@ def _figure_points(figure: Quantity) -> int:
     return 2 if is_small else 3
 
 
-def _is_foretold(sentence: str) -> bool:
+def _is_foretold(sentence: str, language: str) -> bool:
     """Its first verb is in the future, whatever figures follow."""
-    future = _FUTURE.search(sentence)
+    future = _cue(language, "future").search(sentence)
     return (
         future is not None
-        and not PAST_TENSE.search(sentence)
-        and not _IS_SO.search(sentence[: future.start()])
+        and not _cue(language, "past").search(sentence)
+        and not _cue(language, "is_so").search(sentence[: future.start()])
     )
-
-
-def _is_impersonal(sentence: str) -> bool:
-    """A flat statement about the world, as an encyclopedia would put it."""
-    cues = (
-        _PERSONAL,
-        _ADDRESSED,
-        _SHARED,
-        _VAGUE_SUBJECT,
-        _OPINION,
-        _FUTURE,
-        _INSTRUCTION,
-        _SUPPOSED,
-    )
-    return not any(cue.search(sentence) for cue in cues)

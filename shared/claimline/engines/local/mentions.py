@@ -161,7 +161,7 @@ def _subject(tokens: list[Token], mentions: list[Mention]) -> Mention | None:
     free = [mention for mention in free if mention.stop <= last_verb]
     if opening is None or not free:
         return None
-    doers = [mention for mention in free if _has_its_verb(tokens, mention)]
+    doers = [mention for mention in free if has_its_verb(tokens, mention)]
     if opening.tag in _OPENS_AN_ASIDE:
         past_a_comma = [m for m in free if m.first and tokens[m.first - 1].word == ","]
         in_the_aside = 1 if opening.tag is Tag.SUBORDINATOR and len(doers) > 1 else 0
@@ -173,13 +173,13 @@ def _subject(tokens: list[Token], mentions: list[Mention]) -> Mention | None:
     # "Two years later, it opened": a phrase of time or manner, and then the subject.
     if doers and doers[0] is not first and doers[0].is_pronoun and not first.is_named:
         between = tokens[first.stop : doers[0].first]
-        if all(token.tag in (Tag.ADVERB, Tag.MARK) for token in between):
+        if between and all(token.tag in (Tag.ADVERB, Tag.MARK) for token in between):
             return doers[0]
     is_adverbial = first.opening.tag is Tag.NUMBER or tokens[first.stop].tag is Tag.ADVERB
     return doers[0] if doers and is_adverbial and first.stop + 2 >= doers[0].first else first
 
 
-def _has_its_verb(tokens: list[Token], mention: Mention) -> bool:
+def has_its_verb(tokens: list[Token], mention: Mention) -> bool:
     rest = (token for token in tokens[mention.stop :] if token.tag is not Tag.ADVERB)
     following = next(rest, None)
     return following is not None and following.tag in FINITE

@@ -10,6 +10,7 @@ from claimline.engines.local.entities import PERSON, PLACE, Cast, Entity
 from claimline.engines.local.focus import Focus, Pronoun, Scene
 from claimline.engines.local.mentions import Mention, Parse, parse
 from claimline.engines.local.tagging import FINITE, Tag
+from claimline.engines.local.topics import topic_of
 from claimline.method.passage import Resolved
 
 _SITE_NAME = re.compile(r" [-–—|·] .*")
@@ -50,22 +51,21 @@ class SubjectTracker:
         if not talk.is_known(self._language):
             return Resolution(sentence, (), None, unknown=False)
         reading = _Reading(parse(sentence[:_MAX_CHARS], self._language, self._title))
-        if announces_a_topic(reading.sentence, self._language):
-            self._turn(reading)
+        if topic := topic_of(reading.sentence, self._language):
+            self._turn(reading.scene, topic)
         else:
             self._follow(reading)
         self._focus.add(reading.scene)
         subject = reading.scene.subject
+        name = subject.name if subject and not subject.is_general else None
         if reading.unknown:
-            return Resolution(sentence, (), None, unknown=True)
+            return Resolution(sentence, (), None if reading.edits else name, unknown=True)
         for start, end, words, _ in reversed(reading.edits):
             is_opening = sentence[start].isupper()
             words = words[0].upper() + words[1:] if is_opening else words
             sentence = sentence[:start] + words + sentence[end:]
         if reading.edits:
-            for apart, joined in talk.table(self._language, "contractions").items():
-                sentence = re.sub(apart, joined, sentence)
-        name = subject.name if subject and not subject.is_general else None
+            sentence = talk.contracted(sentence, self._language)
         return Resolution(sentence, tuple(edit[3] for edit in reading.edits), name, unknown=False)
 
     def forget(self) -> None:
@@ -88,11 +88,8 @@ class SubjectTracker:
                     entity.is_a(word, self._language)
         return entity
 
-    def _turn(self, reading: _Reading) -> None:
+    def _turn(self, scene: Scene, topic: Parse) -> None:
         """A change of topic: what it names is now the subject, and if it names nothing, nothing is."""
-        sentence, scene = reading.sentence, reading.scene
-        lead = self._cue("turn").match(sentence.text)
-        topic = parse(sentence.text[lead.end() :].strip(), self._language) if lead else sentence
         named = [self._cast.entity(topic, m) for m in topic.mentions if m.is_named]
         for mention in topic.mentions:
             if not mention.is_named and len(named) == 1:
@@ -351,18 +348,6 @@ class SubjectTracker:
 
     def _cue(self, name: str) -> re.Pattern[str]:
         return talk.cue(self._language, f"subjects.{name}")
-
-
-def announces_a_topic(sentence: Parse, language: str) -> bool:
-    """ "Now, New York." and "Let's turn to the bridge." name a topic and say nothing of it."""
-    lead = talk.cue(language, "subjects.turn").match(sentence.text)
-    start = lead.end() if lead else 0
-    rest = [token for token in sentence.tokens if token.start >= start]
-    if any(token.tag in FINITE for token in rest):
-        return False
-    is_only_names = all(token.tag not in (Tag.NOUN, Tag.NUMBER) for token in rest[2:])
-    has_a_name = any(mention.is_named for mention in sentence.mentions)
-    return bool(lead) or (has_a_name and (is_only_names or len(rest) <= 6))
 
 
 @cache

@@ -59,7 +59,10 @@ class Token:
     tag: Tag
 
 
-def tagged(sentence: str, language: str, known_name: str = "") -> list[Token]:
+def tagged(
+    sentence: str, language: str, known_name: str = "", *, whole: bool = True
+) -> list[Token]:
+    """`whole` says that the words are one sentence, and so must have a verb."""
     tokens = tokens_of(sentence, language)
     if not is_caseless(sentence):
         _read_capitals(tokens, language)
@@ -68,7 +71,8 @@ def tagged(sentence: str, language: str, known_name: str = "") -> list[Token]:
         for token in inside:
             token.tag = token.tag if token is inside[0] and token.tag is Tag.ARTICLE else Tag.NAME
     _read_context(tokens, language)
-    _find_the_verb(tokens, language)
+    if whole:
+        _find_the_verb(tokens, language)
     return tokens
 
 
@@ -83,6 +87,23 @@ def tokens_of(text: str, language: str) -> list[Token]:
 def is_caseless(sentence: str) -> bool:
     """Whether its capitals say nothing. A sentence that was written with care opens with one."""
     return sentence.isupper() or _SPEAKER.sub("i", sentence).islower()
+
+
+def with_capitals(sentence: str, language: str) -> str:
+    """Gives the names in a sentence of lower-case captions their capitals back."""
+    if not _SPEAKER.sub("i", sentence).islower() or not _lexicon(language):
+        return sentence
+    letters = list(sentence)
+    tokens = tagged(sentence, language)
+    nouns, dates = talk.groups(language, "nouns"), talk.word_list(language, "words.dates")
+    for index, token in enumerate(tokens):
+        beside = tokens[max(index - 1, 0) : index + 2]
+        ends_a_name = beside[0].tag is Tag.NAME and nouns.get(token.word) in ("structure", "place")
+        if (token.tag is Tag.NAME and len(token.text) > 1) or ends_a_name or token.word in dates:
+            is_numeral = index and _REGNAL.fullmatch(token.text)
+            capitals = token.text.upper() if is_numeral else token.text[0].upper() + token.text[1:]
+            letters[token.start : token.end] = capitals[: len(token.text)]
+    return "".join(letters)
 
 
 def without_titles(sentence: str, language: str) -> str:
@@ -144,19 +165,22 @@ def _read_capitals(tokens: list[Token], language: str) -> None:
 def _opens_with_a_name(tokens: list[Token], language: str) -> bool:
     first = tokens[0]
     if first.word in talk.groups(language, "tags"):
-        return len(first.text) > 1 and first.text.isupper()
+        return len(first.text) > 1 and first.text.isupper() and first.text.isalpha()
     if first.tag is Tag.NUMBER or first.word in talk.word_list(language, "words.dates"):
         return False
     if len(tokens) > 1 and tokens[1].text[0].isupper():
         return first.tag is not Tag.ADVERB
     if not (lexicon := _lexicon(language)):
         return first.tag is not Tag.ADVERB and first.word not in talk.groups(language, "nouns")
-    is_subject = len(tokens) > 1 and tokens[1].tag in (Tag.AUXILIARY, Tag.PAST, Tag.GENITIVE)
-    is_common = first.word in lexicon and not (is_subject and first.tag in FINITE)
-    return not is_common or (
-        lexicon.get(first.text) == "NNP"
-        and first.word not in talk.word_list(language, "words.parts")
-    )
+    if first.word not in lexicon:
+        return first.tag is Tag.NAME or first.text in lexicon
+    # A word like "Hamlet" or "Weeks" is a name only where a verb makes it the subject.
+    following = tokens[1].tag if len(tokens) > 1 else None
+    if first.word in talk.word_list(language, "words.parts"):
+        return False
+    if first.tag in FINITE and following in (Tag.AUXILIARY, Tag.PAST):
+        return True
+    return lexicon.get(first.text) == "NNP" and following in {*FINITE, Tag.GENITIVE}
 
 
 def _opening_title(tokens: list[Token], language: str) -> int:
@@ -174,8 +198,8 @@ def _opening_title(tokens: list[Token], language: str) -> int:
     if tokens[0].tag in (Tag.SUBORDINATOR, Tag.PREPOSITION):
         # "When Aldric died" and "In Marlow, Aldric ruled" have that shape too.
         has_pronoun = any(usual_tag(token.word, language) is Tag.PRONOUN for token in run)
-        is_clause = tokens[0].tag is Tag.SUBORDINATOR or not all(t.text.istitle() for t in run)
-        if not has_pronoun and (is_clause or not rest or rest[0].tag is not Tag.AUXILIARY):
+        is_clause = tokens[0].tag is Tag.SUBORDINATOR or any(t.tag is Tag.MARK for t in run)
+        if not has_pronoun and (is_clause or not rest or rest[0].tag is Tag.PAST):
             return 0
     if rest and len(run) > 3 and talk.groups(language, "nouns").get(rest[0].word) == "work":
         rest = rest[1:]
@@ -206,6 +230,11 @@ def _read_context(tokens: list[Token], language: str) -> None:
                 token.tag = Tag.NOUN
             elif token.tag in (Tag.PAST, Tag.GERUND):
                 token.tag = Tag.ADJECTIVE if after and after.tag in NOMINAL else Tag.NOUN
+        elif before.word in talk.word_list(language, "words.before_a_verb"):
+            is_sure = before.tag is Tag.AUXILIARY or (after and after.tag in DETERMINERS)
+            token.tag = Tag.VERB if token.tag is Tag.NOUN and is_sure else token.tag
+        elif token.tag is Tag.VERB and before.tag in (Tag.PREPOSITION, Tag.ADJECTIVE):
+            token.tag = Tag.NOUN if token.word not in talk.groups(language, "tags") else token.tag
         elif before.word in talk.word_list(language, "words.subjects") and token.tag is Tag.NOUN:
             token.tag = Tag.VERB if index == 1 or tokens[index - 2].tag not in FINITE else token.tag
 

@@ -41,6 +41,13 @@ def groups(language: str, section: str) -> dict[str, str]:
     return {word: key for key, words in lists for word in words.split()}
 
 
+def contracted(text: str, language: str) -> str:
+    """With the words joined that putting in a name has left apart: "de le" is "du"."""
+    for apart, joined in table(language, "contractions").items():
+        text = re.sub(apart, joined, text)
+    return text
+
+
 def text_at(language: str, name: str) -> str:
     section, key = name.split(".")
     return str(table(language, section).get(key, ""))

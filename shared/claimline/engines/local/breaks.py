@@ -1,0 +1,182 @@
+"""Where sentences end in words that have no punctuation.
+
+Every way of dividing the words is scored on its breaks and on whether each part has a subject
+and one main verb. The scores are rough log-odds.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from claimline.engines.local import talk
+from claimline.engines.local.tagging import FINITE, NOMINAL, Tag, Token, tagged
+
+BINDING = frozenset(
+    {
+        Tag.ARTICLE, Tag.POSSESSIVE, Tag.PREPOSITION, Tag.CONJUNCTION, Tag.SUBORDINATOR,
+        Tag.RELATIVE, Tag.AUXILIARY, Tag.GENITIVE,
+    }
+)  # fmt: skip
+_LONGEST = 60
+_USUAL_WORDS = 20
+_NEVER = -7.0
+_SCORE = {
+    "break": -0.5, "no verb": -5.0, "no subject": -4.0, "doubtful verb": -1.5, "late verb": -0.2,
+    "second verb": -4.0, "second participle": -1.2, "joined clause": -0.7, "scrap": -1.5,
+    "long": -0.1, "within a name": -2.2, "given name": 0.5, "within nouns": -0.5,
+    "after an adjective": -1.0, "after a role": -1.5, "after that": -3.0, "before a date": 1.0,
+    "and a pronoun": 3.0, "opener": 3.5,
+}  # fmt: skip
+_OPENS_A_SUBJECT = frozenset({Tag.PRONOUN, Tag.ARTICLE, Tag.POSSESSIVE, Tag.NAME})
+# How far after "because" or "and" the verb of its clause may come.
+_REACH = 7
+_ENDS = {Tag.VERB: -2.5, Tag.PAST: -2.0, Tag.GERUND: -1.0, Tag.ADJECTIVE: -0.7, Tag.ADVERB: -0.7}
+_OPENS = {
+    Tag.ARTICLE: 1.2, Tag.PRONOUN: 1.2, Tag.POSSESSIVE: 1.0, Tag.NAME: 1.0, Tag.NOUN: -0.7,
+    Tag.ADJECTIVE: -0.3, Tag.NUMBER: -1.5, Tag.ADVERB: -1.5, Tag.SUBORDINATOR: -1.0,
+    Tag.PREPOSITION: -2.0, Tag.CONJUNCTION: -2.0, Tag.RELATIVE: -3.0, Tag.GERUND: -3.0,
+}  # fmt: skip
+
+
+def sentence_starts(words: Sequence[str], hints: Sequence[float], language: str) -> list[int]:
+    """The index of each sentence's first word. `hints` say how much timing favours each word."""
+    tokens = tagged(" ".join(words), language, whole=False)
+    offsets = {at: n for n, at in enumerate(accumulate((len(w) + 1 for w in words), initial=0))}
+    gains = {
+        index: hints[offsets[token.start]] + _break_score(tokens, index, language)
+        for index, token in enumerate(tokens)
+        if index and token.start in offsets
+    } | {len(tokens): 0.0}
+    roles = [_role(tokens, index, language) for index in range(len(tokens))]
+    best = {0: (0.0, 0)}
+    for start in range(len(tokens)):
+        if start not in best:
+            continue
+        for end, shape in _shapes(tokens, roles, start):
+            score = best[start][0] + shape + gains.get(end, 0.0)
+            if end in gains and (end not in best or score > best[end][0]):
+                best[end] = score, start
+    starts, end = [0], len(tokens)
+    while end in best and (end := best[end][1]):
+        starts.append(offsets[tokens[end].start])
+    return sorted(starts)
+
+
+def binds_forward(word: str, language: str) -> bool:
+    """Whether no sentence ends with it."""
+    word = word.lower()
+    is_closed = talk.groups(language, "tags").get(word) in BINDING
+    can_end = word in talk.word_list(language, "speech.can_end")
+    return (is_closed and not can_end) or word in talk.word_list(language, "speech.never_ends")
+
+
+def ends_are_sentences(captions: Sequence[Sequence[str]], language: str) -> bool:
+    """Captions that are cut to a width often end in "the" or open with a verb. Sentences do not."""
+    if len(captions) < 2 or not talk.is_known(language):
+        return False
+    broken = sum(
+        binds_forward(one[-1], language)
+        or tagged(following[0].lower(), language)[0].tag in (Tag.AUXILIARY, Tag.PAST)
+        for one, following in pairwise(captions)
+    )
+    return broken <= len(captions) // 12
+
+
+def _break_score(tokens: list[Token], index: int, language: str) -> float:
+    last, first = tokens[index - 1], tokens[index]
+    following = tokens[min(index + 1, len(tokens) - 1)]
+    if last.tag is Tag.MARK:
+        return 1.0 if last.word in ",;:" else 0.0
+    if not talk.is_known(language):
+        return 0.0
+    if binds_forward(last.word, language) or last.tag is Tag.GENITIVE:
+        return _NEVER
+    if first.word in talk.word_list(language, "speech.never_opens"):
+        return _NEVER
+    score = _ENDS.get(last.tag, 0.0)
+    openers = talk.word_list(language, "speech.openers")
+    if first.word in openers:
+        return score + _SCORE["opener"] * (following.tag in _OPENS_A_SUBJECT)
+    is_a_role = talk.groups(language, "nouns").get(last.word) in ("person", "work")
+    cues = {
+        "after that": last.tag is Tag.ARTICLE or last.word in openers,
+        "and a pronoun": first.tag is Tag.CONJUNCTION and following.tag is Tag.PRONOUN,
+        "before a date": first.tag is Tag.PREPOSITION and following.tag is Tag.NUMBER,
+        "given name": first.word in talk.groups(language, "given_names"),
+        "within a name": last.tag is Tag.NAME and first.tag is Tag.NAME,
+        "within nouns": last.tag in NOMINAL and first.tag is Tag.NOUN and not _is_plural(last, language),
+        "after an adjective": last.tag in (Tag.ADJECTIVE, Tag.NUMBER) and first.tag is Tag.NOUN,
+        "after a role": is_a_role and first.tag is Tag.NAME,
+    }
+    return score + _OPENS.get(first.tag, -5.0) + sum(_SCORE[cue] for cue in cues if cues[cue])
+
+
+def _is_plural(token: Token, language: str) -> bool:
+    return bool(talk.cue(language, "grammar.plural").fullmatch(token.word))
+
+
+def _role(tokens: list[Token], index: int, language: str) -> str:
+    """What the word does for the shape of a sentence."""
+    token = tokens[index]
+    earlier = (t for t in reversed(tokens[max(index - 3, 0) : index]) if t.tag is not Tag.ADVERB)
+    last = next(earlier, None)
+    following = tokens[min(index + 1, len(tokens) - 1)]
+    if token.tag in FINITE and last:
+        is_chained = last.tag in {*FINITE, Tag.PREPOSITION, Tag.GERUND}
+        if is_chained or last.tag is Tag.CONJUNCTION:
+            return (
+                "opens" if token.word in talk.word_list(language, "speech.takes_a_clause") else ""
+            )
+    if token.tag in FINITE:
+        if token.word in talk.word_list(language, "speech.takes_a_clause"):
+            return "reports"
+        is_doubtful = token.tag is Tag.PAST and following.tag in (Tag.PREPOSITION, Tag.SUBORDINATOR)
+        return "participle" if is_doubtful and last and last.tag is Tag.NOUN else "verb"
+    if token.tag in (Tag.SUBORDINATOR, Tag.RELATIVE):
+        return "opens"
+    if token.word in talk.word_list(language, "speech.takes_a_clause") and last:
+        return "opens"
+    if token.tag is Tag.CONJUNCTION:
+        return "joins"
+    if token.tag is Tag.NOUN and last and last.tag in NOMINAL:
+        if talk.cue(language, "grammar.maybe_verb").fullmatch(token.word):
+            return "noun or verb"
+    return "noun" if token.tag in {*NOMINAL, Tag.PRONOUN, Tag.NUMBER} else ""
+
+
+def _shapes(tokens: list[Token], roles: list[str], start: int) -> Iterator[tuple[int, float]]:
+    """For each place where a sentence from `start` could end, how well formed it would be."""
+    score, lack = _SCORE["break"], _SCORE["no verb"]
+    has_a_subject = is_governed = False
+    opened = joined = -_REACH
+    for index in range(start, min(start + _LONGEST, len(roles))):
+        role, length = roles[index], index + 1 - start
+        if role in ("verb", "participle", "reports"):
+            if index - opened < _REACH:
+                opened, lack = -_REACH, max(lack, _SCORE["doubtful verb"])
+            elif lack:
+                score += 0.0 if has_a_subject else _SCORE["no subject"]
+                score += _SCORE["late verb"] * min(max(length - 5, 0), 10)
+                joined, lack = -_REACH, 0.0
+            elif index - joined < _REACH:
+                score, joined = score + _SCORE["joined clause"], -_REACH
+            else:
+                score += _SCORE["second participle" if role == "participle" else "second verb"]
+        if role in ("opens", "reports"):
+            opened = index
+        elif role == "joins":
+            joined = index
+        elif role == "noun or verb" and has_a_subject:
+            lack = max(lack, _SCORE["doubtful verb"])
+        if tokens[index].tag is Tag.PREPOSITION:
+            is_governed = True
+        elif is_governed and _opens_a_phrase(tokens[index - 1], tokens[index]):
+            is_governed = False
+        has_a_subject = has_a_subject or (role.startswith("noun") and not is_governed)
+        oddness = _SCORE["scrap"] * (length < 4) + _SCORE["long"] * max(length - _USUAL_WORDS, 0)
+        yield index + 1, score + lack + oddness
+
+
+def _opens_a_phrase(last: Token, token: Token) -> bool:
+    if token.tag is Tag.NAME:
+        return last.tag in (Tag.NOUN, Tag.NUMBER)
+    return token.tag in _OPENS_A_SUBJECT and last.tag not in BINDING
