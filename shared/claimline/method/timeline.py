@@ -29,6 +29,8 @@ def place(
     fields = dict(statement) | {
         "claim": claim or None,
         "proposals": statement.proposals[:MAX_PROPOSALS] if claim else (),
+        "resolved": statement.resolved if claim else (),
+        "unknown_subject": statement.unknown_subject and bool(claim),
     }
     passage = Passage(**fields, id="")
     in_video = 0 <= passage.start < duration and passage.start <= passage.end
@@ -82,7 +84,9 @@ def tile(placed: Iterable[Passage], video_id: str, duration: float) -> tuple[Pas
     passages = []
     for position, passage in enumerate(_without_gaps(ordered, duration)):
         name = passage_id(video_id, position, passage.start, passage.claim or passage.quote)
-        first = firsts.setdefault(claim_key(passage.claim), name) if passage.claim else name
+        # "It opened in 1896", said twice, may be said of two things.
+        claim = None if passage.unknown_subject else passage.claim
+        first = firsts.setdefault(claim_key(claim), name) if claim else name
         passages.append(passage.but(id=name, repeat_of=None if first == name else first))
     return tuple(passages)
 

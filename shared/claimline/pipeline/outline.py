@@ -34,7 +34,8 @@ def outline(
     now: datetime,
 ) -> Report:
     """`method.conclude` makes the readable report from this draft, at any stage."""
-    video = subject.video.but(language=subject.video.language or first_pass.language)
+    # What a platform declares is often its default. The first pass has read the words.
+    video = subject.video.but(language=first_pass.language or subject.video.language)
     if video.duration is None:
         video = video.but(duration=first_pass.duration, duration_source="model")
     duration = video.duration or 0.0

@@ -21,7 +21,7 @@ _USUAL_WORDS = 20
 _NEVER = -7.0
 _SCORE = {
     "break": -0.5, "no verb": -5.0, "no subject": -4.0, "doubtful verb": -1.5, "late verb": -0.2,
-    "second verb": -4.0, "second participle": -1.2, "joined clause": -0.7, "scrap": -1.5,
+    "second verb": -4.0, "second participle": -1.2, "joined clause": -1.5, "scrap": -1.5,
     "long": -0.1, "within a name": -2.2, "given name": 0.5, "within nouns": -0.5,
     "after an adjective": -1.0, "after a role": -1.5, "after that": -3.0, "before a date": 1.0,
     "and a pronoun": 3.0, "opener": 3.5,
@@ -95,7 +95,7 @@ def _break_score(tokens: list[Token], index: int, language: str) -> float:
     score = _ENDS.get(last.tag, 0.0)
     openers = talk.word_list(language, "speech.openers")
     if first.word in openers:
-        return score + _SCORE["opener"] * (following.tag in _OPENS_A_SUBJECT)
+        return score / 2 + _SCORE["opener"] * (following.tag in _OPENS_A_SUBJECT)
     is_a_role = talk.groups(language, "nouns").get(last.word) in ("person", "work")
     cues = {
         "after that": last.tag is Tag.ARTICLE or last.word in openers,
@@ -103,7 +103,9 @@ def _break_score(tokens: list[Token], index: int, language: str) -> float:
         "before a date": first.tag is Tag.PREPOSITION and following.tag is Tag.NUMBER,
         "given name": first.word in talk.groups(language, "given_names"),
         "within a name": last.tag is Tag.NAME and first.tag is Tag.NAME,
-        "within nouns": last.tag in NOMINAL and first.tag is Tag.NOUN and not _is_plural(last, language),
+        "within nouns": last.tag in NOMINAL
+        and first.tag is Tag.NOUN
+        and not _is_plural(last, language),
         "after an adjective": last.tag in (Tag.ADJECTIVE, Tag.NUMBER) and first.tag is Tag.NOUN,
         "after a role": is_a_role and first.tag is Tag.NAME,
     }

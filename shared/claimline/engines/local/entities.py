@@ -65,7 +65,9 @@ class Cast:
             is_bare or (is_the and mention.noun not in talk.groups(language, "nouns"))
         )
         entity = Entity(
-            name if mention.is_named or (is_general and _is_the_topic(sentence, mention, language)) else None,
+            name
+            if mention.is_named or (is_general and _is_the_topic(sentence, mention, language))
+            else None,
             frozenset(t.word for t in mention.tokens if t.tag in {*NOMINAL, Tag.ADJECTIVE}),
             is_general=is_general,
         )
@@ -74,7 +76,11 @@ class Cast:
         is_indefinite = opening.tag in (Tag.ARTICLE, Tag.POSSESSIVE) and not is_the
         if len(mention.tokens) > _LONGEST_NAME or (is_indefinite and not _proper_name(mention)):
             entity.name = None
-        elif (entity.kind == PERSON or is_indefinite) and not mention.owner and (proper := _proper_name(mention)):
+        elif (
+            (entity.kind == PERSON or is_indefinite)
+            and not mention.owner
+            and (proper := _proper_name(mention))
+        ):
             entity.name = sentence.text[proper[0].start : proper[-1].end]
             entity.words = frozenset(token.word for token in proper)
         genders = talk.groups(language, "gender")

@@ -171,7 +171,9 @@ def _opens_with_a_name(tokens: list[Token], language: str) -> bool:
     if len(tokens) > 1 and tokens[1].text[0].isupper():
         return first.tag is not Tag.ADVERB
     if not (lexicon := _lexicon(language)):
-        return first.tag is not Tag.ADVERB and first.word not in talk.groups(language, "nouns")
+        is_common = first.tag is Tag.ADVERB or first.word in talk.groups(language, "nouns")
+        goes_on = len(tokens) > 1 and tokens[1].tag in {*DETERMINERS, Tag.RELATIVE, Tag.PRONOUN}
+        return not is_common and not goes_on
     if first.word not in lexicon:
         return first.tag is Tag.NAME or first.text in lexicon
     # A word like "Hamlet" or "Weeks" is a name only where a verb makes it the subject.

@@ -24,5 +24,7 @@ def topic_of(sentence: Parse, language: str) -> Parse | None:
         return None
     # An unlisted noun may be a verb that the tagger did not know: "Marlow exports tin."
     nouns = talk.groups(language, "nouns")
-    says_more = any(t.tag is Tag.NUMBER or (t.tag is Tag.NOUN and t.word not in nouns) for t in words)
+    says_more = any(
+        t.tag is Tag.NUMBER or (t.tag is Tag.NOUN and t.word not in nouns) for t in words
+    )
     return None if says_more or len(words) > _LONGEST_HEADING else sentence
