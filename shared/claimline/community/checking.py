@@ -5,16 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from claimline.errors import Unavailable
-from claimline.hosted import spending
-from claimline.hosted.records import Now
 from claimline.hosted.spending import DailySpending
-from claimline.hosted.tables import transact
 from claimline.method.constants import MINUTE
 from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Source
 from claimline.ports.budget import Budget, Meter
-from claimline.ports.storage import Store
 
 if TYPE_CHECKING:
     from claimline.pipeline.second_pass import Verifier
@@ -24,8 +20,6 @@ _SECONDS = 45
 
 @dataclass(frozen=True)
 class SourceChecker:
-    store: Store
-    now: Now
     verifier: Callable[[], "Verifier"]
     spending: DailySpending
     cost_cap_usd: float
@@ -43,4 +37,4 @@ class SourceChecker:
             return verifier.examine(url, passage, video, Budget(_SECONDS, meter))
         finally:
             if cost := meter.used.cost_usd:
-                transact(self.store, lambda t: spending.book(t, self.now(), spent=cost))
+                self.spending.add(cost)

@@ -1,6 +1,5 @@
 """From a changed vote to new totals. Totals are always counted afresh from the stored votes."""
 
-import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -24,7 +23,6 @@ from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Filter, Store, Transaction
 
 _MARK = "repaired"
-_SKEW_SHARE = 0.1
 # A record is stamped before its transaction commits, and by another machine's clock.
 _LOOK_BACK = 2 * MINUTE
 _REPAIRING_THREADS = 8
@@ -36,7 +34,6 @@ class VoteCounter:
     queue: Queue
     now: Now
     publishing: Publishing
-    bucket_seconds: float
 
     def changed(self, collection: str, id: str) -> None:
         if collection == VOTES.name:
@@ -108,12 +105,7 @@ class VoteCounter:
 
     def _request_recount(self, source_id: str) -> None:
         """All of a source's events in one time bucket share a task, and none touches the store."""
-        seconds = self.bucket_seconds
-        bucket = math.floor(self.now() / seconds)
-        task = Task(
-            kind="rescore",
-            name=f"recount.{source_id}.{bucket}",
-            payload={"collection": STANDINGS.name, "id": source_id},
-            not_before=(bucket + 1 + _SKEW_SHARE) * seconds,
-        )
-        self.queue.add(task)
+        due = self.publishing.bucket_end()
+        change: dict[str, str | int] = {"collection": STANDINGS.name, "id": source_id}
+        name = f"recount.{source_id}.{due:.3f}"
+        self.queue.add(Task(kind="rescore", name=name, payload=change, not_before=due))

@@ -136,8 +136,7 @@ class Batches:
         now = self.now()
         spending.book(transaction, now, spent=sum(checked.operator_usd for checked in ended))
         analysis = _closed(analysis, ended).but(
-            status="complete" if analysis.ended else "verifying",
-            due_at=now + self.stall_seconds,
+            status="complete" if analysis.ended else "verifying", due_at=now + self.stall_seconds
         )
         if analysis.waiting and analysis.stopped is None and now < analysis.ends_at:
             return ANALYSES.put(transaction, analysis.id, _opened(analysis))

@@ -21,10 +21,7 @@ class Lease:
     """Entering raises `Busy` while another holds it. It is short, and renewed while held."""
 
     def __init__(self, store: Store, now: Now, seconds: float, name: str) -> None:
-        self._store = store
-        self._now = now
-        self._seconds = seconds
-        self._name = name
+        self._store, self._now, self._seconds, self._name = store, now, seconds, name
         self._over = threading.Event()
         self.holder = secrets.token_hex(8)
 

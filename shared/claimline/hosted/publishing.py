@@ -49,12 +49,16 @@ class Publishing:
     overlay: Callable[[Report], Report]
     """Adds to a draft just before it is concluded. It may be called twice."""
 
+    def bucket_end(self, buckets: float = 1) -> float:
+        """When the one task for everything that changes in this time bucket should run."""
+        seconds = self.settings.publish_seconds
+        closes = (math.floor(self.now() / (seconds * buckets)) + 1) * seconds * buckets
+        return closes + seconds * _SKEW_SHARE
+
     def request(self, video_id: str, *, buckets: float = 1) -> None:
         """Call after committing a change. All requests in one time bucket share one task."""
-        seconds = self.settings.publish_seconds * buckets
-        closes = (math.floor(self.now() / seconds) + 1) * seconds
-        name = f"{video_id}.{closes:.3f}"
-        due = closes + self.settings.publish_seconds * _SKEW_SHARE
+        due = self.bucket_end(buckets)
+        name = f"{video_id}.{due:.3f}"
         task = Task(kind="rescore", name=name, payload={"video_id": video_id}, not_before=due)
         if self.queue.add(task):
             PENDING_PUBLICATIONS.put(

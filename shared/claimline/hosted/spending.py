@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 
 from claimline.errors import RateLimited, Unavailable
 from claimline.hosted.records import SPEND, SWITCHES, Now, Spend, Switch
+from claimline.hosted.tables import transact
 from claimline.method.constants import DAY, MINUTE
 from claimline.method.model import Model
 from claimline.method.report import Usage
@@ -77,6 +78,9 @@ class DailySpending:
             spent_usd=round(sum(shard.spent_usd for shard in shards), 6),
             reserved_usd=max(0.0, round(sum(shard.reserved_usd for shard in shards), 6)),
         )
+
+    def add(self, usd: float) -> None:
+        transact(self.store, lambda transaction: book(transaction, self.now(), spent=usd))
 
     def overview(self, days: int) -> Spending:
         recent = [self.spend_on(self.now() - ago * DAY) for ago in range(days)]

@@ -308,9 +308,7 @@ class Service(ServiceAdapters):
     def vote_counter(self) -> "VoteCounter":
         from claimline.community.counting import VoteCounter
 
-        return VoteCounter(
-            self.store, self.queue, self.now, self.publishing, self.settings.publish_seconds
-        )
+        return VoteCounter(self.store, self.queue, self.now, self.publishing)
 
     @BuiltOnce
     def appeals(self) -> "Appeals":
@@ -328,9 +326,7 @@ class Service(ServiceAdapters):
     def source_checker(self) -> "SourceChecker":
         from claimline.community.checking import SourceChecker
 
-        return SourceChecker(
-            self.store, self.now, self.verifier, self.spending, self.general.cost_cap_usd
-        )
+        return SourceChecker(self.verifier, self.spending, self.general.cost_cap_usd)
 
     @BuiltOnce
     def suggestions(self) -> "Suggestions":
