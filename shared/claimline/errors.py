@@ -10,7 +10,9 @@ class ClaimlineError(Exception):
     code = "error"
 
     def __init__(self, message: str, *, code: str | None = None) -> None:
-        super().__init__(" ".join(message.split()))
+        line = " ".join(message.split())
+        # The very object where it can be, since a `method.messages.Message` carries its code.
+        super().__init__(message if message == line else line)
         if code is not None:
             self.code = code
 

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from claimline.method.passage import Kind
-from claimline.method.report import Signal, SignalKind
+from claimline.method.report import Report, Signal, SignalKind
 from claimline.method.teen import teen_view
 from tests.support.reports import passage, report, source, varied
 
@@ -30,6 +30,7 @@ def test_the_only_numbers_are_times_versions_tiers_and_counts():
         "up",
         "down",
         "found",
+        "n",
     }
     assert not FIGURES & {key for key, _ in found}
 
@@ -40,6 +41,14 @@ def test_the_notes_keep_their_sense_and_lose_their_figures():
     assert len(notes) == len(full.uncertainty)
     assert "The first pass described part of the video, and not the rest." in notes
     assert notes[0].startswith("Sources gave a colour to some of the claims.")
+    assert not re.search(r"%|\d of \d|score|risk|figure", " ".join(notes), re.IGNORECASE)
+
+
+def test_a_report_stored_with_no_codes_loses_its_figures_too():
+    stored = varied().model_dump(mode="json")
+    del stored["messages"]
+    notes = teen_view(Report.model_validate(stored)).uncertainty
+    assert len(notes) == len(stored["uncertainty"])
     assert not re.search(r"%|\d of \d|score|risk|figure", " ".join(notes), re.IGNORECASE)
 
 

@@ -1,12 +1,16 @@
 """Fictional reports, concluded by the real method."""
 
 from datetime import UTC, datetime
+from typing import get_args
 from urllib.parse import quote
 
+from claimline.method.card import card
 from claimline.method.conclude import conclude
 from claimline.method.ids import sha256
+from claimline.method.messages import message
 from claimline.method.own_documents import OWN_PUBLISHER, own_address
-from claimline.method.passage import Harm, Passage, Resolved
+from claimline.method.passage import Check, Harm, Kind, Passage, Resolved
+from claimline.method.refusals import REFUSALS
 from claimline.method.report import (
     Correction,
     EngineInfo,
@@ -18,6 +22,7 @@ from claimline.method.report import (
     Video,
 )
 from claimline.method.source import Nearest, Receipt, Rejection, Search, Source, Trail, Votes
+from claimline.method.teen import PHRASES, QUESTIONS, teen_view
 from claimline.method.transcript import Segment
 
 WHEN = datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
@@ -27,6 +32,7 @@ FRAME = Frame(time=1.0, reason="scene", sha256=sha256("a frame"))
 SEARCHED = Trail(
     searches=(Search(provider="library", scope="library", query="lake", outcome="ok"),)
 )
+_PARTLY_DESCRIBED = "The first pass described {n}% of the video, and not the rest."
 ENGINE = EngineInfo(
     name="fictional",
     model="model-1",
@@ -62,7 +68,7 @@ def own(tier=2, said="Le lac a baissé de deux mètres."):
     """From page 3 of a French PDF in the user's folder."""
     url = own_address("cours/le lac.pdf")
     found = source(OWN_PUBLISHER, said=said, url=url, tier=tier, title="Le lac")
-    place = {"link": url, "file": "cours/le lac.pdf", "page": 3, "language": "fr"}
+    place = {"link": f"{url}#page=3", "file": "cours/le lac.pdf", "page": 3, "language": "fr"}
     return found.but(receipt=found.receipt.but(**place))
 
 
@@ -139,9 +145,49 @@ def varied(**changes):
         "observed": Observed(
             timing="speech", segments=(heard,), scenes=(Scene(start=0, end=9),), frames=(FRAME,)
         ),
-        "notes": ("The first pass described 83% of the video, and not the rest.",),
+        "notes": (message("partly_described", _PARTLY_DESCRIBED, n=83),),
     }
     return report(*varied_passages(), **extras | changes)
+
+
+def _reports_of_every_kind():
+    failed = Search(provider="crossref", scope="specialist", query="q", outcome="failed")
+    lost = tuple(Rejection(url="u", reason=reason) for reason in ("unreadable", "no_receipt"))
+    readers = source("A", origin="community", votes=Votes(up=1))
+    passages = [
+        *(passage(None, kind=kind) for kind in get_args(Kind)),
+        *(passage("It fell.", check=check) for check in get_args(Check)),
+        passage("It fell.", too_recent=True, timing="model"),
+        passage("It fell.", unclear=True, harm=Harm(kind="physical", severity="high")),
+        passage("It fell.", trail=Trail(searches=(failed,))),
+        passage("It fell.", readers),
+        passage("It fell.", own()),
+        passage("It fell.", trail=SEARCHED.but(rejected=lost)),
+        passage("It fell.", own(tier=3)),
+        passage("It fell.", nearest=(nearest(),)),
+        passage("It fell.", unknown_subject=True),
+        passage("It fell.", unmeasured_language=True),
+        passage("It fell.", source("A", "contradicts"), source("B", "contradicts")),
+        passage("It fell.", source("A", "qualifies"), source("B", "qualifies")),
+    ]
+    plain = ENGINE.but(assesses_harm=False, signals=())
+    return [
+        varied(),
+        report(*passages, out_of_date=True, observed=Observed(timing="estimated")),
+        report(engine=plain.but(watches=True), observed=Observed(), video=Video(id="lake")),
+    ]
+
+
+def every_sentence():
+    """That the method can write, each after a trip through JSON."""
+    said = [*PHRASES.values(), *QUESTIONS.values(), *REFUSALS.values()]
+    said.append(card(passage("It fell."), stray=["supports"]).explanation)
+    for made in _reports_of_every_kind():
+        each = Report.model_validate_json(made.model_dump_json())
+        said += [*each.uncertainty, *teen_view(each).uncertainty, *each.risk.rubric.values()]
+        said += [claim.explanation for claim in each.passages]
+        said += [item.text for item in each.risk.items if item.passage_id]
+    return list(dict.fromkeys(said))
 
 
 def long(count):

@@ -8,11 +8,13 @@ from claimline.evidence.publishers import Publishers
 from claimline.evidence.receipts import link_to, text_key
 from claimline.method.ids import sha256
 from claimline.method.report import Report
+from claimline.ports.evidence import Document
 from claimline.render import FORMATS, export
 from claimline.tools.audit import Auditor
 from tests.support.fakes import MemoryBlobs
 from tests.support.public_data import ROOT
-from tests.support.reports import nearest, own, passage, report
+from tests.support.reports import WHEN, nearest, own, passage, report
+from tests.support.web import example_policy
 
 STORED = ROOT / "tests" / "stored" / "928b3e5"
 OLD = Report.model_validate_json((STORED / "report.json").read_bytes())
@@ -83,6 +85,17 @@ def test_an_own_document_audits_whether_it_was_trusted_or_not(audit, tier):
 def test_an_own_document_cannot_pass_for_another(audit, forged, kind):
     result = audit(report(passage("It fell.", own().but(**forged))))
     assert faults(result) == [(kind, "passages[0].sources[0]")]
+
+
+@pytest.mark.parametrize(("on", "kinds"), [(3, []), (4, ["headline"])])
+def test_with_the_library_at_hand_the_page_of_a_pdf_is_checked(on, kinds):
+    cited = own()
+    file = Document(url=cited.url, title=cited.title, text=cited.receipt.quote, retrieved_at=WHEN)
+    library = {cited.url: file.but(page_starts=((0, on),))}
+    result = Auditor(example_policy(), MemoryBlobs(), library.get).audit(
+        report(passage("A.", cited))
+    )
+    assert [kind for kind, _ in faults(result)] == kinds
 
 
 def test_a_band_made_reassuring_is_caught(audit):

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Mapping
 from http import HTTPStatus
+from typing import Any
 
 from pydantic import Field
 from starlette.responses import Response
@@ -17,6 +18,7 @@ from claimline.hosted.errors import (
     NotFound,
     TakenDown,
 )
+from claimline.method.messages import Message, message
 from claimline.method.model import Model
 from claimline.ports.identity import NotSignedIn
 
@@ -45,14 +47,19 @@ class Problem(Model):
     status: int
     detail: str = Field(description="One sentence that a user can act on.")
     code: str = Field(description="Stable: branch on this.")
+    messages: dict[str, dict[str, Any]] = Field(
+        default={}, description="Under `detail`, the `code` and `params` that translate it, if any."
+    )
 
 
 def problem(
     status: int, code: str, detail: str, headers: Mapping[str, str] | None = None
 ) -> Response:
+    messages = {"detail": dict(detail.coded)} if isinstance(detail, Message) else {}
     # A detail can quote the request, which JSON allows to hold half of a surrogate pair.
     detail = detail.encode(errors="replace").decode()
-    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
+    title = HTTPStatus(status).phrase
+    body = Problem(title=title, status=status, detail=detail, code=code, messages=messages)
     headers = {"Cache-Control": "no-store", **(headers or {})}
     return Response(body.model_dump_json(), status, headers, MEDIA_TYPE)
 
@@ -60,7 +67,8 @@ def problem(
 def problem_for(error: Exception) -> Response:
     if not isinstance(error, ClaimlineError):
         log.error("A request failed.", exc_info=error)
-        return problem(500, "internal_error", "Something went wrong on our side.")
+        detail = message("internal_error", "Something went wrong on our side.")
+        return problem(500, "internal_error", detail)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     if isinstance(error, Unavailable):

@@ -6,14 +6,16 @@ from itertools import groupby
 from rich.text import Text
 
 from claimline.cli.console import out, plain
+from claimline.locales import speaking, t, tn, told
 from claimline.method.card import Card
 from claimline.method.constants import MAX_COUNTING_TIER
+from claimline.method.messages import term
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Colour, Passage
 from claimline.method.report import Report, Score
-from claimline.method.source import Nearest, Receipt, Source
+from claimline.method.source import Receipt
 from claimline.method.teen import TeenReport
-from claimline.method.text import clock, counted, shorten
+from claimline.method.text import clock, shorten
 from claimline.render import words
 
 _STYLES: dict[Colour, str] = {"green": "green", "orange": "dark_orange", "grey": "grey58"}
@@ -24,49 +26,67 @@ _MARGIN = 8
 _SIGNALS_SHOWN = 8
 
 
-def show_report(report: Report) -> None:
-    video, engine = report.video, report.engine
-    _row("", _text(video.title or video.id, "bold"))
-    _row("", _text(f"{clock(video.duration or 0)} · {engine.name} engine", "dim"))
-    _row("", _strip(report))
+def show_report(report: Report, language: str = "en") -> None:
+    with speaking(language):
+        video, usage = report.video, report.usage
+        engine = t("{name} engine", name=report.engine.name)
+        _row("", _text(video.title or video.id, "bold"))
+        _row("", _text(f"{clock(video.duration or 0)} · {engine}", "dim"), _strip(report))
+        _show_passages(report)
+        _show_signals(report)
+        _heading(t("Score"))
+        _row("", *_score(report.score), *_risk(report))
+        if usage.cost_usd:
+            cost = t(
+                "Cost ${cost_usd}: {model_calls} model calls, {searches} searches, "
+                "{tokens:,} tokens",
+                **dict(usage) | {"cost_usd": f"{usage.cost_usd:.4f}"},
+            )
+            _row("", _text(cost, "dim"))
+        _show_notes(report.uncertainty)
+
+
+def show_card(card: Card, language: str = "en") -> None:
+    with speaking(language):
+        head = _marked(card.colour or "grey", _verdict(card))
+        _row("", _text(card.claim, "bold"), head, _text(told(card.explanation)))
+        _show_evidence(card, card.language)
+        if card.limits:
+            _show_notes(card.limits)
+
+
+def show_teen_view(view: TeenReport, language: str = "en") -> None:
+    with speaking(language):
+        _row("", _text(view.video.title or view.video.id, "bold"))
+        for passage in view.passages:
+            if passage.claim:
+                out.print()
+                _row(clock(passage.start), *_claim(passage))
+                _row("", _text(told(passage.question.text), "italic"))
+                _row("", _marked(passage.colour, told(passage.phrase.text)))
+                _show_evidence(passage, view.video.language)
+        _heading(t("The whole video, in a few words"))
+        _row("", *(_text(told(phrase.text)) for phrase in view.summary))
+        _show_notes(view.uncertainty)
+
+
+def _show_passages(report: Report) -> None:
     starts = {passage.id: passage.start for passage in report.passages}
     for checkable, passages in groupby(report.passages, key=lambda passage: passage.checkable):
         if checkable:
             for passage in passages:
-                _show_claim(passage, starts.get(passage.repeat_of or ""), video.language)
+                _show_claim(passage, starts.get(passage.repeat_of or ""), report.video.language)
         else:
             _show_other(list(passages))
-    _show_signals(report)
-    _heading("Score")
-    _row("", *_score(report.score), *_risk(report))
-    if report.usage.cost_usd:
-        usage = report.usage
-        used = f"{usage.model_calls} model calls, {usage.searches} searches"
-        _row("", _text(f"Cost ${usage.cost_usd:.4f}: {used}, {usage.tokens:,} tokens", "dim"))
-    _show_notes(report.uncertainty)
 
 
-def show_card(card: Card) -> None:
-    confidence = f", {card.confidence.lower()} confidence" if card.confidence else ""
-    head = _marked(card.colour or "grey", card.verdict + confidence)
-    _row("", _text(card.claim, "bold"), head, _text(card.explanation))
-    _show_evidence(card, card.language)
-    if card.limits:
-        _show_notes(card.limits)
+def _term(word: str) -> str:
+    return told(term(word))
 
 
-def show_teen_view(view: TeenReport) -> None:
-    _row("", _text(view.video.title or view.video.id, "bold"))
-    for passage in view.passages:
-        if passage.claim:
-            out.print()
-            _row(clock(passage.start), *_claim(passage))
-            _row("", _text(passage.question.text, "italic"))
-            _row("", _marked(passage.colour, passage.phrase.text))
-            _show_evidence(passage, view.video.language)
-    _heading("The whole video, in a few words")
-    _row("", *(_text(phrase.text) for phrase in view.summary))
-    _show_notes(view.uncertainty)
+def _verdict(claim: Passage | Card) -> str:
+    confidence = f", {t(words.CONFIDENCES[claim.confidence])}" if claim.confidence else ""
+    return _term(claim.verdict) + confidence
 
 
 def _claim(passage: Passage) -> list[Text]:
@@ -74,86 +94,89 @@ def _claim(passage: Passage) -> list[Text]:
     return [_text(passage.claim or "", "bold"), *resolved]
 
 
-def _show_claim(passage: Passage, first_said: float | None, language: str | None) -> None:
-    label = (passage.grey_reason or passage.label).replace("_", " ")
-    head = _marked(passage.colour, f"{passage.colour} · {label}")
+def _show_claim(passage: Passage, first_said: float | None, spoken_in: str | None) -> None:
+    label = _term(passage.grey_reason or passage.label)
+    head = _marked(passage.colour, f"{_term(passage.colour)} · {label}")
     if passage.confidence:
-        head.append(f" · {passage.verdict}, {passage.confidence.lower()} confidence")
+        head.append(f" · {_verdict(passage)}")
     out.print()
     _row(clock(passage.start), head, *_claim(passage))
     if passage.rebuttal:
-        _row("", _text(f"A rebuttal: “{shorten(passage.quote, 300)}”", "dim"))
+        said = words.quoted(shorten(passage.quote, 300))
+        _row("", _text(words.pair(t("A rebuttal"), said), "dim"))
     if first_said is not None:
-        _row("", _text(f"Said before at {clock(first_said)}, and scored there.", "dim"))
+        when = clock(first_said)
+        _row("", _text(t("Said before at {time}, and scored there.", time=when), "dim"))
         return
-    _row("", _text(passage.explanation, "dim"))
-    _show_evidence(passage, language)
+    _row("", _text(told(passage.explanation), "dim"))
+    _show_evidence(passage, spoken_in)
 
 
 def _show_other(passages: Sequence[Passage]) -> None:
     """A run of passages with nothing to check takes one line."""
-    kinds = dict.fromkeys(p.kind for p in passages if p.kind not in ("none", "fact"))
+    kinds = dict.fromkeys(_term(p.kind) for p in passages if p.kind not in ("none", "fact"))
     said = " ".join(passage.quote or passage.summary for passage in passages)
-    line = f"· {', '.join(kinds) or 'nothing to check'}  {said}"
+    what = ", ".join(kinds) or t("nothing to check")
     out.print()
-    _row(clock(passages[0].start), _text(shorten(line, _width() - _MARGIN), "dim"))
+    _row(clock(passages[0].start), _text(shorten(f"· {what}  {said}", _width() - _MARGIN), "dim"))
 
 
-def _show_evidence(claim: Passage | Card, language: str | None) -> None:
+def _show_evidence(claim: Passage | Card, spoken_in: str | None) -> None:
     for source in claim.sources:
-        facts = [f"tier {source.tier}", *filter(None, [source.date])]
+        facts = [t("Tier {n}", n=source.tier), *filter(None, [source.date])]
         if source.tier > MAX_COUNTING_TIER:
-            facts.append("context only")
-        stance = source.stance if source.receipt else "proposed, not checked"
-        _row(
-            "",
-            _text(f"{source.publisher} ({', '.join(facts)}), {stance}: {source.title}"),
-            bar="│",
-        )
-        _show_quotation(source, source.receipt, language, "│")
+            facts.append(t("Context only"))
+        stance = t(words.STANCES[source.stance]) if source.receipt else t("Proposed, not checked")
+        credit = words.publisher(source) + f" ({', '.join(facts)}), {stance}".lower()
+        _row("", _text(words.pair(credit, source.title)), bar="│")
+        _show_quotation(source.url, source.receipt, spoken_in, "│")
     if claim.nearest:
-        _row("", _text(words.NEAREST, "dim"))
+        _row("", _text(t(words.NEAREST), "dim"))
     for nearest in claim.nearest:
-        _row("", _text(f"{nearest.publisher}: {nearest.title}", "dim"), bar="┆")
-        _show_quotation(nearest, nearest, language, "┆")
+        _row("", _text(words.pair(words.publisher(nearest), nearest.title), "dim"), bar="┆")
+        _show_quotation(nearest.url, nearest, spoken_in, "┆")
 
 
-def _show_quotation(
-    work: Source | Nearest, receipt: Receipt | None, language: str | None, bar: str
-) -> None:
+def _show_quotation(url: str, receipt: Receipt | None, spoken_in: str | None, bar: str) -> None:
     if receipt:
-        _row("", _text(f"“{' '.join(receipt.quote.split())}”", "italic"), bar=bar)
-    if facts := words.whereabouts(receipt, language):
+        _row("", _text(words.quoted(" ".join(receipt.quote.split())), "italic"), bar=bar)
+    if facts := words.whereabouts(receipt, spoken_in):
         _row("", _text(" · ".join(facts), "dim"), bar=bar)
-    if not is_own_document(work.url):
+    if not is_own_document(url):
         # Unwrapped, so that the address can be clicked or copied.
-        out.print(_text(" " * _MARGIN + f"{bar} {work.url}", "dim"), soft_wrap=True)
+        out.print(_text(" " * _MARGIN + f"{bar} {url}", "dim"), soft_wrap=True)
 
 
 def _show_signals(report: Report) -> None:
     if report.signals:
-        _heading("Persuasion signals")
+        _heading(t("Persuasion signals"))
     for signal in report.signals[:_SIGNALS_SHOWN]:
-        _row(clock(signal.start), _text(f"{signal.kind.replace('_', ' ')}: “{signal.excerpt}”"))
+        line = words.pair(_term(signal.kind), words.quoted(signal.excerpt))
+        _row(clock(signal.start), _text(line))
     if (more := len(report.signals) - _SIGNALS_SHOWN) > 0:
-        _row("", _text(f"and {more} more in the --html and --json reports", "dim"))
+        _row("", _text(t("and {n} more in the --html and --json reports", n=more), "dim"))
 
 
 def _show_notes(notes: Iterable[str]) -> None:
-    _heading("What this cannot tell you")
+    _heading(t("What this cannot tell you"))
     for note in notes:
-        _row("-", _text(note))
+        _row("-", _text(told(note)))
 
 
 def _score(score: Score) -> list[Text]:
-    coverage = f"{score.coloured} of {counted(score.checkable, 'checkable claim')} coloured"
+    coverage = tn(
+        score.checkable,
+        "{coloured} of {n} checkable claim coloured",
+        "{coloured} of {n} checkable claims coloured",
+        coloured=score.coloured,
+    )
     if score.evidence is None:
-        return [_text(f"No evidence score: {coverage}.", "bold")]
+        return [_text(t("No evidence score: {coverage}.", coverage=coverage), "bold")]
+    found = t("{n} supporting sources of {of} expected", n=score.supporting, of=score.expected)
+    against = t("{n} that contradict or qualify", n=score.contradicting)
     return [
-        _text(f"Evidence {score.evidence} of 100", "bold")
-        + _text(f"  ({score.supporting} supporting sources of {score.expected} expected)"),
-        _text(f"Contradiction {score.contradiction} of 100")
-        + _text(f"  ({score.contradicting} that contradict or qualify)"),
+        _text(t("Evidence {n} of 100", n=score.evidence), "bold") + _text(f"  ({found})"),
+        _text(t("Contradiction {n} of 100", n=score.contradiction) + f"  ({against})"),
         _text(coverage),
     ]
 
@@ -162,16 +185,15 @@ def _risk(report: Report) -> list[Text]:
     risk = report.risk
     if risk.score is None:
         return []
-    axes = {
-        "harm": risk.harm,
-        "factuality": risk.factuality,
-        "persuasion": risk.persuasion,
-        "missing context": risk.context,
-    }
-    parts = ", ".join(f"{name} {'not assessed' if n is None else n}" for name, n in axes.items())
-    contradicted = counted(risk.contradicted, "contradicted claim")
-    head = f"Risk {risk.score}, {words.band(report)}; {contradicted}"
-    return [_text(head), _text(f"({parts})", "dim")]
+    figures = {axis: getattr(risk, axis) for axis in words.AXES}
+    parts = t(
+        "(harm {harm}, factuality {factuality}, persuasion {persuasion}, "
+        "missing context {context})",
+        **{axis: t("Not assessed").lower() if n is None else n for axis, n in figures.items()},
+    )
+    band, count = words.band(report), words.contradicted(risk)
+    head = t("Risk {n}, {band}; {count}", n=risk.score, band=band, count=count)
+    return [_text(head), _text(parts, "dim")]
 
 
 def _strip(report: Report) -> Text:

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 from claimline.method.assessment import for_readers
-from claimline.method.model import Model
+from claimline.method.messages import message
+from claimline.method.model import Worded
 from claimline.method.passage import Check, Colour, Confidence, GreyReason, Label, Passage, Verdict
 from claimline.method.source import Nearest, Source, Stance, Trail
 from claimline.method.verdict import row_for
 
 
-class Card(Model):
+class Card(Worded):
+    prose = ("explanation", "limits")
+
     claim: str
     verdict: Verdict
     confidence: Confidence | None
@@ -42,9 +45,10 @@ def card(passage: Passage, stray: Sequence[Stance] = ()) -> Card:
             claim=passage.claim or "",
             verdict=implied.verdict,
             confidence="LOW" if implied.verdict in ("TRUE", "FALSE") else None,
-            explanation=(
+            explanation=message(
+                "stray_verdict",
                 "The judge reached this verdict, but its sources could not be shown: none matched "
-                "a document that we retrieved. It has no receipt, so do not rely on it."
+                "a document that we retrieved. It has no receipt, so do not rely on it.",
             ),
             trail=passage.trail,
         )

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from claimline.method.constants import RECENT_EVENT_DAYS
+from claimline.method.messages import Message, message, plural, sentences, table
+from claimline.method.own_documents import is_own_document
 from claimline.method.passage import GreyReason, Kind, Passage
 from claimline.method.source import Source, Stance, Trail
-from claimline.method.text import counted, listed
 
-_NOT_A_CLAIM: dict[Kind, str] = {
+_NOT_A_CLAIM: dict[Kind, Message] = table("not_a_claim", {
     "fact": "No claim here stands on its own well enough to check.",
     "opinion": "An opinion, which no source can confirm or contradict.",
     "prediction": "A prediction, which cannot be checked yet.",
@@ -17,11 +18,10 @@ _NOT_A_CLAIM: dict[Kind, str] = {
     "personal": "A personal account, which publications cannot check.",
     "question": "A question, not a claim.",
     "none": "Nothing to check here.",
-}
-_GREY: dict[GreyReason, str] = {
+})  # fmt: skip
+_GREY: dict[GreyReason, Message] = table("grey", {
     "nothing_found": "No sources were found that confirm or contradict this. It may still be true.",
     "context_only": "Only background sources bear on this, and they never give a colour.",
-    "too_recent": f"This is about the last {RECENT_EVENT_DAYS} days, and no source was found yet.",
     "unreadable": "Publications turned up but could not be read, so this was not checked.",
     "search_unavailable": "The search or the judge was unavailable, so this is not checked yet.",
     "out_of_time": "The check stopped before it reached this, so it is not checked yet.",
@@ -29,57 +29,79 @@ _GREY: dict[GreyReason, str] = {
     "unknown_subject": "We could not tell who or what this is about, so it was not looked up.",
     "judge_unsure": "Sentences near this were found, but the judge was not sure of any.",
     "unmeasured_language": "This is not judged: the engine has not been measured on its language.",
-}
-_VERBS: dict[Stance, tuple[str, str]] = {
-    "supports": ("supports this", "support this"),
-    "contradicts": ("contradicts this", "contradict this"),
-    "qualifies": ("sets a limit on this", "set limits on this"),
-}
+})  # fmt: skip
+_GREY["too_recent"] = message(
+    "too_recent",
+    "This is about the last {n} days, and no source was found yet.",
+    n=RECENT_EVENT_DAYS,
+)
 
 
 def explain(passage: Passage, deciding: Sequence[Source]) -> str:
     """`passage` has its colour already; `deciding` are the sources that gave it."""
-    if passage.grey_reason is not None:
-        return " ".join(_why_grey(passage, passage.grey_reason))
-    return " ".join(_why_coloured(passage, deciding))
-
-
-def _why_grey(passage: Passage, reason: GreyReason) -> list[str]:
+    reason = passage.grey_reason
+    if reason is None:
+        return sentences(*_who_says_what(deciding), *_caveats(passage))
     if reason == "not_a_claim":
-        return [_NOT_A_CLAIM[passage.kind]]
+        return _NOT_A_CLAIM[passage.kind]
     if reason == "out_of_time" and passage.check == "pending":
-        return ["Not checked yet."]
-    parts = [_GREY[reason]]
-    if reason in ("nothing_found", "judge_unsure"):
-        parts += _holes_in(passage.trail)
-    return parts
+        return message("pending", "Not checked yet.")
+    searched = reason in ("nothing_found", "judge_unsure")
+    return sentences(_GREY[reason], *(_holes_in(passage.trail) if searched else ()))
 
 
 def _holes_in(trail: Trail) -> Iterator[str]:
     if not trail.searched_widely:
-        yield "Only specialist indexes were searched."
+        yield message("only_specialists", "Only specialist indexes were searched.")
     answered = {search.provider for search in trail.for_the_claim if search.outcome == "ok"}
     if silent := {search.provider for search in trail.for_the_claim} - answered:
-        yield f"No answer came from {listed(sorted(silent))}."
+        yield message("no_answer", "No answer came from {names}.", names=sorted(silent))
     reasons = Counter(entry.reason for entry in trail.rejected if entry.url)
-    if unreadable := reasons["unreadable"]:
-        yield f"{counted(unreadable, 'page')} could not be read."
-    if unquoted := reasons["no_receipt"]:
-        yield f"The judge took a side on {counted(unquoted, 'page')} but gave no true quotation."
+    if n := reasons["unreadable"]:
+        yield plural("unread", "{n} page could not be read.", "{n} pages could not be read.", n=n)
+    if n := reasons["no_receipt"]:
+        yield plural(
+            "unquoted",
+            "The judge took a side on {n} page but gave no true quotation.",
+            "The judge took a side on {n} pages but gave no true quotation.",
+            n=n,
+        )
 
 
-def _why_coloured(passage: Passage, deciding: Sequence[Source]) -> list[str]:
-    parts = []
-    for stance, (one, several) in _VERBS.items():
-        if names := [source.publisher for source in deciding if source.stance == stance]:
-            parts.append(f"{listed(names)} {one if len(names) == 1 else several}.")
+def _who_says_what(deciding: Sequence[Source]) -> Iterator[str]:
+    def names(stance: Stance) -> list[str]:
+        return [_name(source) for source in deciding if source.stance == stance]
+
+    if who := names("supports"):
+        yield plural("supports", "{who} supports this.", "{who} support this.", n=len(who), who=who)
+    if who := names("contradicts"):
+        yield plural(
+            "contradicts", "{who} contradicts this.", "{who} contradict this.", n=len(who), who=who
+        )
+    if who := names("qualifies"):
+        n = len(who)
+        yield plural(
+            "qualifies", "{who} sets a limit on this.", "{who} set limits on this.", n=n, who=who
+        )
+
+
+def _name(source: Source) -> str:
+    if is_own_document(source.url):
+        return message("own_document", "Your document “{title}”", title=source.title)
+    return source.publisher
+
+
+def _caveats(passage: Passage) -> Iterator[str]:
     if passage.colour == "green" and passage.verdict != "TRUE":
-        parts.append("That is one source; a second is needed to call it true.")
+        yield message("one_source", "That is one source; a second is needed to call it true.")
     if passage.colour == "orange" and passage.label == "plausible_unproven":
-        parts.append("The sources describe a live debate among experts.")
-    if dissent := sum(entry.reason == "dissent" for entry in passage.trail.rejected):
-        who = "One source disagrees" if dissent == 1 else f"{dissent} sources disagree"
-        parts.append(f"{who} with the majority; see the research trail.")
+        yield message("live_debate", "The sources describe a live debate among experts.")
+    if n := sum(entry.reason == "dissent" for entry in passage.trail.rejected):
+        yield plural(
+            "dissent",
+            "One source disagrees with the majority; see the research trail.",
+            "{n} sources disagree with the majority; see the research trail.",
+            n=n,
+        )
     if passage.by_community:
-        parts.append("This colour comes from sources that readers added.")
-    return parts
+        yield message("by_community", "This colour comes from sources that readers added.")

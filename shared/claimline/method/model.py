@@ -1,8 +1,14 @@
 """The base of every record that the method works on."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter, computed_field, model_validator
+
+from claimline.method.messages import Coded, Message
+
+_Codes = dict[str, Coded | list[Coded | None] | dict[str, Coded | None]]
 
 
 class Model(BaseModel):
@@ -20,3 +26,52 @@ class Model(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return self.model_copy(update=changes)
+
+
+class Worded(Model):
+    """A record that holds sentences of ours. Their codes are stored beside them, in `messages`."""
+
+    prose: ClassVar[tuple[str, ...]]
+    """The fields that hold them: each a string, or a tuple or dict of strings."""
+
+    @computed_field(exclude_if=lambda codes: not codes)  # type: ignore[prop-decorator]
+    @property
+    def messages(self) -> _Codes:
+        """By field, and in that field's shape. A text with no code has none, or null."""
+        return {name: codes for name in self.prose if (codes := _codes(getattr(self, name)))}
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_codes(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        record = validate(data)
+        if isinstance(data, dict):
+            stored = _reader().validate_python(data["messages"]) if "messages" in data else {}
+            for name in cls.prose:
+                if codes := stored.get(name) or _codes(data.get(name)):
+                    vars(record)[name] = _with_codes(getattr(record, name), codes)
+        return record
+
+
+@cache
+def _reader() -> TypeAdapter[_Codes]:
+    return TypeAdapter(_Codes, config=ConfigDict(allow_inf_nan=False))
+
+
+def _codes(text: Any) -> Any:
+    if isinstance(text, dict):
+        return {key: _codes(each) for key, each in text.items()}
+    if isinstance(text, tuple | list):
+        return codes if any(codes := [_codes(each) for each in text]) else None
+    return text.coded if isinstance(text, Message) else None
+
+
+def _with_codes(text: Any, codes: Any) -> Any:
+    """Codes that do not fit, as after an edit by hand, are dropped; the text never is."""
+    match text, codes:
+        case str(), {"code": str()}:
+            return Message.of(text, codes)
+        case tuple(), list() if len(text) == len(codes):
+            return tuple(map(_with_codes, text, codes))
+        case dict(), dict():
+            return {key: _with_codes(each, codes.get(key)) for key, each in text.items()}
+    return text

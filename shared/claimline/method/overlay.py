@@ -76,10 +76,10 @@ def overlay(draft: Report, facts: Facts) -> Report:
     )
 
 
-def place(finder: ClaimFinder, judged: Sequence[Anchored]) -> tuple[Passage, Source] | None:
+def place(cut: ClaimFinder, judged: Sequence[Anchored]) -> tuple[Passage, Source] | None:
     """The passage of a community source, and the source with the receipt for that claim."""
     for each in judged:
-        if passage := finder.same(each.anchor):
+        if passage := cut.same(each.anchor):
             return passage, each.source
     return None
 

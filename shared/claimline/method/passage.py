@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from claimline.method.model import Model
+from claimline.method.model import Model, Worded
 from claimline.method.source import Nearest, Source, Stance, Trail
 
 Kind = Literal[
@@ -89,7 +89,9 @@ class Statement(Model):
     """The claim gives a figure, a date or a name."""
 
 
-class Passage(Statement):
+class Passage(Statement, Worded):
+    prose = ("explanation",)
+
     id: str
     repeat_of: str | None = None
     timing: Literal["transcript", "model"] = "transcript"

@@ -1,8 +1,9 @@
 """Why a candidate is not a source, in words that someone who suggested it can act on."""
 
+from claimline.method.messages import Message, table
 from claimline.method.source import Reason
 
-REFUSALS: dict[Reason, str] = {
+REFUSALS: dict[Reason, Message] = table("refusal", {
     "invalid_url": "That is not a web address. Give the full link, starting with https://.",
     "not_approved": "That site is not an approved publisher. Link to the publication it cites.",
     "audio_or_video": "Audio and video cannot be sources. Link to a written publication.",
@@ -22,4 +23,4 @@ REFUSALS: dict[Reason, str] = {
     "outranked": "Stronger sources were kept instead.",
     "dissent": "It disagrees with a large majority of the sources.",
     "not_read": "It was not read, since better candidates came first.",
-}
+})  # fmt: skip

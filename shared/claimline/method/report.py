@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from claimline.method.constants import METHOD_VERSION, REPORT_SCHEMA
-from claimline.method.model import Model
+from claimline.method.model import Model, Worded
 from claimline.method.passage import Passage
 from claimline.method.source import Source
 from claimline.method.transcript import Segment, Timing
@@ -57,7 +57,9 @@ class Score(Model):
     checkable: int = 0
 
 
-class Signal(Model):
+class Signal(Worded):
+    prose = ("note",)
+
     kind: SignalKind
     start: float
     excerpt: str
@@ -66,8 +68,10 @@ class Signal(Model):
     """False when the excerpt describes picture or sound rather than quoting speech."""
 
 
-class RiskItem(Model):
+class RiskItem(Worded):
     """One finding, and the points that it adds to one part of the risk."""
+
+    prose = ("text",)
 
     axis: Axis
     start: float
@@ -76,7 +80,9 @@ class RiskItem(Model):
     points: float
 
 
-class Risk(Model):
+class Risk(Worded):
+    prose = ("rubric",)
+
     score: int | None = None
     band: Band | None = None
     shown_band: ShownBand | None = None
@@ -115,7 +121,9 @@ class Observed(Model):
     frames: tuple[Frame, ...] = ()
 
 
-class EngineInfo(Model):
+class EngineInfo(Worded):
+    prose = ("limits",)
+
     name: str
     model: str
     watches: bool = False
@@ -153,7 +161,9 @@ class Correction(Model):
     source_id: str | None = None
 
 
-class Report(Model):
+class Report(Worded):
+    prose = ("notes", "uncertainty")
+
     schema_version: int = Field(default=REPORT_SCHEMA, alias="schema")
     method_version: str = METHOD_VERSION
     status: Status = "complete"

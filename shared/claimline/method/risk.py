@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from claimline.method import constants
+from claimline.method.messages import message, sentences, table, term
 from claimline.method.passage import Passage
 from claimline.method.report import Axis, Band, Report, Risk, RiskItem, Score, ShownBand, SignalKind
 from claimline.method.score import round_half_up, scored
@@ -15,32 +16,45 @@ _SIGNALS: dict[Axis, tuple[SignalKind, ...]] = {
 
 _Findings = list[tuple[RiskItem, Fraction]]
 
-
-def _table(points: Mapping[str, int]) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in points.items())
-
-
 RUBRIC: dict[Axis, str] = {
-    "harm": (
-        "Each claim that is not green adds points for the harm of acting on it "
-        f"({_table(constants.HARM_POINTS)}), or {constants.HARM_SHARE_WHEN_GREY}% of them if it "
-        "is grey, up to 100."
+    "harm": message(
+        "rubric_harm",
+        "Each claim that is not green adds points for the harm of acting on it (low {low}, medium "
+        "{medium}, high {high}), or {grey}% of them if it is grey, up to 100.",
+        grey=constants.HARM_SHARE_WHEN_GREY,
+        **constants.HARM_POINTS,
     ),
-    "factuality": (
-        f"The mean of the checked claims' labels ({_table(constants.LABEL_POINTS)}), weighted by "
-        f"how firmly each is put ({_table(constants.STRENGTH_WEIGHTS)}), times "
-        f"{constants.SPECIFIC_WEIGHT} if it is specific. Claims that could not be checked are "
-        "left out."
+    "factuality": message(
+        "rubric_factuality",
+        "The mean of the checked claims' labels (supported {supported}, plausible unproven "
+        "{plausible_unproven}, unsupported {unsupported}, could not verify {could_not_verify}, "
+        "misleading {misleading}, contradicted {contradicted}), weighted by how firmly each is put "
+        "(hedged {hedged}, plain {plain}, emphatic {emphatic}), times {specific} if it is "
+        "specific. Claims that could not be checked are left out.",
+        specific=constants.SPECIFIC_WEIGHT,
+        **constants.LABEL_POINTS | constants.STRENGTH_WEIGHTS,
     ),
-    "persuasion": (
-        "Signals of emotional language, framing and music against picture: "
-        f"{constants.POINTS_PER_SIGNAL_A_MINUTE} points for one a minute, up to 100."
+    "persuasion": message(
+        "rubric_persuasion",
+        "Signals of emotional language, framing and music against picture: {n} points for one a "
+        "minute, up to 100.",
+        n=constants.POINTS_PER_SIGNAL_A_MINUTE,
     ),
-    "context": (
-        f"Signals of missing context: {constants.POINTS_PER_SIGNAL_A_MINUTE} points for one a "
-        "minute, up to 100."
+    "context": message(
+        "rubric_context",
+        "Signals of missing context: {n} points for one a minute, up to 100.",
+        n=constants.POINTS_PER_SIGNAL_A_MINUTE,
     ),
 }
+_SEVERITIES = table("severity", {"low": "Low", "medium": "Medium", "high": "High"})
+_LABELS = table("finding", {
+    "supported": "Supported:",
+    "plausible_unproven": "Plausible unproven:",
+    "unsupported": "Unsupported:",
+    "could_not_verify": "Could not verify:",
+    "misleading": "Misleading:",
+    "contradicted": "Contradicted:",
+})  # fmt: skip
 
 
 def risk(report: Report) -> Risk:
@@ -102,7 +116,7 @@ def _total(found: _Findings | None) -> int | None:
 
 
 def _about(axis: Axis, passage: Passage, finding: str) -> RiskItem:
-    text = f"{finding}: {passage.claim}"
+    text = sentences(finding, passage.claim or "")
     return RiskItem(axis=axis, start=passage.start, passage_id=passage.id, text=text, points=0)
 
 
@@ -112,7 +126,8 @@ def _harm(claims: Sequence[Passage]) -> _Findings:
         if passage.harm and passage.colour != "green":
             share = constants.HARM_SHARE_WHEN_GREY if passage.colour == "grey" else 100
             points = Fraction(constants.HARM_POINTS[passage.harm.severity] * share, 100)
-            finding = f"{passage.harm.severity.capitalize()} {passage.harm.kind} harm if wrong"
+            how, kind = _SEVERITIES[passage.harm.severity], term(passage.harm.kind)
+            finding = message("harm", "{how} {kind} harm if wrong:", how=how, kind=kind)
             found.append((_about("harm", passage, finding), points))
     return found
 
@@ -126,7 +141,7 @@ def _factuality(claims: Sequence[Passage]) -> _Findings:
     total = sum(weights)
     return [
         (
-            _about("factuality", passage, passage.label.replace("_", " ").capitalize()),
+            _about("factuality", passage, _LABELS[passage.label]),
             Fraction(constants.LABEL_POINTS[passage.label] * weight, total),
         )
         for passage, weight in zip(checked, weights, strict=True)

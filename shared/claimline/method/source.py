@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from claimline.method.model import Model
+from claimline.method.model import Model, Worded
 
 Stance = Literal["supports", "contradicts", "qualifies"]
 Tier = Literal[1, 2, 3]
@@ -96,7 +96,9 @@ class Votes(Model):
         return self.up - self.down
 
 
-class Source(Model):
+class Source(Worded):
+    prose = ("note",)
+
     id: str
     origin: Origin = "analysis"
     state: Literal["proposed", "verified"]
@@ -131,8 +133,10 @@ class Source(Model):
 Scope = Literal["web", "library", "specialist"]
 
 
-class Search(Model):
+class Search(Worded):
     """One provider, asked one query."""
+
+    prose = ("detail",)
 
     provider: str
     scope: Scope
@@ -144,7 +148,9 @@ class Search(Model):
     detail: str = ""
 
 
-class Rejection(Model):
+class Rejection(Worded):
+    prose = ("detail",)
+
     url: str | None = None
     title: str = ""
     reason: Reason

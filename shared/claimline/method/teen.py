@@ -1,13 +1,13 @@
 """Teen mode: the same report, with phrases and guiding questions in place of numeric scores."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
 
-from claimline.method.model import Model
+from claimline.method.messages import code_of, message, sentences, table
+from claimline.method.model import Worded
 from claimline.method.passage import Passage
 from claimline.method.report import (
     Correction,
@@ -22,8 +22,9 @@ from claimline.method.report import (
 from claimline.method.risk import shown_band
 from claimline.method.score import scored
 from claimline.method.source import Source
+from claimline.method.uncertainty import not_assessed, uncertainty
 
-PHRASES = {
+PHRASES = table("phrase", {
     "supported": "Independent sources agree with this.",
     "one_source": "One source agrees. A second would make it firmer.",
     "contradicted": "Published evidence says otherwise.",
@@ -47,8 +48,8 @@ PHRASES = {
     "routine": "Watch this with your usual care.",
     "closer_look": "This is worth a closer look before you believe or share it.",
     "be_careful": "Be careful with this: talk to someone you trust before you act on it.",
-}
-QUESTIONS = {
+})  # fmt: skip
+QUESTIONS = table("question", {
     "rebuttal": "The speaker says that other people are wrong. How could you tell who is right?",
     "harm": "What could happen to someone who acted on this, if it were wrong?",
     "specific": "Who would have measured or recorded this, and where could you look it up?",
@@ -66,24 +67,32 @@ QUESTIONS = {
     "music_against_picture": "Would this feel the same with the sound off?",
     "missing_context": "What are you not being told: who, when, where?",
     "synthetic_suspected": "Where could you look for the original of this footage?",
-}
+})  # fmt: skip
 _BANDS: dict[ShownBand, str] = {
     "Too little checked to say": "too_little_checked",
     "Routine": "routine",
     "Worth a closer look": "closer_look",
     "Be careful": "be_careful",
 }
-_SHARE = re.compile(r"\b(\d{1,9}) of (\d{1,9}) (\w{1,30}?)s?\b")
-_PERCENTAGE = re.compile(r"\b\d{1,3}(?:\.\d{1,3})? ?%")
-_ABOUT_FIGURES = {
-    " Risk is weighted over the parts that were.": "",
-    "No figure here": "Nothing here",
-}
+# "3 of 5 claims" would be read as a mark out of five.
+_NOTES = table("teen", {
+    "none": "Sources gave a colour to none of the claims.",
+    "some": "Sources gave a colour to some of the claims.",
+    "all": "Sources gave a colour to all of the claims.",
+    "grey": "A grey claim may still be true. Opinions, predictions and the like were not "
+    "evaluated.",
+    "poor_audio": "The audio was poor in some or all of the segments.",
+    "partly_described": "The first pass described part of the video, and not the rest.",
+    "note.last": "Nothing here settles anything. Before a decision that matters, read the sources.",
+    "withheld": "One more caution is in the full report.",
+})  # fmt: skip
 
 
-class Phrase(Model):
+class Phrase(Worded):
+    prose = ("text",)
+
     key: str
-    """Stable, so that a client can translate the text."""
+    """Stable: branch on this."""
     text: str
 
 
@@ -97,8 +106,10 @@ class TeenSignal(Signal):
     question: Phrase
 
 
-class TeenReport(Model):
+class TeenReport(Worded):
     """Lists what it keeps, so that a figure added to the report stays out until it is chosen."""
+
+    prose = ("uncertainty",)
 
     schema_version: int = Field(alias="schema")
     view: Literal["teen"] = "teen"
@@ -121,8 +132,10 @@ class TeenReport(Model):
 def teen_view(report: Report) -> TeenReport:
     """`report` has been concluded."""
     segments = tuple(segment.but(confidence=None) for segment in report.observed.segments)
+    # Method 1.0 stored its notes with no codes, so they are made again.
+    notes = report.uncertainty if "uncertainty" in report.messages else uncertainty(report)
     changes = {
-        "engine": report.engine.but(limits=tuple(map(_without_figures, report.engine.limits))),
+        "engine": report.engine.but(limits=tuple(_without_figures(report.engine.limits, report))),
         "summary": tuple(_phrase(key) for key in _summary(report)),
         "passages": tuple(
             TeenPassage(**dict(p), phrase=_phrase(_finding(p)), question=_question(_angle(p)))
@@ -130,7 +143,7 @@ def teen_view(report: Report) -> TeenReport:
         ),
         "observed": report.observed.but(segments=segments),
         "signals": tuple(TeenSignal(**dict(s), question=_question(s.kind)) for s in report.signals),
-        "uncertainty": tuple(map(_without_figures, report.uncertainty)),
+        "uncertainty": tuple(_without_figures(notes, report)),
     }
     return TeenReport.model_validate(dict(report) | changes)
 
@@ -189,14 +202,15 @@ def _angle(passage: Passage) -> str:
     return "specific" if passage.specific else "fact"
 
 
-def _without_figures(note: str) -> str:
-    """`3 of 5 claims` would be read as a mark out of five."""
-    for about, instead in _ABOUT_FIGURES.items():
-        note = note.replace(about, instead)
-    return _PERCENTAGE.sub("part", _SHARE.sub(_share_in_words, note))
-
-
-def _share_in_words(share: re.Match[str]) -> str:
-    part, whole = int(share[1]), int(share[2])
-    amount = "none" if part == 0 else "all" if part == whole else "some"
-    return f"{amount} of the {share[3]}s"
+def _without_figures(notes: Iterable[str], report: Report) -> Iterator[str]:
+    score = report.score
+    for note in notes:
+        code = code_of(note)
+        if code == "coverage":
+            share = "all" if score.coloured == score.checkable else "some"
+            yield sentences(_NOTES[share if score.coloured else "none"], _NOTES["grey"])
+        elif code == "not_assessed":
+            what = not_assessed(report.engine)
+            yield message("teen_not_assessed", "Not assessed: {what}.", what=what)
+        else:
+            yield _NOTES.get(code or "") or (_NOTES["withheld"] if "%" in note else note)

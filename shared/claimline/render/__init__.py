@@ -7,6 +7,7 @@ from claimline.errors import BadInput
 
 if TYPE_CHECKING:
     from claimline.method.report import Report
+    from claimline.render.words import View
 
 
 class Format(NamedTuple):
@@ -32,43 +33,53 @@ def export(
     teen: bool = False,
     frame: Callable[[str], bytes | None] | None = None,
     page_url: str | None = None,
+    language: str = "en",
 ) -> bytes:
     """`report` has been concluded.
 
     `frame` gives a frame's JPEG by its SHA-256, for the HTML page. `page_url` is where the report
-    is published, for ClaimReview.
+    is published, for ClaimReview. `language` is that of our own words: claims and quotations stay
+    as they are, and so does `json`, whose sentences have codes.
     """
+    from claimline.locales import speaking
     from claimline.method.teen import teen_view
 
-    view = teen_view(report) if teen else report
+    with speaking(language):
+        text = _written(teen_view(report) if teen else report, format, frame, page_url)
+    # Half a character from a damaged page must not cost the whole export.
+    return text.encode(errors="replace")
+
+
+def _written(
+    view: "View", format: str, frame: Callable[[str], bytes | None] | None, page_url: str | None
+) -> str:
+    from claimline.method.messages import message
+
     match format:
         case "html":
             from claimline.render._html import page
 
-            text = page(view, frame)
+            return page(view, frame)
         case "markdown":
             from claimline.render._markdown import document
 
-            text = document(view)
+            return document(view)
         case "csv":
             from claimline.render._csv import table
 
-            text = table(view)
+            return table(view)
         case "vtt":
             from claimline.render._vtt import track
 
-            text = track(view)
+            return track(view)
         case "claimreview":
             from claimline.render._claimreview import reviews
 
-            text = reviews(view, page_url)
+            return reviews(view, page_url)
         case "json":
             import json
 
-            text = json.dumps(view.model_dump(mode="json"), indent=1) + "\n"
-        case _:
-            raise BadInput(
-                f"There is no such format. Choose from {', '.join(FORMATS)}.", code="unknown_format"
-            )
-    # Half a character from a damaged page must not cost the whole export.
-    return text.encode(errors="replace")
+            return json.dumps(view.model_dump(mode="json"), indent=1) + "\n"
+    names = ", ".join(FORMATS)
+    why = message("unknown_format", "There is no such format. Choose from {names}.", names=names)
+    raise BadInput(why, code="unknown_format")

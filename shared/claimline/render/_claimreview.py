@@ -5,7 +5,9 @@ from typing import Any
 from urllib.parse import quote
 
 from claimline.errors import BadInput
+from claimline.locales import t, told
 from claimline.method.assessment import counted_sources
+from claimline.method.messages import message
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage
 from claimline.method.report import Video
@@ -21,7 +23,9 @@ _SAFE_IN_A_PAGE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"}
 def reviews(view: words.View, page_url: str | None) -> str:
     page = web_link(page_url)
     if page_url and not page:
-        raise BadInput("The page's address must start with https:// or http://.")
+        raise BadInput(
+            message("bad_page_url", "The page's address must start with https:// or http://.")
+        )
     coloured = (p for p in view.passages if p.colour != "grey" and not p.repeat_of)
     nodes = [_review(view, passage, page) for passage in coloured if _publishable(passage)]
     return json.dumps(nodes, indent=1, ensure_ascii=False).translate(_SAFE_IN_A_PAGE) + "\n"
@@ -39,12 +43,14 @@ def _review(view: words.View, passage: Passage, page: str | None) -> _Node:
         "ClaimReview",
         url=page and page + anchor,
         datePublished=view.analysed_at.date().isoformat(),
-        author=_node("Organization", name="Claimline (automated)"),
+        author=_node("Organization", name=t("Claimline (automated)")),
         claimReviewed=passage.claim,
         itemReviewed=_claim(view, passage),
         # The method has labels and no scale, so there is no ratingValue to give.
         reviewRating=_node(
-            "Rating", alternateName=words.label(passage), ratingExplanation=passage.explanation
+            "Rating",
+            alternateName=words.label(passage),
+            ratingExplanation=told(passage.explanation),
         ),
         reviewBody=" ".join([*words.warnings(view), words.colophon(view)]),
         citation=[_citation(source) for source in counted_sources(passage)],

@@ -4,11 +4,12 @@ import csv
 import io
 import re
 
+from claimline.locales import told
 from claimline.method.passage import Passage
 from claimline.method.source import Nearest, Source
 from claimline.method.teen import TeenPassage, TeenReport
 from claimline.render._outside import nearest_link, one_line, source_link, timestamp
-from claimline.render.words import View, resolved
+from claimline.render.words import View, publisher, resolved, whereabouts
 
 _PASSAGE_COLUMNS = (
     "start end kind quote claim repeat_of colour grey_reason verdict confidence label explanation"
@@ -46,15 +47,15 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     cells |= {"passage_id": passage.id, "time": timestamp(passage.start).partition(".")[0]}
     # In one cell, so that no count of rows takes a nearest sentence for a source.
     cells["nearest_not_judged"] = " | ".join(map(_nearest, passage.nearest))
-    cells["resolved"] = resolved(passage)
+    cells |= {"resolved": resolved(passage), "explanation": told(passage.explanation)}
     if isinstance(passage, TeenPassage):
-        cells |= {"question": passage.question.text, "phrase": passage.phrase.text}
+        cells |= {"question": told(passage.question.text), "phrase": told(passage.phrase.text)}
     return cells
 
 
 def _nearest(nearest: Nearest) -> str:
-    place = [nearest.publisher, nearest.file, nearest.page and f"p. {nearest.page}"]
-    return f"“{nearest.quote}” ({', '.join(filter(None, [*place, nearest_link(nearest)]))})"
+    place = [publisher(nearest), *whereabouts(nearest, nearest.language), nearest_link(nearest)]
+    return f"“{nearest.quote}” ({', '.join(filter(None, place))})"
 
 
 def _source_cells(source: Source) -> dict[str, object]:
@@ -63,7 +64,7 @@ def _source_cells(source: Source) -> dict[str, object]:
         retrieved = receipt.retrieved_at.isoformat(timespec="seconds")
         cells |= {"receipt": receipt.quote, "retrieved_at": retrieved, "sha256": receipt.sha256}
         cells |= {"language": receipt.language, "file": receipt.file, "page": receipt.page}
-    return cells | {"link": source_link(source)}
+    return cells | {"link": source_link(source), "note": told(source.note)}
 
 
 def _cell(value: object) -> object:

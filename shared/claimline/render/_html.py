@@ -10,10 +10,10 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from claimline.locales import language, t, tn, told
 from claimline.method.constants import MAX_COUNTING_TIER
-from claimline.method.refusals import REFUSALS
 from claimline.method.teen import TeenReport
-from claimline.method.text import clock, counted
+from claimline.method.text import clock
 from claimline.render import _outside, words
 
 # The web client's own sheets, so that the two cannot drift apart.
@@ -28,6 +28,7 @@ def page(view: words.View, frame: Callable[[str], bytes | None] | None) -> str:
     ends = [view.video.duration or 0, *(passage.end for passage in view.passages)]
     return _template().render(
         report=view,
+        language=language(),
         teen=isinstance(view, TeenReport),
         length=max(ends) or 1,
         pictures={name: _base64(jpeg) for name, jpeg in jpegs.items() if jpeg},
@@ -55,11 +56,12 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"clock": clock, "counted": counted}
+    environment.filters |= {"clock": clock, "told": told}
     environment.globals |= {
         "words": words,
         "outside": _outside,
-        "refusals": REFUSALS,
+        "t": t,
+        "tn": tn,
         "max_counting_tier": MAX_COUNTING_TIER,
     }
     return environment.get_template("report.html")

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from claimline.locales import t, told
+from claimline.method.messages import term
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Score, Video
 from claimline.method.source import Nearest, Source
 from claimline.method.teen import TeenPassage, TeenSignal
-from claimline.method.text import clock, counted
+from claimline.method.text import clock
 from claimline.render import words
 from claimline.render._outside import moment_link, nearest_link, one_line, source_link, web_link
 
@@ -28,15 +30,17 @@ def document(view: words.View) -> str:
         " · ".join([*map(_text, words.byline(view)), *_watch(view.video)]),
         *(f"**{warning}**" for warning in words.warnings(view)),
         _text(words.colophon(view)),
-        _score(view.score) if isinstance(view, Report) else _list(p.text for p in view.summary),
-        "## Passages",
+        _score(view.score)
+        if isinstance(view, Report)
+        else _list(told(p.text) for p in view.summary),
+        "## " + t("Passages"),
         *(block for passage in view.passages for block in _passage(passage, view.video)),
         *_unplaced(view),
         *_signals(view),
         *(_risk(view) if isinstance(view, Report) else ()),
         *_corrections(view),
-        "## What this report cannot tell you",
-        _list(map(_text, view.uncertainty)),
+        "## " + t("What this report cannot tell you"),
+        _list(_text(told(note)) for note in view.uncertainty),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -55,100 +59,102 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _watch(video: Video) -> list[str]:
-    return [_link("Watch", url)] if (url := web_link(video.url)) else []
+    return [_link(t("Watch the video"), url)] if (url := web_link(video.url)) else []
 
 
 def _score(score: Score) -> str:
-    figure = "none" if score.evidence is None else f"{score.evidence}%"
+    evidence = words.pair(t("Evidence score"), words.percent(score.evidence))
+    coverage = t("Coverage")
     lines = [
-        f"**Evidence score: {figure}.** {words.arithmetic(score)}",
-        f"**Coverage:** {score.coloured} of {counted(score.checkable, 'claim')} coloured",
+        f"**{evidence}.** {words.arithmetic(score)}",
+        f"**{words.pair(coverage)}** {words.coverage(score)}",
     ]
     if score.contradiction is not None:
-        lines.append(
-            f"**Contradiction: {score.contradiction}%.** {score.contradicting} contradicting or "
-            f"qualifying ÷ {score.expected} expected"
-        )
+        against = words.pair(t("Contradiction"), words.percent(score.contradiction))
+        lines.append(f"**{against}.** {words.contradiction(score)}")
     if score.provisional != score.evidence:
-        lines.append(f"**Provisional: {score.provisional}%**, if the unchecked sources hold")
+        lines.append(words.provisional(score))
     return _list(lines)
 
 
 def _passage(passage: Passage, video: Video) -> Iterator[str]:
     time = _link(clock(passage.start), moment_link(video, passage.start))
-    label = f"{words.MARKS[passage.colour]} {words.label(passage)} ({passage.colour})"
+    label = f"{words.MARKS[passage.colour]} {words.label(passage)} ({told(term(passage.colour))})"
     yield f"### {time}" if isinstance(passage, TeenPassage) else f"### {time} {label}"
     if passage.claim:
-        yield f"Claim: {_text(passage.claim)}"
+        yield words.pair(t("Claim"), _text(passage.claim))
     yield _text(words.resolved(passage))
     if passage.quote and passage.quote != passage.claim:
-        yield f"Said: “{_text(passage.quote)}”"
+        yield t("Said:") + " " + words.quoted(_text(passage.quote))
     if isinstance(passage, TeenPassage):
-        yield f"**Ask yourself:** {passage.question.text}"
-        yield passage.phrase.text
+        yield f"**{t('Ask yourself:')}** {told(passage.question.text)}"
+        yield told(passage.phrase.text)
     verdict = f" {words.verdict(passage)}." if passage.checkable else ""
-    yield _text(passage.explanation) + verdict
+    yield _text(told(passage.explanation)) + verdict
     if passage.repeat_of:
-        yield "Said before; it is counted once."
+        yield t("Said before, and counted once") + "."
     yield from (_source(source, video) for source in passage.sources)
     if passage.nearest:
-        yield f"*{words.NEAREST}*"
+        yield f"*{t(words.NEAREST)}*"
         yield from (_nearest(each, video) for each in passage.nearest)
 
 
 def _nearest(nearest: Nearest, video: Video) -> str:
     facts = [
-        _text(nearest.publisher),
+        _text(words.publisher(nearest)),
         _link(_text(nearest.title), nearest_link(nearest)),
         *map(_text, words.whereabouts(nearest, video.language)),
     ]
-    return f"> “{_text(nearest.quote)}”\n>\n> {' · '.join(facts)}"
+    return f"> {words.quoted(_text(nearest.quote))}\n>\n> {' · '.join(facts)}"
 
 
 def _source(source: Source, video: Video) -> str:
     facts = [
-        f"**{words.STANCES[source.stance]}**",
-        _text(source.publisher),
+        f"**{t(words.STANCES[source.stance])}**",
+        _text(words.publisher(source)),
         _link(_text(source.title), source_link(source)),
         *map(_text, words.whereabouts(source.receipt, video.language)),
-        f"tier {source.tier}",
+        t("Tier {n}", n=source.tier).lower(),
         _text(source.date or ""),
         *(f"*{flag}*" for flag in words.standing(source)),
         _text(words.note(source)),
     ]
     credit = " · ".join(filter(None, facts))
-    return f"> “{_text(source.receipt.quote)}”\n>\n> {credit}" if source.receipt else credit
+    quote = source.receipt and words.quoted(_text(source.receipt.quote))
+    return f"> {quote}\n>\n> {credit}" if quote else credit
 
 
 def _unplaced(view: words.View) -> Iterator[str]:
     if view.unplaced_sources:
-        yield "## Readers’ sources that fit no passage"
+        yield "## " + t("Readers’ sources that fit no passage")
         yield from (_source(source, view.video) for source in view.unplaced_sources)
 
 
 def _signals(view: words.View) -> Iterator[str]:
     if view.signals:
-        yield "## Persuasion signals"
+        yield "## " + t("Persuasion signals")
     for signal in view.signals:
-        excerpt = f"“{_text(signal.excerpt)}”" if signal.spoken else _text(signal.excerpt)
-        question = signal.question.text if isinstance(signal, TeenSignal) else ""
-        head = f"- {clock(signal.start)} **{words.SIGNALS[signal.kind]}:**"
-        yield " ".join(filter(None, [head, excerpt, _text(signal.note), question]))
+        excerpt = words.quoted(_text(signal.excerpt)) if signal.spoken else _text(signal.excerpt)
+        question = told(signal.question.text) if isinstance(signal, TeenSignal) else ""
+        head = f"- {clock(signal.start)} **{words.pair(t(words.SIGNALS[signal.kind]))}**"
+        yield " ".join(filter(None, [head, excerpt, _text(told(signal.note)), question]))
 
 
 def _risk(report: Report) -> Iterator[str]:
-    risk = report.risk
-    yield "## Risk"
-    overall = "Not assessed" if risk.score is None else f"{words.band(report)}: {risk.score} of 100"
-    yield f"**{overall}.** {counted(risk.contradicted, 'contradicted claim')}."
+    risk, overall = report.risk, words.band(report)
+    yield "## " + t("Risk")
+    if risk.score is not None:
+        overall = words.pair(overall, t("{n} of 100", n=risk.score))
+    yield f"**{overall}.** {words.contradicted(risk)}."
     for axis, name, weight, figure in words.risk_parts(risk):
-        yield f"### {name}: {'not assessed' if figure is None else figure} (weight {weight}%)"
-        yield _text(risk.rubric.get(axis, ""))
+        points = t("Not assessed").lower() if figure is None else str(figure)
+        yield f"### {words.pair(name, points)} ({weight})"
+        yield _text(told(risk.rubric.get(axis, "")))
         items = (item for item in risk.items if item.axis == axis)
-        yield _list(f"{clock(i.start)} {_text(i.text)} (+{i.points:g})" for i in items)
+        yield _list(f"{clock(i.start)} {_text(words.finding(i))} (+{i.points:g})" for i in items)
 
 
 def _corrections(view: words.View) -> Iterator[str]:
     if view.corrections:
-        yield "## Corrections"
+        yield "## " + t("Corrections")
         yield _list(f"{c.at.date().isoformat()}: {_text(c.text)}" for c in view.corrections)

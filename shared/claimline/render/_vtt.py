@@ -2,6 +2,7 @@
 
 import html
 
+from claimline.locales import told
 from claimline.method.passage import Passage
 from claimline.method.teen import TeenPassage
 from claimline.method.text import shorten
@@ -20,7 +21,7 @@ _SHORTEST_CUE = 1.0
 
 def track(view: words.View) -> str:
     claims = sorted((p for p in view.passages if p.checkable), key=lambda passage: passage.start)
-    notes = [*words.warnings(view), words.colophon(view), *view.uncertainty]
+    notes = [*words.warnings(view), words.colophon(view), *map(told, view.uncertainty)]
     blocks = ["WEBVTT", _STYLE, *map(_cue, claims), "\n".join(["NOTE", *map(_text, notes)])]
     return "\n\n".join(blocks) + "\n"
 
@@ -30,10 +31,10 @@ def _cue(passage: Passage) -> str:
     claim = _text(shorten(passage.claim or "", _LINE_CHARS))
     if isinstance(passage, TeenPassage):
         # The question comes before the answer, and a cue cannot wait to be asked.
-        lines = [claim, _text(passage.question.text)]
+        lines = [claim, _text(told(passage.question.text))]
     else:
         label = f"{words.MARKS[passage.colour]} {words.label(passage)}"
-        why = _text(shorten(passage.explanation, _LINE_CHARS))
+        why = _text(shorten(told(passage.explanation), _LINE_CHARS))
         lines = [f"<c.{passage.colour}><b>{label}</b></c> — {claim}", why]
     timing = f"{timestamp(passage.start)} --> {timestamp(end)} {_PLACE}"
     return "\n".join(filter(None, [timing, *lines]))

@@ -1,164 +1,239 @@
-"""What every export calls things, so that they all say the same."""
+"""What the exports and the terminal call things, so that they all say the same."""
 
+from claimline.locales import language_name, marked, primary, t, tn, told
 from claimline.method.constants import EXPECTED_SOURCES, MAX_COUNTING_TIER, RISK_WEIGHTS
-from claimline.method.passage import Colour, Kind, Label, Passage
-from claimline.method.report import Axis, Report, Risk, Score, SignalKind
+from claimline.method.own_documents import is_own_document
+from claimline.method.passage import Colour, Confidence, Kind, Label, Passage, Verdict
+from claimline.method.report import Axis, Report, Risk, RiskItem, Score, SignalKind
 from claimline.method.risk import shown_band
-from claimline.method.source import Origin, Receipt, Source, Stance
+from claimline.method.source import Nearest, Origin, Reason, Receipt, Source, Stance
 from claimline.method.teen import TeenReport
-from claimline.method.text import clock, counted
+from claimline.method.text import clock
 
 View = Report | TeenReport
 
-AUTOMATED = "Made automatically by Claimline, without an editor’s review."
-NEAREST = "Nearest sentences found. They are not judged to confirm or contradict anything."
+NEAREST = marked("Nearest sentences found. They are not judged to confirm or contradict anything.")
 MARKS: dict[Colour, str] = {"green": "✓", "orange": "!", "grey": "–"}
 KINDS: dict[Kind, str] = {
-    "fact": "Statement of fact",
-    "opinion": "Opinion",
-    "prediction": "Prediction",
-    "speculation": "Speculation",
-    "satire": "Satire",
-    "personal": "Personal account",
-    "question": "Question",
-    "none": "No claim",
+    "fact": marked("Statement of fact"),
+    "opinion": marked("Opinion"),
+    "prediction": marked("Prediction"),
+    "speculation": marked("Speculation"),
+    "satire": marked("Satire"),
+    "personal": marked("Personal account"),
+    "question": marked("Question"),
+    "none": marked("No claim"),
 }
 STANCES: dict[Stance, str] = {
-    "supports": "Supports",
-    "contradicts": "Contradicts",
-    "qualifies": "Qualifies",
+    "supports": marked("Supports"),
+    "contradicts": marked("Contradicts"),
+    "qualifies": marked("Qualifies"),
 }
 SIGNALS: dict[SignalKind, str] = {
-    "emotional_language": "Emotional language",
-    "framing": "Framing",
-    "music_against_picture": "Music against picture",
-    "missing_context": "Missing context",
-    "synthetic_suspected": "Suspected synthetic footage",
+    "emotional_language": marked("Emotional language"),
+    "framing": marked("Framing"),
+    "music_against_picture": marked("Music against picture"),
+    "missing_context": marked("Missing context"),
+    "synthetic_suspected": marked("Suspected synthetic footage"),
 }
 AXES: dict[Axis, str] = {
-    "harm": "Harm potential",
-    "factuality": "Factuality risk",
-    "persuasion": "Persuasion intensity",
-    "context": "Missing context",
+    "harm": marked("Harm potential"),
+    "factuality": marked("Factuality risk"),
+    "persuasion": marked("Persuasion intensity"),
+    "context": marked("Missing context"),
 }
 _LABELS: dict[Label, str] = {
-    "supported": "Supported",
-    "contradicted": "Contradicted",
-    "misleading": "Misleading",
-    "plausible_unproven": "Plausible but unproven",
-    "unsupported": "Unsupported",
-    "could_not_verify": "Could not verify",
+    "supported": marked("Supported"),
+    "contradicted": marked("Contradicted"),
+    "misleading": marked("Misleading"),
+    "plausible_unproven": marked("Plausible but unproven"),
+    "unsupported": marked("Unsupported"),
+    "could_not_verify": marked("Could not verify"),
 }
 # These labels come in several colours, which the words must tell apart too.
 _SHARED_LABELS: dict[tuple[Colour, Label], str] = {
-    ("green", "plausible_unproven"): "Plausible: one source",
-    ("orange", "plausible_unproven"): "Unproven: experts disagree",
-    ("orange", "could_not_verify"): "Sources disagree",
+    ("green", "plausible_unproven"): marked("Plausible: one source"),
+    ("orange", "plausible_unproven"): marked("Unproven: experts disagree"),
+    ("orange", "could_not_verify"): marked("Sources disagree"),
 }
 _ORIGINS: dict[Origin, str] = {
-    "creator": "Linked by the creator",
-    "community": "Added by a reader",
+    "creator": marked("Linked by the creator"),
+    "community": marked("Added by a reader"),
+}
+REASONS: dict[Reason, str] = {
+    "invalid_url": marked("Not a web address"),
+    "not_approved": marked("Not an approved publisher"),
+    "audio_or_video": marked("Audio or video"),
+    "social_media": marked("Social media"),
+    "user_content": marked("A blog, forum or personal page"),
+    "no_publisher": marked("Not a work with its own title"),
+    "unreadable": marked("Could not be read"),
+    "not_found": marked("Not found"),
+    "retracted": marked("Retracted"),
+    "personal_testimony": marked("Personal testimony"),
+    "echo_of_speaker": marked("Only repeats the speaker"),
+    "reaction_to_video": marked("A reaction to this video"),
+    "no_stance": marked("Takes no side"),
+    "wrong_stance": marked("Takes another side"),
+    "no_receipt": marked("No sentence to quote"),
+    "duplicate": marked("Counts as one with another source"),
+    "outranked": marked("Stronger sources were kept"),
+    "dissent": marked("Disagrees with the majority"),
+    "not_read": marked("Not read"),
+}
+_VERDICTS: dict[Verdict, str] = {
+    "TRUE": marked("Verdict: true"),
+    "FALSE": marked("Verdict: false"),
+    "CONTESTED": marked("Verdict: contested"),
+    "UNVERIFIABLE": marked("Verdict: unverifiable"),
+}
+CONFIDENCES: dict[Confidence, str] = {
+    "HIGH": marked("high confidence"),
+    "MEDIUM": marked("medium confidence"),
+    "LOW": marked("low confidence"),
 }
 
 
 def title(view: View) -> str:
-    return view.video.title.strip() or "Untitled video"
+    return view.video.title.strip() or t("Untitled video")
 
 
 def byline(view: View) -> list[str]:
     video = view.video
     facts = [
         video.channel,
-        video.published and f"Published {video.published}",
-        video.duration and f"Length {clock(video.duration)}",
-        f"Checked {view.analysed_at.date().isoformat()}",
+        video.published and t("Published {date}", date=video.published),
+        video.duration and t("Length {time}", time=clock(video.duration)),
+        t("Checked {date}", date=view.analysed_at.date().isoformat()),
     ]
     return [fact for fact in facts if fact]
 
 
 def colophon(view: View) -> str:
-    engine = view.engine
-    return f"{AUTOMATED} Method {view.method_version}; engine {engine.name} ({engine.model})."
+    made = {"version": view.method_version, "name": view.engine.name, "model": view.engine.model}
+    how = t("Method {version}; engine {name} ({model}).", **made)
+    return t("Made automatically by Claimline, without an editor’s review.") + f" {how}"
 
 
 def warnings(view: View) -> list[str]:
     """What a reader must know before trusting anything below."""
     found = []
     if view.status != "complete":
-        found.append("This analysis has not finished, so the report is incomplete.")
+        found.append(t("This analysis has not finished, so the report is incomplete."))
     if view.out_of_date:
-        found.append("The video has changed since this analysis, so times may be off.")
+        found.append(t("The video has changed since this analysis, so times may be off."))
     return found
 
 
 def label(passage: Passage) -> str:
     if not passage.checkable:
-        return KINDS["none" if passage.kind == "fact" else passage.kind]
+        return t(KINDS["none" if passage.kind == "fact" else passage.kind])
     if passage.colour == "grey" and passage.check == "pending":
-        return "Not checked yet"
-    return _SHARED_LABELS.get((passage.colour, passage.label), _LABELS[passage.label])
+        return t("Not checked yet")
+    return t(_SHARED_LABELS.get((passage.colour, passage.label), _LABELS[passage.label]))
 
 
 def verdict(passage: Passage) -> str:
-    confidence = f", {passage.confidence.lower()} confidence" if passage.confidence else ""
-    return f"Verdict: {passage.verdict.lower()}{confidence}"
+    confidence = f", {t(CONFIDENCES[passage.confidence])}" if passage.confidence else ""
+    return t(_VERDICTS[passage.verdict]) + confidence
+
+
+def publisher(work: Source | Nearest) -> str:
+    return t("Your document") if is_own_document(work.url) else work.publisher
 
 
 def standing(source: Source) -> list[str]:
     """Everything that sets a source apart from one that the analysis found and counted."""
-    flags = [_ORIGINS[source.origin]] if source.origin in _ORIGINS else []
+    flags = [t(_ORIGINS[source.origin])] if source.origin in _ORIGINS else []
     if source.state == "proposed":
-        flags.append("Proposed, not checked")
+        flags.append(t("Proposed, not checked"))
     elif source.tier > MAX_COUNTING_TIER:
-        flags.append("Context only")
+        flags.append(t("Context only"))
     elif not source.counted:
-        flags.append("Not counted")
-    return [*flags, "Disputed"] if source.disputed else flags
+        flags.append(t("Not counted"))
+    return [*flags, t("Disputed")] if source.disputed else flags
 
 
 def note(source: Source) -> str:
     """The local judge's note says the quotation again; only what follows it is news."""
-    quote = " ".join(source.receipt.quote.split()) if source.receipt else ""
-    return source.note.rpartition(quote)[2].strip() if quote else source.note
+    said, quote = told(source.note), source.receipt and " ".join(source.receipt.quote.split())
+    return told(said.rpartition(quote)[2].strip()) if quote else said
 
 
 def resolved(passage: Passage) -> str:
     """Marks the words of a claim that are ours and not the speaker's."""
-    pairs = ", ".join(f"“{each.said}” as “{each.meant}”" for each in passage.resolved)
-    return pairs and f"We read {pairs}."
+    pairs = ", ".join(t("“{said}” as “{meant}”", **dict(each)) for each in passage.resolved)
+    return pairs and t("We read {pairs}.", pairs=pairs)
 
 
 def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str]:
     """Its file, its page, and its language if that is not the claim's."""
     if receipt is None:
         return []
-    facts = [receipt.file, receipt.page and f"Page {receipt.page}"]
-    if receipt.language and _primary(receipt.language) != _primary(claim_language or "en"):
-        from babel import Locale
-
-        name = Locale("en").languages.get(_primary(receipt.language), receipt.language)
-        facts.append(f"In {name}")
+    facts = [receipt.file, receipt.page and t("Page {n}", n=receipt.page)]
+    if receipt.language and primary(receipt.language) != primary(claim_language or "en"):
+        facts.append(t("In {language}", language=language_name(receipt.language)))
     return [fact for fact in facts if fact]
 
 
-def _primary(language: str) -> str:
-    return language.partition("-")[0].lower()
+def pair(name: str, value: str = "") -> str:
+    return t("{name}: {value}", name=name, value=value).rstrip()
 
 
-def band(report: Report) -> str:
-    # Worked out afresh, since an earlier release stored no `shown_band`.
-    return shown_band(report.risk.band, report.score) or "Not assessed"
+def quoted(text: str) -> str:
+    return t("“{text}”", text=text)
+
+
+def percent(figure: int | None) -> str:
+    return t("None") if figure is None else t("{n}%", n=figure)
 
 
 def arithmetic(score: Score) -> str:
     if score.evidence is None:
-        return "No passage has a colour, so there is no score."
-    return (
-        f"{counted(score.supporting, 'supporting source')} ÷ {score.expected} expected "
-        f"({EXPECTED_SOURCES} × {counted(score.coloured, 'coloured passage')})"
+        return t("No passage has a colour, so there is no score.")
+    return t(
+        "{sources} ÷ {expected} expected ({each} × {passages})",
+        sources=tn(score.supporting, "{n} supporting source", "{n} supporting sources"),
+        passages=tn(score.coloured, "{n} coloured passage", "{n} coloured passages"),
+        expected=score.expected,
+        each=EXPECTED_SOURCES,
     )
 
 
-def risk_parts(risk: Risk) -> list[tuple[Axis, str, int, int | None]]:
+def contradiction(score: Score) -> str:
+    n, expected = score.contradicting, score.expected
+    return t("{n} contradicting or qualifying ÷ {expected} expected", n=n, expected=expected)
+
+
+def coverage(score: Score) -> str:
+    return tn(
+        score.checkable,
+        "{coloured} of {n} claim coloured",
+        "{coloured} of {n} claims coloured",
+        coloured=score.coloured,
+    )
+
+
+def provisional(score: Score) -> str:
+    figure = percent(score.provisional)
+    return t("Provisional: {figure}, if the unchecked sources hold", figure=figure)
+
+
+def band(report: Report) -> str:
+    # Worked out afresh, since an earlier release stored no `shown_band`.
+    return t(shown_band(report.risk.band, report.score) or marked("Not assessed"))
+
+
+def contradicted(risk: Risk) -> str:
+    return tn(risk.contradicted, "{n} contradicted claim", "{n} contradicted claims")
+
+
+def finding(item: RiskItem) -> str:
+    """One that is about no passage is the speaker's words."""
+    return told(item.text) if item.passage_id else item.text
+
+
+def risk_parts(risk: Risk) -> list[tuple[Axis, str, str, int | None]]:
     """Each part's key, name, weight and figure."""
-    return [(axis, name, RISK_WEIGHTS[axis], getattr(risk, axis)) for axis, name in AXES.items()]
+    weights = {axis: t("weight {figure}", figure=percent(RISK_WEIGHTS[axis])) for axis in AXES}
+    return [(axis, t(name), weights[axis], getattr(risk, axis)) for axis, name in AXES.items()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from claimline.evidence.receipts import find_quotation, link_to, text_key
+from claimline.evidence.receipts import find_quotation, link_to, page_of, text_key
 from claimline.method.conclude import conclude
 from claimline.method.ids import sha256
 from claimline.method.model import Model
@@ -20,7 +20,7 @@ from claimline.ports.evidence import Document, SourcePolicy
 from claimline.ports.storage import Blobs, read_blob
 
 # Wording may be improved between releases; the facts that it is made from are compared.
-_PROSE = ("explanation", "uncertainty", "rubric", "items")
+_PROSE = ("explanation", "uncertainty", "rubric", "items", "messages")
 
 _Cited = Source | Nearest
 
@@ -98,7 +98,7 @@ class Auditor:
         if page is not None and sha256(page.text) == receipt.sha256:
             text = page.text
             if receipt.text_kind == "page":
-                yield from _headline_faults(source, page)
+                yield from _headline_faults(source, receipt, page)
         elif page is not None and receipt.text_kind == "page" and text is not None:
             changed.append(source.url)
         if text is None:
@@ -109,7 +109,7 @@ class Auditor:
         elif receipt.file != own_file(source.url):
             detail = f"The receipt names the file {receipt.file}, but is from {source.url}."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
-        elif not _leads_to(receipt, source.url):
+        elif receipt.link != link_to(source.url, receipt.quote, receipt.page):
             detail = "The receipt's link does not lead to its quotation at the source's address."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
 
@@ -128,18 +128,13 @@ def _rightly_named(source: _Cited, publisher: Publisher) -> bool:
     return source.publisher == publisher.name or (paper and not is_own_document(source.url))
 
 
-def _leads_to(receipt: Receipt, url: str) -> bool:
-    if is_own_document(url):
-        return own_file(receipt.link) == own_file(url)
-    return receipt.link == link_to(url, receipt.quote)
-
-
-def _headline_faults(source: _Cited, page: Document) -> Iterator[Difference]:
+def _headline_faults(source: _Cited, receipt: Receipt, page: Document) -> Iterator[Difference]:
     """`page` has the very text that was retrieved. A date may come from a paper's record."""
     date = source.date if isinstance(source, Source) else page.date
     for name, stated, actual in (
         ("title", source.title, shorten(page.title, TITLE_CHARS)),
         ("date", date, page.date or date),
+        ("page", receipt.page, receipt.page and page_of(page, receipt.quote)),
     ):
         if stated != actual:
             detail = f"The {name} of {source.url} is “{actual}”, not “{stated}”."

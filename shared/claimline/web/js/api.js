@@ -2,9 +2,9 @@
 
 /** A refusal, from a problem document, or `network` when no answer came. */
 export class Problem extends Error {
-  constructor(code, detail = "", status = 0, retryAfter = 0) {
+  constructor(code, detail = "", status = 0, retryAfter = 0, messages = {}) {
     super(detail);
-    Object.assign(this, { code, status, retryAfter });
+    Object.assign(this, { code, detail, status, retryAfter, messages });
   }
 }
 
@@ -24,8 +24,8 @@ export async function request(method, path, { token, body, key } = {}) {
   if (key) headers["Idempotency-Key"] = key;
   const response = await reach(path, { method, headers, body: body && JSON.stringify(body) });
   if (response.ok) return response;
-  const { code = "unavailable", detail } = await response.json().catch(() => ({}));
-  throw new Problem(code, detail, response.status, Number(response.headers.get("Retry-After")));
+  const { code = "unavailable", detail, messages } = await response.json().catch(() => ({}));
+  throw new Problem(code, detail, response.status, Number(response.headers.get("Retry-After")), messages);
 }
 
 /** A public read. It never carries the token, so the server cannot tell who reads what. */

@@ -2,15 +2,15 @@
 
 import { language, t, told } from "./text.js";
 
-/** The server's own sentence says most, so English readers get that. Its code stands in for it in French. */
+/** The server's own sentence says most, so readers get that. If it cannot be translated, the error's code stands in. */
 export function problemText(error) {
   if (error.status === undefined) {
     console.error(error);
     return navigator.onLine ? t("Something went wrong in this page. Reload it to try again.") : byCode("network");
   }
   const ours = byCode(error.code);
-  const useOurs = ours && (language !== "en" || !error.message || error.status === 401);
-  return [useOurs ? ours : told(error.message), error.status === 429 && wait(error.retryAfter)].filter(Boolean).flat();
+  const useOurs = ours && ((language !== "en" && !error.messages.detail) || !error.detail || error.status === 401);
+  return [useOurs ? ours : told(error, "detail"), error.status === 429 && wait(error.retryAfter)].filter(Boolean).flat();
 }
 
 function byCode(code) {

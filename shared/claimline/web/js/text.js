@@ -1,30 +1,36 @@
-// The reader's language. English is written in place, and is the key to its translation.
+// The reader's language. English is written in place; the others are in /locales/.
 
+import { readCatalogue } from "./catalogue.js";
+import { h } from "./dom.js";
 import { recall } from "./stored.js";
 
 export let language = "en";
-let french = null;
+let catalogue = null;
 
 export async function loadLanguage() {
   const offered = [recall("language"), ...navigator.languages].map((tag) => tag?.slice(0, 2));
-  const wanted = offered.find((tag) => tag === "en" || tag === "fr");
-  french = wanted === "fr" ? await import("./fr/french.js").catch(() => null) : null;
-  language = document.documentElement.lang = french ? "fr" : "en";
+  const wanted = offered.find((tag) => tag === "en" || tag === "fr") ?? "en";
+  if (wanted !== language) {
+    const answer = wanted !== "en" && await fetch(`/locales/${wanted}.po`).catch(() => null);
+    catalogue = answer?.ok ? readCatalogue(await answer.text(), wanted) : null;
+  }
+  language = document.documentElement.lang = catalogue ? wanted : "en";
 }
 
 export function t(english, values = {}) {
-  const template = french?.translate(english) ?? english;
-  return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  return catalogue?.text(english, values) ?? english.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-/** The form for `n`, which fills `{n}`. French, unlike English, counts 0 as singular. */
+/** The form for `n`, which fills `{n}`. */
 export function tn(n, one, several, values = {}) {
-  return t(n === 1 || (n === 0 && french) ? one : several, { n, ...values });
+  return catalogue?.text(one, { n, ...values }) ?? t(n === 1 ? one : several, { n, ...values });
 }
 
-/** Sentences that the server wrote, as nodes. `names` inside them are never translated. */
-export function told(english, names = []) {
-  return french && english ? french.retell(english, names) : english;
+/** What the server wrote in a record's field; `at` picks from a list or a map. One with no code is looked up whole. */
+export function told(record, field, at) {
+  const [english, coded] = [record[field], record.messages?.[field]].map((value) => (at === undefined ? value : value?.[at]));
+  if (!catalogue || !english) return english;
+  return (coded ? catalogue.message(coded) : catalogue.text(english)) ?? h("span", { lang: "en" }, english);
 }
 
 export function clock(seconds) {
@@ -45,7 +51,7 @@ const formatters = new Map();
 
 function formatter(Kind, options) {
   const key = language + JSON.stringify(options);
-  if (!formatters.has(key)) formatters.set(key, new Kind(french ? "fr" : "en-GB", options));
+  if (!formatters.has(key)) formatters.set(key, new Kind(catalogue ? language : "en-GB", options));
   return formatters.get(key);
 }
 

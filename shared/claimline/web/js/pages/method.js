@@ -20,7 +20,7 @@ export async function methodPage() {
     evidenceRules(described.constants),
     !recall("teen") && figureRules(described.constants),
     communityRules(described.constants),
-    section(t("Known limits"), h("ul", described.known_limits.map((limit) => h("li", told(limit))))),
+    section(t("Known limits"), h("ul", described.known_limits.map((_, at) => h("li", told(described, "known_limits", at))))),
     oversight(described),
     publisherList(described.publishers));
   return { title, element };
@@ -67,7 +67,8 @@ function figureRules(numbers) {
       t("The weighted mean of the parts that were assessed. Code adds up each part from the findings under it."),
       h("div.pair",
         table([t("Part"), t("Weight")], Object.entries(numbers.RISK_WEIGHTS).map(([axis, weight]) => [axisName(axis), percent(weight)])),
-        table([t("Band"), t("Risk")], bands.map(([band, from, to]) => [bandName(band), `${from}–${to}`])))),
+        table([t("Band"), t("Risk")], bands.map(([band, from, to]) => [bandName(band), `${from}–${to}`]))),
+      t("When under {share} of the claims have a colour, too little was checked to call a video routine.", { share: percent(numbers.MIN_COLOURED_FOR_ROUTINE) })),
   ];
 }
 
@@ -79,10 +80,11 @@ function communityRules(numbers) {
       { hours: numbers.APPEAL_TRIAGE / numbers.HOUR, days: numbers.METHOD_NOTICE_DAYS }));
 }
 
-function oversight({ independence, advisory_board: board, outside_audit: audit, contact }) {
+function oversight(described) {
+  const { advisory_board: board, outside_audit: audit, contact } = described;
   return section(t("Oversight"),
-    h("p", told(independence)),
-    [board, audit].map(({ statement, url }) => h("p", outsideLink(told(statement), url))),
+    h("p", told(described, "independence")),
+    [board, audit].map((each) => h("p", outsideLink(told(each, "statement"), each.url))),
     contact ? t("Contact the operator: {contact}", { contact }) : t("The operator has given no contact address."));
 }
 

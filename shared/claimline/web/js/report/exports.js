@@ -2,7 +2,7 @@
 
 import { button, h } from "../dom.js";
 import { dialog } from "../forms.js";
-import { t } from "../text.js";
+import { language, t } from "../text.js";
 
 export function offerExports(reading, prepareForPrint) {
   const formats = {
@@ -14,7 +14,8 @@ export function offerExports(reading, prepareForPrint) {
     json: ["JSON", t("The report’s data")],
   };
   const box = dialog(t("Export or print"));
-  const link = (format) => `${reading.path}/export/${format}${reading.teen ? "?teen=true" : ""}`;
+  const query = new URLSearchParams({ ...(reading.teen && { teen: true }), language });
+  const link = (format) => `${reading.path}/export/${format}?${query}`;
   const printAll = async () => {
     await prepareForPrint();
     box.close();
@@ -23,6 +24,5 @@ export function offerExports(reading, prepareForPrint) {
   box.show(
     h("ul.formats", Object.entries(formats).map(([format, [name, use]]) =>
       h("li", h("a", { href: link(format), download: true }, name), " ", h("span.small", use)))),
-    h("p.small", t("Files are in English. Printing uses the language of this page.")),
     button(t("Print"), printAll));
 }

@@ -1,5 +1,6 @@
 // What stands above and below a report: its title, its state, and the uncertainty note.
 
+import { Problem } from "../api.js";
 import { button, facts, h, outsideLink } from "../dom.js";
 import { problemNotice } from "../forms.js";
 import { go } from "../route.js";
@@ -26,7 +27,7 @@ export function headingView(report) {
 /** How far the analysis has got, or why it stopped. Nothing once all is well. */
 export function stateView({ report, analysis, error }) {
   if (analysis?.status === "failed") {
-    const reason = Object.assign(new Error(analysis.reason ?? ""), { code: analysis.code, status: 422 });
+    const reason = new Problem(analysis.code, analysis.reason ?? "", 422, 0, { detail: analysis.messages?.reason });
     return [problemNotice(reason), h("p", t("The analysis failed. Any credits that it cost are back in your account."))];
   }
   if (error && !(error.status === 404 && analysis)) {
@@ -65,6 +66,6 @@ export function endingView(reading) {
       h("h2", t("What this report cannot tell you")),
       h("p.small", t("Made automatically by Claimline, without an editor’s review."), " ",
         t("Method {version}; engine {name} ({model}).", { version: report.method_version, ...engine })),
-      h("ul", report.uncertainty.map((sentence) => h("li", told(sentence))))),
+      h("ul", report.uncertainty.map((_, at) => h("li", told(report, "uncertainty", at))))),
   ];
 }

@@ -73,8 +73,8 @@ export function persuasionLayer(reading) {
   const rows = signals.map((signal) => row(signal.start, reading,
     h("p", h("b", signalName(signal.kind))),
     h("p.excerpt", { dir: "auto" }, signal.spoken ? h("q", signal.excerpt) : signal.excerpt),
-    signal.note && h("p.small", told(signal.note)),
-    signal.question && h("p.question", told(signal.question.text))));
+    signal.note && h("p.small", told(signal, "note")),
+    signal.question && h("p.question", told(signal.question, "text"))));
   return layer(t("Persuasion signals"), t("How it is said. A signal is not evidence that anything is false."),
     orEmpty(rows, engine.signals.length ? t("None were found.") : t("This engine did not look for any.")));
 }
@@ -94,20 +94,14 @@ function riskPart(axis, reading) {
   const { risk } = reading.report;
   const figure = risk[axis];
   const weight = reading.riskWeights?.[axis];
-  const item = ({ start, text, points, passage_id: aboutClaim }) =>
-    row(start, reading, h("p", aboutClaim ? finding(text) : h("q", text), " ", h("span.small", `+${number(points)}`)));
+  const item = (each) =>
+    row(each.start, reading, h("p", each.passage_id ? told(each, "text") : h("q", each.text), " ", h("span.small", `+${number(each.points)}`)));
   return h("div.part",
     h("h3", axisName(axis), " ", weight && h("span.small", t("weight {figure}", { figure: percent(weight) })), " ",
       h("span.points", figure === null ? t("Not assessed") : String(figure))),
     figure !== null && h("svg.gauge", { width: "100%", height: 4, "aria-hidden": "true" }, h("rect", { width: `${figure}%`, height: 4 })),
-    h("p.small", told(risk.rubric[axis])),
+    h("p.small", told(risk, "rubric", axis)),
     risk.items.filter((each) => each.axis === axis).map(item));
-}
-
-/** `Contradicted: <the claim>`. Only the words before the colon are ours to translate. */
-function finding(text) {
-  const end = text.indexOf(":") + 1;
-  return [h("b", told(text.slice(0, end))), text.slice(end)];
 }
 
 export function trailLayer(reading) {
@@ -120,10 +114,10 @@ export function trailLayer(reading) {
 export function trailList({ searches, rejected }) {
   const outcomes = { failed: t("Failed"), skipped: t("Skipped") };
   return h("ul",
-    searches.map(({ provider, query, outcome, found, detail }) => h("li",
+    searches.map(({ provider, query, outcome, found, ...search }) => h("li",
       h("b", provider), " ", h("q", { dir: "auto" }, query), " ",
-      h("span.small", outcomes[outcome] ?? tn(found, "{n} result", "{n} results"), ". ", told(detail)))),
-    rejected.map(({ title, url, reason, detail }) => h("li",
+      h("span.small", outcomes[outcome] ?? tn(found, "{n} result", "{n} results"), ". ", told(search, "detail")))),
+    rejected.map(({ title, url, reason, ...rejection }) => h("li",
       t("Set aside:"), " ", outsideLink(title || url || t("Untitled"), LINKED_REASONS.includes(reason) ? url : null), " ",
-      h("span.small", reasonName(reason), ". ", told(detail)))));
+      h("span.small", reasonName(reason), ". ", told(rejection, "detail")))));
 }

@@ -46,7 +46,7 @@ export async function checkMoment(reading, seconds) {
     const claim = h("h3.claim", { dir: "auto" }, card.claim);
     const reveal = () => box.show(claim, cardView(card), button(t("Check another claim"), goBack));
     if (!reading.teen) return reveal();
-    box.show(claim, questionForm(told("What would you need to see before believing this?"), "card", reveal));
+    box.show(claim, questionForm(t("What would you need to see before believing this?"), "card", reveal));
   }
 
   const when = askWhen(seconds);
@@ -54,14 +54,13 @@ export async function checkMoment(reading, seconds) {
 }
 
 function cardView(card) {
-  const publishers = card.sources.map((source) => source.publisher);
   // A verdict without a receipt has no colour, and so no label either.
   const label = card.colour ? chip(card.colour, claimLabel(card)) : h("b", t("Its sources could not be shown"));
   return h("div.card",
     h("p.finding", label, h("span.small", verdictLine(card))),
-    h("p.why", told(card.explanation, publishers)),
+    h("p.why", told(card, "explanation")),
     card.sources.map((source) => sourceView(source, card.language)),
     nearestView(card.nearest, card.language),
     card.trail.searches.length > 0 && h("details.trail", h("summary", t("Research trail")), trailList(card.trail)),
-    card.limits.map((limit) => h("p.why", told(limit))));
+    card.limits.map((_, at) => h("p.why", told(card, "limits", at))));
 }

@@ -37,8 +37,8 @@ function aside(passage) {
     h("p.finding", chip("grey", passageLabel(passage))),
     words && h("p.said", words),
     passage.kind !== "none" && [
-      passage.question && h("p.question", told(passage.question.text)),
-      h("p.why", told(passage.explanation)),
+      passage.question && h("p.question", told(passage.question, "text")),
+      h("p.why", told(passage, "explanation")),
     ],
   ];
 }
@@ -55,7 +55,7 @@ function claim(passage, reading) {
     const verdict = passage.check !== "pending" && h("span.small", verdictLine(passage));
     return [h("p.finding", chip(passage.colour, passageLabel(passage)), verdict), words, evidence(passage, reading)];
   }
-  const question = told(passage.question.text);
+  const question = told(passage.question, "text");
   if (reading.isVeiled(passage)) {
     return [words, questionForm(question, passage.id, (answer) => reading.answer(passage, answer))];
   }
@@ -63,19 +63,18 @@ function claim(passage, reading) {
     words,
     h("p.question", question),
     h("p.said", t("You answered:"), " ", h("q", reading.answers.get(passage.id))),
-    h("p.finding.revealed", { tabindex: -1, "data-key": `answer-${passage.id}` }, chip(passage.colour, told(passage.phrase.text))),
+    h("p.finding.revealed", { tabindex: -1, "data-key": `answer-${passage.id}` }, chip(passage.colour, told(passage.phrase, "text"))),
     evidence(passage, reading),
   ];
 }
 
 function evidence(passage, reading) {
-  const publishers = passage.sources.map((source) => source.publisher);
   const { language } = reading.report.video;
   const hoped = {
     green: t("If its proposed sources hold, it will be green."),
     orange: t("If its proposed sources hold, it will be orange."),
   }[passage.provisional];
-  const why = passage.check !== "pending" || passage.colour !== "grey" ? told(passage.explanation, publishers) : null;
+  const why = passage.check !== "pending" || passage.colour !== "grey" ? told(passage, "explanation") : null;
   return [
     h("p.why", why, " ", hoped),
     passage.repeat_of

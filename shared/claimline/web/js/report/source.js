@@ -17,10 +17,10 @@ export function sourceView(source, language, controls) {
     flags.length > 0 && h("p.flags", flags.map((flag) => h("span", flag))),
     receipt && quoted(receipt),
     h("figcaption",
-      h("p", h("b.stance", stanceName(source.stance)), " ", h("b", { dir: "auto" }, source.publisher), ", ",
+      h("p", h("b.stance", stanceName(source.stance)), " ", h("b", { dir: "auto" }, publisherName(source)), ", ",
         outsideLink(source.title, receipt?.link ?? source.url)),
       facts(...whereabouts(receipt ?? {}, language), t("Tier {n}", { n: source.tier }), date(source.date), provenance(receipt)),
-      note && h("p.small", { dir: "auto" }, told(note)),
+      note && h("p.small", { dir: "auto" }, note),
       controls));
   if (!source.disputed || source.counted) return figure;
   const summary = t("Disputed by readers: {publisher}", source);
@@ -31,7 +31,11 @@ export function nearestView(sentences, language) {
   return sentences?.length > 0 && h("div.nearest",
     h("p.small", t("Nearest sentences found. They are not judged to confirm or contradict anything.")),
     sentences.map((each) => h("figure", quoted(each),
-      h("figcaption", facts([h("bdi", each.publisher), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language))))));
+      h("figcaption", facts([h("bdi", publisherName(each)), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language))))));
+}
+
+function publisherName({ url, publisher }) {
+  return url.startsWith("library:") ? t("Your document") : publisher;
 }
 
 function quoted(receipt) {
@@ -65,6 +69,7 @@ function provenance(receipt) {
 }
 
 /** The local judge's note says the quotation again; only what follows it is news. */
-function ownNote({ note, receipt }) {
-  return receipt ? note.split(receipt.quote.trim().replace(/\s+/g, " ")).at(-1).trim() : note;
+function ownNote(source) {
+  const pieces = source.receipt ? source.note.split(source.receipt.quote.trim().replace(/\s+/g, " ")) : [];
+  return told(pieces.length > 1 ? { note: pieces.at(-1).trim() } : source, "note");
 }

@@ -21,5 +21,5 @@ export function questionForm(question, key, onAnswer) {
 export function summaryView(phrases) {
   return h("details.overview",
     h("summary", t("The whole video, in a few words")),
-    phrases.map((phrase) => h("p", told(phrase.text))));
+    phrases.map((phrase) => h("p", told(phrase, "text"))));
 }
