@@ -143,9 +143,6 @@ def test_a_moment_offers_only_words_that_were_spoken_in_its_window(claimline, pa
     transcript = read_captions(path.read_bytes())
     for at in (transcript.duration * share for share in (0.3, 0.8)):
         ran = claimline("moment", path, "--at", f"{at:.2f}", "--offline", "--json")
-        if ".fr." in path.name or ".es." in path.name:
-            assert ran.code == 2 and "English" in ran.err
-            continue
         offered = ran.json["claims"]
         assert len(offered) <= 5
         assert all(claim["quote"] in transcript.between(at - 60, at + 10).text for claim in offered)
