@@ -27,6 +27,7 @@ CANONICAL_PAGE = PAGE.format(f'<link rel="canonical" href="{URL}">')
 SAVED = [
     ("a.jsonl", json.dumps(DAM | {"text": TEXT}, ensure_ascii=False)),
     ("a.jsonl", "\n" + json.dumps(DAM | {"text": WRAPPED, "extra": 1, "date": None}) + "\n\n"),
+    ("a.jsonl", json.dumps([DAM | {"text": TEXT}], indent=2)),
     ("a.md", f"---\ntitle: 'The Orla dam'\nurl: {URL}\ntags:\n  - water\n---\n{WRAPPED}"),
     ("a.md", f"---\ntitle: >-\n  The Orla\n  dam\nsource: {URL}\n---\n{WRAPPED}"),
     ("a.md", f'+++\ntitle = "The Orla dam"\nurl = "{URL}"\n+++\n{WRAPPED}'),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -115,16 +116,24 @@ def _part(canonical: str, url: str, extract: Extract) -> Part:
 
 
 def _read_jsonl(file: File, first_step: int, steps: int) -> Iterator[Contents]:
-    # Not splitlines(): that also breaks at separators which JSON allows inside a string.
-    lines = read_text(file.path, _MAX_JSONL_BYTES).split("\n")
+    unit, lines = _lines(read_text(file.path, _MAX_JSONL_BYTES))
     if not any(map(str.strip, lines)):
         raise NotASource("unreadable", "It is empty.")
     for step in range(first_step, steps):
         contents = Contents()
         for index in range(len(lines) * step // steps, len(lines) * (step + 1) // steps):
             if lines[index].strip():
-                _add_line(contents, lines[index], f"{file.name}, line {index + 1}")
+                _add_line(contents, lines[index], f"{file.name}, {unit} {index + 1}")
         yield contents
+
+
+def _lines(text: str) -> tuple[str, list[str]]:
+    """What to call them, and the records. Some exports write one array in place of lines."""
+    if text.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return "item", [json.dumps(item) for item in json.loads(text, strict=False)]
+    # Not splitlines(): that also breaks at separators which JSON allows inside a string.
+    return "line", text.split("\n")
 
 
 def _add_line(contents: Contents, line: str, where: str) -> None:

@@ -18,7 +18,6 @@ from claimline.evidence.library._retrieval import chunks, stems
 # Raise it when the tables, or the way that files are read and cut, change.
 FORMAT_VERSION = 2
 _BUSY_SECONDS = 60
-_TITLE_WEIGHT = 1
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS files (
@@ -198,7 +197,7 @@ class Index:
         if stems:
             query += f" OR stems : ({_any_of(stems)})"
         rows = self._db.execute(
-            f"SELECT rowid, -bm25(words, {_TITLE_WEIGHT}) AS score FROM words WHERE words MATCH ?"
+            "SELECT rowid, -bm25(words) AS score FROM words WHERE words MATCH ?"
             " ORDER BY score DESC, rowid",
             (query,),
         )

@@ -13,7 +13,9 @@ from claimline.method.text import sentence_spans
 _CHUNK_CHARS = 600
 _MAX_TERMS = 48
 _DEPTH = 30
-_WORDS_WEIGHT = 0.5
+# What the best match by words is worth, as a cosine. More, and the few words that two languages
+# share by chance outvote the page that means the same.
+_WORDS_WEIGHT = 0.25
 # Every query has a nearest chunk. Below this cosine it is on another subject.
 _LEAST_SIMILARITY = 0.25
 _LEAST_SHARE_OF_TITLE = 0.6
@@ -106,7 +108,7 @@ def best_of_each(ranked: Iterable[Scored], documents: Mapping[int, str]) -> dict
 
 
 def fused(by_words: dict[str, Scored], by_meaning: dict[str, Scored]) -> list[int]:
-    """One chunk a document, best first."""
+    """One chunk a document, best first. BM25 has no scale, so it counts as a share of the best."""
     top = max((score for _, score in by_words.values()), default=0.0)
     scores = {document: cosine - _LEAST_SIMILARITY for document, (_, cosine) in by_meaning.items()}
     for document, (_, score) in by_words.items():
