@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import cold, local, memory, pipeline, reading, votes, web
+from bench import cold, indexing, local, memory, pipeline, reading, votes, web
 from bench.harness import run
 
 _PARTS = (
@@ -10,6 +10,7 @@ _PARTS = (
     reading.reading,
     cold.cold,
     memory.memory,
+    indexing.indexing,
     votes.votes,
     local.captions,
     local.media,
