@@ -64,11 +64,11 @@ class StoreRateLimiter:
         """The first and last moment at which a request may still go in our latest slot."""
 
     def reserve(self, name: str, per_second: float, max_wait: float) -> float | None:
-        patience = min(max(max_wait, 0), HOUR) + _BOOKING_SECONDS
-        give_up = self._clock() + patience
+        longest_wait = min(max(max_wait, 0), HOUR) + _BOOKING_SECONDS
+        give_up = self._clock() + longest_wait
         # Waiting here is far cheaper than this process's threads competing in the store.
         turn = self._turns.setdefault(name, threading.Lock())
-        if not turn.acquire(timeout=patience):
+        if not turn.acquire(timeout=longest_wait):
             return None
         try:
             at = self._next_moment(_Limit(name, per_second), max_wait, give_up)

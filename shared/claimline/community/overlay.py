@@ -21,7 +21,7 @@ from claimline.community.records import (
     SourceStanding,
 )
 from claimline.hosted.records import VIDEOS, Now
-from claimline.method.carry_over import Anchor, Anchored, Cut
+from claimline.method.carry_over import Anchor, Anchored, ClaimFinder
 from claimline.method.constants import APPEAL_TRIAGE
 from claimline.method.ids import claim_key, digest
 from claimline.method.overlay import Facts, overlay, place, referrals
@@ -67,10 +67,11 @@ class VideoFacts:
 
     def to_judge_again(self, report: Report) -> Iterator[tuple[SourceRecord, list[Passage]]]:
         """Each community source that fits no passage, with the passages that it still might."""
-        cut, unplaced = Cut(report.passages), {source.id for source in report.unplaced_sources}
+        finder = ClaimFinder(report.passages)
+        unplaced = {source.id for source in report.unplaced_sources}
         for kept in self.suggestions:
-            if kept.source.id in unplaced and not place(cut, kept.judged):
-                alike = next(filter(None, map(cut.worth_judging, kept.judged)), [])
+            if kept.source.id in unplaced and not place(finder, kept.judged):
+                alike = next(filter(None, map(finder.worth_judging, kept.judged)), [])
                 if untried := [
                     p for p in alike if claim_key(p.claim or "") not in kept.refused_for
                 ]:

@@ -27,7 +27,7 @@ from claimline.hosted.publishing import Publishing
 from claimline.hosted.quotas import Quota
 from claimline.hosted.records import Account, Now
 from claimline.hosted.tables import transact
-from claimline.method.carry_over import Anchor, Anchored, Cut
+from claimline.method.carry_over import Anchor, Anchored, ClaimFinder
 from claimline.method.constants import SUGGESTIONS_PER_DAY
 from claimline.method.ids import digest, source_id
 from claimline.method.model import Model
@@ -133,7 +133,11 @@ class Suggestions:
             cited: list[Filter] = [("video_id", "==", report.video.id), ("work", "==", name)]
             for id, kept in CITED.scan(self.store, cited):
                 standing = STANDINGS.get(self.store, id)
-                if standing and standing.removed and Cut([passage]).closest(kept.judged[0].anchor):
+                if (
+                    standing
+                    and standing.removed
+                    and ClaimFinder([passage]).closest(kept.judged[0].anchor)
+                ):
                     raise Conflict("A moderator has removed that source.", code=_REPEAT)
 
     def _check(self, wanted: Suggestion, report: Report, passage: Passage) -> Anchored | _Result:
@@ -186,7 +190,7 @@ def _passage(report: Report, passage_id: str) -> Passage:
     if found.unknown_subject:
         message = "We could not tell what that claim is about. Flag it, so that it is corrected."
         raise BadInput(message, code="unknown_subject")
-    return Cut(report.passages).first(found)
+    return ClaimFinder(report.passages).first(found)
 
 
 def _names(url: str, work: str = "") -> set[str]:

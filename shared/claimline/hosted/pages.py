@@ -13,7 +13,7 @@ from claimline.method.ids import digest
 from claimline.method.model import Model
 from claimline.method.source import Reason
 from claimline.ports.budget import Budget
-from claimline.ports.evidence import Document, NotASource, Reader
+from claimline.ports.evidence import Document, NotASource, PageReader
 from claimline.ports.storage import Blobs
 
 _FIRST_PAUSE = 0.1
@@ -27,7 +27,9 @@ class _Outcome(Model):
 
 
 class SharedReader:
-    def __init__(self, blobs: Blobs, leases: Leases, analysis: Analysis, reader: Reader) -> None:
+    def __init__(
+        self, blobs: Blobs, leases: Leases, analysis: Analysis, reader: PageReader
+    ) -> None:
         self._blobs = blobs
         self._leases = leases
         self._analysis = analysis

@@ -3,12 +3,12 @@
 from claimline.errors import OutOfTime, Unavailable
 from claimline.pipeline.reading import OnceReader, Shelf
 from claimline.ports.budget import Budget
-from claimline.ports.evidence import Document, NotASource, Reader
+from claimline.ports.evidence import Document, NotASource, PageReader
 
 _PAGE_SECONDS = 20
 
 
-def current_pages(library: Shelf | None, reader: Reader | None) -> Shelf:
+def current_pages(library: Shelf | None, reader: PageReader | None) -> Shelf:
     web = OnceReader(reader) if reader else None
 
     def page(url: str) -> Document | None:

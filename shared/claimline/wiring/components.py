@@ -8,7 +8,7 @@ from claimline.method.constants import METHOD_VERSION
 from claimline.method.ids import digest
 from claimline.ports.clock import system_clock
 from claimline.ports.engine import Engine
-from claimline.ports.evidence import Reader, SearchProvider
+from claimline.ports.evidence import PageReader, SearchProvider
 from claimline.ports.media import MediaLab
 from claimline.ports.platform import CaptionSource, Catalogue
 from claimline.ports.storage import Blobs
@@ -76,7 +76,7 @@ class Components:
         return [provider for provider in found if provider is not None]
 
     @BuiltOnce
-    def reader(self) -> Reader | None:
+    def reader(self) -> PageReader | None:
         return None if self.general.offline else web.reader(self.general, self.policy)
 
     @BuiltOnce

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, get_args
 
 from claimline.ports.download import Downloader
-from claimline.ports.evidence import RateLimiter, Reader, Records, SearchProvider, SourcePolicy
+from claimline.ports.evidence import PageReader, RateLimiter, Records, SearchProvider, SourcePolicy
 from claimline.settings.base import General
 from claimline.settings.web import Pages, ProviderName, Providers
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from claimline.evidence.reader.http import Http
 
 
-def reader(general: General, policy: SourcePolicy) -> Reader:
+def reader(general: General, policy: SourcePolicy) -> PageReader:
     from claimline.evidence.reader import WebReader
 
     settings = Pages.load()

@@ -37,7 +37,8 @@ def _year(text: NumberText, span: tuple[int, int], first: float, years: int = 0)
     start, end = span
     if era := text.after(end, "before_our_era"):
         first, end = -first - years, era.end()
-    bound = next((bound for key, bound in _BOUNDS.items() if text.before(start, key)), "exact")
+    bounds = (bound for key, bound in _BOUNDS.items() if text.before(start, key))
+    bound: Bound = next(bounds, "exact")
     period = (first, first + years) if years else None
     return Quantity(first, years or 1, YEAR, frozenset(), bound, (start, end), period=period)
 

@@ -158,7 +158,7 @@ def _unquoted(value: str) -> str:
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
     import yaml
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     handler = YAMLHandler(fm_boundary=_FENCE)
     if not handler.detect(text):

@@ -88,13 +88,13 @@ class Api:
         if (pause := self._paused_until - time.monotonic()) > 0:
             raise RateLimited(f"{name} has asked for a pause.", retry_after=pause)
         # Half the time left at most, since a turn with no time for the call is wasted.
-        patience = budget.within(min(self._access.max_wait, budget.timeout() / 2))
+        waiting = budget.within(min(self._access.max_wait, budget.timeout() / 2))
         spent = RateLimited(f"{name} is at its rate limit.", retry_after=self._access.max_wait)
-        if not self._lanes.acquire(timeout=max(patience.remaining, 0)):
+        if not self._lanes.acquire(timeout=max(waiting.remaining, 0)):
             raise spent
         try:
             limiter = self._access.limiter
-            wait = limiter.reserve(name, self._service.per_second, max(patience.remaining, 0))
+            wait = limiter.reserve(name, self._service.per_second, max(waiting.remaining, 0))
             if wait is None:
                 raise spent
             time.sleep(max(wait, 0))

@@ -18,7 +18,7 @@ const PAGES = new Map(Object.entries({
 }));
 
 const main = document.querySelector("main");
-let leaving = null;
+let pageLifetime = null;
 let shown = null;
 
 async function show() {
@@ -27,10 +27,10 @@ async function show() {
   if (turnsTeen) remember("teen", true);
   if (here().teen) amend({ teen: null });
   if (!arrival && !turnsTeen && shown?.moveTo?.(here())) return;
-  const first = leaving === null;
+  const first = pageLifetime === null;
   const focused = document.activeElement?.closest("header, footer") && document.activeElement.dataset.key;
-  leaving?.abort();
-  const { signal } = (leaving = new AbortController());
+  pageLifetime?.abort();
+  const { signal } = (pageLifetime = new AbortController());
   shown = null;
   for (const open of document.querySelectorAll("dialog")) open.close();
   await loadLanguage();
