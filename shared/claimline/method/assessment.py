@@ -51,9 +51,9 @@ def for_readers(passage: Passage) -> Passage:
 
 
 def counted_sources(passage: Passage) -> list[Source]:
-    """The independent sources that count. The analysis's own win a tie with the community's."""
+    """The independent sources that count. A tie goes to an editor's, then to the analysis's."""
     counted = (source for source in passage.sources if source.counted)
-    return independent(sorted(counted, key=lambda source: source.origin == "community"))
+    return independent(sorted(counted, key=lambda s: (s.origin == "community", not s.by_editor)))
 
 
 def provisional_sources(passage: Passage) -> list[Source]:
@@ -63,7 +63,7 @@ def provisional_sources(passage: Passage) -> list[Source]:
 
 
 def _nearest_to_show(passage: Passage) -> tuple[Nearest, ...]:
-    if passage.colour != "grey" or not passage.checkable:
+    if passage.colour != "grey" or not passage.checkable or passage.withdrawn:
         return ()
     # A sentence that is shown with a stance cannot also be shown as not judged.
     judged = {s.receipt.quote for s in passage.sources if s.receipt and s.origin != "community"}
@@ -71,7 +71,8 @@ def _nearest_to_show(passage: Passage) -> tuple[Nearest, ...]:
 
 
 def _may_have_a_colour(passage: Passage) -> bool:
-    return passage.checkable and not passage.unknown_subject and not passage.unmeasured_language
+    barred = passage.unknown_subject or passage.unmeasured_language or passage.withdrawn
+    return passage.checkable and not barred
 
 
 def _misheard(passage: Passage, colour: Colour) -> bool:
@@ -87,6 +88,8 @@ def _provisional(passage: Passage) -> Colour | None:
 def _kind_of_grey(passage: Passage) -> tuple[GreyReason, Label]:
     if not passage.checkable:
         return "not_a_claim", "could_not_verify"
+    if passage.withdrawn or any(s.withdrawn and s.origin != "community" for s in passage.sources):
+        return "withdrawn", "could_not_verify"
     if passage.unknown_subject:
         return "unknown_subject", "could_not_verify"
     if passage.unclear:

@@ -45,4 +45,5 @@ def _with_result_of(first: Passage | None, repeat: Passage) -> Passage:
         sources=first.sources,
         nearest=first.nearest,
         trail=first.trail,
+        withdrawn=first.withdrawn,
     )

@@ -29,6 +29,7 @@ _GREY: dict[GreyReason, Message] = table("grey", {
     "unknown_subject": "We could not tell who or what this is about, so it was not looked up.",
     "judge_unsure": "Sentences near this were found, but the judge was not sure of any.",
     "unmeasured_language": "This is not judged: the engine has not been measured on its language.",
+    "withdrawn": "An editor has withdrawn the colour, or the sources that gave it.",
 })  # fmt: skip
 _GREY["too_recent"] = message(
     "too_recent",
@@ -39,15 +40,48 @@ _GREY["too_recent"] = message(
 
 def explain(passage: Passage, deciding: Sequence[Source]) -> str:
     """`passage` has its colour already; `deciding` are the sources that gave it."""
+    why = _why(passage, deciding)
+    stands = any(not each.undone and each.kind != "undo" for each in passage.corrections)
+    if stands and passage.grey_reason != "withdrawn":
+        return sentences(why, message("corrected", "An editor has corrected this passage."))
+    return why
+
+
+def _why(passage: Passage, deciding: Sequence[Source]) -> str:
     reason = passage.grey_reason
     if reason is None:
-        return sentences(*_who_says_what(deciding), *_caveats(passage))
+        return sentences(*_who_says_what(deciding), *_caveats(passage), *_challenge(passage))
     if reason == "not_a_claim":
         return _NOT_A_CLAIM[passage.kind]
     if reason == "out_of_time" and passage.check == "pending":
         return message("pending", "Not checked yet.")
     searched = reason in ("nothing_found", "judge_unsure")
-    return sentences(_GREY[reason], *(_holes_in(passage.trail) if searched else ()))
+    why = _GREY[reason]
+    if reason in ("nothing_found", "too_recent") and any(
+        source.origin == "community" for source in passage.sources
+    ):
+        why = message(
+            "only_readers",
+            "Our search found no source for this. Readers have added one or more, which do not "
+            "count.",
+        )
+    return sentences(why, *(_holes_in(passage.trail) if searched else ()))
+
+
+def _challenge(passage: Passage) -> Iterator[str]:
+    who = list(dict.fromkeys(map(_name, passage.challengers)))
+    if passage.challenge == "awaiting_review":
+        yield message(
+            "challenged",
+            "Readers challenge this, citing {who}. It awaits a moderator’s review.",
+            who=who,
+        )
+    elif passage.challenge == "reviewed":
+        yield message(
+            "challenge_reviewed",
+            "Readers challenged this, citing {who}. A moderator has let the colour stand.",
+            who=who,
+        )
 
 
 def _holes_in(trail: Trail) -> Iterator[str]:

@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+from pydantic import computed_field
+
+from claimline.method.correction import Correction
 from claimline.method.model import Model, Worded
 from claimline.method.source import Nearest, Source, Stance, Trail
 
@@ -31,6 +34,7 @@ GreyReason = Literal[
     "unknown_subject",
     "judge_unsure",
     "unmeasured_language",
+    "withdrawn",
 ]
 Check = Literal["pending", "done", "unreadable", "search_unavailable", "out_of_time"]
 """How far the second pass got. Only `done` and `unreadable` are final."""
@@ -106,6 +110,10 @@ class Passage(Statement, Worded):
     nearest: tuple[Nearest, ...] = ()
     """Best first. A draft keeps them whatever the colour; readers get them only on a grey."""
     trail: Trail = Trail()
+    withdrawn: bool = False
+    """An editor has withdrawn its colour."""
+    corrections: tuple[Correction, ...] = ()
+    """Those of the report that are about it, oldest first."""
 
     # Derived from the fields above by `method.assessment`; never set by hand.
     colour: Colour = "grey"
@@ -116,6 +124,21 @@ class Passage(Statement, Worded):
     label: Label = "could_not_verify"
     by_community: bool = False
     explanation: str = ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def challenge(self) -> Literal["awaiting_review", "reviewed"] | None:
+        """Set when a reader's source counts, and disagrees with the analysis's colour."""
+        if not (sources := self.challengers):
+            return None
+        return "reviewed" if all(source.reviewed for source in sources) else "awaiting_review"
+
+    @property
+    def challengers(self) -> list[Source]:
+        if self.colour == "grey" or self.by_community:
+            return []
+        theirs = (s for s in self.sources if s.origin == "community" and s.counted)
+        return [s for s in theirs if (s.stance == "supports") != (self.colour == "green")]
 
     @property
     def checkable(self) -> bool:

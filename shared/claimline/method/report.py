@@ -6,8 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from claimline.method.constants import METHOD_VERSION, REPORT_SCHEMA
+from claimline.method.correction import Correction as Correction
 from claimline.method.model import Model, Worded
 from claimline.method.passage import Passage
+from claimline.method.ruling import EditorRuling
 from claimline.method.source import Source
 from claimline.method.transcript import Segment, Timing
 
@@ -151,16 +153,6 @@ class Usage(Model):
         )
 
 
-class Correction(Model):
-    """A moderator's public change to a report."""
-
-    at: datetime
-    kind: str
-    text: str
-    passage_id: str | None = None
-    source_id: str | None = None
-
-
 class Report(Worded):
     prose = ("notes", "uncertainty")
 
@@ -178,6 +170,10 @@ class Report(Worded):
     unplaced_sources: tuple[Source, ...] = ()
     """Suggested or voted sources that fit no passage of this cut. Shown, never counted."""
     corrections: tuple[Correction, ...] = ()
+    rulings: tuple[EditorRuling, ...] = ()
+    """In a private report. The service keeps a public one's, and publishes their corrections."""
+    before_rulings: tuple[Passage, ...] = ()
+    """The passages that `rulings` changed, as they were, so that a ruling can be undone."""
     observed: Observed = Observed()
     signals: tuple[Signal, ...] = ()
     notes: tuple[str, ...] = ()

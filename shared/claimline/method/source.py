@@ -7,7 +7,7 @@ from claimline.method.model import Model, Worded
 
 Stance = Literal["supports", "contradicts", "qualifies"]
 Tier = Literal[1, 2, 3]
-Origin = Literal["analysis", "creator", "community"]
+Origin = Literal["analysis", "creator", "community", "editor"]
 TextKind = Literal["page", "excerpt"]
 
 Reason = Literal[
@@ -128,6 +128,12 @@ class Source(Worded):
     """The small local judge decided the stance, which holds confidence at LOW."""
     locked: bool = False
     """A moderator has closed voting on it."""
+    reviewed: bool = False
+    """A moderator has looked at what its votes did, and let the assessment stand."""
+    by_editor: bool = False
+    """An editor, and not the judge, decided its stance."""
+    withdrawn: bool = False
+    """An editor has withdrawn its stance, so it is shown and never counted."""
 
 
 Scope = Literal["web", "library", "specialist"]

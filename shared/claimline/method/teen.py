@@ -35,6 +35,7 @@ PHRASES = table("phrase", {
     "nothing_found": "No source was found either way. It may still be true.",
     "judge_unsure": "Related sentences were found, but nothing that settles it.",
     "unknown_subject": "It is not clear who or what this is about.",
+    "withdrawn": "An editor has withdrawn the finding on this.",
     "not_checked": "This has not been checked.",
     "not_a_claim": "This is not a claim that sources can settle.",
     "no_claims": "Nothing in this video could be checked against sources.",
@@ -185,6 +186,7 @@ def _finding(passage: Passage) -> str:
         "too_recent": "nothing_found",
         "judge_unsure": "judge_unsure",
         "unknown_subject": "unknown_subject",
+        "withdrawn": "withdrawn",
     }
     return greys.get(passage.grey_reason or "", "not_checked")
 

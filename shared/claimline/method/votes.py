@@ -11,7 +11,8 @@ def with_standing(source: Source) -> Source:
     # three accounts must not be able to erase a refutation.
     accepted = source.origin != "community" or net >= VOTES_TO_COUNT
     counted = accepted and has_receipt(source) and source.tier <= MAX_COUNTING_TIER
-    return source.but(counted=counted, disputed=net <= VOTES_TO_DISPUTE)
+    disputed = net <= VOTES_TO_DISPUTE and not source.reviewed
+    return source.but(counted=counted and not source.withdrawn, disputed=disputed)
 
 
 def has_receipt(source: Source) -> bool:

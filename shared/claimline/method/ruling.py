@@ -1,0 +1,134 @@
+"""An editor's ruling: a stored decision on one passage. `method.rulings` applies them."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from claimline.method.correction import Correction
+from claimline.method.messages import message, sentences, table, term
+from claimline.method.model import Model
+from claimline.method.passage import Check, Kind, Passage
+from claimline.method.source import Source, Stance, Trail
+
+RulingAction = Literal[
+    "add_source",
+    "change_stance",
+    "withdraw_source",
+    "correct_claim",
+    "correct_kind",
+    "correct_speaker",
+    "name_speaker",
+    "withdraw_colour",
+]
+ABOUT_THE_SPEAKER = ("correct_speaker", "name_speaker")
+ABOUT_THE_EVIDENCE = ("add_source", "change_stance", "withdraw_source", "withdraw_colour")
+
+_STANCES: dict[Stance, str] = table("ruled_stance", {
+    "supports": "supports the claim",
+    "contradicts": "contradicts the claim",
+    "qualifies": "sets a limit on the claim",
+})  # fmt: skip
+
+
+class CheckedClaim(Model):
+    """A claim, with what the second pass found for it."""
+
+    claim: str
+    check: Check
+    sources: tuple[Source, ...] = ()
+    trail: Trail = Trail()
+    too_recent: bool = False
+    unmeasured_language: bool = False
+
+    @classmethod
+    def of(cls, passage: Passage) -> Self:
+        found = tuple(s for s in passage.sources if s.origin != "community")
+        return cls.model_validate(dict(passage) | {"claim": passage.claim or "", "sources": found})
+
+
+class Undoing(Model):
+    at: datetime
+    reason: str
+
+
+class EditorRuling(Model):
+    id: str
+    at: datetime
+    action: RulingAction
+    reason: str
+    """Public."""
+    undone: Undoing | None = None
+
+    # The passage as the editor saw it, by which it is found again in another analysis.
+    video_id: str
+    analysed_at: datetime
+    passage_id: str
+    start: float
+    end: float
+    quote: str = ""
+    seen: CheckedClaim
+    speaker_was: str | None = None
+
+    # What the action needs.
+    source: Source | None = None
+    """As ruled: with the editor's stance, and the receipt that the stance rests on."""
+    corrected: CheckedClaim | None = None
+    kind: Kind | None = None
+    speaker: str | None = None
+
+    def corrections(self) -> list[Correction]:
+        """The ruling and its undoing, as readers are told of them."""
+        made = Correction(
+            at=self.at,
+            kind=self.action,
+            text=sentences(self._in_words(), self.reason),
+            passage_id=self.passage_id,
+            source_id=self.source.id if self.source else None,
+            claim=(self.corrected or self.seen).claim or self.quote or None,
+            start=self.start,
+            ruling_id=self.id,
+            undone=self.undone is not None,
+        )
+        if self.undone is None:
+            return [made]
+        what = message("ruled.undo", "This ruling was undone: {what}", what=self._in_words())
+        undoing = made.but(
+            at=self.undone.at,
+            kind="undo",
+            text=sentences(what, self.undone.reason),
+            claim=self.seen.claim or made.claim,
+            undone=False,
+        )
+        return [made, undoing]
+
+    def _in_words(self) -> str:
+        """A source is named by its publisher alone: its title may later be removed as abuse."""
+        if self.source:
+            return _of_a_source(self.action, self.source)
+        if self.corrected:
+            return _of_a_claim(self.seen.claim, self.corrected.claim)
+        if self.kind:
+            return message("ruled.kind", "Its kind is now “{kind}”.", kind=term(self.kind))
+        if self.speaker and self.action == "name_speaker":
+            names = {"was": self.speaker_was or "", "name": self.speaker}
+            return message("ruled.named", "{was} is named: {name}.", **names)
+        if self.speaker:
+            return message("ruled.speaker", "The speaker here is {name}.", name=self.speaker)
+        return message("ruled.colour", "Its colour was withdrawn.")
+
+
+def _of_a_source(action: RulingAction, source: Source) -> str:
+    about = {"who": source.publisher, "stance": _STANCES[source.stance]}
+    if action == "add_source":
+        return message("ruled.added", "A source was added ({who}), which {stance}.", **about)
+    if action == "change_stance":
+        return message("ruled.stance", "A source ({who}) was read again: it {stance}.", **about)
+    return message("ruled.source", "A source ({who}) no longer counts.", who=source.publisher)
+
+
+def _of_a_claim(was: str, now: str) -> str:
+    was, now = was.removesuffix("."), now.removesuffix(".")
+    if was in ("", now):
+        return message("ruled.checked", "It was checked as the claim “{now}”.", now=now)
+    return message(
+        "ruled.claim", "The claim is now “{now}”, in place of “{was}”.", now=now, was=was
+    )
