@@ -61,6 +61,11 @@ class Cast:
         is_the = opening.word in talk.word_list(language, "words.the")
         if opening.tag is not Tag.NAME:
             name = name[0].lower() + name[1:]
+        before = sentence.tokens[mention.first - 1].word if mention.first else ""
+        article = opening.word
+        if opening.tag is Tag.NOUN and before in talk.table(language, "hidden_articles"):
+            article = talk.table(language, "hidden_articles")[before]
+            name, is_the, is_bare = f"{article} {name}", True, False
         is_general = not mention.is_named and (
             is_bare or (is_the and mention.noun not in talk.groups(language, "nouns"))
         )
@@ -84,9 +89,9 @@ class Cast:
             entity.name = sentence.text[proper[0].start : proper[-1].end]
             entity.words = frozenset(token.word for token in proper)
         genders = talk.groups(language, "gender")
-        entity.gender = genders.get(opening.word) or entity.gender
+        entity.gender = genders.get(article) or entity.gender
         last = mention.noun or mention.tokens[-1].word
-        entity.plural = opening.word in talk.word_list(language, "words.plural_articles") or bool(
+        entity.plural = article in talk.word_list(language, "words.plural_articles") or bool(
             (is_the or not mention.is_named)
             and talk.cue(language, "grammar.plural").fullmatch(last)
         )

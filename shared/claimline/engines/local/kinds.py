@@ -7,7 +7,7 @@ import re
 from typing import Literal
 
 from claimline.engines.local import talk
-from claimline.engines.local.mentions import parse
+from claimline.engines.local.mentions import Parse, has_its_verb, parse
 from claimline.engines.local.quantities import Quantity, quantities
 from claimline.engines.local.tagging import FINITE, without_titles
 from claimline.engines.local.terms import names, terms
@@ -66,8 +66,8 @@ def kind_of(sentence: str, language: str = "en", *, guessed: bool = False) -> Ki
         return "speculation"
     if _is_foretold(plain, language):
         return "prediction"
-    # A run of words that may not be a sentence needs more to show for itself.
-    if _points(sentence, plain, language) >= _FACT_POINTS + guessed:
+    parsed = parse(sentence, language)
+    if _points(parsed, plain, language) >= _FACT_POINTS + guessed * _doubt(parsed):
         return "fact"
     return next((k for cue, k in _OTHER_KINDS.items() if _cue(language, cue).search(plain)), "none")
 
@@ -94,13 +94,21 @@ def _looks_factual(sentence: str) -> bool:
     )
 
 
-def _points(sentence: str, plain: str, language: str) -> int:
+def _doubt(sentence: Parse) -> int:
+    """A run of words that may not be a sentence needs more to show for itself."""
+    subject = sentence.subject
+    if subject is None:
+        return 3
+    return 0 if subject.first == 0 and has_its_verb(sentence.tokens, subject) else 1
+
+
+def _points(parsed: Parse, plain: str, language: str) -> int:
     """`plain` is the sentence with the words of its names and titles out of the way."""
+    sentence = parsed.text
     content = len(terms(sentence, language))
     figures = quantities(sentence, language)
     if content < (1 if figures else 2):
         return 0
-    parsed = parse(sentence, language)
     is_about_a_name = bool(parsed.subject and parsed.subject.is_named)
     points = sum(worth for cue, worth in _POINTS.items() if _cue(language, cue).search(plain))
     points += max(map(_figure_points, figures), default=0)
@@ -111,6 +119,9 @@ def _points(sentence: str, plain: str, language: str) -> int:
     cues = {cue for cue in _NOT_FLAT if _cue(language, cue).search(plain)}
     if is_about_a_name:
         cues -= {"vague_subject", "supposed"} if _cue(language, "past").search(plain) else set()
+    elif figures and parsed.subject and parsed.said(parsed.subject).lower() in talk.table(language, "pronouns"):
+        # "It has 3 towers" is a fact, whatever "it" is.
+        cues.discard("vague_subject")
     has_a_verb = content > _CLAUSE_TERMS or any(token.tag in FINITE for token in parsed.tokens)
     if not cues and (has_a_verb or _cue(language, "cause").search(plain)):
         # A flat statement about the world, as an encyclopedia would put it.

@@ -139,6 +139,9 @@ def _noun(tokens: list[Token], language: str) -> str:
     nouns = talk.groups(language, "nouns")
     common = [token.word for token in tokens if token.tag is Tag.NOUN]
     named = [token.word for token in tokens if token.tag is Tag.NAME and token.word in nouns]
+    if not any(token.tag is Tag.ARTICLE for token in tokens):
+        # "Brandt Paper" is no paper, though "the Marlow Act" is an act.
+        named = [word for word in named if nouns[word] not in ("work", "product")]
     return next(iter(common + named), "")
 
 

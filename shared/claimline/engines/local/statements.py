@@ -85,7 +85,10 @@ class _Cutter:
     def _plain(self, sentence: Sentence, text: str) -> Statement:
         language = self._language
         claim = wording.without_belief(text, language)
-        read = self._subjects.read(claim)
+        # The capital that tidying adds would say that the rest are missing on purpose.
+        has_no_capitals = sentence.text.islower() and claim[1:].islower()
+        read = self._subjects.read(claim.lower() if has_no_capitals else claim)
+        read = read._replace(text=wording.as_sentence(read.text))
         # A name in place of "it" does not turn a belief or a taste into a fact.
         about_a_name = read.subject is not None and claim == text
         kind = kind_of(read.text if about_a_name else text, language, guessed=sentence.guessed)

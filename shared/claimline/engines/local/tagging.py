@@ -253,11 +253,17 @@ def _find_the_verb(tokens: list[Token], language: str) -> None:
         before, after = tokens[index - 1], tokens[index + 1]
         if token.tag in FINITE or before.tag in FINITE:
             return
-        if token.tag is Tag.NOUN and before.tag in NOMINAL and looks_like_one.fullmatch(token.word):
+        ends_a_subject = before.tag in NOMINAL or before.word in _of_two(language)
+        if token.tag is Tag.NOUN and ends_a_subject and looks_like_one.fullmatch(token.word):
             is_last_chance = not has_verb and after.tag not in {*FINITE, Tag.MARK}
-            if after.tag in _AFTER_A_VERB or is_last_chance:
+            if after.tag in _AFTER_A_VERB or after.word in "$€£" or is_last_chance:
                 token.tag = Tag.VERB
                 return
+
+
+@cache
+def _of_two(language: str) -> frozenset[str]:
+    return frozenset(phrase.split()[-1] for phrase in talk.table(language, "of_two"))
 
 
 @cache
