@@ -4,11 +4,12 @@ Every way of dividing the words is scored on its breaks and on whether each part
 and one main verb. The scores are rough log-odds.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from claimline.engines.local import talk
-from claimline.engines.local.tagging import FINITE, NOMINAL, Tag, Token, tagged
+from claimline.engines.local.tagging import DETERMINERS, FINITE, NOMINAL, Tag, Token, tagged
 
 BINDING = frozenset(
     {
@@ -20,21 +21,42 @@ _LONGEST = 60
 _USUAL_WORDS = 20
 _NEVER = -7.0
 _SCORE = {
-    "break": -0.5, "no verb": -5.0, "no subject": -4.0, "doubtful verb": -1.5, "late verb": -0.2,
-    "second verb": -4.0, "second participle": -1.2, "joined clause": -1.5, "scrap": -1.5,
-    "long": -0.1, "within a name": -2.2, "given name": 0.5, "within nouns": -0.5,
-    "after an adjective": -1.0, "after a role": -1.5, "after that": -3.0, "before a date": 1.0,
-    "and a pronoun": 3.0, "opener": 3.5,
+    "break": 1.0, "no verb": -7.0, "no subject": -4.0, "doubtful verb": -2.5, "late verb": -0.1,
+    "second verb": -3.0, "second participle": -1.2, "joined clause": -1.5, "scrap": -1.5,
+    "long": -0.1, "given name": 1.5, "after a given name": -2.0, "after a role": -1.5,
+    "after an opener": -2.0, "before a date": 1.0, "and a pronoun": 4.0, "opener": 2.0,
+    "no noun yet": -4.0, "a role and a name": 2.0, "a bare noun": -1.0, "a relative": -3.0,
+    "an aside": -0.5, "second subject": -2.0,
 }  # fmt: skip
 _OPENS_A_SUBJECT = frozenset({Tag.PRONOUN, Tag.ARTICLE, Tag.POSSESSIVE, Tag.NAME})
+_MODIFIERS = frozenset({Tag.ADJECTIVE, Tag.NUMBER, Tag.ADVERB})
 # How far after "because" or "and" the verb of its clause may come.
 _REACH = 7
-_ENDS = {Tag.VERB: -2.5, Tag.PAST: -2.0, Tag.GERUND: -1.0, Tag.ADJECTIVE: -0.7, Tag.ADVERB: -0.7}
-_OPENS = {
-    Tag.ARTICLE: 1.2, Tag.PRONOUN: 1.2, Tag.POSSESSIVE: 1.0, Tag.NAME: 1.0, Tag.NOUN: -0.7,
-    Tag.ADJECTIVE: -0.3, Tag.NUMBER: -1.5, Tag.ADVERB: -1.5, Tag.SUBORDINATOR: -1.0,
-    Tag.PREPOSITION: -2.0, Tag.CONJUNCTION: -2.0, Tag.RELATIVE: -3.0, Tag.GERUND: -3.0,
-}  # fmt: skip
+# The log-odds of a break between a word of each row and one of each column, to the nearest half.
+# Counted on English claims and encyclopedia text.
+_COLUMNS = (
+    "article", "possessive", "pronoun", "name", "noun", "plural", "adjective", "number", "adverb",
+    "subordinator", "preposition", "conjunction", "relative", "gerund",
+)  # fmt: skip
+_BETWEEN = {
+    "noun": (-0.5, -0.5, 0, -1, -2.5, -3, -1, -1.5, -1.5, -1, -3.5, -1.5, -2.5, -2),
+    "plural": (-0.5, -0.5, 0.5, 0.5, -1, -0.5, -1, -1, -1.5, -1, -3.5, -2, -2.5, -1.5),
+    "name": (-0.5, -0.5, 0, -2.5, -3, -2.5, -2, -3, -1.5, -1.5, -2.5, -2, -3, -2),
+    "year": (0.5, -0.5, 0, -0.5, -0.5, -0.5, -1, -1, 0, -1, -1, -1, -3.5, -2),
+    "number": (-1, -0.5, 0, -2, -3, -5, -3.5, -5, -1.5, -1.5, -4, -2, -4.5, -1),
+    "pronoun": (-1, -1.5, -0.5, 0.5, -1.5, 0, -3, -2.5, -3.5, -3, -3, -1.5, -4.5, -1),
+    "adjective": (-1, -0.5, 0, -3, -5, -5, -3.5, -3.5, -2, -1.5, -4, -3, -2, -3),
+    "adverb": (-2, -5, -1.5, -1, -2, -2, -3, -3.5, -3, -3.5, -4, -2.5, -2.5, -3),
+    "gerund": (-3.5, -5, -1.5, -2, -3.5, -5, -4.5, -5, -4, -2, -5, -2, -4, -3.5),
+    "past": (-3, -3.5, -2, -1.5, -2.5, -3, -2.5, -3.5, -3.5, -3.5, -5, -2.5, -1.5, -5),
+    "verb": (-3.5, -4.5, -2.5, -2.5, -2.5, -4.5, -4, -3.5, -3, -2.5, -5, -2.5, -5, -4),
+}
+_ODDS = {
+    (row, column): odds
+    for row, line in _BETWEEN.items()
+    for column, odds in zip(_COLUMNS, line, strict=True)
+}
+_YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 
 
 def sentence_starts(words: Sequence[str], hints: Sequence[float], language: str) -> list[int]:
@@ -85,35 +107,43 @@ def _break_score(tokens: list[Token], index: int, language: str) -> float:
     last, first = tokens[index - 1], tokens[index]
     following = tokens[min(index + 1, len(tokens) - 1)]
     if last.tag is Tag.MARK:
-        return 1.0 if last.word in ",;:" else 0.0
+        return 1.0 if last.word in ",;:" else _NEVER
     if not talk.is_known(language):
         return 0.0
     if binds_forward(last.word, language) or last.tag is Tag.GENITIVE:
         return _NEVER
     if first.word in talk.word_list(language, "speech.never_opens"):
         return _NEVER
-    score = _ENDS.get(last.tag, 0.0)
+    odds = _ODDS.get((_class_of(last, language), _class_of(first, language)), _NEVER)
     openers = talk.word_list(language, "speech.openers")
-    if first.word in openers:
-        return score / 2 + _SCORE["opener"] * (following.tag in _OPENS_A_SUBJECT)
-    is_a_role = talk.groups(language, "nouns").get(last.word) in ("person", "work")
+    if first.word in openers and following.tag in _OPENS_A_SUBJECT:
+        return _SCORE["opener"]
+    nouns = talk.groups(language, "nouns")
+    is_a_role = nouns.get(last.word) in ("person", "work")
+    earlier = (t for t in reversed(tokens[max(index - 3, 0) : index]) if t.tag not in _MODIFIERS)
+    is_the_start = (head := next(earlier, None)) is not None and head.tag in DETERMINERS
+    is_introduced = nouns.get(first.word) == "person" and following.tag is Tag.NAME
     cues = {
-        "after that": last.tag is Tag.ARTICLE or last.word in openers,
+        "no noun yet": is_the_start,
+        "a role and a name": is_introduced and last.tag is not Tag.ADJECTIVE,
+        "a bare noun": _class_of(first, language) == Tag.NOUN and not is_introduced,
+        "a relative": first.tag is Tag.RELATIVE
+        or (first.word in talk.word_list(language, "speech.takes_a_clause")),
+        "an aside": first.tag in (Tag.PREPOSITION, Tag.SUBORDINATOR, Tag.CONJUNCTION, Tag.ADVERB),
+        "after an opener": last.word in openers,
         "and a pronoun": first.tag is Tag.CONJUNCTION and following.tag is Tag.PRONOUN,
         "before a date": first.tag is Tag.PREPOSITION and following.tag is Tag.NUMBER,
         "given name": first.word in talk.groups(language, "given_names"),
-        "within a name": last.tag is Tag.NAME and first.tag is Tag.NAME,
-        "within nouns": last.tag in NOMINAL
-        and first.tag is Tag.NOUN
-        and not _is_plural(last, language),
-        "after an adjective": last.tag in (Tag.ADJECTIVE, Tag.NUMBER) and first.tag is Tag.NOUN,
+        "after a given name": last.word in talk.groups(language, "given_names"),
         "after a role": is_a_role and first.tag is Tag.NAME,
     }
-    return score + _OPENS.get(first.tag, -5.0) + sum(_SCORE[cue] for cue in cues if cues[cue])
+    return odds + sum(_SCORE[cue] for cue in cues if cues[cue])
 
 
-def _is_plural(token: Token, language: str) -> bool:
-    return bool(talk.cue(language, "grammar.plural").fullmatch(token.word))
+def _class_of(token: Token, language: str) -> str:
+    if token.tag is Tag.NOUN and talk.cue(language, "grammar.plural").fullmatch(token.word):
+        return "plural"
+    return "year" if _YEAR.fullmatch(token.word) else token.tag
 
 
 def _role(tokens: list[Token], index: int, language: str) -> str:
@@ -154,6 +184,9 @@ def _shapes(tokens: list[Token], roles: list[str], start: int) -> Iterator[tuple
         role, length = roles[index], index + 1 - start
         if role in ("verb", "participle", "reports"):
             if index - opened < _REACH:
+                if opened == start:
+                    # An opening clause has used up its subject, and its object is none.
+                    has_a_subject, is_governed = False, True
                 opened, lack = -_REACH, max(lack, _SCORE["doubtful verb"])
             elif lack:
                 score += 0.0 if has_a_subject else _SCORE["no subject"]
@@ -169,6 +202,9 @@ def _shapes(tokens: list[Token], roles: list[str], start: int) -> Iterator[tuple
             joined = index
         elif role == "noun or verb" and has_a_subject:
             lack = max(lack, _SCORE["doubtful verb"])
+        is_waiting = has_a_subject and lack == _SCORE["no verb"] and index - opened >= _REACH
+        if is_waiting and _opens_a_phrase(tokens[index - 1], tokens[index]):
+            score += _SCORE["second subject"]
         if tokens[index].tag is Tag.PREPOSITION:
             is_governed = True
         elif is_governed and _opens_a_phrase(tokens[index - 1], tokens[index]):

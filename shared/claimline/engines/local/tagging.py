@@ -70,6 +70,8 @@ def tagged(
         inside = [token for token in tokens if start <= token.start < start + len(known_name)]
         for token in inside:
             token.tag = token.tag if token is inside[0] and token.tag is Tag.ARTICLE else Tag.NAME
+    elif whole and is_caseless(sentence) and _lacks_its_article(tokens, language):
+        tokens[0].tag = Tag.NAME
     _read_context(tokens, language)
     if whole:
         _find_the_verb(tokens, language)
@@ -134,6 +136,13 @@ def usual_tag(word: str, language: str) -> Tag:
         if talk.cue(language, f"endings.{tag}").fullmatch(word):
             return Tag(tag)
     return Tag.NAME if lexicon and "-" not in word else Tag.NOUN
+
+
+def _lacks_its_article(tokens: list[Token], language: str) -> bool:
+    """Where every common noun takes an article, an opening noun without one is a name."""
+    if not tokens or not talk.table(language, "grammar").get("nouns_take_articles"):
+        return False
+    return tokens[0].tag is Tag.NOUN and tokens[0].word not in talk.groups(language, "nouns")
 
 
 def _is_a_title(name: str) -> bool:
