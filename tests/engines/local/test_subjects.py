@@ -27,6 +27,7 @@ TALKS = {
         In 1961, it was widened. -> In 1961, the Marlow Bridge was widened.
         Unlike the Orrin Bridge, it is steel. -> Unlike the Orrin Bridge, the Marlow Bridge is steel.
         Construction began in 1901. -> Construction of the Marlow Bridge began in 1901.
+        Ada Quill designed its 4 towers. -> Ada Quill designed the Marlow Bridge's 4 towers.
         Lightning struck it in 1975. -> Lightning struck the Marlow Bridge in 1975.
         Okay, back to the Orrin Bridge.
         It's painted red. -> The Orrin Bridge is painted red.
@@ -95,6 +96,11 @@ TALKS = {
         My Fair Lady opened in 1956. -> =
         When it opened in 1932, the Orrin Bridge had two lanes. -> =
         Ada Quill lost her seat in 1990. -> =
+        Nora Vell began her acting career in 1970. -> =
+        Tom Marot was drafted against his will in his last year at school. -> =
+        Hugh Tarn's mother left him in 1850. -> =
+        The company, Corvane, was founded in 1890. -> =
+        The poem by Ada Quill won a prize in the same year it was printed. -> =
     """,
     "deux ponts": """
         Commençons par le pont d'Orrin.

@@ -169,9 +169,9 @@ def _role(tokens: list[Token], index: int, language: str) -> str:
         return "opens"
     if token.tag is Tag.CONJUNCTION:
         return "joins"
-    if token.tag is Tag.NOUN and last and last.tag in NOMINAL:
-        if talk.cue(language, "grammar.maybe_verb").fullmatch(token.word):
-            return "noun or verb"
+    follows_a_noun = token.tag is Tag.NOUN and last and last.tag in NOMINAL
+    if follows_a_noun and talk.cue(language, "grammar.maybe_verb").fullmatch(token.word):
+        return "noun or verb"
     return "noun" if token.tag in {*NOMINAL, Tag.PRONOUN, Tag.NUMBER} else ""
 
 
@@ -203,12 +203,9 @@ def _shapes(tokens: list[Token], roles: list[str], start: int) -> Iterator[tuple
         elif role == "noun or verb" and has_a_subject:
             lack = max(lack, _SCORE["doubtful verb"])
         is_waiting = has_a_subject and lack == _SCORE["no verb"] and index - opened >= _REACH
-        if is_waiting and _opens_a_phrase(tokens[index - 1], tokens[index]):
-            score += _SCORE["second subject"]
-        if tokens[index].tag is Tag.PREPOSITION:
-            is_governed = True
-        elif is_governed and _opens_a_phrase(tokens[index - 1], tokens[index]):
-            is_governed = False
+        is_new = _opens_a_phrase(tokens[index - 1], tokens[index])
+        score += _SCORE["second subject"] * (is_waiting and is_new)
+        is_governed = tokens[index].tag is Tag.PREPOSITION or (is_governed and not is_new)
         has_a_subject = has_a_subject or (role.startswith("noun") and not is_governed)
         oddness = _SCORE["scrap"] * (length < 4) + _SCORE["long"] * max(length - _USUAL_WORDS, 0)
         yield index + 1, score + lack + oddness

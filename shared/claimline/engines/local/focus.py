@@ -114,7 +114,9 @@ class Focus:
         for age, scene in enumerate(reversed(self._scenes)):
             rivals = [e for e in scene.everyone if e is not title and fits(e)]
             named = [entity for entity in rivals if entity.name and not entity.is_general]
-            alike = [e for e in named if e.kind == title.kind or title.kind is None and e.is_thing]
+            alike = [
+                e for e in named if e.kind == title.kind or (title.kind is None and e.is_thing)
+            ]
             if age == 0 and scene.subject is title:
                 is_twin = title.kind != PERSON and any(e.nouns & title.nouns for e in named)
                 return not (is_twin or (scene.hands_over and rivals))

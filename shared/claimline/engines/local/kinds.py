@@ -119,7 +119,11 @@ def _points(parsed: Parse, plain: str, language: str) -> int:
     cues = {cue for cue in _NOT_FLAT if _cue(language, cue).search(plain)}
     if is_about_a_name:
         cues -= {"vague_subject", "supposed"} if _cue(language, "past").search(plain) else set()
-    elif figures and parsed.subject and parsed.said(parsed.subject).lower() in talk.table(language, "pronouns"):
+    elif (
+        figures
+        and parsed.subject
+        and parsed.said(parsed.subject).lower() in talk.table(language, "pronouns")
+    ):
         # "It has 3 towers" is a fact, whatever "it" is.
         cues.discard("vague_subject")
     has_a_verb = content > _CLAUSE_TERMS or any(token.tag in FINITE for token in parsed.tokens)

@@ -115,16 +115,15 @@ def _end_of_phrase(tokens: list[Token], first: int, language: str) -> int:
         joins = token.word in inside and last.tag is Tag.NAME
         if joins and following and following.tag is Tag.NAME:
             end += 2
-        elif token.tag is Tag.NAME and last.tag is Tag.NUMBER and end == first + 1:
+            continue
+        is_another = (
+            (token.tag is Tag.NAME and last.tag is Tag.NUMBER and end == first + 1)
+            or (token.tag is Tag.NUMBER and last.tag is Tag.NOUN)
+            or (token.tag is Tag.ADJECTIVE and last.tag is Tag.NAME and not _is_noun(following))
+        )
+        if is_another or token.tag not in _IN_A_PHRASE:
             break
-        elif token.tag is Tag.NUMBER and last.tag is Tag.NOUN:
-            break
-        elif token.tag is Tag.ADJECTIVE and last.tag is Tag.NAME and not _is_noun(following):
-            break
-        elif token.tag in _IN_A_PHRASE:
-            end += 1
-        else:
-            break
+        end += 1
     return end
 
 

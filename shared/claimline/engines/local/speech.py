@@ -22,7 +22,7 @@ _MAX_CHARS = 900
 _MAX_UNPUNCTUATED_WORDS = 40
 # What the start of a caption adds to the odds of a new sentence, by how the captions were cut.
 _CUT_TO_WIDTH = 0.3
-_CUT_BY_SENTENCE = 9.0
+_CUT_BY_SENTENCE = 13.0
 
 _LIST_MARKER = re.compile(r"\d{1,2}\.")
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"'”’)\]]*$")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from claimline.engines.local import talk
@@ -36,6 +37,10 @@ class _Reading:
     """Everything mentioned so far in this sentence."""
     contrasted: list[Entity] = field(default_factory=list)
     unknown: bool = False
+
+    @property
+    def has_a_name(self) -> bool:
+        return any(entity.name and not entity.is_general for entity in self.met)
 
 
 class SubjectTracker:
@@ -89,7 +94,7 @@ class SubjectTracker:
         return entity
 
     def _turn(self, scene: Scene, topic: Parse) -> None:
-        """A change of topic: what it names is now the subject, and if it names nothing, nothing is."""
+        """What a change of topic names is now the subject. If it names nothing, nothing is."""
         named = [self._cast.entity(topic, m) for m in topic.mentions if m.is_named]
         for mention in topic.mentions:
             if not mention.is_named and len(named) == 1:
@@ -128,8 +133,7 @@ class SubjectTracker:
                 scene.subject.kind = PERSON
             elif is_open and self._is_a_things(sentence, sentence.subject):
                 scene.subject.is_thing = True
-        is_about_a_name = any(entity.name and not entity.is_general for entity in reading.met)
-        if not is_about_a_name and self._cue("leans_on_context").search(sentence.text):
+        if not reading.has_a_name and self._cue("leans_on_context").search(sentence.text):
             reading.unknown = True
 
     def _only_compared(self, reading: _Reading, entity: Entity) -> bool:
@@ -173,11 +177,16 @@ class SubjectTracker:
         if not is_subject:
             following = sentence.following(mention)
             is_object = following is None or following.tag not in FINITE
-            if is_object and len(reading.met) == 1:
+            is_owned = sentence.subject and sentence.subject.owner and sentence.subject.is_named
+            if is_object and len(reading.met) == 1 and not (is_owned and pronoun.person):
                 # "Quill designed it" is never Quill.
                 return self._put(reading, mention, self._sought(pronoun, reading.met))
             if reading.met or sentence.subject:
                 return self._in_an_opening(reading, mention, pronoun)
+        if reading.met and sentence.tokens[mention.first - 1].tag is Tag.SUBORDINATOR:
+            # "... while she slept" follows a main clause, though its verb was not recognised.
+            reading.unknown |= not reading.has_a_name
+            return None
         outside = self._sought(pronoun, reading.contrasted)
         inside = [e for e in inside if e.kind != PLACE and (e.kind or not e.is_general)]
         if inside and outside not in inside:
@@ -209,7 +218,10 @@ class SubjectTracker:
         )  # fmt: skip
         if pronoun is None or looks_ahead or any(map(pronoun.fits, reading.met)):
             return replace(thing, name=None) if not mention.is_named else thing
-        if not is_subject and any(entity.name and not entity.is_general for entity in reading.met):
+        # "Quill designed its towers" looks further back. Any other noun may be the owner.
+        is_anothers = pronoun.person is False and [e.kind for e in reading.met] == [PERSON]
+        if reading.met and not is_subject and not is_anothers:
+            reading.unknown |= not reading.has_a_name
             return thing
         owner = self._sought(pronoun, reading.contrasted)
         if owner is None or owner.name is None:
@@ -242,6 +254,8 @@ class SubjectTracker:
             reading.unknown |= is_subject
             return Entity(None, is_thing=False) if is_subject else None
         if mention.owner or self._cue("narrowed").match(sentence.after(mention)):
+            return None
+        if is_subject and not is_this and _is_named_before_its_verb(sentence, mention):
             return None
         kind = talk.groups(language, "nouns").get(noun)
         noun = talk.groups(language, "same_nouns").get(noun, noun)
@@ -286,7 +300,7 @@ class SubjectTracker:
         entity: Entity | None,
         pronoun: Pronoun | None = None,
     ) -> Entity:
-        """Puts the name for the words. What stays unknown is remembered, so no later pronoun skips it."""
+        """Puts in the name. What stays unknown is remembered, so no later pronoun skips it."""
         if entity is None or entity.name is None:
             reading.unknown = True
             pronoun = pronoun or Pronoun()
@@ -336,7 +350,7 @@ class SubjectTracker:
     def _is_predicate(self, sentence: Parse, mention: Mention) -> bool:
         """In "X is a dam", the dam is X."""
         subject = sentence.subject
-        if subject is None or mention.opening.tag is Tag.NAME and not mention.noun:
+        if subject is None or (mention.opening.tag is Tag.NAME and not mention.noun):
             return False
         return bool(self._cue("is_raw").fullmatch(sentence.text[subject.span[1] : mention.span[0]]))
 
@@ -348,6 +362,14 @@ class SubjectTracker:
 
     def _cue(self, name: str) -> re.Pattern[str]:
         return talk.cue(self._language, f"subjects.{name}")
+
+
+def _is_named_before_its_verb(sentence: Parse, mention: Mention) -> bool:
+    """ "The poem by Ada Quill" and "the film the quiet year" say which one they mean."""
+    rest = list(takewhile(lambda token: token.tag not in FINITE, sentence.tokens[mention.stop :]))
+    if not rest or rest[0].tag is Tag.MARK:
+        return False
+    return rest[0].tag is Tag.ARTICLE or any(token.tag is Tag.NAME for token in rest)
 
 
 @cache

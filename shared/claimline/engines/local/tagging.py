@@ -46,6 +46,7 @@ _WORD = r"\d+(?:[.,:]\d+)*\w*|(?:[^\W\d_]\.){2,}|\w+(?:[-&]\w+)*|\S"
 _SPEAKER = re.compile(r"\bI\b")
 _REGNAL = re.compile(r"[IVX]{1,5}(?:er)?", re.IGNORECASE)
 _AFTER_A_VERB = frozenset({Tag.ARTICLE, Tag.NUMBER, Tag.POSSESSIVE, Tag.NAME, Tag.ADVERB})
+_CAN_BE_OWNED = frozenset({*NOMINAL, Tag.ADJECTIVE, Tag.NUMBER, Tag.VERB, Tag.GERUND})
 _OPENS_A_TITLE = frozenset({Tag.PRONOUN, Tag.POSSESSIVE, Tag.PREPOSITION, Tag.AUXILIARY})
 
 
@@ -222,32 +223,37 @@ def _read_context(tokens: list[Token], language: str) -> None:
         before = tokens[index - 1] if index else None
         after = tokens[index + 1] if index + 1 < len(tokens) else None
         if token.tag is Tag.POSSESSIVE and token.word in talk.word_list(language, "words.objects"):
-            if after is None or after.tag not in {*NOMINAL, Tag.ADJECTIVE, Tag.NUMBER, Tag.VERB}:
+            if after is None or after.tag not in _CAN_BE_OWNED:
                 token.tag = Tag.PRONOUN
         elif before is None:
             continue
         elif token.tag is Tag.GENITIVE:
-            if before.tag not in {*NOMINAL, Tag.NUMBER, Tag.MARK}:
-                token.tag = Tag.AUXILIARY
-            elif after and after.tag is Tag.ARTICLE:
+            is_owner = before.tag in {*NOMINAL, Tag.NUMBER, Tag.MARK}
+            if not is_owner or (after and after.tag is Tag.ARTICLE):
                 token.tag = Tag.AUXILIARY
         elif before.tag is Tag.NAME and _REGNAL.fullmatch(token.text):
             is_speaker = token.word == "i" and before.text.islower()
             token.tag = token.tag if is_speaker and not _is_regnal(after) else Tag.NAME
-        elif before.tag in DETERMINERS and before.word not in talk.word_list(
-            language, "words.this"
-        ):
-            if token.tag is Tag.VERB:
-                token.tag = Tag.NOUN
-            elif token.tag in (Tag.PAST, Tag.GERUND):
-                token.tag = Tag.ADJECTIVE if after and after.tag in NOMINAL else Tag.NOUN
-        elif before.word in talk.word_list(language, "words.before_a_verb"):
-            is_sure = before.tag is Tag.AUXILIARY or (after and after.tag in DETERMINERS)
-            token.tag = Tag.VERB if token.tag is Tag.NOUN and is_sure else token.tag
-        elif token.tag is Tag.VERB and before.tag in (Tag.PREPOSITION, Tag.ADJECTIVE):
-            token.tag = Tag.NOUN if token.word not in talk.groups(language, "tags") else token.tag
-        elif before.word in talk.word_list(language, "words.subjects") and token.tag is Tag.NOUN:
-            token.tag = Tag.VERB if index == 1 or tokens[index - 2].tag not in FINITE else token.tag
+        else:
+            token.tag = _noun_or_verb(tokens, index, language)
+
+
+def _noun_or_verb(tokens: list[Token], index: int, language: str) -> Tag:
+    """Many words are both, and the word before says which."""
+    before, token = tokens[index - 1], tokens[index]
+    after = tokens[index + 1].tag if index + 1 < len(tokens) else None
+    if before.tag in DETERMINERS and before.word not in talk.word_list(language, "words.this"):
+        if token.tag in (Tag.PAST, Tag.GERUND):
+            return Tag.ADJECTIVE if after in NOMINAL else Tag.NOUN
+        return Tag.NOUN if token.tag is Tag.VERB else token.tag
+    if before.word in talk.word_list(language, "words.before_a_verb"):
+        is_sure = before.tag is Tag.AUXILIARY or after in DETERMINERS
+        return Tag.VERB if token.tag is Tag.NOUN and is_sure else token.tag
+    if token.tag is Tag.VERB and before.tag in (Tag.PREPOSITION, Tag.ADJECTIVE):
+        return token.tag if token.word in talk.groups(language, "tags") else Tag.NOUN
+    if before.word in talk.word_list(language, "words.subjects") and token.tag is Tag.NOUN:
+        return Tag.VERB if index == 1 or tokens[index - 2].tag not in FINITE else token.tag
+    return token.tag
 
 
 def _is_regnal(after: Token | None) -> bool:
