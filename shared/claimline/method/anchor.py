@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from claimline.method.text import negations, words
@@ -36,13 +37,17 @@ class Spoken(NamedTuple):
     """A number or name among them was doubtfully heard."""
     misquoted: bool
     """The quote that was looked for has another figure than these words, or the opposite sense."""
+    speaker: str | None = None
+    turns: tuple["Spoken", ...] = ()
+    """Each speaker's part, where the words are not all one speaker's."""
 
 
-class _Word(NamedTuple):
+class Word(NamedTuple):
     text: str
     start: float
     end: float
     doubtful: bool
+    speaker: str | None
 
 
 class _Match(NamedTuple):
@@ -53,7 +58,7 @@ class _Match(NamedTuple):
 
 class Finder:
     def __init__(self, transcript: Transcript) -> None:
-        self._words = [word for segment in transcript.segments for word in _timed_words(segment)]
+        self._words = [word for segment in transcript.segments for word in timed_words(segment)]
         self._offsets: list[int] = []
         parts, length = [], 0
         for word in self._words:
@@ -62,14 +67,16 @@ class Finder:
             length += len(parts[-1])
         self._letters = "".join(parts)
 
-    def find(self, quote: str, near: float) -> Spoken | None:
-        """Where the quote was said: of several places, the one nearest to `near`."""
+    def find(self, quote: str, near: float, speaker: str | None = None) -> Spoken | None:
+        """Where the quote was said: of several places, the speaker's nearest to `near`."""
         wanted = _letters(quote)
         if not wanted:
             return None
         places = [self._spoken(at, at + len(wanted), quote) for at in self._exactly(wanted)]
         if places:
-            return min(places, key=lambda spoken: (spoken.misquoted, abs(spoken.start - near)))
+            return min(
+                places, key=lambda at: (at.misquoted, at.speaker != speaker, abs(at.start - near))
+            )
         rough = self._roughly(wanted, near)
         return None if rough is None else self._spoken(*rough, quote)
 
@@ -115,13 +122,21 @@ class Finder:
         first, last = (bisect_right(self._offsets, at) - 1 for at in (start, end - 1))
         said = self._words[first : last + 1]
         text = " ".join(word.text for word in said)
-        return Spoken(
-            start=round(said[0].start, 2),
-            end=round(max(word.end for word in said), 2),
-            text=text,
-            unclear=any(word.doubtful and _is_number_or_name(word.text) for word in said),
-            misquoted=_figures_conflict(quote, text) or _opposed(quote, text),
-        )
+        misquoted = _figures_conflict(quote, text) or _opposed(quote, text)
+        runs = [list(run) for _, run in groupby(said, key=lambda word: word.speaker)]
+        turns = tuple(_run(run, misquoted) for run in runs) if len(runs) > 1 else ()
+        return _run(said, misquoted)._replace(turns=turns)
+
+
+def _run(said: list[Word], misquoted: bool) -> Spoken:
+    return Spoken(
+        start=round(said[0].start, 2),
+        end=round(max(word.end for word in said), 2),
+        text=" ".join(word.text for word in said),
+        unclear=any(word.doubtful and _is_number_or_name(word.text) for word in said),
+        misquoted=misquoted,
+        speaker=said[0].speaker,
+    )
 
 
 def _figures_conflict(quote: str, said: str) -> bool:
@@ -142,7 +157,7 @@ def _letters(text: str) -> str:
     return "".join(words(text))
 
 
-def _timed_words(segment: Segment) -> Iterator[_Word]:
+def timed_words(segment: Segment) -> Iterator[Word]:
     """A segment's time is shared out evenly over its characters."""
     doubtful = {_letters(word) for word in segment.doubtful}
     pace = (segment.end - segment.start) / max(1, len(segment.text))
@@ -150,7 +165,7 @@ def _timed_words(segment: Segment) -> Iterator[_Word]:
         start, end = (segment.start + pace * offset for offset in found.span())
         word = found.group()
         unsure = bool(doubtful) and not doubtful.isdisjoint((_letters(word), *words(word)))
-        yield _Word(word, start, end, unsure)
+        yield Word(word, start, end, unsure, segment.speaker)
 
 
 def _is_number_or_name(word: str) -> bool:

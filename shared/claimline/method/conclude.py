@@ -7,6 +7,7 @@ from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.risk import risk
 from claimline.method.score import score
+from claimline.method.speakers import speaker_totals
 from claimline.method.uncertainty import uncertainty
 from claimline.method.votes import with_standing
 
@@ -20,6 +21,7 @@ def conclude(draft: Report) -> Report:
     report = draft.but(
         passages=passages,
         score=score(passages),
+        speakers=speaker_totals(passages),
         unplaced_sources=tuple(with_standing(s).but(counted=False) for s in draft.unplaced_sources),
     )
     return report.but(risk=risk(report), uncertainty=uncertainty(report))
@@ -45,5 +47,6 @@ def _with_result_of(first: Passage | None, repeat: Passage) -> Passage:
         sources=first.sources,
         nearest=first.nearest,
         trail=first.trail,
+        reused_from=first.reused_from,
         withdrawn=first.withdrawn,
     )

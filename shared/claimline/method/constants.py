@@ -41,6 +41,10 @@ MOMENT_AFTER = 10
 MOMENT_MAX_CLAIMS = 5
 CLAIM_CACHE_SECONDS = DAY
 
+# Earlier checks, and claims made in several videos
+MAX_EARLIER_CHECKS = 3
+REUSE_DAYS = 30
+
 # Risk, in percent
 RISK_WEIGHTS = {"harm": 40, "factuality": 30, "persuasion": 20, "context": 10}
 RISK_ROUTINE_MAX = 33

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from claimline.method.correction import Correction
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model, Worded
 from claimline.method.source import Nearest, Source, Stance, Trail
 
@@ -110,6 +111,10 @@ class Passage(Statement, Worded):
     nearest: tuple[Nearest, ...] = ()
     """Best first. A draft keeps them whatever the colour; readers get them only on a grey."""
     trail: Trail = Trail()
+    checked_before: tuple[EarlierCheck, ...] = ()
+    """Best first."""
+    reused_from: str | None = None
+    """The ISO date on which this claim was checked for another video, if that result is reused."""
     withdrawn: bool = False
     """An editor has withdrawn its colour."""
     corrections: tuple[Correction, ...] = ()

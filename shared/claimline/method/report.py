@@ -59,6 +59,17 @@ class Score(Model):
     checkable: int = 0
 
 
+class SpeakerTotals(Model):
+    """Never shown without `coloured` of `checkable`."""
+
+    name: str
+    checkable: int
+    coloured: int
+    green: int
+    orange: int
+    grey: int
+
+
 class Signal(Worded):
     prose = ("note",)
 
@@ -182,5 +193,6 @@ class Report(Worded):
 
     # Derived from the fields above by `method.conclude`; never set by hand.
     score: Score = Score()
+    speakers: tuple[SpeakerTotals, ...] = ()
     risk: Risk = Risk()
     uncertainty: tuple[str, ...] = ()

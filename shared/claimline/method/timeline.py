@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from claimline.method.anchor import Finder
+from claimline.method.anchor import Finder, Spoken
+from claimline.method.claims import shared_words
 from claimline.method.constants import MAX_CLAIM_CHARS, MAX_PROPOSALS, SIGNAL_EXCERPT_CHARS
 from claimline.method.ids import claim_key, passage_id
 from claimline.method.passage import Passage, Statement
@@ -35,7 +36,7 @@ def place(
     passage = Passage(**fields, id="")
     in_video = 0 <= passage.start < duration and passage.start <= passage.end
     in_video = in_video and passage.end <= duration + TIME_TOLERANCE
-    spoken = finder.find(statement.quote, statement.start) if finder else None
+    spoken = _one_turn(statement, finder) if finder else None
     if spoken is None:
         if not in_video or (claim and not watched):
             return None
@@ -49,7 +50,23 @@ def place(
     else:
         span = spoken.start, max(spoken.end, spoken.start + passage.end - passage.start)
     found = passage.but(start=spoken.start, end=span[1], quote=spoken.text)
+    found = found.but(speaker=spoken.speaker or passage.speaker)
     return found.but(unclear=(spoken.unclear or spoken.misquoted) and found.checkable), span
+
+
+def _one_turn(statement: Statement, finder: Finder) -> Spoken | None:
+    """Of a quote that spans speakers, the part that makes the claim, or else the first."""
+    spoken = finder.find(statement.quote, statement.start, statement.speaker)
+    if spoken is None or not spoken.turns:
+        return spoken
+    if not statement.claim:
+        return spoken.turns[0]
+
+    def makes_the_claim(turn: Spoken) -> tuple[bool, bool, int]:
+        shared = shared_words(statement.claim or "", turn.text)
+        return turn.speaker == statement.speaker, not turn.text.endswith("?"), shared
+
+    return max(spoken.turns, key=makes_the_claim)
 
 
 def place_signal(

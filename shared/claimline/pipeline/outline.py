@@ -11,6 +11,7 @@ from claimline.method.passage import Passage
 from claimline.method.report import Chapter, EngineInfo, Observed, Report, Video
 from claimline.method.safeguards import coverage
 from claimline.method.source import Source
+from claimline.method.speakers import named_only_by, with_every_turn
 from claimline.method.text import counted, shorten, without_links
 from claimline.method.timeline import tile
 from claimline.pipeline.content import VideoContent
@@ -47,7 +48,7 @@ def outline(
         )
         if passage.needs_check
         else passage
-        for passage in tile(first_pass.passages, video.id, duration)
+        for passage in tile(_attributed(first_pass.passages, subject, engine), video.id, duration)
     )
     transcript = subject.transcript
     return Report(
@@ -69,6 +70,16 @@ def outline(
         signals=tuple(sorted(dict.fromkeys(first_pass.signals), key=lambda signal: signal.start)),
         notes=tuple(dict.fromkeys((*subject.notes, *_notes(first_pass, duration)))),
     )
+
+
+def _attributed(placed: Sequence[Passage], subject: VideoContent, engine: Engine) -> list[Passage]:
+    """An engine that saw the picture may have read a name there. Any other had only our text."""
+    video, transcript = subject.video, subject.transcript
+    if transcript and not _saw_a_picture(subject, engine):
+        labels = {segment.speaker for segment in transcript.segments}
+        given = [video.title, video.channel, subject.description, transcript.text, *labels]
+        placed = named_only_by(placed, " ".join(filter(None, given)))
+    return with_every_turn(placed, transcript)
 
 
 def _saw_a_picture(subject: VideoContent, engine: Engine) -> bool:

@@ -13,6 +13,7 @@ from claimline.method.own_documents import is_own_document, own_file, own_publis
 from claimline.method.report import Report
 from claimline.method.risk import shown_band
 from claimline.method.source import Nearest, Publisher, Receipt, Ruling, Source
+from claimline.method.speakers import speaker_totals
 from claimline.method.text import normalise, shorten
 from claimline.pipeline.judging import TITLE_CHARS
 from claimline.pipeline.reading import Shelf
@@ -56,6 +57,8 @@ class Auditor:
             # Method 1.0 stored none.
             shown = shown_band(report.risk.band, report.score)
             report = report.but(risk=report.risk.but(shown_band=shown))
+        # The first release stored no totals for speakers.
+        report = report.but(speakers=report.speakers or speaker_totals(report.passages))
         stated, recomputed = (each.model_dump(mode="json") for each in (report, conclude(report)))
         differences = [*_compare(stated, recomputed, ""), *_unspoken_quotes(report)]
         changed: list[str] = []
