@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,21 +15,34 @@ from claimline.errors import BadInput
 from claimline.files import read_text, write_whole
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
 from claimline.method.text import counted
-from claimline.pipeline.check import time_limit
+from claimline.pipeline.check import check_input, time_limit
+from claimline.pipeline.loading import opened
 from claimline.ports.budget import Budget, Meter
 from claimline.tools import evaluation
-from claimline.tools.evaluation import Figures, Line, Proportion, Task
+from claimline.tools.evaluation import Figures, LabelFigures, Line, Proportion, Task
+from claimline.tools.talk_evaluation import (
+    COLOURS,
+    RecordingEngine,
+    TalkFigures,
+    measure_talk,
+    read_labels,
+)
 from claimline.wiring.components import Components
 
 _MAX_FILE_BYTES = 200 * MB
+_TRUTH = {colour: label for label, colour in COLOURS.items()}
 
 
 def evaluate(
     task: Annotated[
-        Task, typer.Argument(metavar="stance|claims|verdicts", help="What to measure.")
+        Literal[Task, "talk"],
+        typer.Argument(metavar="stance|claims|verdicts|talk", help="What to measure."),
     ],
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="One JSON object on each line.", readable=False)
+        Path,
+        typer.Argument(
+            metavar="FILE", help="One JSON object on each line, or the talk.", readable=False
+        ),
     ],
     predictions: Annotated[
         Path | None,
@@ -40,12 +53,46 @@ def evaluate(
     as_json: AsJson = False,
     offline: Offline = False,
     data_dir: DataDir = None,
+    labels: Annotated[
+        Path | None,
+        typer.Option(
+            "--labels", metavar="FILE", help="A talk's labels. Default: claims.jsonl beside it."
+        ),
+    ] = None,
 ) -> None:
-    """Measure an engine on labelled lines."""
-    lines = evaluation.read_lines(task, read_text(file, _MAX_FILE_BYTES), str(file))
+    """Measure an engine on labelled lines, or a whole check on a labelled talk."""
     if predictions is not None:
         _check_destination(predictions, file)
     components = Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
+    figures: Figures | TalkFigures
+    if task == "talk":
+        labels = labels or file.with_name("claims.jsonl")
+        if predictions is not None:
+            _check_destination(predictions, labels)
+        figures = _on_a_talk(file, labels, components)
+        predicted = [_TRUTH.get(claim.colour, "unknown") for claim in figures.claims]
+    else:
+        predicted, figures = _on_lines(task, file, components)
+    if predictions is not None:
+        lines = (f"{json.dumps({'label': each})}\n".encode() for each in predicted)
+        write_whole(predictions, lines)
+    if as_json:
+        print_json(figures)
+    elif isinstance(figures, TalkFigures):
+        _show_talk(figures)
+    else:
+        _show(figures)
+
+
+def _on_a_talk(talk: Path, labels: Path, components: Components) -> TalkFigures:
+    labelled = read_labels(read_text(labels, _MAX_FILE_BYTES), labels)
+    components.use_engine(engine := RecordingEngine(components.engine))
+    with progress() as show, opened(talk, components, show) as source:
+        return measure_talk(check_input(source, None, again=True), labelled, engine)
+
+
+def _on_lines(task: Task, file: Path, components: Components) -> tuple[list[str], Figures]:
+    lines = evaluation.read_lines(task, read_text(file, _MAX_FILE_BYTES), str(file))
     seconds = time_limit(components.engine, VERIFY_PASS_SECONDS)
     meter, done = Meter(components.general.cost_cap_usd), count()
     with progress() as show:
@@ -57,18 +104,12 @@ def evaluate(
             show(f"Predicting {counted(len(lines), 'line')}", next(done), len(lines))
             return predictor(line, Budget(seconds, meter))
 
-        labels, figures = evaluation.evaluate_lines(task, components.engine, lines, predict)
-    if predictions is not None:
-        write_whole(predictions, (f"{json.dumps({'label': each})}\n".encode() for each in labels))
-    if as_json:
-        print_json(figures)
-    else:
-        _show(figures)
+        return evaluation.evaluate_lines(task, components.engine, lines, predict)
 
 
 def _predictor(task: Task, components: Components) -> Callable[[Line, Budget], str | None]:
     if task == "stance":
-        return partial(evaluation.predict_stance, components.engine)
+        return partial(evaluation.predict_stance, components.engine, ranker=components.ranker)
     if task == "claims":
         return partial(evaluation.predict_claim, components.engine)
     if not components.providers:
@@ -92,11 +133,24 @@ def _show(figures: Figures) -> None:
         out.out(f"The engine gave no answer on {unanswered}, counted as taking no side.")
     if not figures.scored:
         return
+    _show_labels(figures.labels)
+    out.out(f"\nAccuracy: {_written(figures.accuracy)}")
+
+
+def _show_talk(figures: TalkFigures) -> None:
+    out.out(f"Engine: {figures.engine} ({figures.model})")
+    out.out(f"The talk speaks {counted(len(figures.claims), 'labelled claim')}.")
+    _show_labels(figures.labels)
+    out.out(f"\nDeciding sentence shown: {_written(figures.shown)}\n")
+    for outcome, claims in figures.outcomes.items():
+        out.out(f"{claims:6}  {outcome.replace('_', ' ').replace(':', ': ')}")
+
+
+def _show_labels(labels: dict[str, LabelFigures]) -> None:
     out.out(f"\n{'':12}{'precision [95% interval]':32}{'recall [95% interval]':32}F1")
-    for label, each in figures.labels.items():
+    for label, each in labels.items():
         f1 = "-" if each.f1 is None else f"{each.f1:.2f}"
         out.out(f"{label:12}{_written(each.precision):32}{_written(each.recall):32}{f1}")
-    out.out(f"\nAccuracy: {_written(figures.accuracy)}")
 
 
 def _written(proportion: Proportion) -> str:

@@ -1,23 +1,34 @@
 """The parts of a document that the judge is shown."""
 
-import math
-from collections import Counter
+from collections.abc import Sequence
 from itertools import groupby
 
-from claimline.evidence.split_text import SplitText, split, stems
+from claimline.evidence.ranking import SentenceRanker, Text
+from claimline.evidence.split_text import SplitText, split
+from claimline.ports.engine import SentenceInContext
 
 MAX_CHARS = 2500
 # A sentence comes with the one that names its subject and the two that may take it back.
 _BEFORE, _AFTER = 1, 2
 
 
+# Enough to follow a run of pronouns back to its name, and to see a verdict that comes late.
+_CONTEXT_BEFORE, _CONTEXT_AFTER = 8, 3
+
+
 def excerpts(text: str, about: str) -> tuple[str, ...]:
-    """Runs of whole sentences that bear most on `about`, in the document's order."""
+    """Runs of whole sentences that share most words with `about`, in the document's order."""
+    ranking = SentenceRanker().rank(about, [Text("", text)])
+    return excerpts_around(text, [each.sentence for each in ranking])
+
+
+def excerpts_around(text: str, ranking: Sequence[int]) -> tuple[str, ...]:
+    """As many of these sentences as fit, best first, put in the document's order."""
     document = split(text)
     count = len(document.spans)
     chosen: set[int] = set()
     room = MAX_CHARS
-    for best in range(count) if len(text) <= MAX_CHARS else _by_relevance(document, about):
+    for best in range(count) if len(text) <= MAX_CHARS else ranking:
         around = set(range(max(0, best - _BEFORE), min(count, best + _AFTER + 1))) - chosen
         if _length(document, around) > room:
             if chosen:
@@ -34,10 +45,10 @@ def _length(document: SplitText, sentences: set[int]) -> int:
     return sum(document.spans[number][1] - document.spans[number][0] for number in sentences)
 
 
-def _by_relevance(document: SplitText, about: str) -> list[int]:
-    """Rare shared words weigh most. With none, as across languages, the opening comes first."""
-    wanted = stems(about)
-    shared = [sentence & wanted for sentence in document.stems]
-    frequency = Counter(stem for sentence in shared for stem in sentence)
-    weight = {stem: math.log(1 + len(shared) / count) for stem, count in frequency.items()}
-    return sorted(range(len(shared)), key=lambda n: -math.fsum(weight[s] for s in shared[n]))
+def in_context(text: str, sentence: int) -> SentenceInContext:
+    spans = split(text).spans
+    start, end = spans[sentence]
+    first = spans[max(sentence - _CONTEXT_BEFORE, 0)][0]
+    last = spans[min(sentence + _CONTEXT_AFTER, len(spans) - 1)][1]
+    before, after = text[max(first, start - MAX_CHARS) : start], text[end:last][:MAX_CHARS]
+    return SentenceInContext(before=before, text=text[start:end], after=after)

@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from claimline.evidence.excerpts import excerpts
+from claimline.evidence.excerpts import excerpts_around, in_context
+from claimline.evidence.ranking import Ranked, SentenceRanker, Text
 from claimline.evidence.receipts import find_quotation, find_receipt
+from claimline.language import detect
 from claimline.method.ids import source_id
 from claimline.method.independence import fingerprint
 from claimline.method.passage import Passage
 from claimline.method.report import Video
-from claimline.method.source import Reason, Rejection, Source, Stance
+from claimline.method.source import Nearest, Reason, Rejection, Source, Stance
 from claimline.method.text import shorten, without_links
+from claimline.pipeline.nearest import nearest
 from claimline.pipeline.reading import Publication
 from claimline.pipeline.retry import retry_rate_limited
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Engine, Finding, JudgeRequest, NumberedDocument
+from claimline.ports.engine import Declined, Engine, Finding, JudgeRequest, NumberedDocument
 
 _NOTE_CHARS = 400
 TITLE_CHARS = 300
+_BEST_SENTENCES = 8
 
 
 class Judged(NamedTuple):
@@ -25,10 +29,13 @@ class Judged(NamedTuple):
     rejected: list[Rejection]
     stray: list[Stance]
     """The judge's stances, when none of its numbers matched a document."""
+    nearest: tuple[Nearest, ...] = ()
+    declined: Declined | None = None
 
 
 def judge(
     engine: Engine,
+    ranker: SentenceRanker,
     passage: Passage,
     video: Video | None,
     publications: Sequence[Publication],
@@ -36,12 +43,17 @@ def judge(
 ) -> Judged:
     claim = passage.claim or ""
     numbered = dict(enumerate(publications, start=1))
+    texts = [Text(shorten(p.document.title, TITLE_CHARS), p.document.text) for p in publications]
     about = " ".join((claim, *passage.queries))
-    exhibits = tuple(_exhibit(number, each, about) for number, each in numbered.items())
-    case = JudgeRequest(
-        claim=claim, exhibits=exhibits, quote=passage.quote, speaker=passage.speaker, video=video
+    request, ranking = _request(claim, about, texts, video.language if video else None, ranker)
+    documents = (
+        each.but(publisher=p.publisher, date=p.document.date, fact_checker=p.fact_checker)
+        for each, p in zip(request.exhibits, publications, strict=True)
     )
-    findings = retry_rate_limited(lambda: engine.judge(case, budget), budget)
+    request = request.but(
+        exhibits=tuple(documents), quote=passage.quote, speaker=passage.speaker, video=video
+    )
+    findings = retry_rate_limited(lambda: engine.judge(request, budget), budget)
     sources, rejected = [], []
     for number, publication in numbered.items():
         source = _source(publication, [f for f in findings if f.number == number])
@@ -54,29 +66,50 @@ def judge(
             rejected.append(Rejection(url=document.url, title=title, reason=source))
     stances = [(f.number, f.stance) for f in findings if f.stance and not f.excluded]
     matched = any(number in numbered for number, _ in stances)
-    return Judged(sources, rejected, [] if matched else list(dict(stances).values()))
+    stray = [] if matched else list(dict(stances).values())
+    near = nearest(claim, publications, [each.title for each in texts], ranking, findings)
+    declined = next((finding.declined for finding in findings if finding.declined), None)
+    return Judged(sources, rejected, stray, () if declined == "unknown_subject" else near, declined)
 
 
-def stance_of(engine: Engine, claim: str, text: str, budget: Budget) -> Stance | None:
+def stance_of(
+    engine: Engine, claim: str, text: str, budget: Budget, ranker: SentenceRanker | None = None
+) -> Stance | None:
     """What a check would make of one text: the same excerpts, judge and receipt."""
-    exhibit = NumberedDocument(number=1, publisher="", title="", excerpts=excerpts(text, claim))
-    findings = engine.judge(JudgeRequest(claim=claim, exhibits=(exhibit,), quote=claim), budget)
+    request, _ = _request(claim, claim, [Text("", text)], None, ranker or SentenceRanker())
+    findings = engine.judge(request, budget)
     finding = _the_finding([finding for finding in findings if finding.number == 1])
     if isinstance(finding, Finding) and find_quotation(text, finding.quote):
         return finding.stance
     return None
 
 
-def _exhibit(number: int, publication: Publication, about: str) -> NumberedDocument:
-    document = publication.document
-    return NumberedDocument(
-        number=number,
-        publisher=publication.publisher,
-        title=shorten(document.title, TITLE_CHARS),
-        date=document.date,
-        fact_checker=publication.fact_checker,
-        excerpts=excerpts(document.text, about),
+def _request(
+    claim: str, about: str, texts: Sequence[Text], spoken: str | None, ranker: SentenceRanker
+) -> tuple[JudgeRequest, list[Ranked]]:
+    language = spoken and spoken.partition("-")[0].lower()
+    languages: list[str | None] = [None for _ in texts]
+    # Telling the language loads a detector, which ranking by words alone has no use for.
+    if ranker.by_meaning:
+        languages = [detect(each.text, language) for each in texts]
+        language = detect(claim, language) or next(filter(None, languages), None)
+    ranking = ranker.rank(about, texts, english={language, *languages} <= {"en", None})
+    # Each document's best sentence has a turn, since a second source counts.
+    firsts = {each.document: each for each in reversed(ranking)}.values()
+    best = dict.fromkeys((*ranking[:_BEST_SENTENCES], *firsts))
+    documents = tuple(
+        NumberedDocument(
+            number=index + 1,
+            publisher="",
+            title=title,
+            excerpts=excerpts_around(text, [r.sentence for r in ranking if r.document == index]),
+            best=tuple(in_context(text, r.sentence) for r in best if r.document == index),
+            language=languages[index],
+        )
+        for index, (title, text) in enumerate(texts)
     )
+    request = JudgeRequest(claim=claim, exhibits=documents, quote=claim, language=language)
+    return request, [each for each in ranking if each in best]
 
 
 def _the_finding(findings: Sequence[Finding]) -> Finding | Reason:

@@ -6,13 +6,16 @@ from datetime import date
 from typing import NamedTuple
 
 from claimline.errors import BadReply, OutOfTime, Unavailable
+from claimline.evidence.ranking import SentenceRanker
 from claimline.evidence.receipts import text_key
-from claimline.method.constants import MAX_COUNTING_TIER, RECENT_EVENT_DAYS
+from claimline.language import detect
+from claimline.method.constants import MAX_COUNTING_TIER, MAX_NEAREST, RECENT_EVENT_DAYS
+from claimline.method.ids import sha256
 from claimline.method.passage import Check, Passage
 from claimline.method.refusals import REFUSALS
 from claimline.method.report import Video
 from claimline.method.selection import select
-from claimline.method.source import Rejection, Source, Stance, Trail
+from claimline.method.source import Receipt, Rejection, Source, Stance, Trail
 from claimline.method.text import shorten
 from claimline.pipeline.judging import Judged, judge
 from claimline.pipeline.leads import Lead, find_leads, proposal_titled, search_was_down
@@ -23,7 +26,7 @@ from claimline.ports.engine import Engine
 from claimline.ports.evidence import Candidate, NotASource, Reader, SearchProvider
 from claimline.ports.storage import Blobs
 
-MAX_EXHIBITS = 6
+MAX_DOCUMENTS = 6
 _MAX_PAGES_TRIED = 10
 _READ_SECONDS = 20
 _MAX_UNREAD_IN_TRAIL = 30
@@ -36,7 +39,7 @@ class Research(NamedTuple):
 
 
 @dataclass
-class _Pile:
+class _Pages:
     publications: list[Publication] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list)
     unreadable: int = 0
@@ -50,6 +53,7 @@ class Verifier:
     providers: Sequence[SearchProvider]
     reading: Reading
     blobs: Blobs
+    ranker: SentenceRanker = field(default_factory=SentenceRanker)
 
     def reading_with(self, reader: Reader) -> "Verifier":
         """For one analysis, whose reader remembers the pages that it has fetched."""
@@ -65,15 +69,15 @@ class Verifier:
         return self.research(passage, video, budget).passage
 
     def research(self, passage: Passage, video: Video | None, budget: Budget) -> Research:
-        language = video.language if video else None
+        language = video.language if video else detect(passage.claim or "")
         found = find_leads(passage, language, self.providers, self.reading.policy, budget)
-        pile = self._read(found.leads, passage, video, budget)
-        unread = (pile.rejected + found.rejected)[:_MAX_UNREAD_IN_TRAIL]
+        pages = self._read(found.leads, passage, video, budget)
+        unread = (pages.rejected + found.rejected)[:_MAX_UNREAD_IN_TRAIL]
         passage = passage.but(trail=Trail(searches=tuple(found.searches), rejected=tuple(unread)))
         judged = Judged([], [], [])
         try:
-            if pile.publications:
-                judged = judge(self.engine, passage, video, pile.publications, budget)
+            if pages.publications:
+                judged = judge(self.engine, self.ranker, passage, video, pages.publications, budget)
         except OutOfTime:
             return Research(passage.but(check="out_of_time"))
         except (Unavailable, BadReply) as error:
@@ -81,7 +85,7 @@ class Verifier:
         if judged.stray:
             unjudged = _unjudged(passage, "None of its numbers matched a document.")
             return Research(unjudged, judged.stray)
-        return Research(self._settle(passage, judged, pile, budget))
+        return Research(self._settle(passage, judged, pages, budget))
 
     def examine(self, url: str, passage: Passage, video: Video, budget: Budget) -> Source:
         """Read and judge one address that a person suggests. Its stance is the judge's.
@@ -91,16 +95,16 @@ class Verifier:
         lead = Lead(Candidate(url=url), origin="community")
         step = budget.within(_READ_SECONDS)
         publication = self.reading.publication(lead, video, passage.speaker, step)
-        judged = judge(self.engine, passage, video, [publication], budget)
+        judged = judge(self.engine, self.ranker, passage, video, [publication], budget)
         if not judged.sources:
             reason = judged.rejected[0].reason
             raise NotASource(reason, REFUSALS[reason])
-        self._keep_texts(judged.sources, [publication])
+        self._keep_texts([judged.sources[0].receipt], [publication])
         return judged.sources[0]
 
     def _read(
         self, leads: Sequence[Lead], passage: Passage, video: Video | None, budget: Budget
-    ) -> _Pile:
+    ) -> _Pages:
         step = budget.within(min(_READ_SECONDS, budget.remaining / 2))
 
         def attempt(lead: Lead) -> Publication | NotASource | Unavailable | OutOfTime:
@@ -109,16 +113,16 @@ class Verifier:
             except (NotASource, Unavailable, OutOfTime) as error:
                 return error
 
-        pile, tried = _Pile(), 0
+        pages, tried = _Pages(), 0
         # Pages that fail make room for the next leads.
-        while wave := leads[:_MAX_PAGES_TRIED][tried:][: MAX_EXHIBITS - len(pile.publications)]:
-            tried += len(wave)
-            for lead, outcome in zip(wave, side_by_side(attempt, wave), strict=True):
-                _add(pile, lead, outcome)
-        pile.rejected += [lead.rejected(Rejection(reason="not_read")) for lead in leads[tried:]]
-        return pile
+        while batch := leads[:_MAX_PAGES_TRIED][tried:][: MAX_DOCUMENTS - len(pages.publications)]:
+            tried += len(batch)
+            for lead, outcome in zip(batch, side_by_side(attempt, batch), strict=True):
+                _add(pages, lead, outcome)
+        pages.rejected += [lead.rejected(Rejection(reason="not_read")) for lead in leads[tried:]]
+        return pages
 
-    def _settle(self, passage: Passage, judged: Judged, pile: _Pile, budget: Budget) -> Passage:
+    def _settle(self, passage: Passage, judged: Judged, pages: _Pages, budget: Budget) -> Passage:
         proposals = {source.id: proposal_titled(source.title, passage) for source in judged.sources}
         kept, left_out = select(
             judged.sources,
@@ -127,43 +131,51 @@ class Verifier:
             },
             proposed={id for id, proposal in proposals.items() if proposal},
         )
-        self._keep_texts(kept, pile.publications)
         counts = any(source.tier <= MAX_COUNTING_TIER for source in kept)
-        check = "done" if counts else _outcome_without_a_source(passage, pile, budget)
+        # What a source says is shown with it, and so is not shown again as a nearest sentence.
+        quoted = [source.receipt.quote for source in kept if source.receipt]
+        near = [each for each in judged.nearest if not any(each.quote in q for q in quoted)]
+        passage = passage.but(nearest=() if counts else tuple(near[:MAX_NEAREST]))
+        if judged.declined:
+            passage = passage.but(**{judged.declined: True})
+        self._keep_texts([*(s.receipt for s in kept), *passage.nearest], pages.publications)
+        check = "done" if counts else _outcome_without_a_source(passage, pages, budget)
         passage = _noting(passage, left_out + judged.rejected).but(check=check)
         if passage.needs_check:
             proposed = (source for source in passage.sources if source.state == "proposed")
             return passage.but(sources=(*kept, *proposed))
-        return _noting(passage, _missing_proposals(passage, pile)).but(
+        return _noting(passage, _missing_proposals(passage, pages)).but(
             sources=tuple(kept),
             too_recent=_is_recent(passage.event_date, self.reading.clock().date()),
         )
 
-    def _keep_texts(self, sources: Sequence[Source], publications: Sequence[Publication]) -> None:
-        texts = {publication.work: publication.document.text for publication in publications}
-        for source in sources:
-            if source.receipt and not self.blobs.exists(key := text_key(source.receipt.sha256)):
-                self.blobs.write(key, [texts[source.work].encode(errors="replace")])
+    def _keep_texts(
+        self, receipts: Sequence[Receipt | None], publications: Sequence[Publication]
+    ) -> None:
+        wanted = {receipt.sha256 for receipt in receipts if receipt}
+        for text in (publication.document.text for publication in publications if wanted):
+            if (name := sha256(text)) in wanted and not self.blobs.exists(text_key(name)):
+                self.blobs.write(text_key(name), [text.encode(errors="replace")])
 
 
 def _add(
-    pile: _Pile, lead: Lead, outcome: Publication | NotASource | Unavailable | OutOfTime
+    pages: _Pages, lead: Lead, outcome: Publication | NotASource | Unavailable | OutOfTime
 ) -> None:
     if isinstance(outcome, Publication):
-        twin = next((each for each in pile.publications if _same_work(each, outcome)), None)
+        twin = next((each for each in pages.publications if _same_work(each, outcome)), None)
         if twin is None:
-            pile.publications.append(outcome)
+            pages.publications.append(outcome)
         elif twin.guessed and not outcome.guessed:
-            pile.publications[pile.publications.index(twin)] = outcome
+            pages.publications[pages.publications.index(twin)] = outcome
         else:
-            pile.rejected.append(lead.rejected(Rejection(reason="duplicate")))
+            pages.rejected.append(lead.rejected(Rejection(reason="duplicate")))
         return
     reason = outcome.reason if isinstance(outcome, NotASource) else "unreadable"
     if reason == "unreadable" and not lead.guessed:
-        pile.unreadable += 1
-        pile.may_open_later |= not isinstance(outcome, NotASource)
+        pages.unreadable += 1
+        pages.may_open_later |= not isinstance(outcome, NotASource)
     detail = "An address that the model suggested." if lead.guessed else str(outcome)
-    pile.rejected.append(lead.rejected(Rejection(reason=reason, detail=detail)))
+    pages.rejected.append(lead.rejected(Rejection(reason=reason, detail=detail)))
 
 
 def _same_work(one: Publication, other: Publication) -> bool:
@@ -172,15 +184,15 @@ def _same_work(one: Publication, other: Publication) -> bool:
     return one.work == other.work or (same_text and (one.guessed or other.guessed))
 
 
-def _outcome_without_a_source(passage: Passage, pile: _Pile, budget: Budget) -> Check:
+def _outcome_without_a_source(passage: Passage, pages: _Pages, budget: Budget) -> Check:
     """A failure is never reported as "nothing found"."""
     if budget.remaining <= 0:
         return "out_of_time"
     if search_was_down(passage.trail.for_the_claim):
         return "search_unavailable"
-    if pile.unreadable == 0 or pile.unreadable < len(pile.publications):
+    if pages.unreadable == 0 or pages.unreadable < len(pages.publications):
         return "done"
-    return "search_unavailable" if pile.may_open_later else "unreadable"
+    return "search_unavailable" if pages.may_open_later else "unreadable"
 
 
 def _unjudged(passage: Passage, why: str) -> Passage:
@@ -192,8 +204,8 @@ def _noting(passage: Passage, rejections: Sequence[Rejection]) -> Passage:
     return passage.but(trail=passage.trail.but(rejected=(*rejections, *passage.trail.rejected)))
 
 
-def _missing_proposals(passage: Passage, pile: _Pile) -> list[Rejection]:
-    read = [proposal_titled(each.document.title, passage) for each in pile.publications]
+def _missing_proposals(passage: Passage, pages: _Pages) -> list[Rejection]:
+    read = [proposal_titled(each.document.title, passage) for each in pages.publications]
     detail = "The model proposed this title, but no such publication could be found and read."
     return [
         Rejection(title=shorten(proposal.title, 200), reason="not_found", detail=detail)

@@ -49,6 +49,14 @@ class WindowResult(Model):
     notes: tuple[str, ...] = ()
 
 
+class SentenceInContext(Model):
+    """The three parts, joined, are a stretch of the document."""
+
+    before: str = ""
+    text: str
+    after: str = ""
+
+
 class NumberedDocument(Model):
     """One numbered document, as the judge sees it."""
 
@@ -59,6 +67,9 @@ class NumberedDocument(Model):
     fact_checker: bool = False
     excerpts: tuple[str, ...]
     """Runs of the document's own sentences, in its order. A line break divides blocks."""
+    best: tuple[SentenceInContext, ...] | None = None
+    """Its sentences that bear most on the claim, for a judge that reads one at a time."""
+    language: str | None = None
 
 
 class JudgeRequest(Model):
@@ -67,6 +78,29 @@ class JudgeRequest(Model):
     quote: str = ""
     speaker: str | None = None
     video: Video | None = None
+    language: str | None = None
+    """The claim's."""
+
+
+Veto = Literal[
+    "another_subject",
+    "another_occasion",
+    "figures",
+    "hearsay",
+    "instruction",
+    "taken_back",
+    "swapped_roles",
+]
+"""Why code set aside a sentence, whatever a model made of it."""
+Outcome = Stance | Veto | Literal["unsure", "not_read"]
+Declined = Literal["unknown_subject", "unmeasured_language"]
+
+
+class Considered(Model):
+    """What became of one sentence."""
+
+    sentence: str
+    outcome: Outcome
 
 
 class Finding(Model):
@@ -78,6 +112,10 @@ class Finding(Model):
     """What the document establishes."""
     live_debate: bool = False
     excluded: Literal["echo_of_speaker", "reaction_to_video", "personal_testimony"] | None = None
+    considered: tuple[Considered, ...] = ()
+    """From a judge that reads one sentence at a time."""
+    declined: Declined | None = None
+    """Why the claim itself could not be judged."""
 
 
 class Engine(Protocol):
@@ -119,6 +157,11 @@ class Embedder(Protocol):
 
     def embed(self, texts: list[str]) -> list[bytes]:
         """One unit-length vector per text, as little-endian float32."""
+
+
+class Reranker(Protocol):
+    def relevance(self, claim: str, sentence: str) -> float:
+        """Log-odds that the sentence bears on the claim, for it or against it."""
 
 
 # Released names.

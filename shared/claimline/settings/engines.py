@@ -12,6 +12,11 @@ class Engines(Settings):
         None,
         description="`gemini`, `openai` or `local`. Default: Gemini if it has a key, else local.",
     )
+    rank_by_meaning: bool = Field(
+        True,
+        description="With the `local` extra, use its small models to choose the sentences that "
+        "Gemini or an OpenAI-compatible engine reads. The local engine always does.",
+    )
     engine_retries: int = Field(
         2, ge=0, le=5, description="Short retries of a model call after an error that may pass."
     )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from claimline.errors import BadInput, BadReply, NotConfigured, OutOfTime
+from claimline.evidence.ranking import SentenceRanker
 from claimline.method.model import Model
 from claimline.method.report import Video
 from claimline.method.transcript import Segment, Transcript
@@ -118,9 +119,11 @@ def _line(form: _Format, raw: str) -> Line:
     return Line(texts, label or None)
 
 
-def predict_stance(engine: Engine, line: Line, budget: Budget) -> str:
+def predict_stance(
+    engine: Engine, line: Line, budget: Budget, ranker: SentenceRanker | None = None
+) -> str:
     claim, evidence = line.texts
-    stance = stance_of(engine, claim, evidence, budget)
+    stance = stance_of(engine, claim, evidence, budget, ranker)
     return "partial" if stance == "qualifies" else stance or "neutral"
 
 
@@ -168,7 +171,7 @@ def evaluate_lines(
         scored=len(pairs),
         unanswered=answers.count(None),
         accuracy=Proportion.of(sum(truth == label for truth, label in pairs), len(pairs)),
-        labels={label: _figures_for(label, pairs) for label in form.labels},
+        labels={label: figures_for(label, pairs) for label in form.labels},
     )
 
 
@@ -182,7 +185,7 @@ def _answer(predict: Callable[[Line], str | None], line: Line) -> str | None:
         return None
 
 
-def _figures_for(label: str, pairs: Iterable[tuple[str | None, str]]) -> LabelFigures:
+def figures_for(label: str, pairs: Iterable[tuple[str | None, str]]) -> LabelFigures:
     counts = Counter((truth == label, predicted == label) for truth, predicted in pairs)
     right = counts[True, True]
     called, actual = right + counts[False, True], right + counts[True, False]

@@ -21,6 +21,7 @@ from claimline.wiring.once import BuiltOnce
 if TYPE_CHECKING:
     from claimline.evidence.library import Library
     from claimline.evidence.publishers import Publishers
+    from claimline.evidence.ranking import SentenceRanker
     from claimline.pipeline.loading import Progress
     from claimline.pipeline.second_pass import Verifier
 
@@ -54,6 +55,14 @@ class Components:
     @BuiltOnce
     def engine(self) -> Engine:
         return engines.engine(self.general, self.engine_name)
+
+    def use_engine(self, engine: Engine) -> None:
+        """In place of the configured one, before anything has been checked."""
+        vars(self)["engine"] = engine
+
+    @BuiltOnce
+    def ranker(self) -> "SentenceRanker":
+        return engines.ranker(self.general, self.engine)
 
     @BuiltOnce
     def policy(self) -> "Publishers":
@@ -91,7 +100,7 @@ class Components:
         if not self.general.offline:
             records = web.records(self.general, self.backends.limiter)
         reading = Reading(self.policy, self.clock, self.reader, shelf, records)
-        return Verifier(self.engine, self.providers, reading, self.backends.blobs)
+        return Verifier(self.engine, self.providers, reading, self.backends.blobs, self.ranker)
 
     @property
     def blobs(self) -> Blobs:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import HttpUrl, SecretStr
 
 from claimline.errors import BadInput, NotConfigured
+from claimline.evidence.ranking import MeaningModels, SentenceRanker
 from claimline.ports.engine import Embedder, Engine
 from claimline.ports.evidence import RateLimiter, SearchProvider
 from claimline.settings.base import General
@@ -45,6 +46,20 @@ def multilingual_embedder(general: General) -> Embedder | None:
     from claimline.engines.local.embedder import MultilingualEmbedder
 
     return _shared(MultilingualEmbedder, general.model_dir)
+
+
+def ranker(general: General, engine: Engine) -> SentenceRanker:
+    """By words alone without the `local` extra, or if the operator prefers it for a large judge."""
+    english, multilingual = embedder(general), multilingual_embedder(general)
+    wanted = engine.info.small_judge or Engines.load().rank_by_meaning
+    if not (english and multilingual and wanted):
+        return SentenceRanker()
+    from claimline.engines.local.reranker import reranker
+
+    return SentenceRanker(
+        MeaningModels(english, reranker(general.model_dir, "english")),
+        MeaningModels(multilingual, reranker(general.model_dir, "multilingual")),
+    )
 
 
 @cache

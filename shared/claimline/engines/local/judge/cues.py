@@ -1,0 +1,29 @@
+"""What the judge knows of one language: the patterns and lists of its `judge.toml`."""
+
+import re
+from functools import cache
+
+from claimline.engines.local.language_data import language_data, languages_with
+from claimline.engines.local.terms import terms
+
+
+def is_measured(language: str) -> bool:
+    """Only such a language has calibrated scores, and so only it gets colours."""
+    return language in languages_with("judge")
+
+
+@cache
+def cue(language: str, name: str) -> re.Pattern[str]:
+    """In any case. Line breaks are only layout, and one that is missing matches nothing."""
+    source = language_data(language, "judge").get("cues", {}).get(name, "(?!)")
+    return re.compile(re.sub(r"\n *", "", source), re.IGNORECASE)
+
+
+@cache
+def listed(language: str, name: str) -> frozenset[str]:
+    return frozenset(language_data(language, "judge").get("words", {}).get(name, "").split())
+
+
+@cache
+def listed_terms(language: str, name: str) -> frozenset[str]:
+    return frozenset(terms(" ".join(listed(language, name)), language))

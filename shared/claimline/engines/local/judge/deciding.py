@@ -1,0 +1,1 @@
+Reading=read=refutations=None

@@ -1,0 +1,30 @@
+"""Who does what to whom. The model often reads "B causes A" as "A causes B"."""
+
+from claimline.engines.local.judge.cues import cue, listed_terms
+from claimline.engines.local.terms import terms
+
+# Stands for every way of saying "causes".
+_CAUSE = "xcausex"
+
+
+def are_swapped(claim: str, text: str, language: str) -> bool:
+    """Whether the claim's two parties change sides around "cause" or a denied verb."""
+    ours, our_passives = _order(claim, language)
+    theirs, their_passives = _order(text, language)
+    denied = " ".join(cue(language, "denied_verb").findall(f"{claim} {text}"))
+    verbs = set(terms(f"{_CAUSE} {denied}", language)) - listed_terms(language, "mutual")
+    shared = [term for term in ours if term in theirs]
+    for first, verb, second in zip(shared, shared[1:], shared[2:], strict=False):
+        places = [theirs.index(term) for term in (first, verb, second)]
+        turned = (verb in our_passives) != (verb in their_passives)
+        if verb in verbs and places == sorted(places, reverse=not turned):
+            return True
+    return False
+
+
+def _order(text: str, language: str) -> tuple[list[str], set[str]]:
+    """The terms in order, and those that are passive verbs."""
+    text, caused = cue(language, "caused_by").subn(f"{_CAUSE} ", text)
+    text = cue(language, "causes").sub(_CAUSE, text)
+    passives = [*cue(language, "passive").findall(text), _CAUSE if caused else ""]
+    return terms(text, language), set(terms(" ".join(passives), language))

@@ -1,0 +1,101 @@
+"""Where code overrules the model. Each veto answers a fault that the model is known to have."""
+
+from claimline.engines.local.judge import voice
+from claimline.engines.local.judge.cues import cue, listed_terms
+from claimline.engines.local.judge.roles import are_swapped
+from claimline.engines.local.judge.sentences import Sentence, SourceSentence
+from claimline.engines.local.judge.subject import Relation
+from claimline.engines.local.quantities import YEAR, Quantity
+from claimline.engines.local.terms import terms
+from claimline.ports.engine import Veto
+
+_YEARS_CURRENT = 2
+_CHANGING = ("count", "percent", "$", "€", "£")
+
+
+def against_any_stance(claim: Sentence, source: SourceSentence, relation: Relation) -> Veto | None:
+    if veto := voice.why_not_asserted(source, claim):
+        return veto
+    if relation == "other":
+        return "another_subject"
+    if claim.language == source.language and are_swapped(claim.text, source.text, claim.language):
+        return "swapped_roles"
+    return None
+
+
+def against_support(claim: Sentence, source: SourceSentence, relation: Relation) -> Veto | None:
+    if relation == "other_holder":
+        return "another_subject"
+    # The model does no arithmetic, and takes "about right" for right.
+    return "figures" if unmet(claim, source) else None
+
+
+def against_contradiction(
+    claim: Sentence, source: SourceSentence, relation: Relation, year_spoken: int | None
+) -> Veto | None:
+    """The model learned that two different scenes contradict each other. Two facts need not."""
+    if _is_of_a_neighbour(claim, source, relation):
+        return "another_subject"
+    if _is_of_another_occasion(claim, source) or _is_stale(claim, source, year_spoken):
+        return "another_occasion"
+    missing = unmet(claim, source)
+    compared = [f for f in missing if any(map(f.comparable, source.figures))]
+    # Two roundings of one figure, or a height against a length.
+    if compared and not clashing(claim, source):
+        return "figures"
+    return None
+
+
+def unmet(claim: Sentence, source: Sentence) -> list[Quantity]:
+    """The claim's figures that the sentence does not bear out."""
+    return [f for f in claim.figures if not any(map(f.borne_out_by, source.figures))]
+
+
+def clashing(claim: Sentence, source: Sentence) -> list[Quantity]:
+    return [f for f in unmet(claim, source) if any(map(f.clashes_with, source.figures))]
+
+
+def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relation) -> bool:
+    if cue(claim.language, "leaves_open_which").search(claim.text):
+        return True
+    if relation in ("same", "other_holder"):
+        return False
+    # "The tower beside the dam is 40 m tall" says nothing of the dam's height.
+    if any(not figure.is_date for figure in clashing(claim, source)):
+        return bool(source.subject) or not set(source.subject_terms) <= set(claim.terms)
+    if claim.names or claim.language != source.language:
+        return False
+    return not set(claim.subject_terms) <= {*source.terms, *terms(source.topic, source.language)}
+
+
+def _is_of_another_occasion(claim: Sentence, source: SourceSentence) -> bool:
+    """A river floods in many years, and a firm recalls cars more than once; a dam opens once."""
+    if _happens_once(claim) and not cue(source.language, "another_version").search(source.text):
+        return False
+    clash = clashing(claim, source)
+    dated = [figure for figure in claim.figures if figure.is_date]
+    if any(figure.is_date for figure in clash):
+        return True
+    if dated:
+        return bool(clash) and any(figure in unmet(claim, source) for figure in dated)
+    if not clash:
+        return False
+    is_an_event = cue(claim.language, "event").search(claim.text)
+    return bool(is_an_event) or any(figure.measure == YEAR for figure in source.figures)
+
+
+def _happens_once(sentence: Sentence) -> bool:
+    return not listed_terms(sentence.language, "happens_once").isdisjoint(sentence.terms)
+
+
+def _is_stale(claim: Sentence, source: SourceSentence, year_spoken: int | None) -> bool:
+    """A count, share or price, from a page written years before or after the claim was made."""
+    written = year_of(source.document.date)
+    if written is None or year_spoken is None or any(f.is_date for f in claim.figures):
+        return False
+    changes = any(figure.measure in _CHANGING for figure in clashing(claim, source))
+    return changes and abs(written - year_spoken) > _YEARS_CURRENT
+
+
+def year_of(iso_date: str | None) -> int | None:
+    return int(iso_date[:4]) if iso_date and iso_date[:4].isdecimal() else None

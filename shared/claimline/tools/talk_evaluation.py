@@ -1,0 +1,197 @@
+"""Measuring a whole check on a talk whose claims have labels, and where each claim was lost."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError, field_validator
+
+from claimline.errors import BadInput
+from claimline.method.model import Model
+from claimline.method.passage import Colour, Passage, Statement
+from claimline.method.report import EngineInfo, Report
+from claimline.method.text import words
+from claimline.ports.budget import Budget
+from claimline.ports.engine import Engine, Finding, JudgeRequest, Window, WindowResult
+from claimline.tools.evaluation import LabelFigures, Proportion, figures_for
+
+COLOURS: dict[str, Colour] = {"true": "green", "false": "orange"}
+
+
+class LabelledClaim(Model):
+    claim: str
+    label: Literal["true", "false"]
+    page: str | None = None
+    """The title of the page that decides it."""
+    evidence: tuple[str, ...] = ()
+    """The sentences that decide it."""
+
+    @field_validator("label", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, label: object) -> str:
+        return str(label).strip().lower()
+
+
+class ClaimResult(Model):
+    claim: str
+    label: str
+    colour: Colour
+    shown: bool
+    """A deciding sentence is in a receipt, or among the nearest."""
+    outcome: str
+    """`right`, `wrong_colour`, or where it was lost: `not_picked`, `vetoed:figures`, ..."""
+
+
+class TalkFigures(Model):
+    task: Literal["talk"] = "talk"
+    engine: str
+    model: str
+    labels: dict[str, LabelFigures]
+    shown: Proportion
+    outcomes: dict[str, int]
+    claims: tuple[ClaimResult, ...]
+
+
+class RecordingEngine:
+    """Another engine, with a record of what its judge was shown and answered."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.judged: dict[str, tuple[JudgeRequest, tuple[Finding, ...]]] = {}
+
+    def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
+        findings = self._engine.judge(case, budget)
+        self.judged[case.claim] = case, findings
+        return findings
+
+    @property
+    def info(self) -> EngineInfo:
+        return self._engine.info
+
+    @property
+    def window_seconds(self) -> float:
+        return self._engine.window_seconds
+
+    def cut(self, window: Window, budget: Budget) -> WindowResult:
+        return self._engine.cut(window, budget)
+
+    def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
+        return self._engine.claims_at(window, budget)
+
+    def require_language(self, claim: str) -> None:
+        self._engine.require_language(claim)
+
+    def estimate_usd(self, seconds: float, *, watching: bool) -> float:
+        return self._engine.estimate_usd(seconds, watching=watching)
+
+    def close(self) -> None:
+        self._engine.close()
+
+
+def read_labels(text: str, path: Path) -> list[LabelledClaim]:
+    found = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            if line.strip():
+                found.append(LabelledClaim.model_validate_json(line))
+        except ValidationError:
+            raise BadInput(
+                f'{path}, line {number}: it needs a "claim", and a "label" of true or false.',
+                code="broken_line",
+            ) from None
+    return found
+
+
+def measure_talk(
+    report: Report, labelled: Sequence[LabelledClaim], engine: RecordingEngine
+) -> TalkFigures:
+    """Labelled claims that the talk does not speak are left out."""
+    results = tuple(_result(claim, passages, engine) for claim, passages in _spoken(report, labelled))
+    if not results:
+        raise BadInput("The talk speaks none of the labelled claims word for word.")
+    pairs = [(COLOURS[result.label], result.colour) for result in results]
+    return TalkFigures(
+        engine=report.engine.name,
+        model=report.engine.model,
+        labels={colour: figures_for(colour, pairs) for colour in COLOURS.values()},
+        shown=Proportion.of(sum(result.shown for result in results), len(results)),
+        outcomes=dict(Counter(result.outcome for result in results).most_common()),
+        claims=results,
+    )
+
+
+def _letters(text: str) -> str:
+    """The same with or without capitals and punctuation."""
+    return "".join(filter(str.isalnum, "".join(words(text))))
+
+
+def _spoken(
+    report: Report, labelled: Sequence[LabelledClaim]
+) -> Iterator[tuple[LabelledClaim, list[Passage]]]:
+    """Each claim, with the checkable passages that lie mostly within it or cover most of it."""
+    transcript = "".join(_letters(segment.text) for segment in report.observed.segments)
+    places, reached = [], 0
+    for passage in report.passages:
+        quote = _letters(passage.quote)
+        if quote and (start := transcript.find(quote, reached)) >= 0:
+            reached = start
+            places.append((start, start + len(quote), passage))
+    for claim in labelled:
+        said = _letters(claim.claim)
+        if said and (first := transcript.find(said)) >= 0:
+            last = first + len(said)
+            yield (
+                claim,
+                [
+                    passage
+                    for start, end, passage in places
+                    if passage.checkable
+                    and 2 * (min(end, last) - max(start, first)) > min(end - start, len(said))
+                ],
+            )
+
+
+def _result(claim: LabelledClaim, passages: list[Passage], engine: RecordingEngine) -> ClaimResult:
+    """One false part makes a claim orange. Any green part counts, for it or against it."""
+    colours = {passage.colour for passage in passages}
+    colour: Colour = "orange" if "orange" in colours else "green" if "green" in colours else "grey"
+    receipts = [source.receipt for p in passages for source in p.sources if source.receipt]
+    quotes = [each.quote for each in (*receipts, *(n for p in passages for n in p.nearest))]
+    if colour == "grey":
+        outcome = _where_lost(claim, passages, engine)
+    else:
+        outcome = "right" if colour == COLOURS[claim.label] else "wrong_colour"
+    shown = any(_decides(quote, claim) for quote in quotes)
+    return ClaimResult(
+        claim=claim.claim, label=claim.label, colour=colour, shown=shown, outcome=outcome
+    )
+
+
+def _decides(text: str, claim: LabelledClaim) -> bool:
+    found = _letters(text)
+    return bool(found) and any(
+        found in wanted or wanted in found for wanted in filter(None, map(_letters, claim.evidence))
+    )
+
+
+def _where_lost(claim: LabelledClaim, passages: list[Passage], engine: RecordingEngine) -> str:
+    if not passages:
+        return "not_picked"
+    if all(passage.unknown_subject for passage in passages):
+        return "unknown_subject"
+    judged = [engine.judged[p.claim] for p in passages if p.claim and p.claim in engine.judged]
+    documents = [document for request, _ in judged for document in request.exhibits]
+    if not any(claim.page in (None, document.title) for document in documents):
+        return "page_not_retrieved"
+    considered = [each for _, findings in judged for f in findings for each in f.considered]
+    if not considered:
+        seen = any(_decides(text, claim) for document in documents for text in document.excerpts)
+        return "model_unsure" if seen else "sentence_not_selected"
+    outcomes = [each.outcome for each in considered if _decides(each.sentence, claim)]
+    outcome = next((each for each in outcomes if each != "not_read"), None)
+    if outcome is None:
+        return "sentence_not_selected"
+    if outcome in ("supports", "contradicts"):
+        return "vetoed:page_says_both"
+    return "model_unsure" if outcome == "unsure" else f"vetoed:{outcome}"
