@@ -18,9 +18,7 @@ _OPPOSITE: dict[Stance, Stance] = {"supports": "contradicts", "contradicts": "su
 _FEWEST_TERMS = 2
 
 
-def judge(
-    case: JudgeRequest, models: Mapping[str, Models], budget: Budget
-) -> tuple[Finding, ...]:
+def judge(case: JudgeRequest, models: Mapping[str, Models], budget: Budget) -> tuple[Finding, ...]:
     language = case.language or detect(case.claim, "en") or "en"
     if not is_measured(language):
         return _declined(case, "unmeasured_language")

@@ -1,12 +1,10 @@
 """How likely a sentence is to decide a claim: the models' outputs, weighed by a calibration."""
 
 import math
-import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.names import is_among

@@ -136,5 +136,7 @@ def _topic(title: str, language: str) -> str:
     title = _SITE_NAME.sub("", title).strip()
     if len(title.split()) > _TOPIC_WORDS or "?" in title or not talk.is_known(language):
         return ""
-    says_something = any(t.tag in FINITE and t.text.islower() for t in parse(title, language).tokens)
+    says_something = any(
+        t.tag in FINITE and t.text.islower() for t in parse(title, language).tokens
+    )
     return "" if says_something else title

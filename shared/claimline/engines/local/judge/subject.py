@@ -69,7 +69,7 @@ class _Names:
         theirs = source.subject
         if not theirs and not any(map(self.in_source, self._claim.names)):
             theirs = source.earlier_subject or source.topic_name
-        if not theirs or self.in_claim(theirs) and theirs != source.subject:
+        if not theirs or (self.in_claim(theirs) and theirs != source.subject):
             return False
         ours = [self._claim.subject] if self._claim.subject else self._claim.names
         if any(self.same(name, theirs) for name in self._claim.names):
