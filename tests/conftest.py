@@ -18,13 +18,14 @@ VENDOR_KEYS = ("GEMINI_", "GOOGLE_API_KEY", "PERPLEXITY_", "YOUTUBE_", "OPENAI_"
 def pytest_sessionstart():
     """Fetch the models now if they are missing: once a test has begun, it reaches loopback only."""
     from claimline.engines.local.embedder import embedder_folder
-    from claimline.engines.local.nli import judge_folder
+    from claimline.engines.local.models import JUDGES, MULTILINGUAL_EMBEDDER, RERANKERS
     from claimline.errors import ClaimlineError
     from claimline.settings.base import General
     from claimline.video.media._whisper_files import whisper_folder
 
+    converted = (*JUDGES.values(), *RERANKERS.values(), MULTILINGUAL_EMBEDDER)
     try:
-        for fetch in (embedder_folder, judge_folder, whisper_folder):
+        for fetch in (embedder_folder, whisper_folder, *(each.folder for each in converted)):
             fetch(General.load().model_dir)
     except ClaimlineError as error:
         print(f"Tests that need a model will fail. {error}", file=sys.stderr)
@@ -35,6 +36,8 @@ def _no_settings_from_the_developers_shell():
     for name in list(os.environ):
         if name.startswith(("CLAIMLINE_", *VENDOR_KEYS)) and name != "CLAIMLINE_MODEL_DIR":
             del os.environ[name]
+    # A stand-in for a vendor needs no models. The local engine ranks by meaning regardless.
+    os.environ["CLAIMLINE_RANK_BY_MEANING"] = "false"
 
 
 @pytest.fixture(autouse=True)
