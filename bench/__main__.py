@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import cold, indexing, local, memory, pipeline, reading, votes, web
+from bench import accuracy, cold, indexing, local, memory, pipeline, reading, votes, web
 from bench.harness import run
 
 _PARTS = (
@@ -15,6 +15,7 @@ _PARTS = (
     local.captions,
     local.media,
     web.web,
+    accuracy.accuracy,
 )
 
 sys.exit(run({part.__name__: part for part in _PARTS}, sys.argv[1:]))

@@ -50,7 +50,7 @@ class SentenceRanker:
         self._models = {True: english, False: multilingual}
         self.by_meaning = english is not None
         # One page often serves many claims.
-        self._embed = lru_cache(maxsize=512)(_embed)
+        self._embed: Callable[..., bytes] = lru_cache(maxsize=512)(_embed)
 
     def rank(self, claim: str, texts: Sequence[Text], *, english: bool = True) -> list[Ranked]:
         """Every sentence, best first. `english` says that the claim and all the texts are."""

@@ -1,5 +1,6 @@
 """An editor's ruling: a stored decision on one passage. `method.rulings` applies them."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal, Self
 
@@ -22,7 +23,7 @@ RulingAction = Literal[
 ABOUT_THE_SPEAKER = ("correct_speaker", "name_speaker")
 ABOUT_THE_EVIDENCE = ("add_source", "change_stance", "withdraw_source", "withdraw_colour")
 
-_STANCES: dict[Stance, str] = table("ruled_stance", {
+_STANCES: Mapping[Stance, str] = table("ruled_stance", {
     "supports": "supports the claim",
     "contradicts": "contradicts the claim",
     "qualifies": "sets a limit on the claim",

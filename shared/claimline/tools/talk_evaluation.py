@@ -35,6 +35,8 @@ class LabelledClaim(Model):
 
 class ClaimResult(Model):
     claim: str
+    checked_as: tuple[str, ...]
+    """The claims that the check made of it."""
     label: str
     colour: Colour
     shown: bool
@@ -107,7 +109,9 @@ def measure_talk(
     report: Report, labelled: Sequence[LabelledClaim], engine: RecordingEngine
 ) -> TalkFigures:
     """Labelled claims that the talk does not speak are left out."""
-    results = tuple(_result(claim, passages, engine) for claim, passages in _spoken(report, labelled))
+    results = tuple(
+        _result(claim, passages, engine) for claim, passages in _spoken(report, labelled)
+    )
     if not results:
         raise BadInput("The talk speaks none of the labelled claims word for word.")
     pairs = [(COLOURS[result.label], result.colour) for result in results]
@@ -164,7 +168,12 @@ def _result(claim: LabelledClaim, passages: list[Passage], engine: RecordingEngi
         outcome = "right" if colour == COLOURS[claim.label] else "wrong_colour"
     shown = any(_decides(quote, claim) for quote in quotes)
     return ClaimResult(
-        claim=claim.claim, label=claim.label, colour=colour, shown=shown, outcome=outcome
+        claim=claim.claim,
+        checked_as=tuple(p.claim for p in passages if p.claim),
+        label=claim.label,
+        colour=colour,
+        shown=shown,
+        outcome=outcome,
     )
 
 

@@ -9,6 +9,7 @@ from claimline.engines.local.models import JUDGES
 from claimline.engines.local.nli import EntailmentModel
 from claimline.engines.local.reranker import reranker
 from claimline.method.constants import MAX_VIDEO_SECONDS
+from claimline.method.messages import table
 from claimline.method.passage import Statement
 from claimline.method.report import EngineInfo, Usage
 from claimline.ports.budget import Budget
@@ -17,15 +18,19 @@ from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 # Stored reports are keyed on this: raise it with any change to what the rules decide.
 _RULES_VERSION = 5
 
-_LIMITS = (
-    "The local engine reads one sentence of a source at a time, and takes a side only when it "
-    "is sure. A claim that takes two facts or some arithmetic to decide stays grey.",
-    "It picks out claims by their wording, so it misses implied claims, irony and satire.",
-    "It does not weigh a speaker's inference, notice a caveat, or tell when a source only "
-    "repeats the speaker. It can still mistake a namesake, so read the quotations.",
-    "It gives colours in English and French only. It did not assess picture, music, tone of "
-    "voice or potential harm, and it finds persuasion signals from lists of phrases.",
-)
+_LIMITS = table("local_limit", {
+    "one_sentence": "The local engine reads one sentence of a source at a time, and takes a side "
+        "only when it is sure. A claim that takes two facts or some arithmetic to "
+        "decide stays grey.",
+    "wording": "It picks out claims by their wording, so it misses implied claims, irony and"
+        " satire.",
+    "inference": "It does not weigh a speaker's inference, notice a caveat, or tell when a "
+        "source only repeats the speaker. It can still mistake a namesake, so read "
+        "the quotations.",
+    "languages": "It gives colours in English and French only. It did not assess picture, "
+        "music, tone of voice or potential harm, and it finds persuasion signals from"
+        " lists of phrases.",
+})  # fmt: skip
 
 
 class LocalEngine:
@@ -46,7 +51,7 @@ class LocalEngine:
             model=f"{JUDGES['english'].label}+rules.{_RULES_VERSION}",
             small_judge=True,
             signals=signals.KINDS,
-            limits=_LIMITS,
+            limits=tuple(_LIMITS.values()),
         )
 
     @property

@@ -38,18 +38,6 @@ def stop_words(language: str) -> frozenset[str]:
     return word_set(language_data(language, "words").get("stop_words", ""))
 
 
-FUNCTION_WORDS = stop_words("en")
-NEGATION = any_of(r"not|no|never|none|nothing|neither|nor|cannot|nobody|\w+n't")
-PAST_TENSE = any_of(r"""was|were|had|did|wasn't|didn't|
-    (?!hundred)(?-i:[a-z]{2,}[a-df-z]ed)|said|told|went|took|made|gave|got|
-    came|became|began|built|brought|bought|sold|paid|spent|lost|won|led|left|met|ran|rose|fell|
-    grew|sent|wrote|found|held|kept|fought|stood|broke|sank|been|gone|grown|risen|fallen|taken|
-    given|born""")
-PRESENT_TENSE = any_of(r"""is|are|has|have|do|does|can|cannot|will|may|might|could|would|\w+n't|
-    holds?|causes?|contains?|makes?|produces?|stands?|measures?|costs|takes?|uses|gets?|lives|
-    runs|supplies|provides?|serves?|employs?|covers?|kills?|cures?|prevents?|needs?""")
-
-
 def terms(text: str, language: str = "en") -> list[str]:
     """The stems of the content words, in order, each once. Numbers count only in names."""
     tokens = _content(_spelled_out(text, language), language)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from claimline.engines.local.judge import vetoes, voice
 from claimline.engines.local.judge.calibration import calibration
 from claimline.engines.local.judge.roles import are_swapped
-from claimline.engines.local.judge.scores import Comparison, Models, family_of
+from claimline.engines.local.judge.scores import Comparison, Models, Side, family_of
 from claimline.engines.local.judge.sentences import Sentence
 from claimline.engines.local.judge.shortlist import comparisons, language_of, sentences_of
 from claimline.engines.local.terms import share, terms
 from claimline.method.source import Stance
 from claimline.ports.budget import Budget
-from claimline.ports.engine import JudgeRequest, Outcome
+from claimline.ports.engine import JudgeRequest, Outcome, Veto
 
 # The entailment model is nearly all of a check's time.
 _ALWAYS_READ = 3
@@ -41,13 +41,15 @@ def read(
     found = [each for document in case.exhibits for each in comparisons(claim, document, models)]
     found.sort(key=lambda each: -each.relevance)
     outcomes: dict[Comparison, Outcome] = {
-        each: vetoes.against_any_stance(claim, each.source, each.relation) or "not_read"
+        each: vetoes.first(vetoes.against_any_stance(claim, each.source, each.relation))
+        or "not_read"
         for each in found
     }
     year_spoken = vetoes.year_of(case.video.published if case.video else None)
     for each in worth_reading([each for each in found if outcomes[each] == "not_read"]):
         budget.timeout()
-        outcomes[each] = _outcome(each, year_spoken)
+        side, veto = leaning(each, year_spoken)
+        outcomes[each] = (veto or side) if is_sure(each, side) else "unsure"
     return [
         Reading(each.source.document.number, each.source.as_written, each.source.receipt, outcome)
         for each, outcome in outcomes.items()
@@ -60,15 +62,16 @@ def worth_reading(ranked: list[Comparison]) -> list[Comparison]:
     return list(dict.fromkeys((*ranked[:_ALWAYS_READ], *seconds)))[:_MOST_READ]
 
 
-def _outcome(comparison: Comparison, year_spoken: int | None) -> Outcome:
-    claim, source, relation = comparison.claim, comparison.source, comparison.relation
-    weights = calibration(family_of(claim.language, source.language))
+def leaning(comparison: Comparison, year_spoken: int | None) -> tuple[Side, Veto | None]:
+    """The side that the model is nearer to, and what forbids taking it."""
+    pair = comparison.claim, comparison.source, comparison.relation
     if comparison.forward.entailment > comparison.forward.contradiction:
-        if weights["supports"].is_sure(comparison.features()):
-            return vetoes.against_support(claim, source, relation) or "supports"
-    elif weights["contradicts"].is_sure(comparison.features()):
-        return vetoes.against_contradiction(claim, source, relation, year_spoken) or "contradicts"
-    return "unsure"
+        return "supports", vetoes.first(vetoes.against_support(*pair))
+    return "contradicts", vetoes.first(vetoes.against_contradiction(*pair, year_spoken))
+
+
+def is_sure(comparison: Comparison, side: Side) -> bool:
+    return calibration(comparison.family)[side].is_sure(comparison.features())
 
 
 def refutations(

@@ -21,7 +21,7 @@ _SHARED_START = 4
 
 def words_of(text: str, language: str) -> Name:
     """Without accents, capitals, titles or small words. The "I" of "Darius I" stays."""
-    found = []
+    found: list[str] = []
     for word in _WORD.findall(_POSSESSIVE.sub("", text)):
         word = word.lower()
         word = "i" if word in listed(language, "the_first") else word

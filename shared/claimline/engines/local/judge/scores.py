@@ -41,6 +41,10 @@ class Comparison:
     source: SourceSentence
     models: Models
 
+    @property
+    def family(self) -> str:
+        return family_of(self.claim.language, self.source.language)
+
     @cached_property
     def relation(self) -> Relation:
         return relation(self.claim, self.source)

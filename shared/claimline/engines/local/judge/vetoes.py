@@ -1,5 +1,7 @@
 """Where code overrules the model. Each veto answers a fault that the model is known to have."""
 
+from collections.abc import Iterator
+
 from claimline.engines.local.judge import voice
 from claimline.engines.local.judge.cues import cue, listed_terms
 from claimline.engines.local.judge.roles import are_swapped
@@ -13,37 +15,43 @@ _YEARS_CURRENT = 2
 _CHANGING = ("count", "percent", "$", "€", "£")
 
 
-def against_any_stance(claim: Sentence, source: SourceSentence, relation: Relation) -> Veto | None:
+def against_any_stance(
+    claim: Sentence, source: SourceSentence, relation: Relation
+) -> Iterator[Veto]:
     if veto := voice.why_not_asserted(source, claim):
-        return veto
+        yield veto
     if relation == "other":
-        return "another_subject"
+        yield "another_subject"
     if claim.language == source.language and are_swapped(claim.text, source.text, claim.language):
-        return "swapped_roles"
-    return None
+        yield "swapped_roles"
 
 
-def against_support(claim: Sentence, source: SourceSentence, relation: Relation) -> Veto | None:
+def against_support(claim: Sentence, source: SourceSentence, relation: Relation) -> Iterator[Veto]:
     if relation == "other_holder":
-        return "another_subject"
+        yield "another_subject"
     # The model does no arithmetic, and takes "about right" for right.
-    return "figures" if unmet(claim, source) else None
+    if unmet(claim, source):
+        yield "figures"
 
 
 def against_contradiction(
     claim: Sentence, source: SourceSentence, relation: Relation, year_spoken: int | None
-) -> Veto | None:
+) -> Iterator[Veto]:
     """The model learned that two different scenes contradict each other. Two facts need not."""
     if _is_of_a_neighbour(claim, source, relation):
-        return "another_subject"
+        yield "another_subject"
     if _is_of_another_occasion(claim, source) or _is_stale(claim, source, year_spoken):
-        return "another_occasion"
+        yield "another_occasion"
     missing = unmet(claim, source)
     compared = [f for f in missing if any(map(f.comparable, source.figures))]
     # Two roundings of one figure, or a height against a length.
     if compared and not clashing(claim, source):
-        return "figures"
-    return None
+        yield "figures"
+
+
+def first(vetoes: Iterator[Veto]) -> Veto | None:
+    """Every veto passes through here, so the bench can take one out and measure its worth."""
+    return next(vetoes, None)
 
 
 def unmet(claim: Sentence, source: Sentence) -> list[Quantity]:

@@ -1,0 +1,76 @@
+"""The labelled sets, put through the local engine. Each model reads each text once a process."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+
+from claimline.engines.local.embedder import MiniLmEmbedder
+from claimline.engines.local.models import BertModel
+from claimline.engines.local.nli import EntailmentModel
+from claimline.pipeline.check import check_input
+from claimline.pipeline.judging import stance_of
+from claimline.pipeline.loading import opened
+from claimline.ports.budget import Budget
+from claimline.tools.talk_evaluation import RecordingEngine, TalkFigures, measure_talk, read_labels
+from claimline.wiring.components import Components
+from tests.support.public_data import DATA
+
+TRIVIA = DATA / "eval" / "trivia"
+CLIMATE, WEB, FRENCH = "climate-fever", "factcheck-bench", "rte3-fr"
+
+
+class Pair(NamedTuple):
+    claim: str
+    evidence: str
+    label: str
+
+
+def pairs(name: str) -> list[Pair]:
+    """Those labelled "partial" count in no figure."""
+    lines = (DATA / "eval" / f"stance-{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    found = (Pair(*map(json.loads(line).get, Pair._fields)) for line in lines)
+    return [pair for pair in found if pair.label != "partial"]
+
+
+def is_for_fitting(claim: str) -> bool:
+    """Half of the claims choose the weights and thresholds. Figures come from the rest."""
+    return hashlib.sha256(claim.encode()).digest()[0] % 2 == 0
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.parts = Components(
+            data_dir=folder, offline=True, library=TRIVIA / "library", engine="local"
+        )
+        self.engine = RecordingEngine(self.parts.engine)
+        self.parts.use_engine(self.engine)
+
+    def stance(self, pair: Pair) -> str:
+        budget = Budget(600)
+        taken = stance_of(self.engine, pair.claim, pair.evidence, budget, self.parts.ranker)
+        return taken or "neutral"
+
+    def talk(self, file: Path = TRIVIA / "talk.srt") -> TalkFigures:
+        labels = TRIVIA / "claims.jsonl"
+        with opened(file, self.parts, lambda *_: None) as source:
+            report = check_input(source, None, again=True)
+        return measure_talk(report, read_labels(labels.read_text("utf-8"), labels), self.engine)
+
+
+@contextmanager
+def remembering_models() -> Iterator[None]:
+    embed = MiniLmEmbedder.embed
+    embedded = cache(lambda model, texts: embed(model, list(texts)))
+    with ExitStack() as stack:
+        for model, method, remembered in (
+            (EntailmentModel, "infer", cache(EntailmentModel.infer)),
+            (BertModel, "run", cache(BertModel.run)),
+            (MiniLmEmbedder, "embed", lambda model, texts: embedded(model, tuple(texts))),
+        ):
+            stack.enter_context(patch.object(model, method, remembered))
+        yield
