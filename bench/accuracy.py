@@ -1,4 +1,4 @@
-"""The keyless check on the claims that chose no weight or threshold, and what each veto is worth."""
+"""The keyless check on the claims that chose no weight, and what each veto is worth."""
 
 import re
 from collections import Counter

@@ -84,6 +84,8 @@ class JudgeRequest(Model):
 
 Veto = Literal[
     "another_subject",
+    # On the subject's own page, but it may be about something else there.
+    "unclear_subject",
     "another_occasion",
     "figures",
     "hearsay",

@@ -272,7 +272,9 @@ class SubjectTracker:
                 return self._put(reading, mention, found)
             reading.unknown |= is_this or not has_a_name or (is_subject and not reading.met)
         elif is_subject and noun in talk.word_list(language, "words.parts"):
-            if is_the or len(mention.tokens) == 1:
+            # "The polar bear population" says whose it is.
+            says_whose = any(token.tag is Tag.NOUN for token in mention.tokens[1:-1])
+            if (is_the and not says_whose) or len(mention.tokens) == 1:
                 return self._part(reading, mention)
         elif is_subject and is_this:
             reading.unknown = True

@@ -140,6 +140,11 @@ def usual_tag(word: str, language: str) -> Tag:
     return Tag.NAME if lexicon and "-" not in word else Tag.NOUN
 
 
+def is_a_common_word(word: str, language: str) -> bool:
+    """Whether it is also written with no capital, as "Weather" and "Earth" are."""
+    return word.lower() in _lexicon(language)
+
+
 def _lacks_its_article(tokens: list[Token], language: str) -> bool:
     """Where every common noun takes an article, an opening noun without one is a name."""
     if not tokens or not talk.table(language, "grammar").get("nouns_take_articles"):

@@ -9,7 +9,7 @@ from claimline.engines.local.judge.names import Name, name_in, words_of
 from claimline.engines.local.mentions import Parse, parse
 from claimline.engines.local.quantities import Quantity, quantities
 from claimline.engines.local.subjects import SubjectTracker
-from claimline.engines.local.tagging import FINITE
+from claimline.engines.local.tagging import FINITE, Tag, is_a_common_word
 from claimline.engines.local.terms import terms
 from claimline.method.constants import RECEIPT_MAX_CHARS, RECEIPT_MAX_SENTENCES
 from claimline.method.text import sentence_spans, sentences
@@ -55,6 +55,15 @@ class Sentence:
         said = (self.parsed.said(m) for m in mentions if m.is_named and not m.owner)
         found = (name_in(phrase, self.language) for phrase in said)
         return [name for name in dict.fromkeys((self.subject, *found)) if name]
+
+    @cached_property
+    def may_be_general(self) -> bool:
+        """Its subject may be no name at all: "CO2", "Clouds" or "the Earth"."""
+        subject = self.parsed.subject
+        capitals = [t.text for t in subject.tokens if t.tag is Tag.NAME] if subject else []
+        return len(capitals) == 1 and (
+            capitals[0].isupper() or is_a_common_word(capitals[0], self.language)
+        )
 
     @cached_property
     def subject_terms(self) -> list[str]:

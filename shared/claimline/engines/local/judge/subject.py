@@ -15,16 +15,23 @@ Relation = Literal[
     "other_holder",
     # The claim is about no named thing, and the sentence is about none that would narrow it.
     "general",
+    # It stands on the subject's own page, and speaks of someone unknown or of something unlike.
+    "aside",
     "other",
 ]
 
 
 def relation(claim: Sentence, source: SourceSentence) -> Relation:
-    if source.unknown_subject:
-        return "other"
     names = _Names(claim, source)
     if names.has_a_look_alike():
         return "other"
+    is_known = not source.unknown_subject or _speaks_of_it_anyway(claim, source, names)
+    found = _by_names(claim, source, names) if is_known else "other"
+    is_its_page = names.same(claim.subject, source.topic_name) or names.in_claim(source.topic_name)
+    return "aside" if found == "other" and is_its_page else found
+
+
+def _by_names(claim: Sentence, source: SourceSentence, names: "_Names") -> Relation:
     if not claim.subject:
         return _without_a_named_subject(claim, source, names)
     if names.same(claim.subject, source.subject):
@@ -41,7 +48,8 @@ def relation(claim: Sentence, source: SourceSentence) -> Relation:
     # A page that the claim names in passing may call the claim's subject something else.
     if names.in_claim(source.topic_name) and (not source.subject or names.in_claim(source.subject)):
         return "other" if _is_a_stranger(claim, source, names) else "related"
-    return "other"
+    is_nameless = not source.topic_name and (not source.subject or source.may_be_general)
+    return "general" if claim.may_be_general and is_nameless else "other"
 
 
 class _Names:
@@ -77,6 +85,13 @@ class _Names:
         return not self.among(theirs, self._claim.words) and any(
             look_alike(name, theirs) for name in ours
         )
+
+
+def _speaks_of_it_anyway(claim: Sentence, source: SourceSentence, names: _Names) -> bool:
+    """Something else in the sentence is unresolved, but it names what the claim is about."""
+    if claim.subject and not claim.may_be_general:
+        return names.same(claim.subject, source.subject)
+    return bool(claim.subject_terms) and set(claim.subject_terms) <= set(source.terms)
 
 
 def _without_a_named_subject(claim: Sentence, source: SourceSentence, names: _Names) -> Relation:

@@ -22,6 +22,8 @@ def against_any_stance(
         yield veto
     if relation == "other":
         yield "another_subject"
+    if relation == "aside":
+        yield "unclear_subject"
     if claim.language == source.language and are_swapped(claim.text, source.text, claim.language):
         yield "swapped_roles"
 
