@@ -3,7 +3,7 @@ BIN := .venv/bin
 EXAMPLE := --library examples/library --offline --data-dir .claimline
 PORT ?= 8000
 
-.PHONY: run example test lint format docs bench drill deploy
+.PHONY: run example test test-fast lint format docs bench drill deploy
 
 run: example  ## Check the example, then open it in the web client
 	$(BIN)/claimline serve --check examples/fictional-talk.vtt --open --port $(PORT) $(EXAMPLE)
@@ -13,6 +13,9 @@ example: .venv/ready  ## Check the example in the terminal
 
 test: .venv/ready
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-fast: .venv/ready  ## The tests that need no model, browser or server process
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile --fast
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -10,12 +10,17 @@ os.environ["NO_GCE_CHECK"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.command"]
+pytest_plugins = ["tests.support.command", "tests.support.selection"]
 
 VENDOR_KEYS = ("GEMINI_", "GOOGLE_API_KEY", "PERPLEXITY_", "YOUTUBE_", "OPENAI_")
 
 
-def pytest_sessionstart():
+def pytest_sessionstart(session):
+    if not session.config.option.fast:
+        fetch_models()
+
+
+def fetch_models():
     """Fetch the models now if they are missing: once a test has begun, it reaches loopback only."""
     from claimline.engines.local.embedder import embedder_folder
     from claimline.engines.local.models import JUDGES, MULTILINGUAL_EMBEDDER, RERANKERS

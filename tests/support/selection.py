@@ -1,0 +1,56 @@
+"""Which tests a run leaves out, and saying so at its end."""
+
+import os
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+_TESTS = Path(__file__).parents[1]
+# These start a browser, a server or the command, or work through a large input.
+_SLOW = (
+    "bench",
+    "e2e",
+    "web",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="no models, browser or slow tests")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out by --fast")
+    if config.option.fast:
+        # A test that reaches for a model then fails, even on a machine that has them all.
+        empty = tempfile.TemporaryDirectory()
+        config.add_cleanup(empty.cleanup)
+        os.environ.update(CLAIMLINE_MODEL_DIR=empty.name, HF_HUB_OFFLINE="1")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.option.fast and collection_path in {_TESTS / name for name in _SLOW}:
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.fast:
+        items[:] = [
+            item
+            for item in items
+            if "model_dir" not in item.fixturenames and not item.get_closest_marker("slow")
+        ]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_terminal_summary(terminalreporter):
+    by_reason = {}
+    for report in terminalreporter.stats.get("skipped", ()):
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        by_reason.setdefault(reason, Counter())[report.nodeid.partition("::")[0]] += 1
+    for reason, files in by_reason.items():
+        terminalreporter.section(f"{files.total()} skipped: {reason}", yellow=True)
+        for file, count in sorted(files.items()):
+            terminalreporter.line(f"{count:5} in {file}")
