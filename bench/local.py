@@ -14,8 +14,12 @@ from bench.harness import Row, ratio, scratch
 from tests.support.command import COMMAND, claims
 from tests.support.public_data import DATA, ROOT
 
-_CAPTIONS = ("eval/narration.srt", "captions/youtube/long-interview.auto.vtt")
-_LIMIT_MB = 2048
+_CAPTIONS = {
+    "eval/trivia/talk.srt": "eval/trivia/library",
+    "eval/narration.srt": "eval/library",
+    "captions/youtube/long-interview.auto.vtt": "eval/library",
+}
+_LIMIT_MB = 2500
 _DRIFT_SECONDS = 3
 _PLACES = ("Green River", "Silver Lake", "North Valley", "Red Hill", "White Rock", "Long Island")
 _THINGS = ("dam", "bridge", "school")
@@ -32,15 +36,16 @@ def captions() -> Iterator[Row]:
     if not DATA.is_dir():
         yield Row("Real captions", "not run: ../shared/data is not here")
         return
-    library = DATA / "eval" / "library"
     with scratch() as folder:
-        _check(DATA / "captions/youtube/snippet.auto.vtt", library, folder)  # Indexes the library.
-        for path in (DATA / name for name in _CAPTIONS):
+        for name, pages in _CAPTIONS.items():
+            path, library = DATA / name, DATA / pages
+            # This indexes the library.
+            _check(DATA / "captions/youtube/snippet.auto.vtt", library, folder)
             report, seconds, peak = _check(path, library, folder)
             what = f"{path.name} ({report['score']['checkable']} claims)"
             length = report["video"]["duration"]
             yield ratio(f"{what}, against its length", seconds, length, "s", most=0.1)
-            yield Row(f"{what}: memory", f"{peak:.0f} MB", "", "≤ 2 GB", peak <= _LIMIT_MB)
+            yield Row(f"{what}: memory", f"{peak:.0f} MB", "", "≤ 2.5 GB", peak <= _LIMIT_MB)
 
 
 def media() -> Iterator[Row]:

@@ -233,12 +233,10 @@ def test_a_page_that_says_both_takes_no_side(engine):
     assert stance(engine, TALL, f"{TALL}\nThe Orrin Dam is 95 meters tall.") is None
 
 
-def test_unrelated_or_foreign_text_never_reaches_the_model(tmp_path):
+def test_a_claim_that_cannot_be_judged_loads_no_model(tmp_path):
     engine = LocalEngine(tmp_path / "models")
-    french = "Le barrage Orrin Dam est haut de 168 meters et il ne fuit pas depuis longtemps."
-    assert stance(engine, TALL, "Sheep graze on the hills. Wool sells well.") is None
-    assert stance(engine, TALL, french) is None
-    assert stance(engine, french, french) is None
+    assert stance(engine, "It is 168 meters tall.", TALL) is None
+    assert stance(engine, "La presa de Orrin tiene 168 metros de altura.", TALL) is None
     assert not (tmp_path / "models").exists()
 
 

@@ -1,24 +1,26 @@
-from types import SimpleNamespace
-
 import pytest
 
-from claimline.errors import BadInput
-from claimline.pipeline.claim_check import check_claim
 from claimline.ports.budget import Budget
+from claimline.ports.engine import JudgeRequest, NumberedDocument
+
+
+def finding(engine, claim, page):
+    document = NumberedDocument(number=1, publisher="", title="", excerpts=(page,))
+    [found] = engine.judge(JudgeRequest(claim=claim, quote=claim, exhibits=(document,)), Budget())
+    assert found.quote in page
+    return found
 
 
 @pytest.mark.parametrize(
-    ("claim", "language"),
+    "claim",
     [
-        ("Le pont de Marrow a été ouvert en 1980 et il est très long", "French"),
-        ("El puente de Marrow se abrió en 1980 y es muy largo", "Spanish"),
-        ("Die Marrow-Brücke wurde 1980 eröffnet und ist sehr lang", "German"),
+        "El puente de Marrow se abrió en 1980 y es muy largo.",
+        "Die Marrow-Brücke wurde 1980 eröffnet und ist sehr lang.",
     ],
 )
-def test_a_foreign_claim_is_refused_before_any_search(engine, claim, language):
-    with pytest.raises(BadInput, match=f"claim is in {language}") as refusal:
-        check_claim(claim, SimpleNamespace(engine=engine), Budget())
-    assert refusal.value.code == "unsupported_language"
+def test_a_language_that_was_not_measured_gets_no_stance_and_says_why(engine, claim):
+    found = finding(engine, claim, claim)
+    assert (found.stance, found.declined) == (None, "unmeasured_language")
 
 
 @pytest.mark.parametrize(
@@ -35,5 +37,29 @@ def test_a_foreign_claim_is_refused_before_any_search(engine, claim, language):
         "GDP fell 3%",
     ],
 )
-def test_a_short_english_claim_is_never_refused(engine, claim):
-    assert engine.require_language(claim) is None
+def test_a_short_english_claim_is_not_taken_for_another_language(engine, claim):
+    assert finding(engine, claim, "Sheep graze.").declined != "unmeasured_language"
+
+
+FRENCH = "Le barrage d'Orrin mesure 168 mètres de haut."
+ENGLISH = "The Orrin Dam is 168 metres tall."
+
+
+@pytest.mark.parametrize(
+    ("claim", "page", "stance"),
+    [
+        (FRENCH, "Le barrage d'Orrin est haut de 168 mètres.", "supports"),
+        (FRENCH, "Le barrage d'Orrin mesure 95 mètres de haut.", "contradicts"),
+        (FRENCH, "Le barrage de Vell mesure 95 mètres de haut.", None),
+        (FRENCH, "Selon une rumeur, le barrage d'Orrin mesure 168 mètres de haut.", None),
+        (FRENCH, "The Orrin Dam is 551 feet tall.", "supports"),
+        (FRENCH, "The Orrin Dam is 95 metres tall.", "contradicts"),
+        (FRENCH, "The Vell Dam is 168 metres tall.", None),
+        (ENGLISH, FRENCH, "supports"),
+        (ENGLISH, "Le barrage d'Orrin mesure 95 mètres de haut.", "contradicts"),
+        ("Marlow compte cent douze habitants.", "Marlow compte 112 habitants.", "supports"),
+        ("Marlow compte 12 400 habitants.", "Marlow has 12,400 inhabitants.", "supports"),
+    ],
+)
+def test_french_is_judged_alone_and_against_english(engine, claim, page, stance):
+    assert finding(engine, claim, page).stance == stance

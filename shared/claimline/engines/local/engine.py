@@ -34,7 +34,7 @@ _LIMITS = table("local_limit", {
 
 
 class LocalEngine:
-    """Loads nothing until a claim and a source have enough in common to need the model."""
+    """Loads each model when a claim first needs it."""
 
     def __init__(self, model_dir: Path) -> None:
         self._models = {

@@ -1,0 +1,31 @@
+"""Floors, on seeded samples of the claims that chose no weight. `make bench` has the figures."""
+
+import random
+
+import pytest
+
+from bench.labelled import CLIMATE, FRENCH, WEB, is_for_fitting, pairs
+from claimline.pipeline.judging import stance_of
+from claimline.ports.budget import Budget
+from tests.support.public_data import needs_data
+
+pytestmark = needs_data
+EACH_LABEL = 30
+
+
+@pytest.mark.parametrize(
+    ("sets", "least_supports", "least_contradicts"), [((CLIMATE, WEB), 6, 4), ((FRENCH,), 10, 4)]
+)
+def test_the_judge_finds_a_share_of_each_stance_and_is_seldom_wrong(
+    engine, sets, least_supports, least_contradicts
+):
+    unseen = [pair for name in sets for pair in pairs(name) if not is_for_fitting(pair.claim)]
+    answers = [
+        (label, stance_of(engine, pair.claim, pair.evidence, Budget()))
+        for label in ("supports", "contradicts", "neutral")
+        for pair in random.Random(1).sample([p for p in unseen if p.label == label], EACH_LABEL)
+    ]
+    assert answers.count(("supports", "supports")) >= least_supports
+    assert answers.count(("contradicts", "contradicts")) >= least_contradicts
+    taken = [label == stance for label, stance in answers if stance]
+    assert sum(taken) >= 0.8 * len(taken)
