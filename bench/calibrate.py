@@ -4,6 +4,7 @@ A label belongs to a claim and a whole text, and one sure sentence is enough for
 text that takes a side teaches through its likeliest sentence, and any other through all of its own.
 """
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -51,20 +52,20 @@ class Example(NamedTuple):
 @contextmanager
 def _recording() -> Iterator[dict[str, list[Reading]]]:
     """What the judge weighs, by claim. It is never sure, so it reads all that it ever would."""
-    seen, read, is_part = defaultdict(list), deciding.read, False
+    seen, read, started = defaultdict(list), deciding.read, set()
+    now = threading.local()  # A talk's claims are judged side by side.
 
     def record(comparison: Comparison, side: str) -> bool:
-        if deciding.leaning(comparison, None)[1] is None and not (is_part and side == "supports"):
-            seen[spoken].append(Reading(comparison.family, side, comparison.features()))
+        is_vetoed = deciding.leaning(comparison, None)[1] is not None
+        if not is_vetoed and not (now.is_part and side == "supports"):
+            seen[now.claim].append(Reading(comparison.family, side, comparison.features()))
         return False
 
     def reading(claim, case, *rest):
-        nonlocal spoken, is_part
-        spoken, is_part = case.claim, case.claim in started
+        now.claim, now.is_part = case.claim, case.claim in started
         started.add(case.claim)
         return read(claim, case, *rest)
 
-    spoken, started = "", set()
     with (
         patch.object(deciding, "is_sure", record),
         patch("claimline.engines.local.judge.read", reading),
