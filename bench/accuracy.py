@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import get_args
 from unittest.mock import patch
@@ -17,11 +17,12 @@ from bench.labelled import (
     is_for_fitting,
     pairs,
     remembering_models,
+    trivia,
 )
 from claimline.engines.local.judge import deciding, vetoes
 from claimline.ports.engine import Veto
 from claimline.tools.evaluation import LabelFigures, figures_for
-from claimline.tools.talk_evaluation import COLOURS, ClaimResult, TalkFigures
+from claimline.tools.talk_evaluation import COLOURS, ClaimResult
 
 Answers = dict[str, list[tuple[str, str]]]
 
@@ -45,15 +46,13 @@ def accuracy() -> Iterator[Row]:
         return
     with scratch() as folder, remembering_models():
         bench = Bench(folder)
-        claims = _unseen(bench.talk())
+        claims = _talk(bench)
         yield from _against_targets(_answers(bench, claims))
         shown = sum(claim.shown for claim in claims) / len(claims)
         yield Row("Deciding sentence shown", f"{shown:.2f}", "", f"≥ {_SHOWN}", shown >= _SHOWN)
         for outcome, count in Counter(claim.outcome for claim in claims).most_common():
             yield Row(f"Trivia claims: {outcome}", f"{count} of {len(claims)}")
-        bare = folder / "bare.srt"
-        bare.write_text(_unpunctuated((TRIVIA / "talk.srt").read_text("utf-8")), "utf-8")
-        plain, right = (_right(each) for each in (_unseen(bench.talk(bare)), claims))
+        plain, right = _right(_talk(bench, _unpunctuated)), _right(claims)
         what = "Right colours with no capitals or punctuation"
         yield Row(what, str(plain), str(right), "≥ half", 2 * plain >= right)
         yield from _ablations(bench)
@@ -75,7 +74,7 @@ def _ablations(bench: Bench) -> Iterator[Row]:
             vetoes, "first", lambda found: next((v for v in found if v not in removed), None)
         )
 
-    def by_the_model_alone(comparison, _side) -> bool:
+    def by_the_model_alone(comparison, *_) -> bool:
         return (
             max(comparison.forward.entailment, comparison.forward.contradiction) >= _BARE_MODEL_SURE
         )
@@ -91,7 +90,7 @@ def _ablations(bench: Bench) -> Iterator[Row]:
         with ExitStack() as stack:
             for each in patches:
                 stack.enter_context(each)
-            answers = _answers(bench, _unseen(bench.talk()))
+            answers = _answers(bench, _talk(bench))
         taken = [
             truth == said
             for each in answers.values()
@@ -101,8 +100,8 @@ def _ablations(bench: Bench) -> Iterator[Row]:
         yield Row(f"{name}, all sets", f"{sum(taken)} right, {taken.count(False)} wrong")
 
 
-def _unseen(figures: TalkFigures) -> list[ClaimResult]:
-    return [each for each in figures.claims if not is_for_fitting(each.claim)]
+def _talk(bench: Bench, written: Callable[[str], str] = str) -> list[ClaimResult]:
+    return list(bench.talk(trivia(for_fitting=False), written).claims)
 
 
 def _right(claims: list[ClaimResult]) -> int:
@@ -121,8 +120,5 @@ def _written(figures: LabelFigures) -> str:
     return ", ".join(f"{each.value or 0:.2f} ({each.count}/{each.total})" for each in both)
 
 
-def _unpunctuated(captions: str) -> str:
-    return "\n".join(
-        line if "-->" in line else re.sub(r'[,.;:!?](?!\d)|["()]', "", line).lower()
-        for line in captions.splitlines()
-    )
+def _unpunctuated(text: str) -> str:
+    return re.sub(r'[,.;:!?](?!\d)|["()]', "", text).lower()

@@ -14,8 +14,17 @@ from unittest.mock import patch
 import numpy as np
 
 from bench.harness import scratch
-from bench.labelled import CLIMATE, FRENCH, WEB, Bench, is_for_fitting, pairs, remembering_models
-from claimline.engines.local.judge import calibration, deciding
+from bench.labelled import (
+    CLIMATE,
+    FRENCH,
+    WEB,
+    Bench,
+    is_for_fitting,
+    pairs,
+    remembering_models,
+    trivia,
+)
+from claimline.engines.local.judge import calibration, deciding, scores, shortlist
 from claimline.engines.local.judge.scores import Comparison
 
 TALK = "trivia"
@@ -23,14 +32,26 @@ _STANCE = {"true": "supports", "false": "contradicts"}
 # The threshold is the lowest at which each group of sets is this precise. These stand above the
 # targets in docs/accuracy.md, since a threshold flatters the rows that chose it.
 _PRECISION = {
-    ("english", "supports"): {(TALK,): 0.95, (CLIMATE, WEB): 0.88},
-    ("english", "contradicts"): {(TALK,): 0.95, (CLIMATE, WEB): 0.8, (WEB,): 0.6},
-    ("multilingual", "supports"): {(FRENCH,): 0.94},
-    ("multilingual", "contradicts"): {(FRENCH,): 0.92},
+    ("english", "supports"): {(TALK,): 0.94, (CLIMATE, WEB): 0.87},
+    ("english", "contradicts"): {(TALK,): 0.94, (CLIMATE, WEB): 0.8, (WEB,): 0.6},
+    ("multilingual", "supports"): {(FRENCH,): 0.93, (TALK,): 0.93},
+    ("multilingual", "contradicts"): {(FRENCH,): 0.87, (TALK,): 0.93},
 }
-# The talk is the only set that is like the product's work, and it is the smallest.
-_TALK_WEIGHT = 3.0
-_RIDGE = 2.0
+# Which way a feature may count. Left free, the fit learns the sets' habits: raters are lenient
+# with long claims, and so a missing name would count in a sentence's favour.
+_EITHER_SIDE = {
+    "constant": 0, "relevance": 1, "similarity": 1, "behind_the_best": -1, "shared_words": 1,
+    "missing_names": -1, "same_subject": 1, "on_its_page": 1, "claim_length": -1,
+    "general_claim": 0,
+}  # fmt: skip
+_SIGNS = {
+    "supports": _EITHER_SIDE
+    | {"entailment": 1, "conflict": -1, "another_conflicts": -1, "figures_agree": 1},
+    "contradicts": _EITHER_SIDE
+    | {"entailment": -1, "conflict": 1, "conflict_backwards": 1, "another_entails": -1}
+    | {"figures_clash": 1, "one_denies": 1},
+}
+_RIDGE = 0.5
 _ROUNDS, _NEWTON_STEPS = 5, 25
 _HEADER = "# Written by `python -m bench.calibrate`. The method is in docs/accuracy.md.\n"
 
@@ -55,10 +76,10 @@ def _recording() -> Iterator[dict[str, list[Reading]]]:
     seen, read, started = defaultdict(list), deciding.read, set()
     now = threading.local()  # A talk's claims are judged side by side.
 
-    def record(comparison: Comparison, side: str) -> bool:
+    def record(comparison: Comparison, side: str, read: list[Comparison]) -> bool:
         is_vetoed = deciding.leaning(comparison, None)[1] is not None
         if not is_vetoed and not (now.is_part and side == "supports"):
-            seen[now.claim].append(Reading(comparison.family, side, comparison.features()))
+            seen[now.claim].append(Reading(comparison.family, side, comparison.features(read)))
         return False
 
     def reading(claim, case, *rest):
@@ -76,11 +97,22 @@ def _recording() -> Iterator[dict[str, list[Reading]]]:
 def examples(bench: Bench) -> Iterator[Example]:
     for name in (CLIMATE, WEB, FRENCH):
         for pair in pairs(name):
-            with _recording() as seen:
-                bench.stance(pair)
-            yield Example(name, pair.claim, pair.label, seen[pair.claim])
-    with _recording() as seen:
-        results = bench.talk().claims
+            if is_for_fitting(pair.claim):
+                with _recording() as seen:
+                    bench.stance(pair)
+                yield Example(name, pair.claim, pair.label, seen[pair.claim])
+    for family in ("english", "multilingual"):
+        yield from talk_examples(bench, family)
+
+
+def talk_examples(bench: Bench, family: str) -> Iterator[Example]:
+    """No French set has titled pages or many false claims, so both models read the English talk."""
+    with (
+        _recording() as seen,
+        patch.object(scores, "family_of", return_value=family),
+        patch.object(shortlist, "family_of", return_value=family),
+    ):
+        results = bench.talk(trivia(for_fitting=True)).claims
     for each in results:
         readings = [reading for claim in each.checked_as for reading in seen[claim]]
         yield Example(TALK, each.claim, _STANCE[each.label], readings)
@@ -92,33 +124,40 @@ def fit(found: list[Example], family: str, side: str) -> calibration.Weights:
         for example in found
     ]
     bags = [(example, features) for example, features in bags if features]
-    names = list(bags[0][1][0])
+    names, signs = list(_SIGNS[side]), np.array(list(_SIGNS[side].values()))
     tables = [np.array([[row[name] for name in names] for row in rows], float) for _, rows in bags]
-    weights = np.array(
-        [name == ("entailment" if side == "supports" else "conflict") for name in names], float
-    )
+    weights = signs * np.isin(names, ("entailment", "conflict"))
     for _ in range(_ROUNDS):
         rows = []
         for (example, _), table in zip(bags, tables, strict=True):
             is_right = example.label == side
             taught = table[[(table @ weights).argmax()]] if is_right else table
-            weight = _TALK_WEIGHT if example.source == TALK else 1.0
-            rows += [(row, is_right, weight) for row in taught]
-        weights = _logistic(*map(np.array, zip(*rows, strict=True))).round(3)
+            rows += [(row, is_right) for row in taught]
+        weights = _signed_logistic(*map(np.array, zip(*rows, strict=True)), signs).round(3)
     scored = [
         (1 / (1 + np.exp(-(table @ weights).max())), example)
         for (example, _), table in zip(bags, tables, strict=True)
     ]
     threshold = _threshold(scored, side, _PRECISION[family, side])
-    return calibration.Weights(threshold, dict(zip(names, weights.tolist(), strict=True)))
+    used = {name: weight for name, weight in zip(names, weights.tolist(), strict=True) if weight}
+    return calibration.Weights(threshold, used)
 
 
-def _logistic(rows: np.ndarray, labels: np.ndarray, worth: np.ndarray) -> np.ndarray:
+def _signed_logistic(rows: np.ndarray, labels: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """Drops the feature whose weight is furthest on its wrong side, until none is."""
+    weights = _logistic(rows, labels)
+    while (weights * signs < 0).any():
+        rows = rows * (np.arange(len(signs)) != (weights * signs).argmin())
+        weights = _logistic(rows, labels)
+    return weights
+
+
+def _logistic(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     weights, ridge = np.zeros(rows.shape[1]), _RIDGE * np.eye(rows.shape[1])
     for _ in range(_NEWTON_STEPS):
         guess = 1 / (1 + np.exp(-rows @ weights))
-        slope = rows.T @ (worth * (guess - labels)) + ridge @ weights
-        weights -= np.linalg.solve(rows.T * (worth * guess * (1 - guess)) @ rows + ridge, slope)
+        slope = rows.T @ (guess - labels) + ridge @ weights
+        weights -= np.linalg.solve(rows.T * (guess * (1 - guess)) @ rows + ridge, slope)
     return weights
 
 
@@ -133,7 +172,6 @@ def _threshold(
 
 
 def write(found: list[Example]) -> None:
-    found = [example for example in found if is_for_fitting(example.claim)]
     lines = [_HEADER]
     for family, side in _PRECISION:
         threshold, weights = fit(found, family, side)

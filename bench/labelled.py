@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
+
+import pysubs2
 
 from claimline.engines.local.embedder import MiniLmEmbedder
 from claimline.engines.local.models import BertModel
@@ -42,8 +44,15 @@ def is_for_fitting(claim: str) -> bool:
     return hashlib.sha256(claim.encode()).digest()[0] % 2 == 0
 
 
+def trivia(*, for_fitting: bool) -> list[str]:
+    lines = (TRIVIA / "claims.jsonl").read_text(encoding="utf-8").splitlines()
+    claims = (json.loads(line)["claim"] for line in lines)
+    return [claim for claim in claims if is_for_fitting(claim) == for_fitting]
+
+
 class Bench:
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self.parts = Components(
             data_dir=folder, offline=True, library=TRIVIA / "library", engine="local"
         )
@@ -55,11 +64,17 @@ class Bench:
         taken = stance_of(self.engine, pair.claim, pair.evidence, budget, self.parts.ranker)
         return taken or "neutral"
 
-    def talk(self, file: Path = TRIVIA / "talk.srt") -> TalkFigures:
-        labels = TRIVIA / "claims.jsonl"
+    def talk(self, claims: list[str], written: Callable[[str], str] = str) -> TalkFigures:
+        """Of captions that speak one of the trivia claims every ten seconds."""
+        file, labels = self._folder / "talk.srt", TRIVIA / "claims.jsonl"
+        cues = [(10_000 * number, written(claim)) for number, claim in enumerate(claims)]
+        captions = pysubs2.SSAFile()
+        captions.extend(pysubs2.SSAEvent(at, at + 8000, text=text) for at, text in cues)
+        captions.save(str(file))
         with opened(file, self.parts, lambda *_: None) as source:
             report = check_input(source, None, again=True)
-        return measure_talk(report, read_labels(labels.read_text("utf-8"), labels), self.engine)
+        labelled = [c for c in read_labels(labels.read_text("utf-8"), labels) if c.claim in claims]
+        return measure_talk(report, labelled, self.engine)
 
 
 @contextmanager

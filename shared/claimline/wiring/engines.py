@@ -1,10 +1,8 @@
 """Builds the engine, the embedder and grounded search from the settings. Loads no model."""
 
 from collections.abc import Callable
-from functools import cache
 from importlib.util import find_spec
 from ipaddress import ip_address
-from pathlib import Path
 
 from pydantic import HttpUrl, SecretStr
 
@@ -34,18 +32,18 @@ def embedder(general: General) -> Embedder | None:
     """None when the `local` extra is not installed."""
     if not _has_local_extra():
         return None
-    from claimline.engines.local.embedder import MiniLmEmbedder
+    from claimline.engines.local.embedder import embedder
 
-    return _shared(MiniLmEmbedder, general.model_dir)
+    return embedder(general.model_dir, "english")
 
 
 def multilingual_embedder(general: General) -> Embedder | None:
     """For text that is not English. Its model is downloaded only when something is embedded."""
     if not _has_local_extra():
         return None
-    from claimline.engines.local.embedder import MultilingualEmbedder
+    from claimline.engines.local.embedder import embedder
 
-    return _shared(MultilingualEmbedder, general.model_dir)
+    return embedder(general.model_dir, "multilingual")
 
 
 def ranker(general: General, engine: Engine) -> SentenceRanker:
@@ -60,12 +58,6 @@ def ranker(general: General, engine: Engine) -> SentenceRanker:
         MeaningModels(english, reranker(general.model_dir, "english")),
         MeaningModels(multilingual, reranker(general.model_dir, "multilingual")),
     )
-
-
-@cache
-def _shared(kind: Callable[[Path], Embedder], model_dir: Path) -> Embedder:
-    """The library and the ranking of sentences use one copy of a model."""
-    return kind(model_dir)
 
 
 def grounding(general: General, limiter: RateLimiter) -> SearchProvider | None:

@@ -1,12 +1,14 @@
 """Sentence vectors for English, and across languages."""
 
 import threading
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from claimline.engines.local.models import MULTILINGUAL_EMBEDDER, BertModel
 from claimline.engines.local.runtime import open_session, open_tokenizer
 from claimline.model_files import prepared, require
+from claimline.ports.engine import Embedder
 
 _REPO = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -61,6 +63,20 @@ class MultilingualEmbedder:
 
     def embed(self, texts: list[str]) -> list[bytes]:
         return [self._model.run(text).astype("<f4").tobytes() for text in texts]
+
+
+@cache
+def embedder(model_dir: Path, name: str) -> Embedder:
+    """One of each in a process, for the library, the ranker and the judge."""
+    return MiniLmEmbedder(model_dir) if name == "english" else MultilingualEmbedder(model_dir)
+
+
+def similarity(model: Embedder, one: str, other: str) -> float:
+    import numpy as np
+
+    # Apart, since an 8-bit model's vector depends a little on the rest of its batch.
+    first, second = (np.frombuffer(model.embed([text])[0], "<f4") for text in (one, other))
+    return float(first @ second)
 
 
 def embedder_folder(model_dir: Path) -> Path:

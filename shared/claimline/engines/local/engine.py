@@ -1,8 +1,10 @@
 """The engine that needs no key: rules pick the sentences, and an entailment model judges."""
 
+from functools import partial
 from pathlib import Path
 
 from claimline.engines.local import first_pass, signals
+from claimline.engines.local.embedder import embedder, similarity
 from claimline.engines.local.judge import judge
 from claimline.engines.local.judge.scores import Models
 from claimline.engines.local.models import JUDGES
@@ -39,7 +41,9 @@ class LocalEngine:
     def __init__(self, model_dir: Path) -> None:
         self._models = {
             family: Models(
-                EntailmentModel(model_dir, family).infer, reranker(model_dir, family).relevance
+                EntailmentModel(model_dir, family).infer,
+                reranker(model_dir, family).relevance,
+                partial(similarity, embedder(model_dir, family)),
             )
             for family in JUDGES
         }

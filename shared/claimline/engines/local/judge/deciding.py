@@ -15,8 +15,10 @@ from claimline.ports.budget import Budget
 from claimline.ports.engine import JudgeRequest, Outcome, Veto
 
 # The entailment model is nearly all of a check's time.
-_ALWAYS_READ = 3
+_BEST_READ = 3
 _MOST_READ = 6
+# In the reranker's log-odds. A sentence this far behind the best is almost never sure.
+_FAR_BEHIND = 4.0
 # A page's best sentence is read too, as a second source, if the reranker sees a bearing.
 _RELEVANT = 0.0
 # A myth is the claim only when it has most of the claim's words and plainly follows from it.
@@ -46,10 +48,11 @@ def read(
         for each in found
     }
     year_spoken = vetoes.year_of(case.video.published if case.video else None)
-    for each in worth_reading([each for each in found if outcomes[each] == "not_read"]):
+    chosen = worth_reading([each for each in found if outcomes[each] == "not_read"])
+    for each in chosen:
         budget.timeout()
         side, veto = leaning(each, year_spoken)
-        outcomes[each] = (veto or side) if is_sure(each, side) else "unsure"
+        outcomes[each] = (veto or side) if is_sure(each, side, chosen) else "unsure"
     return [
         Reading(each.source.document.number, each.source.as_written, each.source.receipt, outcome)
         for each, outcome in outcomes.items()
@@ -59,7 +62,8 @@ def read(
 def worth_reading(ranked: list[Comparison]) -> list[Comparison]:
     firsts = {each.source.document.number: each for each in reversed(ranked)}.values()
     seconds = [each for each in ranked if each in firsts and each.relevance > _RELEVANT]
-    return list(dict.fromkeys((*ranked[:_ALWAYS_READ], *seconds)))[:_MOST_READ]
+    close = [each for each in ranked if ranked[0].relevance - each.relevance < _FAR_BEHIND]
+    return list(dict.fromkeys((*close[:_BEST_READ], *seconds)))[:_MOST_READ]
 
 
 def leaning(comparison: Comparison, year_spoken: int | None) -> tuple[Side, Veto | None]:
@@ -70,8 +74,8 @@ def leaning(comparison: Comparison, year_spoken: int | None) -> tuple[Side, Veto
     return "contradicts", vetoes.first(vetoes.against_contradiction(*pair, year_spoken))
 
 
-def is_sure(comparison: Comparison, side: Side) -> bool:
-    return calibration(comparison.family)[side].is_sure(comparison.features())
+def is_sure(comparison: Comparison, side: Side, read: list[Comparison]) -> bool:
+    return calibration(comparison.family)[side].is_sure(comparison.features(read))
 
 
 def refutations(

@@ -1,7 +1,7 @@
 """How likely a sentence is to decide a claim: the models' outputs, weighed by a calibration."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -20,12 +20,13 @@ Side = Literal["supports", "contradicts"]
 
 _CERTAIN = 0.9995
 # Below this the model sees no conflict, and is not asked the other way round.
-_SOME_CONFLICT = 0.3
+_SOME_CONFLICT = 0.5
 
 
 class Models(NamedTuple):
     infer: Callable[[str, str], Inference]
     relevance: Callable[[str, str], float]
+    similarity: Callable[[str, str], float]
 
 
 def family_of(*languages: str) -> str:
@@ -76,8 +77,12 @@ class Comparison:
             return 0.0
         return self.models.infer(self.hypothesis, self.premise).contradiction
 
-    def features(self) -> dict[str, float]:
+    def features(self, read: Sequence["Comparison"]) -> dict[str, float]:
+        """`read` holds every sentence that was read for the claim, this one too."""
         claim, source = self.claim, self.source
+        # Another page's disagreement is no reason to doubt this one: both are then shown.
+        on_the_page = [each for each in read if each.source.document is source.document]
+        others = [each.forward for each in on_the_page if each is not self]
         around = source.words + source.title_words
         translated = claim.language != source.language
         named = [is_among(name[-1:], around, translated=translated) for name in claim.names]
@@ -89,10 +94,15 @@ class Comparison:
             "conflict": _log_odds(self.forward.contradiction),
             "conflict_backwards": _log_odds(self.backward_conflict),
             "relevance": self.relevance,
+            "similarity": self.models.similarity(self.hypothesis, self.premise),
+            "behind_the_best": max(each.relevance for each in on_the_page) - self.relevance,
+            "another_entails": max((each.entailment for each in others), default=0),
+            "another_conflicts": max((each.contradiction for each in others), default=0),
+            "claim_length": math.log(1 + len(claim.terms)),
             "shared_words": share(claim.terms, held),
             "missing_names": 1 - sum(named) / len(named) if named else 0,
             "same_subject": self.relation == "same",
-            "named_subject": bool(claim.names),
+            "general_claim": not claim.subject or claim.may_be_general,
             "figures_agree": bool(claim.figures) and not unmet(claim, source),
             "figures_clash": bool(clashing(claim, source)),
             "one_denies": denials[0] != denials[1],

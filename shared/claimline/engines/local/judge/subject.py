@@ -15,6 +15,8 @@ Relation = Literal[
     "other_holder",
     # The claim is about no named thing, and the sentence is about none that would narrow it.
     "general",
+    # The claim is about no named thing, but mentions one that the sentence does not.
+    "unmatched",
     # It stands on the subject's own page, and speaks of someone unknown or of something unlike.
     "aside",
     "other",
@@ -26,9 +28,18 @@ def relation(claim: Sentence, source: SourceSentence) -> Relation:
     if names.has_a_look_alike():
         return "other"
     is_known = not source.unknown_subject or _speaks_of_it_anyway(claim, source, names)
-    found = _by_names(claim, source, names) if is_known else "other"
     is_its_page = names.same(claim.subject, source.topic_name) or names.in_claim(source.topic_name)
+    if not is_known and is_its_page and _nothing_outranks_the_title(source, names):
+        return "related"
+    found = _by_names(claim, source, names) if is_known else "other"
     return "aside" if found == "other" and is_its_page else found
+
+
+def _nothing_outranks_the_title(source: SourceSentence, names: "_Names") -> bool:
+    return all(
+        not name or names.same(name, source.topic_name) or names.among(name, source.title_words)
+        for name in (source.subject, source.earlier_subject)
+    )
 
 
 def _by_names(claim: Sentence, source: SourceSentence, names: "_Names") -> Relation:
@@ -103,7 +114,7 @@ def _without_a_named_subject(claim: Sentence, source: SourceSentence, names: _Na
         return "related"
     if claim.names:
         found = any(names.in_source(n) or names.among(n, source.title_words) for n in claim.names)
-        return "related" if found else "other"
+        return "related" if found else "other" if source.topic_name else "unmatched"
     if source.subject and not names.translated and source.subject[-1] in claim.words:
         return "other"
     return "related" if source.subject or on_the_page else "general"

@@ -66,7 +66,7 @@ def clashing(claim: Sentence, source: Sentence) -> list[Quantity]:
 
 
 def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relation) -> bool:
-    if cue(claim.language, "leaves_open_which").search(claim.text):
+    if relation == "unmatched" or cue(claim.language, "leaves_open_which").search(claim.text):
         return True
     if relation in ("same", "other_holder"):
         return False
