@@ -14,6 +14,8 @@ _ONLY_ENGLISH = frozenset(
     "would been she his about than when because we're i'm don't that's our your does did".split()
 )
 _PLAINLY_ENGLISH = 0.12
+# "Attila conquered Constantinople" scores as Italian.
+_FEWEST_WORDS = 3
 _SAMPLE_CHARS = 6000
 # The scores are logarithms. Some rare language always fits a few words by chance, so those in
 # which most video is made start ahead, and the one expected further still.
@@ -31,7 +33,7 @@ def detect(text: str, expected: str | None = None) -> str | None:
     """The ISO 639-1 code of the text's language; `expected` when the text is too slight to tell."""
     sample = _sample(text)
     found = words(" ".join(sample))
-    if not found:
+    if not found or (len(found) < _FEWEST_WORDS and text.isascii()):
         return expected
     if sum(word in _ONLY_ENGLISH for word in found) >= max(2, _PLAINLY_ENGLISH * len(found)):
         return "en"
