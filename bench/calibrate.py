@@ -8,6 +8,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -29,13 +30,14 @@ from claimline.engines.local.judge.scores import Comparison
 
 TALK = "trivia"
 _STANCE = {"true": "supports", "false": "contradicts"}
-# The threshold is the lowest at which each group of sets is this precise. These stand above the
-# targets in docs/accuracy.md, since a threshold flatters the rows that chose it.
+# A threshold is the lowest at which the sets named are this precise: first on the subject's own
+# page, then elsewhere. Most stand above the targets, since a threshold flatters the rows that chose
+# it. The smaller multilingual model never reaches 0.92 on the talk.
 _PRECISION = {
-    ("english", "supports"): {(TALK,): 0.94, (CLIMATE, WEB): 0.87},
-    ("english", "contradicts"): {(TALK,): 0.94, (CLIMATE, WEB): 0.8, (WEB,): 0.6},
-    ("multilingual", "supports"): {(FRENCH,): 0.93, (TALK,): 0.93},
-    ("multilingual", "contradicts"): {(FRENCH,): 0.87, (TALK,): 0.93},
+    ("english", "supports"): ({(TALK,): 0.925}, {(CLIMATE, WEB): 0.87}),
+    ("english", "contradicts"): ({(TALK,): 0.94}, {(CLIMATE, WEB): 0.78}),
+    ("multilingual", "supports"): ({(TALK,): 0.86}, {(FRENCH,): 0.94}),
+    ("multilingual", "contradicts"): ({(TALK,): 0.88}, {(FRENCH,): 0.87}),
 }
 # Which way a feature may count. Left free, the fit learns the sets' habits: raters are lenient
 # with long claims, and so a missing name would count in a sentence's favour.
@@ -134,13 +136,9 @@ def fit(found: list[Example], family: str, side: str) -> calibration.Weights:
             taught = table[[(table @ weights).argmax()]] if is_right else table
             rows += [(row, is_right) for row in taught]
         weights = _signed_logistic(*map(np.array, zip(*rows, strict=True)), signs).round(3)
-    scored = [
-        (1 / (1 + np.exp(-(table @ weights).max())), example)
-        for (example, _), table in zip(bags, tables, strict=True)
-    ]
-    threshold = _threshold(scored, side, _PRECISION[family, side])
     used = {name: weight for name, weight in zip(names, weights.tolist(), strict=True) if weight}
-    return calibration.Weights(threshold, used)
+    found_at = partial(_threshold, calibration.Weights(0, 0, used), bags, side)
+    return calibration.Weights(*map(found_at, _PRECISION[family, side]), used)
 
 
 def _signed_logistic(rows: np.ndarray, labels: np.ndarray, signs: np.ndarray) -> np.ndarray:
@@ -162,8 +160,13 @@ def _logistic(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def _threshold(
-    scored: list[tuple[float, Example]], side: str, wanted: dict[tuple[str, ...], float]
+    weights: calibration.Weights,
+    bags: list[tuple[Example, list[dict[str, float]]]],
+    side: str,
+    wanted: dict[tuple[str, ...], float],
 ) -> float:
+    scored = [(max(map(weights.probability, rows)), example) for example, rows in bags]
+
     def holds(threshold: float, sets: tuple[str, ...]) -> bool:
         taken = [e.label == side for score, e in scored if score >= threshold and e.source in sets]
         return sum(taken) >= wanted[sets] * len(taken)
@@ -174,9 +177,9 @@ def _threshold(
 def write(found: list[Example]) -> None:
     lines = [_HEADER]
     for family, side in _PRECISION:
-        threshold, weights = fit(found, family, side)
-        lines += [f"[{family}.{side}]", f"threshold = {threshold}"]
-        lines += [*(f"weights.{name} = {weight}" for name, weight in weights.items()), ""]
+        own, elsewhere, weights = fit(found, family, side)
+        lines += [f"[{family}.{side}]", f"threshold = {own}", f"threshold_elsewhere = {elsewhere}"]
+        lines += [*(f"by_feature.{name} = {weight}" for name, weight in weights.items()), ""]
     calibration.FILE.write_text("\n".join(lines), encoding="utf-8")
 
 

@@ -59,11 +59,18 @@ def evaluate(
             "--labels", metavar="FILE", help="A talk's labels. Default: claims.jsonl beside it."
         ),
     ] = None,
+    trust_library: TrustLibrary = False,
 ) -> None:
     """Measure an engine on labelled lines, or a whole check on a labelled talk."""
     if predictions is not None:
         _check_destination(predictions, file)
-    components = Components(data_dir=data_dir, offline=offline, library=library, engine=engine)
+    components = Components(
+        data_dir=data_dir,
+        offline=offline,
+        library=library,
+        engine=engine,
+        trust_library=trust_library,
+    )
     figures: Figures | TalkFigures
     if task == "talk":
         labels = labels or file.with_name("claims.jsonl")

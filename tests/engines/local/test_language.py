@@ -55,6 +55,8 @@ ENGLISH = "The Orrin Dam is 168 metres tall."
         (FRENCH, "The Orrin Dam is 551 feet tall.", "supports"),
         (FRENCH, "The Orrin Dam is 95 metres tall.", "contradicts"),
         (FRENCH, "The Vell Dam is 168 metres tall.", None),
+        (FRENCH, "Le pont d'Orrin mesure 95 mètres de haut.", None),
+        (FRENCH, "The Orrin Tower is 95 metres tall.", None),
         (ENGLISH, FRENCH, "supports"),
         (ENGLISH, "Le barrage d'Orrin mesure 95 mètres de haut.", "contradicts"),
         ("Marlow compte cent douze habitants.", "Marlow compte 112 habitants.", "supports"),

@@ -263,18 +263,21 @@ class SubjectTracker:
             token.word in talk.word_list(language, "words.idle_modifiers")
             for token in mention.tokens[1:-1]
         )
+        says_which = any(token.tag is Tag.NOUN for token in mention.tokens[1:-1])
         if kind and (is_the or is_this):
             if any(noun in e.nouns for e in reading.met if e not in reading.contrasted):
                 return None
-            found = self._focus.noun(noun, kind, reading.met) if is_bare else None
-            if found and found.name and (is_subject or noun in found.nouns):
+            found = self._focus.noun(noun, kind, reading.met)
+            # With nothing to lean on, "the measles vaccine" and "the orrin dam" say which.
+            if is_the and says_which and not (found and found.name):
+                return None
+            if is_bare and found and found.name and (is_subject or noun in found.nouns):
                 found.is_a(mention.noun, language)
                 return self._put(reading, mention, found)
             reading.unknown |= is_this or not has_a_name or (is_subject and not reading.met)
         elif is_subject and noun in talk.word_list(language, "words.parts"):
             # "The polar bear population" says whose it is.
-            says_whose = any(token.tag is Tag.NOUN for token in mention.tokens[1:-1])
-            if (is_the and not says_whose) or len(mention.tokens) == 1:
+            if (is_the and not says_which) or len(mention.tokens) == 1:
                 return self._part(reading, mention)
         elif is_subject and is_this:
             reading.unknown = True

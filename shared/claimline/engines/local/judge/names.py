@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from claimline.engines.local.judge.cues import listed
+from claimline.engines.local.language_data import language_data
 from claimline.engines.local.terms import stop_words
 
 Name = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b")
+_ELIDED = re.compile(r"\b[dl]['’](?=\w)")
 _NUMERAL = re.compile(r"[ivx]{1,5}|\d+")
 # "Londres" and "London", "Liberté" and "Liberty".
 _ALIKE_ACROSS_LANGUAGES = 76
@@ -22,7 +24,7 @@ _SHARED_START = 4
 def words_of(text: str, language: str) -> Name:
     """Without accents, capitals, titles or small words. The "I" of "Darius I" stays."""
     found: list[str] = []
-    for word in _WORD.findall(_POSSESSIVE.sub("", text)):
+    for word in _WORD.findall(_ELIDED.sub("", _POSSESSIVE.sub("", text))):
         word = word.lower()
         word = "i" if word in listed(language, "the_first") else word
         if (word == "i" and found) or not (
@@ -34,9 +36,15 @@ def words_of(text: str, language: str) -> Name:
 
 def name_in(phrase: str, language: str) -> Name:
     """The "Ada Quill" of "the young engineer Ada Quill"."""
-    words = phrase.split()
+    words = _ELIDED.sub("", phrase).split()
     start = next((at for at in range(len(words)) if _opens_a_name(words[at:], language)), 0)
     return words_of(" ".join(words[start:]), language) or words_of(phrase, language)
+
+
+def kinds_in(phrase: str, language: str) -> frozenset[str]:
+    known = language_data(language, "judge").get("kinds", {})
+    said = set(_WORD.findall(phrase.lower()))
+    return frozenset(kind for kind, words in known.items() if said.intersection(words.split()))
 
 
 def _opens_a_name(words: Sequence[str], language: str) -> bool:

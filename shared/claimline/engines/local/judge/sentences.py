@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimline.engines.local import talk
-from claimline.engines.local.judge.names import Name, name_in, words_of
+from claimline.engines.local.judge.names import Name, kinds_in, name_in, words_of
 from claimline.engines.local.mentions import Parse, parse
 from claimline.engines.local.quantities import Quantity, quantities
 from claimline.engines.local.subjects import SubjectTracker
@@ -28,6 +28,8 @@ class Sentence:
     subject: Name
     """Empty for a general statement."""
     unknown_subject: bool
+    kinds: frozenset[str]
+    """What its subject is said to be, in English: the bridge of "le pont de Marrow"."""
 
     @cached_property
     def terms(self) -> list[str]:
@@ -74,7 +76,10 @@ class Sentence:
 
 def read_claim(text: str, language: str) -> Sentence:
     read = SubjectTracker(language).read(text)
-    return Sentence(text, language, name_in(read.subject or "", language), read.unknown)
+    subject = read.subject or ""
+    return Sentence(
+        text, language, name_in(subject, language), read.unknown, kinds_in(subject, language)
+    )
 
 
 @dataclass(frozen=True)
@@ -123,6 +128,7 @@ def read_source(
         language=language,
         subject=name_in(read.subject or "", language),
         unknown_subject=read.unknown,
+        kinds=kinds_in(read.subject or "", language),
         as_written=sentence.text,
         receipt=receipt,
         before=tuple(sentence.before[start:end] for start, end in spans),

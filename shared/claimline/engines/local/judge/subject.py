@@ -85,6 +85,8 @@ class _Names:
     def has_a_look_alike(self) -> bool:
         """The sentence outranks the one before, and that outranks the title."""
         source = self._source
+        if self._claim.kinds and source.kinds and self._claim.kinds.isdisjoint(source.kinds):
+            return not any(self.same(name, source.subject) for name in self._claim.names[1:])
         theirs = source.subject
         if not theirs and not any(map(self.in_source, self._claim.names)):
             theirs = source.earlier_subject or source.topic_name

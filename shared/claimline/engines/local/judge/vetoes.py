@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
+from claimline.engines.local import talk
 from claimline.engines.local.judge import voice
 from claimline.engines.local.judge.cues import cue, listed_terms
 from claimline.engines.local.judge.roles import are_swapped
 from claimline.engines.local.judge.sentences import Sentence, SourceSentence
 from claimline.engines.local.judge.subject import Relation
 from claimline.engines.local.quantities import YEAR, Quantity
-from claimline.engines.local.terms import terms
+from claimline.engines.local.terms import share, terms
 from claimline.ports.engine import Veto
 
 _YEARS_CURRENT = 2
+_SAYS_THE_SAME = 0.5
 _CHANGING = ("count", "percent", "$", "€", "£")
 
 
@@ -72,14 +74,20 @@ def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relati
         return False
     # "The tower beside the dam is 40 m tall" says nothing of the dam's height.
     if any(not figure.is_date for figure in clashing(claim, source)):
-        return bool(source.subject) or not set(source.subject_terms) <= set(claim.terms)
+        is_ours = claim.subject_terms and set(source.subject_terms) <= set(claim.terms)
+        return bool(source.subject) or not is_ours
     if claim.names or claim.language != source.language:
         return False
-    return not set(claim.subject_terms) <= {*source.terms, *terms(source.topic, source.language)}
+    # "Smoking causes cancer" says the claim's words of something that is not coffee.
+    held = {*source.terms, *terms(source.topic, source.language)}
+    said = [term for term in claim.terms if term not in claim.subject_terms]
+    return not set(claim.subject_terms) <= held and share(said, held) >= _SAYS_THE_SAME
 
 
 def _is_of_another_occasion(claim: Sentence, source: SourceSentence) -> bool:
     """A river floods in many years, and a firm recalls cars more than once; a dam opens once."""
+    if talk.cue(claim.language, "wording.deictic").search(claim.text):
+        return True
     if _happens_once(claim) and not cue(source.language, "another_version").search(source.text):
         return False
     clash = clashing(claim, source)
