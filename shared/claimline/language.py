@@ -59,6 +59,7 @@ def _sample(text: str) -> list[str]:
     spread = text.split()[:: len(text) // _SAMPLE_CHARS + 1]
     lettered = [word for word in spread if any(map(str.isalpha, word))]
     opens_with_a_name = all(word.istitle() for word in lettered[:2]) and len(lettered) > 1
+    opens_with_a_name = opens_with_a_name and lettered[0].lower() not in _ONLY_ENGLISH
     return ([] if opens_with_a_name else lettered[:1]) + [
         word for word in lettered[1:] if not word.istitle()
     ]

@@ -9,7 +9,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from claimline.cli.console import AsJson, DataDir, EngineName, Library, Offline, out, print_json
+from claimline.cli.console import (
+    AsJson,
+    DataDir,
+    EngineName,
+    Library,
+    Offline,
+    TrustLibrary,
+    out,
+    print_json,
+)
 from claimline.cli.progress import index_library, progress
 from claimline.errors import BadInput
 from claimline.files import read_text, write_whole

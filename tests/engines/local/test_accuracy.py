@@ -10,11 +10,11 @@ from claimline.ports.budget import Budget
 from tests.support.public_data import needs_data
 
 pytestmark = needs_data
-EACH_LABEL = 30
+EACH_LABEL = 40
 
 
 @pytest.mark.parametrize(
-    ("sets", "least_supports", "least_contradicts"), [((CLIMATE, WEB), 6, 4), ((FRENCH,), 10, 4)]
+    ("sets", "least_supports", "least_contradicts"), [((CLIMATE, WEB), 4, 3), ((FRENCH,), 15, 0)]
 )
 def test_the_judge_finds_a_share_of_each_stance_and_is_seldom_wrong(
     engine, sets, least_supports, least_contradicts

@@ -19,6 +19,8 @@ _BEST_READ = 3
 _MOST_READ = 6
 # In the reranker's log-odds. A sentence this far behind the best is almost never sure.
 _FAR_BEHIND = 4.0
+# The model finds conflict between texts that have nothing to do with each other.
+_UNRELATED = -7.0
 # A page's best sentence is read too, as a second source, if the reranker sees a bearing.
 _RELEVANT = 0.0
 # A myth is the claim only when it has most of the claim's words and plainly follows from it.
@@ -60,6 +62,7 @@ def read(
 
 
 def worth_reading(ranked: list[Comparison]) -> list[Comparison]:
+    ranked = [each for each in ranked if each.relevance > _UNRELATED]
     firsts = {each.source.document.number: each for each in reversed(ranked)}.values()
     seconds = [each for each in ranked if each in firsts and each.relevance > _RELEVANT]
     close = [each for each in ranked if ranked[0].relevance - each.relevance < _FAR_BEHIND]

@@ -13,6 +13,7 @@ from claimline.engines.local.terms import share, terms
 from claimline.ports.engine import Veto
 
 _YEARS_CURRENT = 2
+_LISTED, _MOST_LISTED = ("count", "times", "ordinal"), 3
 _SAYS_THE_SAME = 0.5
 _CHANGING = ("count", "percent", "$", "€", "£")
 
@@ -24,7 +25,7 @@ def against_any_stance(
         yield veto
     if relation == "other":
         yield "another_subject"
-    if relation == "aside":
+    if relation == "aside" and source.unknown_subject:
         yield "unclear_subject"
     if claim.language == source.language and are_swapped(claim.text, source.text, claim.language):
         yield "swapped_roles"
@@ -34,7 +35,7 @@ def against_support(claim: Sentence, source: SourceSentence, relation: Relation)
     if relation == "other_holder":
         yield "another_subject"
     # The model does no arithmetic, and takes "about right" for right.
-    if unmet(claim, source):
+    if not all(_is_left_to_the_model(figure, source) for figure in unmet(claim, source)):
         yield "figures"
 
 
@@ -42,6 +43,8 @@ def against_contradiction(
     claim: Sentence, source: SourceSentence, relation: Relation, year_spoken: int | None
 ) -> Iterator[Veto]:
     """The model learned that two different scenes contradict each other. Two facts need not."""
+    if relation == "aside":
+        yield "unclear_subject"
     if _is_of_a_neighbour(claim, source, relation):
         yield "another_subject"
     if _is_of_another_occasion(claim, source) or _is_stale(claim, source, year_spoken):
@@ -67,6 +70,12 @@ def clashing(claim: Sentence, source: Sentence) -> list[Quantity]:
     return [f for f in unmet(claim, source) if any(map(f.clashes_with, source.figures))]
 
 
+def _is_left_to_the_model(figure: Quantity, source: Sentence) -> bool:
+    """A source bears out "twice" or "two sons" by listing them, with no figure to compare."""
+    is_small = figure.measure in _LISTED and figure.value <= _MOST_LISTED
+    return is_small and not any(map(figure.comparable, source.figures))
+
+
 def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relation) -> bool:
     if relation == "unmatched" or cue(claim.language, "leaves_open_which").search(claim.text):
         return True
@@ -78,6 +87,9 @@ def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relati
         return bool(source.subject) or not is_ours
     if claim.names or claim.language != source.language:
         return False
+    # What falls in one town may be rising overall.
+    if cue(source.language, "in_one_place").search(source.text):
+        return True
     # "Smoking causes cancer" says the claim's words of something that is not coffee.
     held = {*source.terms, *terms(source.topic, source.language)}
     said = [term for term in claim.terms if term not in claim.subject_terms]
