@@ -14,7 +14,7 @@ example: .venv/ready  ## Check the example in the terminal
 test: .venv/ready
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
-test-fast: .venv/ready  ## The tests that need no model, browser or server process
+test-fast: .venv/ready  ## The tests that need no model, browser or running service
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile --fast
 
 lint: .venv/ready

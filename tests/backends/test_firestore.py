@@ -99,6 +99,7 @@ def test_a_commit_whose_answer_is_lost_does_not_run_again(store, firestore):
     assert store.get("things", "counter") == {"n": 1}
 
 
+@pytest.mark.slow
 def test_random_faults_never_lose_or_double_a_confirmed_transaction(store, firestore):
     def confirmed(_):
         try:

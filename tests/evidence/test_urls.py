@@ -94,6 +94,7 @@ def test_any_printable_path_on_a_plain_host_has_a_canonical_url(path):
 
 @given(ODD_URLS)
 @settings(max_examples=500)
+@pytest.mark.slow
 def test_the_host_that_is_judged_is_the_one_that_httpx_would_dial(url):
     canonical = canonical_url(url)
     assume(canonical is not None)

@@ -331,6 +331,7 @@ def lying_model(chance):
     return ScriptedEngine(cut=cut, judge=judge)
 
 
+@pytest.mark.slow
 def test_nothing_that_a_lying_model_invents_is_shown_as_verified(pages):
     subject = VideoContent(video=VIDEO, media=Media(url="https://v.example/"))
     publishers, verified = {OFFICE: "Water Office", NEWS: "Example News"}, 0

@@ -8,10 +8,18 @@ from pathlib import Path
 import pytest
 
 _TESTS = Path(__file__).parents[1]
-# These start a browser, a server or the command, or work through a large input.
+# These need a model or a browser, start processes, or run the whole service on both back ends.
 _SLOW = (
+    "api/test_schemathesis.py",
     "bench",
+    "cli/test_evaluate.py",
+    "community",
+    "deploy",
     "e2e",
+    "hosted",
+    "test_model_files.py",
+    "video/test_download.py",
+    "video/test_media.py",
     "web",
 )
 

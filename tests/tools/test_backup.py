@@ -37,6 +37,7 @@ def everything(store, blobs):
     return documents, {key: read_blob(blobs, key) for key in list(blobs.keys())}
 
 
+@pytest.mark.slow
 def test_everything_goes_to_the_cloud_and_back(machine, tmp_path):
     store, blobs = machine("first")
     store.transact(lambda tx: [tx.put("things", f"__{n}/__", {"n": n}) for n in range(260)])

@@ -302,6 +302,7 @@ def test_what_is_not_captions_says_what_it_is(data, code):
     ],
     ids=lambda value: str(value)[:12],
 )
+@pytest.mark.slow
 def test_more_than_four_hours_could_hold_is_refused_by_name(head, unit, times, tail, limit):
     error = refusal(head + unit * times + tail)
     assert error.code == "too_large" and limit in str(error)

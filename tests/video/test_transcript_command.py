@@ -34,6 +34,7 @@ def test_a_missing_file_is_bad_input(run, tmp_path):
     assert run(tmp_path / "absent").exception.code == "missing_file"
 
 
+@pytest.mark.slow
 def test_a_media_file_is_transcribed(run, tmp_path):
     make_video(tmp_path / "talk.mp3", ["Thank you for watching."])
     printed = json.loads(run(tmp_path / "talk.mp3", "--json").stdout)

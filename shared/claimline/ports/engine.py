@@ -89,6 +89,8 @@ Veto = Literal[
     "another_occasion",
     "figures",
     "hearsay",
+    # The sentence says whose words these are, so it can be shown, though not as the page's own.
+    "attributed",
     "instruction",
     "taken_back",
     "swapped_roles",

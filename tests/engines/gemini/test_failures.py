@@ -80,6 +80,7 @@ def recorded(path):
 
 
 @pytest.mark.parametrize("path", [*files("gemini/**/*.json"), *files("gemini/**/*.html")])
+@pytest.mark.slow
 def test_every_recording_has_a_defined_outcome(gemini, gemini_engine, path):
     name = path.stem.removeprefix("unary-failure-")
     kind, code, advice = OUTCOMES[name] if name != path.stem else OUTCOMES.get(name, NOT_OURS)

@@ -309,6 +309,7 @@ def test_threads_share_one_library(shelf):
     assert answers == [[DAM["url"]], [BEES["url"]]] * 30
 
 
+@pytest.mark.slow
 def test_two_processes_index_once_between_them_and_leave_the_folder_alone(shelf):
     shelf.lines(*lakes(300))
     shelf.library()

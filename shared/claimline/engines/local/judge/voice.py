@@ -22,7 +22,10 @@ def why_not_asserted(source: SourceSentence, claim: Sentence) -> Veto | None:
     if cues.is_hearsay(text, previous) or (source.document.fact_checker and text.startswith('"')):
         return "hearsay"
     later = map(normalise, source.after[:_SENTENCES_AFTER])
-    return "taken_back" if any(cues.takes_back(each, text) for each in later) else None
+    if any(cues.takes_back(each, text) for each in later):
+        return "taken_back"
+    is_attributed = cues.only_in("said", text) and not cues.has("authority", text)
+    return "attributed" if is_attributed else None
 
 
 def refutation(sentence: SentenceInContext, language: str) -> tuple[str, str] | None:
@@ -57,8 +60,6 @@ class _Cues:
         if text.rstrip("\"') ").endswith("?") or self.has("labelled_false", text):
             return True
         if self.only_in("supposed", text) or self.only_in("hearsay", text):
-            return True
-        if self.only_in("said", text) and not self.has("authority", text):
             return True
         introduces = previous.rstrip("\"' ").endswith(":")
         return self.has("labelled_as_a_claim", previous) or (
