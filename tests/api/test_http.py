@@ -1,6 +1,7 @@
 import gc
 import gzip
 import json
+import time
 import tracemalloc
 
 import pytest
@@ -114,7 +115,12 @@ def test_a_refused_body_does_not_wait_in_memory_for_the_collector(hosted, signed
     tracemalloc.start()
     try:
         answer = hosted.client.post("/v1/analyses", content=body, headers=headers)
-        kept, _ = tracemalloc.get_traced_memory()
+        # The route's thread lets go of its arguments just after it has answered.
+        for _ in range(100):
+            kept, _ = tracemalloc.get_traced_memory()
+            if kept < len(body) / 2:
+                break
+            time.sleep(0.02)
     finally:
         tracemalloc.stop()
         gc.enable()

@@ -33,11 +33,11 @@ def test_stance_prints_counts_and_intervals_and_predicts_every_line(evaluate):
     assert "1.00 [0.21, 1.00] 1/1" in ran.out
 
 
-def test_a_line_in_another_language_is_counted_as_unanswered(evaluate):
+def test_claims_are_picked_in_french_too(evaluate):
     texts = [TALL, "Thank you.", "Le barrage a été achevé en 1936 et il mesure 168 mètres."]
     ran, labels = evaluate("claims", [{"text": text} for text in texts], "--json")
-    assert labels == ["checkable", "other", "other"]
-    assert (ran.json["scored"], ran.json["unanswered"]) == (0, 1)
+    assert labels == ["checkable", "other", "checkable"]
+    assert (ran.json["scored"], ran.json["unanswered"]) == (0, 0)
 
 
 def test_verdicts_need_two_sources_for_true(evaluate):

@@ -259,18 +259,15 @@ class SubjectTracker:
             return None
         kind = talk.groups(language, "nouns").get(noun)
         noun = talk.groups(language, "same_nouns").get(noun, noun)
-        is_bare = len(mention.tokens) == 2 or all(
-            token.word in talk.word_list(language, "words.idle_modifiers")
-            for token in mention.tokens[1:-1]
-        )
         says_which = any(token.tag is Tag.NOUN for token in mention.tokens[1:-1])
         if kind and (is_the or is_this):
-            if any(noun in e.nouns for e in reading.met if e not in reading.contrasted):
-                return None
             found = self._focus.noun(noun, kind, reading.met)
             # With nothing to lean on, "the measles vaccine" and "the orrin dam" say which.
-            if is_the and says_which and not (found and found.name):
+            stands_alone = is_the and says_which and not (found and found.name)
+            was_met = any(noun in e.nouns for e in reading.met if e not in reading.contrasted)
+            if stands_alone or was_met:
                 return None
+            is_bare = _is_bare(mention, language)
             if is_bare and found and found.name and (is_subject or noun in found.nouns):
                 found.is_a(mention.noun, language)
                 return self._put(reading, mention, found)
@@ -367,6 +364,11 @@ class SubjectTracker:
 
     def _cue(self, name: str) -> re.Pattern[str]:
         return talk.cue(self._language, f"subjects.{name}")
+
+
+def _is_bare(mention: Mention, language: str) -> bool:
+    idle = talk.word_list(language, "words.idle_modifiers")
+    return all(token.word in idle for token in mention.tokens[1:-1])
 
 
 def _is_named_before_its_verb(sentence: Parse, mention: Mention) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from claimline.method.source import Stance
 
 FILE = Path(__file__).with_suffix(".toml")
-# In log-odds: one in ten. Raters call a sentence on the same topic "support"; a receipt must say it.
+# One in ten, in log-odds. Raters take the same topic for support, but a receipt must say it.
 _SOME_SIGN = -2.2
 
 
