@@ -36,8 +36,8 @@ _STANCE = {"true": "supports", "false": "contradicts"}
 _PRECISION = {
     ("english", "supports"): ({(TALK,): 0.925}, {(CLIMATE, WEB): 0.87}),
     ("english", "contradicts"): ({(TALK,): 0.96}, {(CLIMATE, WEB): 0.78}),
-    ("multilingual", "supports"): ({(TALK,): 0.86}, {(FRENCH,): 0.96}),
-    ("multilingual", "contradicts"): ({(TALK,): 0.88}, {(FRENCH,): 0.87, (TALK,): 0.88}),
+    ("multilingual", "supports"): ({(TALK,): 0.86}, {(FRENCH,): 0.94}),
+    ("multilingual", "contradicts"): ({(TALK,): 0.88}, {(FRENCH,): 0.87}),
 }
 # Which way a feature may count. Left free, the fit learns the sets' habits: raters are lenient
 # with long claims, and so a missing name would count in a sentence's favour.

@@ -36,7 +36,8 @@ def test_the_example_shows_green_orange_grey_and_a_rebuttal(example):
     ]
     assert by_start[37]["rebuttal"]
     assert "310,000" in by_start[28]["sources"][0]["receipt"]["quote"]
-    assert "cautious" in " ".join(report["uncertainty"])
+    assert "only when it is sure" in " ".join(report["uncertainty"])
+    assert "This page is fictional." not in [each["quote"] for each in by_start[56]["nearest"]]
 
 
 def test_a_repeated_check_is_the_stored_report_in_any_form(example, claimline, tmp_path):

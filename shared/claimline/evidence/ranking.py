@@ -18,6 +18,7 @@ _EMBEDDED_WHOLE, _EMBEDDED_OF_LONGER = 250, 60
 _RERANKED = 16
 _LEAST_SIMILARITY = 0.2
 _NEAR_RELEVANCE = -2.0
+_NEAR_THE_BEST = 2.5
 _NEAR_SHARE_OF_WORDS = 0.5
 
 
@@ -73,7 +74,16 @@ class SentenceRanker:
         shortlist = dict.fromkeys((*close[:_RERANKED], *firsts))
         relevance = {place: models.reranker.relevance(claim, titled(place)) for place in shortlist}
         order = dict.fromkeys((*sorted(relevance, key=lambda p: -relevance[p]), *close, *by_words))
-        return [Ranked(*p, relevance.get(p, -math.inf) >= _NEAR_RELEVANCE) for p in order]
+        best = max(relevance.values(), default=0.0)
+
+        def is_near(place: _Place) -> bool:
+            """A page's title makes each of its sentences look relevant."""
+            document, index = place
+            own = documents[document].stems[index] & stems(claim) - stems(texts[document].title)
+            least = _NEAR_RELEVANCE if own else max(_NEAR_RELEVANCE, best - _NEAR_THE_BEST)
+            return relevance.get(place, -math.inf) >= least
+
+        return [Ranked(*place, is_near(place)) for place in order]
 
     def _similarities(
         self, claim: str, by_words: list[_Place], text: Callable[[_Place], str], embedder: Embedder

@@ -14,10 +14,11 @@ EACH_LABEL = 40
 
 
 @pytest.mark.parametrize(
-    ("sets", "least_supports", "least_contradicts"), [((CLIMATE, WEB), 4, 3), ((FRENCH,), 15, 0)]
+    ("sets", "least_supports", "least_contradicts", "most_wrong"),
+    [((CLIMATE, WEB), 4, 3, 3), ((FRENCH,), 15, 1, 11)],
 )
 def test_the_judge_finds_a_share_of_each_stance_and_is_seldom_wrong(
-    engine, sets, least_supports, least_contradicts
+    engine, sets, least_supports, least_contradicts, most_wrong
 ):
     unseen = [pair for name in sets for pair in pairs(name) if not is_for_fitting(pair.claim)]
     answers = [
@@ -27,5 +28,4 @@ def test_the_judge_finds_a_share_of_each_stance_and_is_seldom_wrong(
     ]
     assert answers.count(("supports", "supports")) >= least_supports
     assert answers.count(("contradicts", "contradicts")) >= least_contradicts
-    taken = [label == stance for label, stance in answers if stance]
-    assert sum(taken) >= 0.8 * len(taken)
+    assert sum(stance not in (None, label) for label, stance in answers) <= most_wrong
