@@ -72,7 +72,7 @@ class Bench:
         captions.extend(pysubs2.SSAEvent(at, at + 8000, text=text) for at, text in cues)
         captions.save(str(file))
         with opened(file, self.parts, lambda *_: None) as source:
-            report = check_input(source, None, again=True)
+            report = check_input(source, None, again=True, resume=False)
         labelled = [c for c in read_labels(labels.read_text("utf-8"), labels) if c.claim in claims]
         return measure_talk(report, labelled, self.engine)
 

@@ -104,7 +104,9 @@ def _on_a_talk(talk: Path, labels: Path, components: Components) -> TalkFigures:
     labelled = read_labels(read_text(labels, _MAX_FILE_BYTES), labels)
     components.use_engine(engine := RecordingEngine(components.engine))
     with progress() as show, opened(talk, components, show) as source:
-        return measure_talk(check_input(source, None, again=True), labelled, engine)
+        # Work that was done before an interruption would be missing from the engine's record.
+        report = check_input(source, None, again=True, resume=False)
+        return measure_talk(report, labelled, engine)
 
 
 def _on_lines(task: Task, file: Path, components: Components) -> tuple[list[str], Figures]:

@@ -40,11 +40,13 @@ class Stopped(ClaimlineError):
     """As far as it got."""
 
 
-def check_input(source: OpenInput, description: str | None, *, again: bool) -> Report:
+def check_input(
+    source: OpenInput, description: str | None, *, again: bool, resume: bool = True
+) -> Report:
     """The stored report; or else the rest of the work in hand; or else a new analysis."""
     parts = source.parts
     store = RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description))
-    run = store.load(again=again)
+    run = store.load(again=again) if resume else None
     if run is not None and run.final:
         log.info("This was checked before: here is the stored report. Add --again for a new one.")
         return _as_of_today(run.report(), source)
