@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from claimline.method.ids import digest
 from claimline.method.text import normalise
 
 _TOKEN = re.compile(r"(?<!\w)[-−+]?\.?\d+(?:[.,]\d+)*|\w+(?:'\w+)*|[^\w\s.,;:!\"'()-]")
@@ -50,11 +49,6 @@ def same_claim(one: str, other: str) -> bool:
     """Sure enough for a receipt that was judged for one to colour the other."""
     first, second = _read(one).words, _read(other).words
     return first == second or _fronts(first, second) or _fronts(second, first)
-
-
-def wording_key(claim: str) -> str:
-    """Equal for any two that are the `same_claim`, and for few others: a key to look one up by."""
-    return digest(*sorted(_read(claim).words))[:20]
 
 
 def likeness(one: str, other: str) -> float:

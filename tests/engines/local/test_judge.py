@@ -170,6 +170,34 @@ def test_the_converse_earns_no_stance(engine, claim, page):
     assert stance(engine, claim, page) is None
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Ada Quill hired Tom Vell and Eli Marsh. One of them was born in 1902.",
+        "Ada Quill had a brother. His wife was born in 1902.",
+        "Her son was born in 1902.",
+        "A daughter was born in 1902.",
+        "Tom Vell met Eli Marsh. He was born in 1871.",
+    ],
+)
+def test_a_page_about_the_subject_may_speak_of_someone_else(engine, page):
+    document = NumberedDocument(number=1, publisher="", title="Ada Quill", excerpts=(page,))
+    claim = "Ada Quill was born in 1871."
+    [finding] = engine.judge(JudgeRequest(claim=claim, quote=claim, exhibits=(document,)), Budget())
+    assert finding.stance is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "page"),
+    [
+        ("The Orrin Dam is 170 metres tall.", "The Orrin Dam is 168 metres tall."),
+        ("Marlow has about 5,000 residents.", "Marlow has about 4,400 residents."),
+    ],
+)
+def test_a_figure_that_is_nearly_right_is_not_contradicted(engine, claim, page):
+    assert stance(engine, claim, page) != "contradicts"
+
+
 def test_a_myth_that_the_page_upholds_is_not_refuted(engine):
     assert stance(engine, CRACKING, f"Myth: {CRACKING}\nVerdict: True.") is None
 

@@ -57,6 +57,7 @@ ENGLISH = "The Orrin Dam is 168 metres tall."
         (FRENCH, "The Vell Dam is 168 metres tall.", None),
         (FRENCH, "Le pont d'Orrin mesure 95 mètres de haut.", None),
         (FRENCH, "The Orrin Tower is 95 metres tall.", None),
+        ("Ada Quill est née en 1871.", "La fille d'Ada Quill est née en 1902.", None),
         (ENGLISH, FRENCH, "supports"),
         (ENGLISH, "Le barrage d'Orrin mesure 95 mètres de haut.", "contradicts"),
         ("Marlow compte cent douze habitants.", "Marlow compte 112 habitants.", "supports"),

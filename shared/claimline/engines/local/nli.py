@@ -29,10 +29,6 @@ class EntailmentModel(LazyModel):
         return Inference(*(float(odds[labels[name]] / odds.sum()) for name in Inference._fields))
 
 
-def judge_folder(model_dir: Path) -> Path:
-    return JUDGES["english"].folder(model_dir)
-
-
 def _positions(config: dict[str, Any], length: int) -> dict[str, Any]:
     """Near tokens have a row for each distance; far ones share rows on a logarithmic scale."""
     import numpy as np

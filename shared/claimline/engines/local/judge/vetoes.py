@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from claimline.engines.local import talk
 from claimline.engines.local.judge import voice
 from claimline.engines.local.judge.cues import cue, listed_terms
+from claimline.engines.local.judge.names import is_among
 from claimline.engines.local.judge.roles import are_swapped
 from claimline.engines.local.judge.sentences import Sentence, SourceSentence
 from claimline.engines.local.judge.subject import Relation
 from claimline.engines.local.quantities import YEAR, Quantity
+from claimline.engines.local.tagging import Tag
 from claimline.engines.local.terms import share, terms
 from claimline.ports.engine import Veto
 
@@ -43,7 +45,7 @@ def against_contradiction(
     claim: Sentence, source: SourceSentence, relation: Relation, year_spoken: int | None
 ) -> Iterator[Veto]:
     """The model learned that two different scenes contradict each other. Two facts need not."""
-    if relation == "aside":
+    if relation == "aside" or _is_of_something_of_its(claim, source):
         yield "unclear_subject"
     if _is_of_a_neighbour(claim, source, relation):
         yield "another_subject"
@@ -76,6 +78,30 @@ def _is_left_to_the_model(figure: Quantity, source: Sentence) -> bool:
     return is_small and not any(map(figure.comparable, source.figures))
 
 
+def _is_of_something_of_its(claim: Sentence, source: SourceSentence) -> bool:
+    """On a person's page "her son was born", and on a dam's "the visitor centre opened"."""
+    theirs = source.parsed.subject
+    if not claim.subject or claim.language != source.language:
+        return False
+    if theirs is None:
+        return source.unknown_subject
+    if not theirs.noun or (theirs.is_named and not theirs.owner):
+        return False
+    # "Crowds came when the dam opened" and "a study found no link with the dam" do speak of it.
+    has_a_clause = any(token.tag is Tag.SUBORDINATOR for token in source.parsed.tokens)
+    denies = cue(source.language, "negation").search(source.text)
+    if (has_a_clause or denies) and is_among(claim.subject, source.words):
+        return False
+    ours = {*claim.terms, *terms(source.topic, source.language)}
+    return ours.isdisjoint(terms(theirs.noun, source.language)) and _says_the_same(claim, source)
+
+
+def _says_the_same(claim: Sentence, source: SourceSentence) -> bool:
+    """Of whatever subject, the sentence says much of what the claim says of its own."""
+    said = [term for term in claim.terms if term not in claim.subject_terms]
+    return share(said, {*source.terms, *terms(source.topic, source.language)}) >= _SAYS_THE_SAME
+
+
 def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relation) -> bool:
     if relation == "unmatched" or cue(claim.language, "leaves_open_which").search(claim.text):
         return True
@@ -92,8 +118,7 @@ def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relati
         return True
     # "Smoking causes cancer" says the claim's words of something that is not coffee.
     held = {*source.terms, *terms(source.topic, source.language)}
-    said = [term for term in claim.terms if term not in claim.subject_terms]
-    return not set(claim.subject_terms) <= held and share(said, held) >= _SAYS_THE_SAME
+    return not set(claim.subject_terms) <= held and _says_the_same(claim, source)
 
 
 def _is_of_another_occasion(claim: Sentence, source: SourceSentence) -> bool:
