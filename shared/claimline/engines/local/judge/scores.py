@@ -13,7 +13,7 @@ from claimline.engines.local.judge.subject import Relation, relation
 from claimline.engines.local.judge.vetoes import clashing, unmet
 from claimline.engines.local.nli import Inference
 from claimline.engines.local.quantities import reworded
-from claimline.engines.local.terms import share, terms
+from claimline.engines.local.terms import share
 from claimline.evidence.ranking import with_title
 
 Side = Literal["supports", "contradicts"]
@@ -54,7 +54,7 @@ class Comparison:
     def premise(self) -> str:
         """With the page's topic, unless that would itself say what the claim says."""
         topic = self.source.topic
-        says_it = set(self.claim.terms) <= set(terms(topic, self.source.language))
+        says_it = set(self.claim.terms) <= self.source.topic_terms
         return with_title("" if says_it else topic, self.source.text)
 
     @cached_property
@@ -86,7 +86,6 @@ class Comparison:
         around = source.words + source.title_words
         translated = claim.language != source.language
         named = [is_among(name[-1:], around, translated=translated) for name in claim.names]
-        held = {*source.terms, *terms(source.topic, source.language)}
         denials = [bool(cue(s.language, "negation").search(s.text)) for s in (claim, source)]
         return {
             "constant": 1,
@@ -99,7 +98,7 @@ class Comparison:
             "another_entails": max((each.entailment for each in others), default=0),
             "another_conflicts": max((each.contradiction for each in others), default=0),
             "claim_length": math.log(1 + len(claim.terms)),
-            "shared_words": share(claim.terms, held),
+            "shared_words": share(claim.terms, source.terms_with_topic),
             "missing_names": 1 - sum(named) / len(named) if named else 0,
             "same_subject": self.relation == "same",
             "general_claim": not claim.subject or claim.may_be_general,

@@ -100,6 +100,14 @@ class SourceSentence(Sentence):
         return words_of(_QUALIFIER.sub("", self.topic), self.language)
 
     @cached_property
+    def topic_terms(self) -> frozenset[str]:
+        return frozenset(terms(self.topic, self.language))
+
+    @cached_property
+    def terms_with_topic(self) -> set[str]:
+        return {*self.terms, *self.topic_terms}
+
+    @cached_property
     def title_words(self) -> Name:
         return words_of(self.document.title, self.language)
 

@@ -92,14 +92,14 @@ def _is_of_something_of_its(claim: Sentence, source: SourceSentence) -> bool:
     denies = cue(source.language, "negation").search(source.text)
     if (has_a_clause or denies) and is_among(claim.subject, source.words):
         return False
-    ours = {*claim.terms, *terms(source.topic, source.language)}
+    ours = {*claim.terms, *source.topic_terms}
     return ours.isdisjoint(terms(theirs.noun, source.language)) and _says_the_same(claim, source)
 
 
 def _says_the_same(claim: Sentence, source: SourceSentence) -> bool:
     """Of whatever subject, the sentence says much of what the claim says of its own."""
     said = [term for term in claim.terms if term not in claim.subject_terms]
-    return share(said, {*source.terms, *terms(source.topic, source.language)}) >= _SAYS_THE_SAME
+    return share(said, source.terms_with_topic) >= _SAYS_THE_SAME
 
 
 def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relation) -> bool:
@@ -117,8 +117,7 @@ def _is_of_a_neighbour(claim: Sentence, source: SourceSentence, relation: Relati
     if cue(source.language, "in_one_place").search(source.text):
         return True
     # "Smoking causes cancer" says the claim's words of something that is not coffee.
-    held = {*source.terms, *terms(source.topic, source.language)}
-    return not set(claim.subject_terms) <= held and _says_the_same(claim, source)
+    return not set(claim.subject_terms) <= source.terms_with_topic and _says_the_same(claim, source)
 
 
 def _is_of_another_occasion(claim: Sentence, source: SourceSentence) -> bool:
