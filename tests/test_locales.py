@@ -145,7 +145,7 @@ def test_a_french_export_has_none_of_our_english_and_the_claims_as_they_were(for
 def test_the_terminal_speaks_french_for_one_call_only(capsys):
     show_report(mostly_grey(), "fr")
     text = " ".join(capsys.readouterr().out.split())
-    assert "gris · juge incertain" in text and "Votre document « Le lac » le confirme." in text
+    assert "– Non tranché" in text and "Votre document « Le lac » le confirme." in text
     assert "Trop peu de vérifications" in text and "En français" in text
     assert locales.t("Score") == "Score" and locales.language() == "en"
 

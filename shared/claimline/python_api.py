@@ -13,13 +13,14 @@ from claimline import render
 from claimline.errors import BadInput, ClaimlineError
 from claimline.method.card import Card
 from claimline.method.report import Report
-from claimline.pipeline.check import Stopped, check_input
+from claimline.pipeline.check import Stopped, check_input, stored_report
 from claimline.pipeline.claim_cache import ClaimCache
 from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
 from claimline.pipeline.loading import Progress, opened
 from claimline.pipeline.observe import frames_in
 from claimline.pipeline.plan import Plan, plan_for
 from claimline.pipeline.policy import limits
+from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
 from claimline.ports.budget import Budget, Meter
 from claimline.tools.audit import Audit, Auditor
 from claimline.tools.current_pages import current_pages
@@ -79,6 +80,8 @@ class Claimline:
 
     def claim(self, text: str | SpokenClaim) -> Card:
         """The card for one sentence that stands alone, or for one of the claims of a `moment`."""
+        if isinstance(text, ReportedClaim):
+            return text.card
         unclear = isinstance(text, SpokenClaim) and text.unclear
         claim = clean_claim(text.claim if isinstance(text, SpokenClaim) else _text(text, "text"))
         with self._call() as parts:
@@ -94,9 +97,16 @@ class Claimline:
             return card
 
     def moment(self, input: StrPath, at: float | str) -> list[SpokenClaim]:
-        """Up to five claims made around a time, given in seconds or as "12:34". None is checked."""
+        """Up to five claims made around a time, given in seconds or as "12:34". None is checked.
+
+        If the input was checked before they are its report's, the likeliest first.
+        """
         seconds = time_in_seconds(at)
         with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
+            report = stored_report(source)
+            found = reported_claims(None if report and report.out_of_date else report, seconds)
+            if found is not None:
+                return [*found]
             content = source.content()
             try:
                 return claims_around(content, seconds, parts.engine, self._budget())

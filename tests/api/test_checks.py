@@ -49,10 +49,10 @@ def test_words_without_times_are_taken_as_the_window(hosted):
     assert offered["quote"] == claim(0) and 840 <= offered["start"] <= 900
 
 
-def test_without_captions_the_stored_transcript_is_used_and_else_the_video(hosted):
+def test_without_captions_the_report_is_used_and_else_the_video(hosted):
     ada, gemini = hosted.account("ada", credits=1), hosted.world.gemini
     stored = hosted.analysed(ada, url=hosted.world.video(3))["video"]["id"]
-    assert starts(claims_at(hosted, ada, at=25, video_id=stored)) == [0, 20]
+    assert starts(claims_at(hosted, ada, at=25, video_id=stored)) == [20, 0]
     assert gemini.asked[-1].video_url is None
 
     link = hosted.world.video(6)

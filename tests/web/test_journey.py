@@ -150,5 +150,5 @@ def see_the_outcome(page):
     assert_markup_is_inert(page)
     assert_accessible(page)
     page.get_by_role("link", name=claim(1)).click()
-    expect(page.locator(".passage[aria-current] .label")).to_have_text("–Unsupported")
+    expect(page.locator(".passage[aria-current] .label")).to_have_text("–Unsettled")
     expect(page.get_by_text("The survey was of another dam.")).to_be_visible()

@@ -163,7 +163,7 @@ def test_the_policy_would_stop_markup_that_got_through(browser, site):
 def test_french_leaves_none_of_our_sentences_in_english(new_page, show):
     page = show(new_page(locale="fr-CA", width=390, color_scheme="dark"), varied())
     expect(page.locator("html")).to_have_attribute("lang", "fr")
-    expect(page.locator("#p0 .why")).to_have_text(
+    expect(page.locator("#p0 .more")).to_contain_text(
         "Orrin Water Office et Vallée Herald le confirment."
     )
     for name in LAYERS:
@@ -172,7 +172,7 @@ def test_french_leaves_none_of_our_sentences_in_english(new_page, show):
     assert_accessible(page)
     press(page, "English")
     page.reload()
-    expect(page.locator("#p0 .label")).to_contain_text("Supported")
+    expect(page.locator("#p0 .label")).to_contain_text("Backed by sources")
 
 
 def test_every_layer_is_accessible_and_all_of_them_print(page, show):

@@ -124,7 +124,7 @@ def test_the_method_and_transparency_pages_come_from_the_api(new_page, site):
     ("place", "said"),
     [
         ("page=constructor", "There is no such page"),
-        ("video=nothing", "There is no report here yet."),
+        ("video=nothing", "There is no report at this address."),
         ("page=moderation", "Sign in to see this page."),
         ("token=wrong", "That sign-in link or token is not valid."),
     ],

@@ -1,22 +1,28 @@
 """The moment check. No idempotency record is kept: it would tie an account to a claim."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 
-from claimline.api.dependencies import Body, SignedIn, provided
-from claimline.hosted.moments import MomentChecks
+from claimline.api.dependencies import Body, SignIn, TheStore, provided
+from claimline.hosted.moments import MomentChecks, card_in_report, claims_in_report
 from claimline.method.card import Card
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.model import Model
 from claimline.method.transcript import Segment, Transcript
 from claimline.pipeline.claim_check import SpokenClaim
+from claimline.pipeline.reported_claims import ReportedClaim
 from claimline.video.captions import read_captions
 
 router = APIRouter(prefix="/v1/checks", tags=["moment checks"])
 
-Moments = Annotated[MomentChecks, provided(lambda service: service.moment_checks)]
+# Built on demand, so that an answer from a report needs no engine.
+Moments = Annotated[
+    Callable[[], MomentChecks], provided(lambda service: lambda: service.moment_checks)
+]
+_ACCOUNT_OPTIONAL: dict[str, Any] = {"security": [{}]}
 
 
 class Cue(Body):
@@ -26,7 +32,7 @@ class Cue(Body):
 
 
 class Moment(Body):
-    """A time, and `captions` or else one of `video_id` and `url`."""
+    """A time, and `captions`, or one of `video_id` and `url`, or both."""
 
     at: float = Field(ge=0, le=MAX_VIDEO_SECONDS, description="Seconds from the video's start.")
     captions: str | list[Cue] | None = Field(
@@ -39,7 +45,7 @@ class Moment(Body):
 
 
 class Claims(Model):
-    claims: list[SpokenClaim]
+    claims: list[ReportedClaim | SpokenClaim]
 
 
 class Chosen(Body):
@@ -49,19 +55,33 @@ class Chosen(Body):
         None, description="Ignored, so that a listed claim can be sent whole."
     )
     start: float | None = Field(None, description="Ignored likewise.")
+    card: dict[str, Any] | None = Field(None, description="Ignored likewise.")
+    video_id: str | None = Field(
+        None, max_length=128, description="If its report holds the claim, the report answers."
+    )
+    passage_id: str | None = Field(None, max_length=128, description="In that report.")
 
 
-@router.post("/claims")
-def claims_at_a_moment(moments: Moments, who: SignedIn, body: Moment) -> Claims:
-    """Up to five factual claims from 60 seconds before the moment to 10 after."""
+@router.post("/claims", openapi_extra=_ACCOUNT_OPTIONAL)
+def claims_at_a_moment(moments: Moments, store: TheStore, who: SignIn, body: Moment) -> Claims:
+    """Up to five factual claims from 60 seconds before the moment to 10 after. Where a report
+    covers it they are the report's, each with its card, and no account is needed."""
     video = body.video_id or body.url
-    return Claims(claims=moments.claims_at(who, body.at, _transcript(body.captions), video))
+    found = claims_in_report(store, video, body.at, has_captions=bool(body.captions))
+    if found is not None:
+        return Claims(claims=[*found])
+    account = who()
+    spoken = moments().claims_at(account, body.at, _transcript(body.captions), video)
+    return Claims(claims=[*spoken])
 
 
-@router.post("")
-def check_a_claim(moments: Moments, who: SignedIn, body: Chosen) -> Card:
-    """Search for one claim, and give its card."""
-    return moments.check(who, body.claim, unclear=body.unclear)
+@router.post("", openapi_extra=_ACCOUNT_OPTIONAL)
+def check_a_claim(moments: Moments, store: TheStore, who: SignIn, body: Chosen) -> Card:
+    """The card of one claim: its report's, which needs no account, or else from a search."""
+    if reported := card_in_report(store, body.video_id, body.passage_id, body.claim):
+        return reported
+    account = who()
+    return moments().check(account, body.claim, unclear=body.unclear)
 
 
 def _transcript(captions: str | list[Cue] | None) -> Transcript | None:

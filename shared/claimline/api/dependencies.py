@@ -44,7 +44,16 @@ def _signed_in(
     return accounts.signed_in(identity, store, bearer.credentials)
 
 
+async def _sign_in_later(
+    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+) -> Callable[[], Account]:
+    service: Service = request.app.state.service
+    return lambda: _signed_in(service.identity, service.store, bearer)
+
+
 SignedIn = Annotated[Account, Depends(_signed_in)]
+SignIn = Annotated[Callable[[], Account], Depends(_sign_in_later)]
+"""For a route that needs an account only for some answers."""
 IdempotencyKey = Annotated[
     str | None,
     Header(

@@ -61,7 +61,7 @@ def moment(
     if card:
         (print_json if as_json else show_card)(card)
     elif as_json:
-        print_json({"claims": [each.model_dump() for each in claims]})
+        print_json({"claims": [each.model_dump(mode="json") for each in claims]})
     elif claims:
         for number, each in enumerate(claims, start=1):
             print_line(f"{number}. [{clock(each.start)}] {each.claim}", style="bold")

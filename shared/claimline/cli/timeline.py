@@ -19,7 +19,6 @@ from claimline.method.text import clock, shorten
 from claimline.render import words
 
 _STYLES: dict[Colour, str] = {"green": "green", "orange": "dark_orange", "grey": "grey58"}
-_MARKS: dict[Colour, str] = {"green": "✓", "orange": "!", "grey": "?"}
 _BLOCKS: dict[Colour, str] = {"green": "█", "orange": "▓", "grey": "░"}
 _WIDTH = 100
 _MARGIN = 8
@@ -48,9 +47,10 @@ def show_report(report: Report, language: str = "en") -> None:
 
 def show_card(card: Card, language: str = "en") -> None:
     with speaking(language):
-        head = _marked(card.colour or "grey", _verdict(card))
+        head = _marked(card.colour or "grey", words.phrase(card))
         _row("", _text(card.claim, "bold"), head, _text(told(card.explanation)))
         _show_evidence(card, card.language)
+        _show_verdict(card)
         if card.limits:
             _show_notes(card.limits)
 
@@ -58,13 +58,18 @@ def show_card(card: Card, language: str = "en") -> None:
 def show_teen_view(view: TeenReport, language: str = "en") -> None:
     with speaking(language):
         _row("", _text(view.video.title or view.video.id, "bold"))
-        for passage in view.passages:
-            if passage.claim:
-                out.print()
-                _row(clock(passage.start), *_claim(passage))
-                _row("", _text(told(passage.question.text), "italic"))
-                _row("", _marked(passage.colour, told(passage.phrase.text)))
-                _show_evidence(passage, view.video.language)
+        claims = [passage for passage in view.passages if passage.checkable]
+        _heading(t("Questions"))
+        for passage in claims:
+            out.print()
+            _row(clock(passage.start), *_claim(passage))
+            _row("", _text(told(passage.question.text), "italic"))
+        _heading(t("Answers"))
+        for passage in claims:
+            out.print()
+            answer = _marked(passage.colour, told(passage.phrase.text))
+            _row(clock(passage.start), answer, _text(passage.claim or ""))
+            _show_evidence(passage, view.video.language)
         _heading(t("The whole video, in a few words"))
         _row("", *(_text(told(phrase.text)) for phrase in view.summary))
         _show_notes(view.uncertainty)
@@ -84,9 +89,10 @@ def _term(word: str) -> str:
     return told(term(word))
 
 
-def _verdict(claim: Passage | Card) -> str:
-    confidence = f", {t(words.CONFIDENCES[claim.confidence])}" if claim.confidence else ""
-    return _term(claim.verdict) + confidence
+def _show_verdict(claim: Passage | Card) -> None:
+    """A terminal cannot fold it away, so it comes last, and only where it adds something."""
+    if claim.confidence or claim.colour is None:
+        _row("", _text(words.verdict(claim), "dim"))
 
 
 def _claim(passage: Passage) -> list[Text]:
@@ -95,10 +101,7 @@ def _claim(passage: Passage) -> list[Text]:
 
 
 def _show_claim(passage: Passage, first_said: float | None, spoken_in: str | None) -> None:
-    label = _term(passage.grey_reason or passage.label)
-    head = _marked(passage.colour, f"{_term(passage.colour)} · {label}")
-    if passage.confidence:
-        head.append(f" · {_verdict(passage)}")
+    head = _marked(passage.colour, words.phrase(passage))
     out.print()
     _row(clock(passage.start), head, *_claim(passage))
     if passage.rebuttal:
@@ -110,6 +113,7 @@ def _show_claim(passage: Passage, first_said: float | None, spoken_in: str | Non
         return
     _row("", _text(told(passage.explanation), "dim"))
     _show_evidence(passage, spoken_in)
+    _show_verdict(passage)
 
 
 def _show_other(passages: Sequence[Passage]) -> None:
@@ -210,7 +214,7 @@ def _strip(report: Report) -> Text:
 
 
 def _marked(colour: Colour, text: str) -> Text:
-    return Text.assemble((f"{_MARKS[colour]} {text}", f"bold {_STYLES[colour]}"))
+    return Text.assemble((f"{words.MARKS[colour]} {text}", f"bold {_STYLES[colour]}"))
 
 
 def _heading(title: str) -> None:

@@ -4,6 +4,7 @@ import gzip
 from dataclasses import dataclass
 
 from claimline.errors import Unavailable
+from claimline.hosted.absence import why_no_report
 from claimline.hosted.errors import NotFound, TakenDown
 from claimline.hosted.records import REPORT_CHUNKS, REPORTS, SUMMARIES, VIDEOS, VideoRecord
 from claimline.hosted.tables import FORMAT, check_format
@@ -42,7 +43,9 @@ def read(store: Store, video_id: str) -> Published:
     for _ in range(_READ_ATTEMPTS):
         head = store.get(REPORTS, video_id)
         if head is None:
-            raise missing(VIDEOS.get(store, video_id))
+            record = VIDEOS.get(store, video_id)
+            taken_down = record is not None and record.taken_down
+            raise missing(record) if taken_down else NotFound(why_no_report(store, record))
         check_format(head["format"])
         ids = [_chunk_id(video_id, number) for number in range(1, head["chunks"])]
         rest = store.get_many(REPORT_CHUNKS, ids) if ids else []

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from claimline.errors import BadInput, ClaimlineError, Unavailable
-from claimline.hosted import spending
+from claimline.hosted import documents, spending
 from claimline.hosted.drafts import Drafts
 from claimline.hosted.errors import NotFound, TakenDown
 from claimline.hosted.quotas import Quota
@@ -15,11 +15,14 @@ from claimline.hosted.tables import transact
 from claimline.hosted.video_details import VideoDetails
 from claimline.method.card import Card
 from claimline.method.constants import HOUR, MOMENT_AFTER, MOMENT_BEFORE
-from claimline.method.report import Video
+from claimline.method.ids import claim_key
+from claimline.method.moment import card_of
+from claimline.method.report import Report, Video
 from claimline.method.transcript import Transcript
 from claimline.pipeline.claim_cache import ClaimCache
 from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
 from claimline.pipeline.content import VideoContent
+from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Media
@@ -28,6 +31,38 @@ from claimline.video.links import parse_link, watch_url
 
 # Hosting gives up on a request after 60 s, and looking the video up may take 15 of them.
 MOMENT_SECONDS = 40
+
+
+def claims_in_report(
+    store: Store, video: str | None, at: float, *, has_captions: bool
+) -> list[ReportedClaim] | None:
+    """None where no report covers the moment. Captions know better than an outdated report."""
+    report = _published(store, video)
+    return None if report and report.out_of_date and has_captions else reported_claims(report, at)
+
+
+def card_in_report(
+    store: Store, video: str | None, passage_id: str | None, claim: str
+) -> Card | None:
+    """The passage is asked for first, since a moderator may have corrected its wording."""
+    if (report := _published(store, video)) is None:
+        return None
+    claims = [passage for passage in report.passages if passage.checkable]
+    named = (passage for passage in claims if passage.id == passage_id)
+    worded = (passage for passage in claims if claim_key(passage.claim or "") == claim_key(claim))
+    passage = next(named, None) or next(worded, None)
+    return card_of(passage, report) if passage else None
+
+
+def _published(store: Store, id_or_link: str | None) -> Report | None:
+    try:
+        return documents.read(store, _video_id(id_or_link)).report() if id_or_link else None
+    except NotFound:
+        return None
+
+
+def _video_id(id_or_link: str) -> str:
+    return parse_link(id_or_link).id if "/" in id_or_link else id_or_link
 
 
 @dataclass(frozen=True)
@@ -86,7 +121,7 @@ class MomentChecks:
             transact(self.store, lambda t: spending.book(t, hour, spent=meter.operator_usd))
 
     def _from_video(self, id_or_link: str) -> VideoContent:
-        video_id = parse_link(id_or_link).id if "/" in id_or_link else id_or_link
+        video_id = _video_id(id_or_link)
         try:
             draft = self.drafts.current(video_id)
         except TakenDown:

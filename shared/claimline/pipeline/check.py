@@ -45,7 +45,7 @@ def check_input(
 ) -> Report:
     """The stored report; or else the rest of the work in hand; or else a new analysis."""
     parts = source.parts
-    store = RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description))
+    store = _run_store(source, description)
     run = store.load(again=again) if resume else None
     if run is not None and run.final:
         log.info("This was checked before: here is the stored report. Add --again for a new one.")
@@ -64,6 +64,17 @@ def check_input(
     if not run.final and verifier.providers:
         log.warning("Some claims could not be checked this time. Run this again to finish them.")
     return report
+
+
+def stored_report(source: OpenInput) -> Report | None:
+    """That of a finished check, without doing any of the work."""
+    run = _run_store(source, None).load()
+    return _as_of_today(run.report(), source) if run is not None and run.final else None
+
+
+def _run_store(source: OpenInput, description: str | None) -> RunStore:
+    parts = source.parts
+    return RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description))
 
 
 def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:

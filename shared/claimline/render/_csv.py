@@ -48,6 +48,8 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     # In one cell, so that no count of rows takes a nearest sentence for a source.
     cells["nearest_not_judged"] = " | ".join(map(_nearest, passage.nearest))
     cells |= {"resolved": resolved(passage), "explanation": told(passage.explanation)}
+    if not passage.checkable:
+        cells |= {"verdict": None, "label": None}
     if isinstance(passage, TeenPassage):
         cells |= {"question": told(passage.question.text), "phrase": told(passage.phrase.text)}
     return cells

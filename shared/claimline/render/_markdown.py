@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from claimline.locales import t, told
-from claimline.method.messages import term
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Score, Video
 from claimline.method.source import Nearest, Source
-from claimline.method.teen import TeenPassage, TeenSignal
+from claimline.method.teen import TeenReport, TeenSignal
 from claimline.method.text import clock
 from claimline.render import words
 from claimline.render._outside import moment_link, nearest_link, one_line, source_link, web_link
@@ -30,14 +29,7 @@ def document(view: words.View) -> str:
         " · ".join([*map(_text, words.byline(view)), *_watch(view.video)]),
         *(f"**{warning}**" for warning in words.warnings(view)),
         _text(words.colophon(view)),
-        _score(view.score)
-        if isinstance(view, Report)
-        else _list(told(p.text) for p in view.summary),
-        "## " + t("Passages"),
-        *(block for passage in view.passages for block in _passage(passage, view.video)),
-        *_unplaced(view),
-        *_signals(view),
-        *(_risk(view) if isinstance(view, Report) else ()),
+        *(_report(view) if isinstance(view, Report) else _worksheet(view)),
         *_corrections(view),
         "## " + t("What this report cannot tell you"),
         _list(_text(told(note)) for note in view.uncertainty),
@@ -77,23 +69,58 @@ def _score(score: Score) -> str:
     return _list(lines)
 
 
-def _passage(passage: Passage, video: Video) -> Iterator[str]:
-    time = _link(clock(passage.start), moment_link(video, passage.start))
-    label = f"{words.MARKS[passage.colour]} {words.label(passage)} ({told(term(passage.colour))})"
-    yield f"### {time}" if isinstance(passage, TeenPassage) else f"### {time} {label}"
+def _report(report: Report) -> Iterator[str]:
+    yield _score(report.score)
+    yield "## " + t("Passages")
+    for passage in report.passages:
+        mark = f"{words.MARKS[passage.colour]} " if passage.checkable else ""
+        yield f"{_heading(passage, report.video)} {mark}{words.phrase(passage)}"
+        yield from _said(passage)
+        yield from _evidence(passage, report.video)
+        if passage.checkable and passage.check != "pending":
+            yield f"*{words.verdict(passage)}.*"
+    yield from _unplaced(report)
+    yield from _signals(report)
+    yield from _risk(report)
+
+
+def _worksheet(view: TeenReport) -> Iterator[str]:
+    """Nothing above the rule gives an answer away, so that part can be handed out."""
+    yield "## " + t("Questions")
+    for passage in view.passages:
+        if passage.kind != "none":
+            yield _heading(passage, view.video)
+            yield from _said(passage)
+            yield f"**{t('Ask yourself:')}** {told(passage.question.text)}"
+    yield from _signals(view)
+    yield "---"
+    yield "## " + t("Answers")
+    yield _list(told(phrase.text) for phrase in view.summary)
+    for passage in view.passages:
+        if passage.checkable:
+            yield f"{_heading(passage, view.video)} {told(passage.phrase.text)}"
+            yield words.pair(t("Claim"), _text(passage.claim or ""))
+            yield from _evidence(passage, view.video)
+    yield from _unplaced(view)
+
+
+def _heading(passage: Passage, video: Video) -> str:
+    return f"### {_link(clock(passage.start), moment_link(video, passage.start))}"
+
+
+def _said(passage: Passage) -> Iterator[str]:
     if passage.claim:
         yield words.pair(t("Claim"), _text(passage.claim))
     yield _text(words.resolved(passage))
     if passage.quote and passage.quote != passage.claim:
         yield t("Said:") + " " + words.quoted(_text(passage.quote))
-    if isinstance(passage, TeenPassage):
-        yield f"**{t('Ask yourself:')}** {told(passage.question.text)}"
-        yield told(passage.phrase.text)
-    verdict = f" {words.verdict(passage)}." if passage.checkable else ""
-    yield _text(told(passage.explanation)) + verdict
+
+
+def _evidence(passage: Passage, video: Video) -> Iterator[str]:
+    yield from (_source(source, video) for source in passage.sources)
+    yield _text(told(passage.explanation))
     if passage.repeat_of:
         yield t("Said before, and counted once") + "."
-    yield from (_source(source, video) for source in passage.sources)
     if passage.nearest:
         yield f"*{t(words.NEAREST)}*"
         yield from (_nearest(each, video) for each in passage.nearest)

@@ -33,7 +33,7 @@ def _cue(passage: Passage) -> str:
         # The question comes before the answer, and a cue cannot wait to be asked.
         lines = [claim, _text(told(passage.question.text))]
     else:
-        label = f"{words.MARKS[passage.colour]} {words.label(passage)}"
+        label = f"{words.MARKS[passage.colour]} {words.phrase(passage)}"
         why = _text(shorten(told(passage.explanation), _LINE_CHARS))
         lines = [f"<c.{passage.colour}><b>{label}</b></c> — {claim}", why]
     timing = f"{timestamp(passage.start)} --> {timestamp(end)} {_PLACE}"

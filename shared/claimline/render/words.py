@@ -1,6 +1,7 @@
 """What the exports and the terminal call things, so that they all say the same."""
 
 from claimline.locales import language_name, marked, primary, t, tn, told
+from claimline.method.card import Card
 from claimline.method.constants import EXPECTED_SOURCES, MAX_COUNTING_TIER, RISK_WEIGHTS
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Colour, Confidence, Kind, Label, Passage, Verdict
@@ -54,6 +55,14 @@ _LABELS: dict[Label, str] = {
 _SHARED_LABELS: dict[tuple[Colour, Label], str] = {
     ("green", "plausible_unproven"): marked("Plausible: one source"),
     ("orange", "plausible_unproven"): marked("Unproven: experts disagree"),
+    ("orange", "could_not_verify"): marked("Sources disagree"),
+}
+_PHRASES: dict[tuple[Colour, Label], str] = {
+    ("green", "supported"): marked("Backed by sources"),
+    ("green", "plausible_unproven"): marked("Backed by one source"),
+    ("orange", "contradicted"): marked("Contradicted"),
+    ("orange", "misleading"): marked("Misleading"),
+    ("orange", "plausible_unproven"): marked("Experts disagree"),
     ("orange", "could_not_verify"): marked("Sources disagree"),
 }
 _ORIGINS: dict[Origin, str] = {
@@ -125,7 +134,19 @@ def warnings(view: View) -> list[str]:
     return found
 
 
+def phrase(claim: Passage | Card) -> str:
+    """The one thing that a reader is told first. The verdict and its confidence are details."""
+    if isinstance(claim, Passage) and not claim.checkable:
+        return label(claim)
+    if claim.colour is None:
+        return t("Its sources could not be shown")
+    if claim.colour == "grey" and claim.check in ("pending", "search_unavailable", "out_of_time"):
+        return t("Not checked yet")
+    return t(_PHRASES.get((claim.colour, claim.label), marked("Unsettled")))
+
+
 def label(passage: Passage) -> str:
+    """The method's label, for markup that other programs read."""
     if not passage.checkable:
         return t(KINDS["none" if passage.kind == "fact" else passage.kind])
     if passage.colour == "grey" and passage.check == "pending":
@@ -133,7 +154,7 @@ def label(passage: Passage) -> str:
     return t(_SHARED_LABELS.get((passage.colour, passage.label), _LABELS[passage.label]))
 
 
-def verdict(passage: Passage) -> str:
+def verdict(passage: Passage | Card) -> str:
     confidence = f", {t(CONFIDENCES[passage.confidence])}" if passage.confidence else ""
     return t(_VERDICTS[passage.verdict]) + confidence
 

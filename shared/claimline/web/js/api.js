@@ -33,6 +33,18 @@ export async function read(path) {
   return (await request("GET", path)).json();
 }
 
+/** For printing, which waits for no promise. Null if it fails. */
+export function readNow(path) {
+  const asking = new XMLHttpRequest();
+  try {
+    asking.open("GET", path, false);
+    asking.send();
+    return asking.status === 200 ? JSON.parse(asking.responseText) : null;
+  } catch {
+    return null;
+  }
+}
+
 export function newKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

@@ -25,7 +25,6 @@ async function show() {
   const arrival = takeSecrets();
   const turnsTeen = here().teen && !recall("teen");
   if (turnsTeen) remember("teen", true);
-  if (here().teen) amend({ teen: null });
   if (!arrival && !turnsTeen && shown?.moveTo?.(here())) return;
   const first = pageLifetime === null;
   const focused = document.activeElement?.closest("header, footer") && document.activeElement.dataset.key;

@@ -2,7 +2,7 @@
 
 import { account, isSignedIn } from "./account.js";
 import { button, fill, h, keepingFocus } from "./dom.js";
-import { address, redraw } from "./route.js";
+import { address, amend, redraw } from "./route.js";
 import { recall, remember } from "./stored.js";
 import { language, t } from "./text.js";
 
@@ -26,6 +26,8 @@ export function drawShell() {
 function setting(name, value) {
   return () => {
     remember(name, value);
+    // A report's address names teen mode, and would turn it on again.
+    amend({ teen: null });
     redraw();
   };
 }

@@ -1,29 +1,30 @@
 // The report page. `reading` is the state that its parts share.
 
 import { button, fill, h } from "../dom.js";
-import { loadVotes } from "../report/community.js";
+import { answersFor } from "../report/answers.js";
+import { copy, loadVotes } from "../report/community.js";
 import { offerExports } from "../report/exports.js";
 import { follow } from "../report/follow.js";
 import { endingView, headingView, stateView, titleOf } from "../report/heading.js";
 import { contradictedCount } from "../report/layers.js";
 import { checkMoment } from "../report/moment.js";
+import { passageAt } from "../report/nearby.js";
 import { player } from "../report/player.js";
 import { scoreView } from "../report/score.js";
 import { tabs } from "../report/tabs.js";
 import { summaryView } from "../report/teen.js";
-import { passageAt, timeline } from "../report/timeline.js";
+import { timeline } from "../report/timeline.js";
 import { verifiedLayer } from "../report/verified.js";
 import { shownBand, isCheckable } from "../report/words.js";
 import { address, amend, here } from "../route.js";
 import { recall } from "../stored.js";
 import { t } from "../text.js";
 
-// Teen mode's answers, by passage. They outlive a change of language, and not the tab.
-const answers = new Map();
-
 export async function reportPage(place, signal) {
   const teen = Boolean(recall("teen"));
   const path = `/v1/videos/${encodeURIComponent(place.video)}`;
+  const answers = answersFor(place.video);
+  signal.addEventListener("abort", () => (here().video === place.video && recall("teen")) || answers.clear());
   const reading = { videoId: place.video, path, teen, signal, answers, votes: new Map(), report: null };
   const state = h("div", { role: "status" });
   const element = h("div", h("div.sheet.page.stack", h("h1", t("Report")), state));
@@ -48,7 +49,7 @@ export async function reportPage(place, signal) {
   }
 
   const following = follow(teen ? `${path}/teen` : path, place.analysis, onNews, signal);
-  reading.expectChange = following.expectChange;
+  Object.assign(reading, { expectChange: following.expectChange, refresh: following.refresh });
   await following.first;
   return {
     element,
@@ -62,23 +63,26 @@ export async function reportPage(place, signal) {
 
 function reportView(reading, state) {
   let current = null;
-  reading.isVeiled = (passage) => reading.teen && isCheckable(passage) && !answers.has(passage.id);
+  let moved = false;
+  reading.isVeiled = (passage) => reading.teen && isCheckable(passage) && !reading.answers.has(passage.id);
   const screen = player(reading.report.video, onTime, reading.signal);
-  const line = timeline({ isVeiled: reading.isVeiled, choose });
+  const line = timeline({ isVeiled: reading.isVeiled, choose, enter });
   const verified = verifiedLayer(reading);
   const layers = tabs(reading, verified.element);
   const [heading, figures, ending] = [h("div"), h("div"), h("div")];
+  const lost = h("p.notice", { role: "alert", hidden: true }, t("The passage in that link is not in this report. The video may have been analysed again since."));
   const askAboutMoment = () => {
     screen.pause();
-    checkMoment(reading, screen.time());
+    checkMoment(reading, screen.time(), current?.id);
   };
   const element = h("div.report.wide",
-    h("div.report-head", heading, state),
+    h("div.report-head", heading, state, lost),
     h("div.rail",
-      h("div.deck", screen.element, line.element),
+      h("div.deck", screen.element, line.element, button(t("Was that true?"), askAboutMoment, { class: ["primary", "moment"] })),
       h("div.actions",
-        button(t("Was that true?"), askAboutMoment, { class: ["primary"] }),
-        button(t("Export or print"), () => offerExports(reading, layers.prepareAll))),
+        button(t("Export or print"), () => offerExports(reading, layers.prepareAll)),
+        button(reading.teen ? t("Copy the link for a class") : t("Copy the report’s link"), share),
+        reading.teen && button(t("Clear my answers"), startAgain)),
       figures),
     h("div", layers.nav, layers.panels, ending));
 
@@ -90,6 +94,16 @@ function reportView(reading, state) {
     line.draw(report);
     verified.draw();
     layers.draw();
+  }
+
+  function share() {
+    copy(location.origin + address({ video: reading.videoId, teen: reading.teen && "1" }), t("Link to this report"));
+  }
+
+  function startAgain() {
+    reading.answers.clear();
+    draw();
+    for (const input of element.querySelectorAll(".ask input")) input.value = "";
   }
 
   function mark(seconds, passage) {
@@ -108,31 +122,53 @@ function reportView(reading, state) {
     if (keepUp) verified.elementOf(passage)?.scrollIntoView();
   }
 
-  function choose(passage, { scroll = true } = {}) {
+  function choose(passage, { scroll = true, seek = true } = {}) {
+    lost.hidden = true;
     layers.show("verified");
     verified.unfilter(passage);
-    screen.seek(passage.start);
+    if (seek) screen.seek(passage.start);
     mark(passage.start, passage);
     if (scroll) verified.elementOf(passage).scrollIntoView();
     amend({ passage: passage.id, layer: null });
   }
 
+  function enter() {
+    layers.show("verified");
+    verified.unfilter(current);
+    verified.elementOf(current)?.focus();
+  }
+
   function moveTo({ layer, passage: id }) {
+    // So that the address bar, too, holds a link that opens in teen mode.
+    if (reading.teen) amend({ teen: "1" });
     const passage = reading.report.passages.find((each) => each.id === id);
-    if (passage) return choose(passage);
-    layers.show(layer);
-    if (layer && !isOnScreen(layers.nav)) layers.nav.scrollIntoView();
+    lost.hidden = !id || Boolean(passage);
+    if (passage) {
+      // A change of language comes back here: the video stays where it was, and so does the focus.
+      const redrawn = screen.resumed && !moved;
+      choose(passage, { seek: !redrawn });
+      if (!redrawn) enter();
+    } else {
+      layers.show(layer);
+      if (id) lost.scrollIntoView({ block: "nearest" });
+      if (layer && !isOnScreen(layers.nav)) layers.nav.querySelector("[aria-current]").focus();
+    }
+    moved = true;
   }
 
   Object.assign(reading, {
     choose,
     redraw: verified.draw,
     seek(seconds) {
+      // With nothing to play, a time leads to what was said then.
+      const passage = !screen.isLoaded() && (passageAt(reading.report.passages, seconds) ?? reading.report.passages[0]);
+      if (passage) choose(passage);
       screen.seek(seconds);
       onTime(seconds);
+      if (passage) enter();
     },
     answer(passage, words) {
-      answers.set(passage.id, words);
+      reading.answers.set(passage.id, words);
       line.draw(reading.report);
       verified.draw();
     },

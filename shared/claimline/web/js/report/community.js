@@ -58,13 +58,13 @@ export function participation(passage, reading, link) {
     tool("link", t("Copy link"), () => copy(location.origin + link)));
 }
 
-async function copy(link) {
+export async function copy(link, label = t("Link to this passage")) {
   try {
     await navigator.clipboard.writeText(link);
     toast(t("The link is copied."));
   } catch {
     // There is no clipboard without https, or without the reader's leave.
-    dialog(t("Copy link")).show(field(t("Link to this passage"), { value: link, readonly: true }));
+    dialog(t("Copy link")).show(field(label, { value: link, readonly: true }));
   }
 }
 

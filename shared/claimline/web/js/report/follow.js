@@ -6,8 +6,6 @@ const RUNNING_MS = 1000;
 const STALLED_MS = 5000;
 // A change is published within seconds, and a cache in front of the API may add ten more.
 const AFTER_A_CHANGE_MS = [400, 800, 1500, 3000, 6000, 8000];
-// A link can be opened before the first pass has ended, when there is no report to ask about.
-const MISSING_TRIES = 200;
 
 /** Calls `onNews({report, analysis, error})`, where `report` is the same object until it changes. */
 export function follow(path, analysisId, onNews, signal) {
@@ -44,7 +42,7 @@ export function follow(path, analysisId, onNews, signal) {
   }
 
   function pause(error) {
-    if (error?.status === 404 && !analysis) return ++missing < MISSING_TRIES && Math.min(missing * 500, STALLED_MS);
+    if (error?.status === 404 && !analysis) return isPending(error) && Math.min(++missing * 500, STALLED_MS);
     if (error && error.status !== 404) return (error.status === 0 || error.status >= 429) && STALLED_MS;
     const running = (analysis && !hasEnded(analysis)) || (report && !hasEnded(report));
     return running ? RUNNING_MS : extra.shift();
@@ -53,12 +51,21 @@ export function follow(path, analysisId, onNews, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
   return {
     first: look(),
+    refresh() {
+      clearTimeout(timer);
+      return look();
+    },
     expectChange() {
       clearTimeout(timer);
       extra = [...AFTER_A_CHANGE_MS];
       look();
     },
   };
+}
+
+/** A link can be opened before the first pass has ended, when there is no report to ask about. */
+export function isPending(error) {
+  return error.messages?.detail?.code === "report_pending";
 }
 
 export function hasEnded(progress) {

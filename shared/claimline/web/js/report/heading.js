@@ -6,7 +6,7 @@ import { problemNotice } from "../forms.js";
 import { go } from "../route.js";
 import { clock, date, t, told } from "../text.js";
 import { appeal } from "./community.js";
-import { hasEnded } from "./follow.js";
+import { hasEnded, isPending } from "./follow.js";
 
 export function titleOf(report) {
   return report.video.title.trim() || t("Untitled video");
@@ -30,10 +30,9 @@ export function stateView({ report, analysis, error }) {
     const reason = new Problem(analysis.code, analysis.reason ?? "", 422, 0, { detail: analysis.messages?.reason });
     return [problemNotice(reason), h("p", t("The analysis failed. Any credits that it cost are back in your account."))];
   }
-  if (error && !(error.status === 404 && analysis)) {
-    return error.status === 404
-      ? h("p.empty", t("There is no report here yet. If its analysis has just begun, it will appear in a moment."))
-      : problemNotice(error);
+  if (error && !(error.status === 404 && analysis && !hasEnded(analysis))) {
+    if (isPending(error)) return h("label.notice.progress", told(error, "detail"), h("progress"));
+    return [problemNotice(error), error.status === 404 && h("p", h("a", { href: "/#" }, t("Check a video")))];
   }
   if (hasEnded(analysis ?? report)) return null;
   const [words, value, max] = stage(report, analysis);

@@ -1,12 +1,11 @@
 // The layers beside "Verified", the risk and the research trail. Each takes the page's `reading`.
 
-import { button, facts, h, outsideLink } from "../dom.js";
+import { button, facts, h } from "../dom.js";
 import { clock, number, percent, t, tn, told } from "../text.js";
-import { axisName, shownBand, kindName, reasonName, signalName } from "./words.js";
+import { trailList } from "./trail.js";
+import { axisName, shownBand, kindName, signalName } from "./words.js";
 
 const AXES = ["harm", "factuality", "persuasion", "context"];
-// Only a page that lost to better ones is linked: the others may be anything, or nothing.
-const LINKED_REASONS = ["dissent", "outranked", "duplicate"];
 
 function layer(title, lede, ...children) {
   return h("section.layer", h("h2", title), h("p.lede", lede), children);
@@ -44,6 +43,7 @@ export function observedLayer(reading) {
     frames.length > 0 && h("div.frames", frames.map((frame) => frameView(frame, reading))),
     scenes.length > 0 && h("details", h("summary", t("Scenes")), scenes.map(scene)),
     timing === null && h("p.empty", t("There was no transcript.")),
+    timing !== null && !reading.observed && h("p.empty", t("The transcript could not be loaded.")),
     segments.length > 0 && h("details", { open: true },
       h("summary", timing === "estimated" ? t("Transcript (times are estimated)") : t("Transcript")),
       segments.map((segment) => segmentView(segment, reading))));
@@ -109,15 +109,4 @@ export function trailLayer(reading) {
   const folds = reading.report.passages.filter(searched).map(({ start, claim, trail }) =>
     h("details.trail", h("summary", h("span.time", clock(start)), " ", h("bdi", claim)), trailList(trail)));
   return layer(t("Research trail"), t("What was searched, and why each candidate was set aside."), orEmpty(folds, t("Nothing was searched.")));
-}
-
-export function trailList({ searches, rejected }) {
-  const outcomes = { failed: t("Failed"), skipped: t("Skipped") };
-  return h("ul",
-    searches.map(({ provider, query, outcome, found, ...search }) => h("li",
-      h("b", provider), " ", h("q", { dir: "auto" }, query), " ",
-      h("span.small", outcomes[outcome] ?? tn(found, "{n} result", "{n} results"), ". ", told(search, "detail")))),
-    rejected.map(({ title, url, reason, ...rejection }) => h("li",
-      t("Set aside:"), " ", outsideLink(title || url || t("Untitled"), LINKED_REASONS.includes(reason) ? url : null), " ",
-      h("span.small", reasonName(reason), ". ", told(rejection, "detail")))));
 }

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { address } from "../route.js";
 import { clock, t, told } from "../text.js";
+import { detailsView } from "./card.js";
 import { participation, voting } from "./community.js";
 import { nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
@@ -23,7 +24,7 @@ export function passageView(passage, reading) {
     reading.choose(passage, { scroll: false });
   };
   const checkable = isCheckable(passage);
-  return h("article.passage", { id: passage.id, class: [!checkable && "aside"], onclick },
+  return h("article.passage", { id: passage.id, tabindex: -1, "data-key": `passage-${passage.id}`, class: [!checkable && "aside"], onclick },
     seek, h("div", checkable ? claim(passage, reading) : aside(passage)));
 }
 
@@ -34,12 +35,9 @@ export function linkTo(passageId, reading) {
 function aside(passage) {
   const words = passage.quote ? h("q", { dir: "auto" }, passage.quote) : passage.summary;
   return [
-    h("p.finding", chip("grey", passageLabel(passage))),
+    h("p.finding", h("span.label.grey", passageLabel(passage))),
     words && h("p.said", words),
-    passage.kind !== "none" && [
-      passage.question && h("p.question", told(passage.question, "text")),
-      h("p.why", told(passage, "explanation")),
-    ],
+    passage.kind !== "none" && passage.question && h("p.question", told(passage.question, "text")),
   ];
 }
 
@@ -48,13 +46,9 @@ function claim(passage, reading) {
     h("h3.claim", { dir: "auto", lang: reading.report.video.language }, passage.claim),
     passage.resolved?.length > 0 && h("p.said.resolved",
       t("We read {pairs}.", { pairs: passage.resolved.map((each) => t("“{said}” as “{meant}”", each)).join(", ") })),
-    passage.quote && passage.quote !== passage.claim && h("p.said",
-      passage.rebuttal ? t("Rebutting, the speaker says:") : t("Said:"), " ", h("q", { dir: "auto" }, passage.quote)),
   ];
-  if (!reading.teen) {
-    const verdict = passage.check !== "pending" && h("span.small", verdictLine(passage));
-    return [h("p.finding", chip(passage.colour, passageLabel(passage)), verdict), words, evidence(passage, reading)];
-  }
+  if (!reading.teen) return [h("p.finding", chip(passage.colour, passageLabel(passage))), words, evidence(passage, reading)];
+  words.push(said(passage));
   const question = told(passage.question, "text");
   if (reading.isVeiled(passage)) {
     return [words, questionForm(question, passage.id, (answer) => reading.answer(passage, answer))];
@@ -68,18 +62,27 @@ function claim(passage, reading) {
   ];
 }
 
+function said(passage) {
+  return passage.quote && passage.quote !== passage.claim && h("p.said",
+    passage.rebuttal ? t("Rebutting, the speaker says:") : t("Said:"), " ", h("q", { dir: "auto" }, passage.quote));
+}
+
 function evidence(passage, reading) {
   const { language } = reading.report.video;
   const hoped = {
     green: t("If its proposed sources hold, it will be green."),
     orange: t("If its proposed sources hold, it will be orange."),
   }[passage.provisional];
-  const why = passage.check !== "pending" || passage.colour !== "grey" ? told(passage, "explanation") : null;
+  const grey = passage.colour === "grey";
+  const waits = grey && passage.check === "pending";
+  const why = h("p.why", !waits && told(passage, "explanation"), " ", hoped);
   return [
-    h("p.why", why, " ", hoped),
+    // A grey has no source's sentence to lead with, so its reason stays in sight.
+    (grey || reading.teen) && why,
     passage.repeat_of
       ? h("p.small", h("a", { href: linkTo(passage.repeat_of, reading) }, t("Said before, and counted once")))
       : [passage.sources.map((source) => sourceView(source, language, voting(source, reading))), nearestView(passage.nearest, language)],
+    !reading.teen && !waits && detailsView(passage.id, said(passage), !grey && why, h("p.why", verdictLine(passage))),
     participation(passage, reading, linkTo(passage.id, reading)),
   ];
 }

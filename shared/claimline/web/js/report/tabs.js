@@ -1,6 +1,6 @@
 // The layers of a report, one at a time. Each is built when it is first looked at.
 
-import { method, read } from "../api.js";
+import { method, read, readNow } from "../api.js";
 import { fill, h } from "../dom.js";
 import { problemNotice, waiting } from "../forms.js";
 import { address } from "../route.js";
@@ -46,7 +46,13 @@ export function tabs(reading, verified) {
   }
 
   const prepare = (layer) => complete(layer).catch((error) => fill(layer.panel, problemNotice(error)));
-  addEventListener("beforeprint", () => layers.forEach(build), { signal: reading.signal });
+  addEventListener("beforeprint", () => {
+    if (!reading.observed) {
+      reading.observed = readNow(`${reading.path}/stages/observed`)?.observed;
+      layers.find(({ name }) => name === "observed").builtFrom = null;
+    }
+    layers.forEach(build);
+  }, { signal: reading.signal });
   return {
     nav,
     panels: layers.map(({ panel }) => panel),

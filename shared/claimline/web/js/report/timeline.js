@@ -2,22 +2,23 @@
 
 import { fill, h } from "../dom.js";
 import { clock, t } from "../text.js";
+import { passageAt } from "./nearby.js";
 import { COLOURS, chip, colourName, isCheckable, passageLabel } from "./words.js";
 
 // Green rises above the line and orange hangs below it, so the shape says what the colour does.
 const SHAPES = { green: [0, 27], orange: [21, 27], grey: [18, 12], veiled: [14, 20], aside: [23, 2] };
 const DENSE = 120;
+// How far, in pixels, a finger may land from a coloured bar that is too thin to hit.
+const REACH = 12;
+const BY_FINGER = "(pointer: coarse), (max-width: 40rem)";
 const STEPS = {
   ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10, End: Infinity, Home: -Infinity,
 };
 
-export function passageAt(passages, seconds) {
-  const start = passages.findLast((passage) => passage.start <= seconds)?.start;
-  return passages.find((passage) => passage.start === start);
-}
-
-/** `isVeiled(passage)` hides its colour; `choose(passage)` is called when the reader picks one. */
-export function timeline({ isVeiled, choose }) {
+/** `isVeiled(passage)` hides its colour; `choose(passage)` is called when the reader picks one, and `enter()` to go and read it. */
+export function timeline({ isVeiled, choose, enter }) {
+  let bars = [];
+  let picked = false;
   let passages = [];
   let length = 1;
   let current = null;
@@ -28,24 +29,42 @@ export function timeline({ isVeiled, choose }) {
     role: "slider", tabindex: 0, "aria-label": t("Timeline"), "aria-valuemin": 0, "aria-valuenow": 0,
     onclick(event) {
       const passage = under(event);
-      if (passage) choose(passage);
+      if (passage) pick(passage);
     },
+    onblur: () => (picked = false),
     onpointermove(event) {
       const passage = under(event);
       slider.title = passage ? describe(passage) : "";
     },
     onkeydown(event) {
+      if (current && (event.key === "Enter" || (picked && event.key === "Tab" && !event.shiftKey))) {
+        event.preventDefault();
+        return enter();
+      }
       if (!(event.key in STEPS) || event.altKey || !passages.length) return;
       event.preventDefault();
       const next = passages.findIndex((passage) => passage.id === current?.id) + STEPS[event.key];
-      choose(passages[Math.max(0, Math.min(passages.length - 1, next))]);
+      pick(passages[Math.max(0, Math.min(passages.length - 1, next))]);
     },
   }, picture);
   const element = h("figure.timeline", slider, h("figcaption.legend", h("span", "0:00"), keys(), end));
 
-  function under(event) {
+  function pick(passage) {
+    choose(passage);
+    picked = true;
+  }
+
+  function under({ clientX: x, clientY: y }) {
+    const reach = matchMedia(BY_FINGER).matches ? REACH : 0;
+    const [nearest] = bars.flatMap(({ passage, rect, shape }) => {
+      if (shape !== "green" && shape !== "orange") return [];
+      const { left, right, top, bottom, width } = rect.getBoundingClientRect();
+      const [aside, above] = [Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom)];
+      const rank = [Math.hypot(aside, above), Number(shape === "green"), Math.abs(left + width / 2 - x)];
+      return aside <= reach && width < 2 * REACH ? [{ passage, rank }] : [];
+    }).sort((one, other) => one.rank.map((value, at) => value - other.rank[at]).find(Boolean) ?? 0);
     const box = slider.getBoundingClientRect();
-    return passageAt(passages, ((event.clientX - box.left) / box.width) * length);
+    return nearest?.passage ?? passageAt(passages, ((x - box.left) / box.width) * length);
   }
 
   function describe(passage) {
@@ -61,7 +80,10 @@ export function timeline({ isVeiled, choose }) {
     const shape = isCheckable(passage) ? coloured : "aside";
     const [y, height] = SHAPES[shape];
     const width = share(Math.max(passage.end - passage.start, length / 1000));
-    return h("rect", { class: [shape], x: share(passage.start), width, y, height });
+    const rect = h("rect", { class: [shape], x: share(passage.start), width, y, height });
+    rect.style.setProperty("--width", width);
+    rect.style.setProperty("--middle", share((passage.start + passage.end) / 2));
+    return { passage, rect, shape };
   }
 
   return {
@@ -72,7 +94,11 @@ export function timeline({ isVeiled, choose }) {
       element.hidden = !passages.length;
       element.classList.toggle("dense", passages.length > DENSE);
       slider.setAttribute("aria-valuemax", Math.ceil(length));
-      fill(picture, passages.map(bar), head);
+      bars = passages.map(bar);
+      // Orange is widened and drawn on top, but never so far that the whole line looks orange.
+      const [orange, rest] = [true, false].map((wanted) => bars.filter(({ shape }) => (shape === "orange") === wanted));
+      picture.style.setProperty("--fair", `${Math.min(100, 60 / orange.length)}%`);
+      fill(picture, [...rest, ...orange].map(({ rect }) => rect), head);
       fill(end, clock(length));
     },
     show(seconds, passage) {

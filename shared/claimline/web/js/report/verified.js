@@ -11,6 +11,7 @@ export function verifiedLayer(reading) {
   let wanted = "all";
   const list = h("div.passages");
   const empty = h("p.empty");
+  const leftOut = h("p.notice.on-paper");
   const unplaced = h("div");
   const counts = Object.fromEntries(["all", ...COLOURS].map((colour) => [colour, h("span.count")]));
   const filters = h("fieldset.filters", { hidden: reading.teen, onchange: ({ target }) => filter(target.value) },
@@ -28,7 +29,10 @@ export function verifiedLayer(reading) {
     wanted = colour;
     filters.querySelector(`[value=${colour}]`).checked = true;
     for (const passage of passages) drawn.get(passage.id).element.hidden = !matches(passage, colour);
-    empty.hidden = passages.some((passage) => matches(passage, colour));
+    const shown = passages.filter((passage) => matches(passage, colour)).length;
+    empty.hidden = shown > 0;
+    leftOut.hidden = colour === "all";
+    fill(leftOut, !leftOut.hidden && t("Only the passages marked “{colour}” are printed: {shown} of {all}.", { colour: colourName(colour), shown, all: passages.length }));
     if (passages.length) fill(empty, t("No passage has this colour."));
     else fill(empty, status === "failed" ? t("There are no passages.") : t("Passages will appear here as they are found."));
   }
@@ -58,7 +62,7 @@ export function verifiedLayer(reading) {
   }
 
   return {
-    element: h("section.layer", h("h2.unseen", t("Verified")), filters, list, empty, unplaced),
+    element: h("section.layer", h("h2.unseen", t("Verified")), filters, leftOut, list, empty, unplaced),
     draw,
     elementOf: (passage) => drawn.get(passage?.id)?.element,
     unfilter: (passage) => matches(passage, wanted) || filter("all"),

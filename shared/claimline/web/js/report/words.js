@@ -2,13 +2,12 @@
 
 import { h } from "../dom.js";
 import { t } from "../text.js";
+import { isCheckable } from "./nearby.js";
+
+export { isCheckable };
 
 export const COLOURS = ["green", "orange", "grey"];
 const MARKS = { green: "✓", orange: "!", grey: "–" };
-
-export function isCheckable(passage) {
-  return passage.kind === "fact" && Boolean(passage.claim);
-}
 
 export function chip(colour, words) {
   return h("span.label", { class: [colour] }, h("span.mark", { "aria-hidden": "true" }, MARKS[colour]), h("span", words));
@@ -34,20 +33,17 @@ export function passageLabel(passage) {
   return isCheckable(passage) ? claimLabel(passage) : kindName(passage.kind !== "fact" && passage.kind);
 }
 
-/** For a passage or a card. Some labels come in several colours, which the words must tell apart too. */
+/** The one phrase that a passage or a card leads with. The verdict and its confidence are details. */
 export function claimLabel({ colour, label, check }) {
-  if (colour === "grey" && check === "pending") return t("Not checked yet");
+  if (colour === "grey" && ["pending", "search_unavailable", "out_of_time"].includes(check)) return t("Not checked yet");
   return {
-    "green plausible_unproven": t("Plausible: one source"),
-    "orange plausible_unproven": t("Unproven: experts disagree"),
+    "green supported": t("Backed by sources"),
+    "green plausible_unproven": t("Backed by one source"),
+    "orange contradicted": t("Contradicted"),
+    "orange misleading": t("Misleading"),
+    "orange plausible_unproven": t("Experts disagree"),
     "orange could_not_verify": t("Sources disagree"),
-  }[`${colour} ${label}`] ?? {
-    supported: t("Supported"),
-    contradicted: t("Contradicted"),
-    misleading: t("Misleading"),
-    plausible_unproven: t("Plausible but unproven"),
-    unsupported: t("Unsupported"),
-  }[label] ?? t("Could not verify");
+  }[`${colour} ${label}`] ?? t("Unsettled");
 }
 
 export function verdictLine({ verdict, confidence }) {

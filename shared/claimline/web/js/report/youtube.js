@@ -6,8 +6,8 @@ import { t } from "../text.js";
 const ORIGIN = "https://www.youtube-nocookie.com";
 const KNOCK_MS = 250;
 
-export function youtubePlayer(id, start, onTime, signal) {
-  const options = { enablejsapi: 1, autoplay: 1, playsinline: 1, rel: 0, start: Math.floor(start), origin: location.origin };
+export function youtubePlayer(id, start, autoplay, onTime, signal) {
+  const options = { enablejsapi: 1, autoplay: Number(autoplay), playsinline: 1, rel: 0, start: Math.floor(start), origin: location.origin };
   const element = h("iframe", {
     src: `${ORIGIN}/embed/${encodeURIComponent(id)}?${new URLSearchParams(options)}`,
     title: t("Video player"),

@@ -1,0 +1,31 @@
+// The answer for one claim, and the pieces of it that a passage shows too.
+
+import { h } from "../dom.js";
+import { t, told } from "../text.js";
+import { nearestView, sourceView } from "./source.js";
+import { trailList } from "./trail.js";
+import { chip, claimLabel, verdictLine } from "./words.js";
+
+/** Everything that is not the one phrase or a source's sentence. `key` keeps it open through a redraw. */
+export function detailsView(key, ...children) {
+  return h("details.more", { "data-fold": `more-${key}` }, h("summary", { "data-key": `more-${key}` }, t("Details")), children);
+}
+
+/** `card` is a fresh check, or a report's passage with the report's `language` and `limits`. */
+export function cardView(card) {
+  // A verdict without a receipt has no colour, and so no phrase either.
+  const lead = card.colour ? chip(card.colour, claimLabel(card)) : h("b", t("Its sources could not be shown"));
+  return h("div.card",
+    h("p.finding", lead),
+    h("p.why", told(card, "explanation")),
+    card.sources.map((source) => sourceView(source, card.language)),
+    nearestView(card.nearest, card.language),
+    detailsView("card",
+      card.check !== "pending" && h("p.why", verdictLine(card)),
+      card.limits.map((_, at) => h("p.why", told(card, "limits", at))),
+      card.trail.searches.length > 0 && [h("p.why", t("Research trail")), trailList(card.trail)]));
+}
+
+export function cardOf(passage, { video, engine }) {
+  return { ...passage, language: video.language, limits: engine.limits, messages: { ...passage.messages, limits: engine.messages?.limits } };
+}
