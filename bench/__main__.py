@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import accuracy, cold, indexing, local, memory, pipeline, reading, votes, web
+from bench import accuracy, cold, indexing, local, memory, newsroom, pipeline, reading, votes, web
 from bench.harness import run
 
 _PARTS = (
@@ -12,6 +12,7 @@ _PARTS = (
     memory.memory,
     indexing.indexing,
     votes.votes,
+    newsroom.newsroom,
     local.captions,
     local.media,
     web.web,

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from claimline.errors import ClaimlineError
-    from claimline.python_api import Card, Claimline, Report, Stopped, check, export
+    from claimline.python_api import Batch, Card, Claimline, Report, Stopped, check, export
 
-__all__ = ["Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
+__all__ = ["Batch", "Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
 
 if not TYPE_CHECKING:  # Or a type checker would accept any misspelt name.
 

@@ -5,29 +5,35 @@ import logging
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from claimline import render
 from claimline.errors import BadInput, ClaimlineError
+from claimline.method.batch import Batch
 from claimline.method.card import Card
+from claimline.method.passage import Passage
 from claimline.method.report import Report
+from claimline.pipeline.batch import check_inputs
 from claimline.pipeline.check import Stopped, check_input, stored_report
 from claimline.pipeline.claim_cache import ClaimCache
 from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
+from claimline.pipeline.kept_rulings import KeptRulings
 from claimline.pipeline.loading import Progress, opened
 from claimline.pipeline.observe import frames_in
 from claimline.pipeline.plan import Plan, plan_for
 from claimline.pipeline.policy import limits
 from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
+from claimline.pipeline.ruling import Editing, undone
 from claimline.ports.budget import Budget, Meter
+from claimline.tools import editing
 from claimline.tools.audit import Audit, Auditor
 from claimline.tools.current_pages import current_pages
 from claimline.video.times import seconds_of
 from claimline.wiring.components import Components
 
-__all__ = ["Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
+__all__ = ["Batch", "Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
 
 StrPath = str | os.PathLike[str]
 
@@ -77,6 +83,47 @@ class Claimline:
         description = None if description is None else _text(description, "description")
         with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
             return check_input(source, description, again=again)
+
+    def check_all(self, inputs: Iterable[StrPath] | StrPath, *, again: bool = False) -> Batch:
+        """Each of many inputs, any of which may be a folder, a playlist or a channel.
+
+        The total cost is logged first. An input that fails is listed in `failed`, and a second
+        call does only what is left.
+        """
+        given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+        paths = [_path(each, "inputs") for each in given]
+        with self._call() as parts:
+            return check_inputs(paths, parts, self._progress, again=again)
+
+    def rule(
+        self,
+        report: Report,
+        passage: Passage | str | float,
+        action: str,
+        *,
+        reason: str,
+        **fields: str | None,
+    ) -> Report:
+        """The report with an editor's ruling on one passage, given by its id or time.
+
+        Later checks of the same input keep it. docs/newsroom.md lists the actions and their fields.
+        """
+        request = editing.request_for(action, reason, fields)
+        with self._call() as parts:
+            kept = KeptRulings(parts.blobs)
+            report = kept.laid_over(_report(report))
+            editor = Editing(report, lambda: (parts.ready_verifier(self._progress), self._budget()))
+            ruled = editing.passage_named(report, passage, time_in_seconds)
+            return kept.keep(report, editor.ruling(ruled, request, parts.clock()))
+
+    def undo(self, report: Report, ruling: str | None = None, *, reason: str) -> Report:
+        """The report with the ruling of this id undone, or else its latest."""
+        reason = editing.checked_reason(reason)
+        with self._call() as parts:
+            kept = KeptRulings(parts.blobs)
+            report = kept.laid_over(_report(report))
+            made = editing.ruling_named(report, ruling)
+            return kept.keep(report, undone(made, report.rulings, reason, parts.clock()))
 
     def claim(self, text: str | SpokenClaim) -> Card:
         """The card for one sentence that stands alone, or for one of the claims of a `moment`."""
@@ -173,9 +220,14 @@ def check(
 
 
 def export(
-    report: Report, format: str, *, teen: bool = False, page_url: str | None = None
+    report: Report | Batch, format: str, *, teen: bool = False, page_url: str | None = None
 ) -> bytes:
-    """As "html", "markdown", "csv", "vtt", "json" or "claimreview", which takes `page_url`."""
+    """As "html", "markdown", "csv", "vtt", "json" or "claimreview", which takes `page_url`.
+
+    A batch gives its summary, as "html" or "csv".
+    """
+    if isinstance(report, Batch):
+        return render.summary(report, format)
     return render.export(_report(report), format, teen=teen, page_url=page_url)
 
 

@@ -219,3 +219,12 @@ def test_transactions_that_write_different_documents_still_see_each_other(store)
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(take_the_only_seat, "abcdefgh"))
     assert store.count("things") == 1
+
+
+def test_a_list_is_found_by_any_text_that_it_holds(store):
+    for id, words in {"a": ["lake", "é"], "b": ["dam"], "c": [], "d": "lake"}.items():
+        store.put("things", id, {"words": words})
+    assert [id for id, _ in store.query("things", [("words", "holds", ("dam", "é"))])] == ["a", "b"]
+    assert store.count("things", [("words", "holds", ("lake",))]) == 1
+    with pytest.raises(ValueError):
+        store.query("things", [("words", "holds", ())])

@@ -53,6 +53,7 @@ def test_appeals_and_reversals_are_public_by_quarter_with_the_spread_of_publishe
         "upheld": 1,
         "rejected": 2,
         "open": 1,
+        "lapsed": 0,
         "decided_late": 1,
         "overturn_rate": 33,
     }

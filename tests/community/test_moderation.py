@@ -68,8 +68,8 @@ def test_the_sender_alone_sees_the_outcome_and_an_upheld_appeal_is_a_public_corr
     path = f"/v1/appeals/{sent['id']}"
     assert either.get("ada", path) == seen
     assert either.client.get(path, headers=either.of("bo")).status_code == 404
-    [correction] = either.reanalyse((0, 45, GREEN), (45, 80, ORANGE))["corrections"]
-    assert correction["text"] == "It was a joke."
+    ruling, correction = either.reanalyse((0, 45, GREEN), (45, 80, ORANGE))["corrections"]
+    assert (ruling["kind"], correction["text"]) == ("withdraw_colour", "It was a joke.")
     assert correction["passage_id"] == either.passage(ORANGE)["id"] != about["passage_id"]
 
 

@@ -23,7 +23,7 @@ from claimline.hosted.records import GIVE_UP_SECONDS, REPORT_CHUNKS, REPORTS
 from claimline.hosted.tables import Table
 from claimline.hosted.upkeep import UPKEEP_SECONDS
 from claimline.method.constants import MAX_MEDIA_BYTES, SECOND_PASS_SECONDS
-from claimline.pipeline import claim_cache
+from claimline.pipeline import claim_cache, reuse
 from claimline.ports.queue import TaskKind
 from claimline.settings.service import ServiceSettings
 from claimline.wiring.service import Service
@@ -31,6 +31,7 @@ from deploy.layout import FUNCTIONS, REQUIREMENTS, ROOT, SECRETS
 from deploy.settings import known_settings
 from tests.deploy import hosting
 
+CACHES = (claim_cache.COLLECTION, reuse.COLLECTION)
 KINDS = get_args(TaskKind)
 OVERRIDES = json.loads((ROOT / "firestore.indexes.json").read_text())["fieldOverrides"]
 
@@ -118,7 +119,7 @@ def test_each_secret_is_a_secret_setting():
 def test_whatever_expires_has_a_ttl():
     with_ttl = {(each["collectionGroup"], each["fieldPath"]) for each in OVERRIDES if "ttl" in each}
     expiring = {table.name for table in tables() if "expires_at" in table.fields}
-    assert with_ttl == {(n, "expires_at") for n in (*expiring, claim_cache.COLLECTION, _SLOTS)}
+    assert with_ttl == {(n, "expires_at") for n in (*expiring, *CACHES, _SLOTS)}
 
 
 def test_no_record_s_body_is_indexed():
@@ -128,7 +129,7 @@ def test_no_record_s_body_is_indexed():
     assert {table.name for table in tables()} | {
         REPORTS,
         REPORT_CHUNKS,
-        claim_cache.COLLECTION,
+        *CACHES,
     } <= exempt
 
 

@@ -46,7 +46,8 @@ def test_tasks_delivered_twice_and_shuffled_change_nothing(either):
     ada, world = either.account("ada", credits=3), either.world
     broken = world.video(2, title="Broken")
     world.gemini.first_pass = lambda a: [] if a.video["title"] == "Broken" else passage_per_line(a)
-    links = [world.video(3), broken, world.video(2)]
+    # Years apart, so that neither reuses the other's results.
+    links = [world.video(3), broken, world.video(2, published="2019-01-01T00:00:00Z")]
     ids = [either.start(ada, url=link).json()["id"] for link in links]
     either.pump(shuffle=random.Random(4))
 

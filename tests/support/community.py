@@ -3,6 +3,7 @@
 from claimline.method.conclude import conclude
 from claimline.method.constants import DAY
 from claimline.method.report import Report
+from claimline.tools.audit import Auditor
 from claimline.video.links import watch_url
 from tests.support.gemini import passage
 from tests.support.service import Hosted, claim
@@ -102,6 +103,20 @@ class Community(Hosted):
         path = f"/v1/moderation/videos/{VIDEO}/passages/{self.passage(said)['id']}/corrections"
         headers = self.of("mo") | ({"Idempotency-Key": key} if key else {})
         return self.client.post(path, json=edit | {"reason": "Misheard."}, headers=headers)
+
+    def rule(self, said, action, key=None, by="mo", **fields):
+        body = {"video_id": VIDEO, "passage_id": self.passage(said)["id"], "action": action}
+        headers = self.of(by) | ({"Idempotency-Key": key} if key else {})
+        body |= {"reason": "It was looked into."} | fields
+        return self.client.post("/v1/rulings", json=body, headers=headers)
+
+    def undo(self, ruling):
+        path = f"/v1/rulings/{ruling.raise_for_status().json()['id']}/undone"
+        return self.client.put(path, json={"reason": "Too hasty."}, headers=self.of("mo"))
+
+    def audit(self):
+        auditor = Auditor(self.service.policy, self.service.blobs, lambda _: None)
+        return auditor.audit(Report.model_validate(self.settled())).differences
 
     def appeal(self, name, key=None, **about):
         body = {"video_id": VIDEO, "capacity": "viewer", "text": "This looks wrong."} | about

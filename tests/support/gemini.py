@@ -158,7 +158,7 @@ class Asked:
         self.video = material.get("video", {})
         self.feedback = material.get("fault_in_last_attempt")
         self.earlier_claims = material.get("earlier_claims", [])
-        self.transcript = [(seconds(at), said) for at, said in material.get("transcript", [])]
+        self.transcript = [(seconds(at), said) for at, said, *_ in material.get("transcript", [])]
         stretch = material.get("stretch", {"from": "0", "to": "the end"})
         self.start = seconds(stretch["from"])
         self.end = None if stretch["to"] == "the end" else seconds(stretch["to"])

@@ -47,6 +47,8 @@ class YouTube(Loopback):
     def __init__(self):
         super().__init__(self._route)
         self.videos: dict[str, Hosted] = {}
+        self.playlists: dict[str, list[str]] = {}
+        """A channel `@name` has its uploads in the playlist `UUname`."""
         self.replies: dict[str, Reply] = {}
         """By path: an answer to give in place of the usual one."""
 
@@ -68,6 +70,8 @@ class YouTube(Loopback):
     def _route(self, request):
         routes = {
             "/youtube/v3/videos": self._data_api,
+            "/youtube/v3/playlistItems": self._playlist,
+            "/youtube/v3/channels": self._channel,
             "/oembed": self._oembed,
             "/watch": self._watch,
             "/youtubei/v1/player": self._player,
@@ -86,6 +90,19 @@ class YouTube(Loopback):
         wanted = ("id", *request.query["part"].split(","))
         items = [{part: _resource(each)[part] for part in wanted} for each in visible]
         return Reply({"kind": "youtube#videoListResponse", "items": items})
+
+    def _playlist(self, request):
+        if (ids := self.playlists.get(request.query["playlistId"])) is None:
+            return Reply({"error": {"code": 404, "errors": [{"reason": "playlistNotFound"}]}}, 404)
+        # A page may hold fewer than were asked for.
+        at = int(request.query.get("pageToken", 0))
+        items = [{"contentDetails": {"videoId": id}} for id in ids[at : at + 2]]
+        return Reply({"items": items} | ({"nextPageToken": str(at + 2)} if ids[at + 2 :] else {}))
+
+    def _channel(self, request):
+        uploads = "UU" + request.query["forHandle"].removeprefix("@")
+        found = [{"contentDetails": {"relatedPlaylists": {"uploads": uploads}}}]
+        return Reply({"items": found} if uploads in self.playlists else {})
 
     def _oembed(self, request):
         video = self.videos.get(parse_qs(urlsplit(request.query["url"]).query)["v"][0])

@@ -10,7 +10,7 @@ from starlette.middleware.cors import CORSMiddleware
 
 from claimline.api.guard import RequestGuard
 from claimline.api.problems import MEDIA_TYPE, Problem, problem
-from claimline.api.routes import FUNCTIONS, LARGE_BODIES
+from claimline.api.routes import CHANGED_HEADER, FUNCTIONS, LARGE_BODIES
 from claimline.method.constants import DAY
 from claimline.wiring.service import Service
 
@@ -46,7 +46,7 @@ def create_app(service: Service, functions: Iterable[str] = FUNCTIONS) -> FastAP
         allow_origins=service.settings.cors_origins,
         allow_methods=("GET", "POST", "PUT", "DELETE"),
         allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "If-None-Match"),
-        expose_headers=("ETag", "Retry-After", "Location", "Content-Disposition"),
+        expose_headers=("ETag", "Retry-After", "Location", "Content-Disposition", CHANGED_HEADER),
         max_age=DAY,
     )
     return app
@@ -62,9 +62,9 @@ def openapi(service: Service) -> dict[str, Any]:
 def _routers(function: str) -> list[APIRouter]:
     match function:
         case "analyze":
-            from claimline.api import analyses, checks, config
+            from claimline.api import analyses, checks, config, rulings
 
-            return [analyses.router, checks.router, config.router]
+            return [analyses.router, checks.router, config.router, rulings.router]
         case "suggest_source":
             from claimline.api import suggestions
 
@@ -74,9 +74,15 @@ def _routers(function: str) -> list[APIRouter]:
 
             return [votes.router]
         case "reports":
-            from claimline.api import about, accountability, exports, videos
+            from claimline.api import about, accountability, corrections, exports, videos
 
-            return [videos.router, exports.router, accountability.router, about.router]
+            return [
+                videos.router,
+                exports.router,
+                accountability.router,
+                corrections.router,
+                about.router,
+            ]
         case "accounts":
             from claimline.api import admin, appeals, me, moderation
 

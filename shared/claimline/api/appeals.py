@@ -27,6 +27,7 @@ class AppealRequest(Body):
     source_id: str | None = Field(None, min_length=1, max_length=128)
     capacity: Capacity = Field(description="As whom you write. It is not verified.")
     text: Words
+    abuse: bool = Field(False, description="It reports abuse, and not a wrong assessment.")
 
 
 class Appeals(Model):

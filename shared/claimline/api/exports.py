@@ -3,9 +3,10 @@
 import re
 from typing import Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 
 from claimline.api.dependencies import Id
+from claimline.api.origin import Site
 from claimline.api.videos import TheReports
 from claimline.method.teen import TeenReport, teen_view
 from claimline.render import FORMATS
@@ -27,19 +28,12 @@ def teen_report(reports: TheReports, video_id: Id) -> TeenReport:
     responses={200: {"content": {each.media_type: {} for each in FORMATS.values()}}},
 )
 def export_report(
-    reports: TheReports, video_id: Id, format: Format, request: Request, teen: bool = False
+    reports: TheReports, video_id: Id, format: Format, site: Site, teen: bool = False
 ) -> Response:
     """A file to save. `html` and `json` include the transcript."""
-    body = reports.exported(video_id, format, _site(request), teen=teen)
+    body = reports.exported(video_id, format, site, teen=teen)
     name = re.sub(r"[^\w-]", "_", video_id, flags=re.ASCII)
     saved_as = f'attachment; filename="claimline-{name}{FORMATS[format].ending}"'
     return Response(
         body, media_type=FORMATS[format].media_type, headers={"Content-Disposition": saved_as}
     )
-
-
-def _site(request: Request) -> str:
-    """As the reader reached it, before any proxy. Exports are not cached, so it is theirs alone."""
-    scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
-    host = request.headers.get("x-forwarded-host", request.url.netloc)
-    return f"{scheme.split(',')[0]}://{host.split(',')[0]}"

@@ -1,19 +1,18 @@
 """The moderators' queue, their actions and the audit log."""
 
 from collections.abc import Callable
-from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Query
+from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic import Field, StringConstraints
 
 from claimline.api.appeals import TheAppeals, Words
 from claimline.api.dependencies import Body, Id, IdempotencyKey, PageSize, SignedIn, provided
-from claimline.community import review
-from claimline.community.appeals import decide
+from claimline.api.routes import CHANGED_HEADER
+from claimline.community import deciding, review
 from claimline.community.moderation import Edit, Moderator
-from claimline.community.records import ActionKind, Outcome
-from claimline.community.review import QueuedCase, SourceFile
+from claimline.community.records import Outcome
+from claimline.community.review import LogEntry, QueuedCase, SourceFile
 from claimline.hosted import accounts
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.model import Model
@@ -47,10 +46,15 @@ class Decision(Body):
     outcome: Outcome
     reply: Words = Field(description="Shown to the sender alone.")
     correction: Words | None = Field(None, description="Public. For an upheld appeal only.")
+    no_change_because: Words | None = Field(
+        None, description="Public: why the passage of an upheld appeal can stay as it is."
+    )
 
 
 class Toggle(Body):
-    on: bool = Field(description="False undoes it.")
+    on: bool = Field(
+        description=f"False undoes it. `{CHANGED_HEADER}: false` means that it was so."
+    )
     reason: Words
 
 
@@ -62,20 +66,6 @@ class PassageEdit(Body):
     start: float | None = Field(None, ge=0)
     end: float | None = Field(None, ge=0)
     reason: Words
-
-
-class LogEntry(Model):
-    id: str
-    kind: ActionKind
-    at: datetime
-    moderator_id: str
-    reason: str
-    video_id: str | None
-    source_id: str | None
-    account_id: str | None
-    case_id: str | None
-    correction: str | None
-    """What the report says of it."""
 
 
 class AuditLog(Model):
@@ -94,9 +84,10 @@ def moderation_queue(
 
 @router.put("/cases/{case_id}/decision")
 def decide_case(acting: Acting, case_id: Id, body: Decision) -> QueuedCase:
-    """Closes the case. It changes no assessment: the routes below do that."""
-    case = decide(acting, case_id, body.outcome, body.reply, body.correction)
-    return QueuedCase.of(case)
+    """Closes the case. Upholding an appeal withdraws its passage's colour, unless the passage has
+    been corrected since it was sent, or `no_change_because` says why it need not be."""
+    case = deciding.decide(acting, case_id, deciding.Decision(**body.model_dump()))
+    return review.queued(acting.store, case)
 
 
 @router.get("/sources/{source_id}")
@@ -108,15 +99,15 @@ def source_file(
 
 
 @router.put("/sources/{source_id}/removed", status_code=204)
-def remove_source(acting: Acting, source_id: Id, body: Toggle) -> None:
+def remove_source(acting: Acting, source_id: Id, body: Toggle) -> Response:
     """The reason is public."""
-    acting.mark_source(source_id, "removed", body.on, body.reason)
+    return _switched(acting.mark_source(source_id, "removed", body.on, body.reason))
 
 
 @router.put("/sources/{source_id}/locked", status_code=204)
-def lock_source(acting: Acting, source_id: Id, body: Toggle) -> None:
+def lock_source(acting: Acting, source_id: Id, body: Toggle) -> Response:
     """Close voting on it. The reason is public."""
-    acting.mark_source(source_id, "locked", body.on, body.reason)
+    return _switched(acting.mark_source(source_id, "locked", body.on, body.reason))
 
 
 @router.post("/videos/{video_id}/passages/{passage_id}/corrections", status_code=204)
@@ -129,9 +120,9 @@ def correct_passage(
 
 
 @router.put("/videos/{video_id}/taken-down", status_code=204)
-def take_report_down(acting: Acting, video_id: Id, body: Toggle) -> None:
+def take_report_down(acting: Acting, video_id: Id, body: Toggle) -> Response:
     """Readers get 410, and nothing is deleted."""
-    acting.take_down(video_id, body.on, body.reason)
+    return _switched(acting.take_down(video_id, body.on, body.reason))
 
 
 @router.put("/accounts/{account_id}/banned", status_code=204)
@@ -139,17 +130,17 @@ def ban_account(
     acting: Acting,
     account_id: Annotated[str, Path(max_length=128, pattern="^[!-~]+$")],
     body: Toggle,
-) -> None:
+) -> Response:
     """Its votes stop counting, and it can neither vote nor suggest."""
-    acting.ban(account_id, body.on, body.reason)
+    return _switched(acting.ban(account_id, body.on, body.reason))
 
 
 @router.get("/log")
 def audit_log(acting: Acting, limit: PageSize = 50, cursor: Cursor = None) -> AuditLog:
     """Every action, newest first."""
-    actions, following = review.audit_log(acting.store, limit, cursor)
-    entries = [
-        LogEntry.model_validate(dict(a) | {"correction": a.notice and a.notice.correction.text})
-        for a in actions
-    ]
+    entries, following = review.audit_log(acting.store, limit, cursor)
     return AuditLog(actions=entries, next=following)
+
+
+def _switched(changed: bool) -> Response:
+    return Response(status_code=204, headers={CHANGED_HEADER: str(changed).lower()})

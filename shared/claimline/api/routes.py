@@ -16,13 +16,15 @@ FUNCTIONS: dict[str, tuple[Served, ...]] = {
         Served("analyses", ("/v1/analyses",)),
         Served("checks", ("/v1/checks",)),
         Served("config", ("/v1/config",)),
+        Served("rulings", ("/v1/rulings",)),
     ),
     "suggest_source": (Served("suggestions", ("/v1/suggestions",)),),
     "vote": (Served("votes", ("/v1/votes",)),),
     "reports": (
-        Served("videos", ("/v1/videos", "/v1/lookup")),
+        Served("videos", ("/v1/videos", "/v1/lookup", "/v1/search")),
         Served("exports", ("/v1/videos",)),
         Served("accountability", ("/v1/method", "/v1/transparency", "/v1/videos")),
+        Served("corrections", ("/v1/corrections",)),
         Served("about", ("/v1/openapi.json", "/v1/health")),
     ),
     "accounts": (
@@ -36,3 +38,5 @@ FUNCTIONS: dict[str, tuple[Served, ...]] = {
 # A caption file grows when it is written as a JSON string. Cloud Run takes 32 MiB at most.
 LARGE_BODIES = dict.fromkeys(("/v1/analyses", "/v1/analyses/estimate"), MAX_CAPTION_BYTES * 3 // 2)
 """Paths that may pass the usual limit on a request's body."""
+
+CHANGED_HEADER = "Claimline-Changed"

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from claimline.api.dependencies import Id, PageSize, TheStore, provided
-from claimline.hosted import documents
+from claimline.hosted import documents, finding
 from claimline.hosted.documents import Published
 from claimline.hosted.records import Summary
 from claimline.hosted.reports import Reports, Stage, StageName
+from claimline.method.batch import Appearance
 from claimline.method.model import Model
 from claimline.method.report import Report
 
@@ -21,6 +22,14 @@ class Summaries(Model):
     videos: list[Summary]
     next: str | None = None
     """The cursor of the next page."""
+
+
+class Matches(Model):
+    videos: list[finding.Found]
+
+
+class Elsewhere(Model):
+    passages: dict[str, list[Appearance]]
 
 
 @router.get("/videos/{video_id}", response_model=Report, responses={304: {"description": "Same."}})
@@ -51,6 +60,22 @@ def recent_reports(
     """Public reports, newest first."""
     page, following = reports.recent(limit, cursor)
     return Summaries(videos=page, next=following)
+
+
+@router.get("/search")
+def search_reports(
+    store: TheStore, q: Annotated[str, Query(max_length=300)], limit: PageSize = 20
+) -> Matches:
+    """Public reports whose title, or one of whose claims, holds every word. Newest first."""
+    return Matches(videos=finding.search(store, q, limit))
+
+
+@router.get("/videos/{video_id}/elsewhere")
+def claims_elsewhere(store: TheStore, video_id: Id, response: Response) -> Elsewhere:
+    """For each passage whose claim other public videos make, where they make it."""
+    published = documents.read(store, video_id)
+    response.headers["Cache-Control"] = _caching(published)
+    return Elsewhere(passages=finding.elsewhere(store, published.report()))
 
 
 @router.get("/videos/{video_id}/versions/{version}")

@@ -11,7 +11,7 @@ from typing import Any
 
 from claimline.errors import NotConfigured
 from claimline.method.constants import MB
-from claimline.ports.storage import Doc, Filter, Row
+from claimline.ports.storage import MAX_HELD, Doc, Filter, Row
 
 FORMAT = 1
 FORMAT_FIELD = "_format"
@@ -167,7 +167,10 @@ class Query:
         after: Row | None = None,
     ) -> "Query":
         """A range filter sets the order, as it does in Firestore."""
-        ordered = {field for field, comparison, _ in where if comparison != "=="}
+        ordered = {field for field, comparison, _ in where if comparison not in ("==", "holds")}
+        held = [value for _, comparison, value in where if comparison == "holds"]
+        if held[1:] or not all(isinstance(v, tuple) and 0 < len(v) <= MAX_HELD for v in held):
+            raise ValueError(f"a query has one `holds` at most, with 1 to {MAX_HELD} texts")
         ordered |= {check_name(order_by)} if order_by else set()
         if len(ordered) > 1:
             raise ValueError("range filters and the order must all be on one field")

@@ -16,6 +16,8 @@ _COMMANDS = {
     "claim": "claim:claim",
     "transcript": "transcript:transcript",
     "publisher": "publisher:publisher",
+    "rule": "rule:rule",
+    "undo": "rule:undo",
     "audit": "audit:audit",
     "eval": "evaluate:evaluate",
     "doctor": "doctor:doctor",

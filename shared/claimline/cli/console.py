@@ -38,6 +38,9 @@ DescriptionFile = Annotated[
 ReportFile = Annotated[
     Path, typer.Argument(metavar="REPORT.json", readable=False, help="From `check --json`.")
 ]
+Speaker = Annotated[
+    str | None, typer.Option("--speaker", metavar="NAME", help="Only what this person says.")
+]
 Teen = Annotated[bool, typer.Option("--teen", help="Questions in place of scores.")]
 EngineName = Annotated[
     str | None,

@@ -23,11 +23,13 @@ from claimline.cli.progress import index_library, progress
 from claimline.errors import BadInput
 from claimline.files import read_text, write_whole
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
+from claimline.method.report import Report
 from claimline.method.text import counted
-from claimline.pipeline.check import check_input, time_limit
+from claimline.pipeline.check import check_input, draft_of, time_limit
 from claimline.pipeline.loading import opened
 from claimline.ports.budget import Budget, Meter
 from claimline.tools import evaluation
+from claimline.tools.debate_evaluation import DebateFigures, measure_debates, read_said
 from claimline.tools.evaluation import Figures, LabelFigures, Line, Proportion, Task
 from claimline.tools.talk_evaluation import (
     COLOURS,
@@ -44,8 +46,8 @@ _TRUTH = {colour: label for label, colour in COLOURS.items()}
 
 def evaluate(
     task: Annotated[
-        Literal[Task, "talk"],
-        typer.Argument(metavar="stance|claims|verdicts|talk", help="What to measure."),
+        Literal[Task, "talk", "debates"],
+        typer.Argument(metavar="stance|claims|verdicts|talk|debates", help="What to measure."),
     ],
     file: Annotated[
         Path,
@@ -80,6 +82,11 @@ def evaluate(
         engine=engine,
         trust_library=trust_library,
     )
+    if task == "debates":
+        if predictions is not None:
+            raise BadInput("`eval debates` writes no predictions.")
+        (print_json if as_json else _show_debates)(_on_debates(file, components))
+        return
     figures: Figures | TalkFigures
     if task == "talk":
         labels = labels or file.with_name("claims.jsonl")
@@ -107,6 +114,17 @@ def _on_a_talk(talk: Path, labels: Path, components: Components) -> TalkFigures:
         # Work that was done before an interruption would be missing from the engine's record.
         report = check_input(source, None, again=True, resume=False)
         return measure_talk(report, labelled, engine)
+
+
+def _on_debates(file: Path, components: Components) -> DebateFigures:
+    said = read_said(read_text(file, _MAX_FILE_BYTES), file)
+    with progress() as show:
+
+        def outline(path: Path) -> Report:
+            with opened(path, components, show) as source:
+                return draft_of(source)
+
+        return measure_debates(said, file.parent, outline)
 
 
 def _on_lines(task: Task, file: Path, components: Components) -> tuple[list[str], Figures]:
@@ -159,9 +177,17 @@ def _show_talk(figures: TalkFigures) -> None:
     out.out(f"Engine: {figures.engine} ({figures.model})")
     out.out(f"The talk speaks {counted(len(figures.claims), 'labelled claim')}.")
     _show_labels(figures.labels)
-    out.out(f"\nDeciding sentence shown: {_written(figures.shown)}\n")
+    out.out(f"\nDeciding sentence shown: {_written(figures.shown)}")
+    out.out(f"Offered an earlier check: {_written(figures.offered)}\n")
     for outcome, claims in figures.outcomes.items():
         out.out(f"{claims:6}  {outcome.replace('_', ' ').replace(':', ': ')}")
+
+
+def _show_debates(figures: DebateFigures) -> None:
+    out.out(f"Measured on {counted(figures.transcripts, 'transcript')}.")
+    out.out(f"Speaker right: {_written(figures.speaker)}")
+    out.out(f"Right earlier check offered: {_written(figures.recall)}")
+    out.out(f"The same, of those with an offer: {_written(figures.precision)}")
 
 
 def _show_labels(labels: dict[str, LabelFigures]) -> None:

@@ -8,8 +8,18 @@ from typing import Annotated
 import typer
 
 from claimline import render
-from claimline.cli.console import AsJson, DataDir, Offline, ReportFile, Teen, print_json, say
+from claimline.cli.console import (
+    AsJson,
+    DataDir,
+    Offline,
+    ReportFile,
+    Speaker,
+    Teen,
+    print_json,
+    say,
+)
 from claimline.cli.reports import check_writable, load_report, write_output
+from claimline.method.one_speaker import spoken_by
 
 _FORMAT_HELP = f"One of {', '.join(render.FORMATS)}."
 _PAGE_HELP = "Where you publish the report, for ClaimReview."
@@ -25,6 +35,7 @@ def export(
     page_url: Annotated[
         str | None, typer.Option("--page-url", metavar="URL", help=_PAGE_HELP)
     ] = None,
+    speaker: Speaker = None,
     as_json: AsJson = False,
     offline: Offline = False,
     data_dir: DataDir = None,
@@ -33,7 +44,7 @@ def export(
     if out:
         check_writable(out, file)
     report = load_report(file)
-    format = format.lower()
+    report, format = spoken_by(report, speaker) if speaker else report, format.lower()
     frame = _frames(data_dir, offline) if format == "html" and report.observed.frames else None
     data = render.export(report, format, teen=teen, frame=frame, page_url=page_url)
     if out:

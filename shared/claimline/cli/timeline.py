@@ -8,7 +8,6 @@ from rich.text import Text
 from claimline.cli.console import out, plain
 from claimline.locales import speaking, t, tn, told
 from claimline.method.card import Card
-from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.messages import term
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Colour, Passage
@@ -35,6 +34,11 @@ def show_report(report: Report, language: str = "en") -> None:
         _show_signals(report)
         _heading(t("Score"))
         _row("", *_score(report.score), *_risk(report))
+        if report.speakers:
+            _heading(t("Speakers"))
+            _row(
+                "", *(_text(words.pair(s.name, words.speaker_figures(s))) for s in report.speakers)
+            )
         if usage.cost_usd:
             cost = t(
                 "Cost ${cost_usd}: {model_calls} model calls, {searches} searches, "
@@ -102,6 +106,8 @@ def _claim(passage: Passage) -> list[Text]:
 
 def _show_claim(passage: Passage, first_said: float | None, spoken_in: str | None) -> None:
     head = _marked(passage.colour, words.phrase(passage))
+    if passage.speaker:
+        head += _text(f" · {passage.speaker}")
     out.print()
     _row(clock(passage.start), head, *_claim(passage))
     if passage.rebuttal:
@@ -123,13 +129,17 @@ def _show_other(passages: Sequence[Passage]) -> None:
     what = ", ".join(kinds) or t("nothing to check")
     out.print()
     _row(clock(passages[0].start), _text(shorten(f"· {what}  {said}", _width() - _MARGIN), "dim"))
+    for passage in passages:
+        if passage.checked_before or passage.corrections:
+            said = words.quoted(shorten(passage.quote, 300))
+            _row(clock(passage.start), _text(words.pair(passage.speaker or t("Speaker"), said)))
+            _show_history(passage)
 
 
 def _show_evidence(claim: Passage | Card, spoken_in: str | None) -> None:
     for source in claim.sources:
         facts = [t("Tier {n}", n=source.tier), *filter(None, [source.date])]
-        if source.tier > MAX_COUNTING_TIER:
-            facts.append(t("Context only"))
+        facts += words.standing(source) if source.receipt else []
         stance = t(words.STANCES[source.stance]) if source.receipt else t("Proposed, not checked")
         credit = words.publisher(source) + f" ({', '.join(facts)}), {stance}".lower()
         _row("", _text(words.pair(credit, source.title)), bar="│")
@@ -139,6 +149,19 @@ def _show_evidence(claim: Passage | Card, spoken_in: str | None) -> None:
     for nearest in claim.nearest:
         _row("", _text(words.pair(words.publisher(nearest), nearest.title), "dim"), bar="┆")
         _show_quotation(nearest.url, nearest, spoken_in, "┆")
+    _show_history(claim)
+
+
+def _show_history(claim: Passage | Card) -> None:
+    if claim.checked_before:
+        _row("", _text(t(words.EARLIER), "dim"))
+    for check in claim.checked_before:
+        differs = f" [{t(words.DIFFERS)}]" if check.differs else ""
+        _row("", _text(words.earlier_check(check) + differs), bar="┆")
+        _show_quotation(check.url, None, None, "┆")
+    for each in claim.corrections:
+        corrected = t("Corrected on {date}.", date=each.at.date().isoformat())
+        _row("", _text(f"{corrected} {told(each.text)}"))
 
 
 def _show_quotation(url: str, receipt: Receipt | None, spoken_in: str | None, bar: str) -> None:

@@ -16,6 +16,7 @@ from claimline.community.records import (
     SUGGESTED_NAMES,
     SUGGESTIONS,
     VOTES,
+    ModerationCase,
     VoteRecord,
     moment,
 )
@@ -69,9 +70,14 @@ class CommunityData:
         BANS.change(self.store, digest(account_id), lambda ban: ban.but(account_id=None))
 
     def forget_video(self, video_id: str) -> None:
-        for table in (VOTES, SUGGESTIONS, SUGGESTED_NAMES, CITED, STANDINGS, CASES, ACTIONS):
+        for table in (VOTES, SUGGESTIONS, SUGGESTED_NAMES, CITED, STANDINGS, ACTIONS):
             for id, _ in self.store.query(table.name, [("video_id", "==", video_id)]):
                 self.store.delete(table.name, id)
+        for id, case in CASES.scan(self.store, [("video_id", "==", video_id)]):
+            if case.kind == "appeal":
+                CASES.put(self.store, id, _only_for_counting(case, self.now()))
+            else:
+                CASES.delete(self.store, id)
         PENDING_CARRY_OVERS.delete(self.store, video_id)
 
 
@@ -82,3 +88,10 @@ def _blank(id: str, vote: VoteRecord, now: float, transaction: Transaction) -> N
         account_id=None, value=0, counts=0, cast_at=now, at=now, expires_at=now + _BLANK_KEPT
     )
     VOTES.put(transaction, vote_id(vote.source_id, secrets.token_hex()), blank)
+
+
+def _only_for_counting(case: ModerationCase, now: float) -> ModerationCase:
+    """The public figures keep an appeal, with nothing of its report or its sender."""
+    kept = case.model_dump(include={"id", "kind", "version", "at", "due_at"})
+    outcome, decided_at = case.outcome or "lapsed", case.decided_at or now
+    return ModerationCase(**kept, video_id="", outcome=outcome, decided_at=decided_at)

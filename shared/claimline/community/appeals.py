@@ -6,11 +6,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from claimline.community.moderation import Moderator, passage_of
-from claimline.community.records import CASES, Capacity, ModerationCase, Outcome, moment
-from claimline.errors import BadInput
+from claimline.community.moderation import passage_of
+from claimline.community.records import (
+    CASES,
+    Capacity,
+    CaseKind,
+    CaseOutcome,
+    ModerationCase,
+    moment,
+)
+from claimline.community.voting import refuse_if_banned
 from claimline.hosted import documents
-from claimline.hosted.errors import Conflict, NotFound
+from claimline.hosted.errors import NotFound
 from claimline.hosted.idempotency import IdempotentRequest
 from claimline.hosted.quotas import Quota
 from claimline.hosted.records import Account, Now
@@ -32,12 +39,14 @@ class NewAppeal(Model):
     source_id: str | None
     capacity: Capacity
     text: str
+    abuse: bool = False
 
 
 class Appeal(Model):
     """A case as its sender sees it."""
 
     id: str
+    kind: CaseKind
     video_id: str
     version: int
     """Of the report that was flagged, which `passage_id` belongs to."""
@@ -48,7 +57,7 @@ class Appeal(Model):
     text: str
     sent_at: datetime
     due_at: datetime
-    outcome: Outcome | None
+    outcome: CaseOutcome | None
     """None while it is open."""
     reply: str
     decided_at: datetime | None
@@ -70,9 +79,9 @@ class Appeals:
     now: Now
 
     def send(self, who: Account, flag: NewAppeal, idempotency_key: str | None) -> ModerationCase:
-        once = IdempotentRequest(
-            who.id, idempotency_key, digest("appeal", *flag.model_dump().values())
-        )
+        refuse_if_banned(self.store, who.id)
+        asked = digest("appeal", *flag.model_dump(exclude_defaults=True).values())
+        once = IdempotentRequest(who.id, idempotency_key, asked)
         if earlier := once.earlier(self.store, self.now()):
             return self.own(who, earlier)
         case = self._case(who, flag)
@@ -117,7 +126,7 @@ class Appeals:
         return ModerationCase(
             **flag.model_dump(exclude={"passage_id"}),
             id=secrets.token_hex(16),
-            kind="appeal",
+            kind="abuse" if flag.abuse else "appeal",
             version=report.version,
             passage_id=passages[0].id if passages else None,
             anchor=Anchor.of(passages[0]) if passages else None,
@@ -125,39 +134,3 @@ class Appeals:
             at=now,
             due_at=now + APPEAL_TRIAGE,
         )
-
-
-def decide(
-    moderator: Moderator, case_id: str, outcome: Outcome, reply: str, correction: str | None
-) -> ModerationCase:
-    """The reply is for the sender. The correction is public, and an upheld appeal needs one."""
-
-    def work(transaction: Transaction) -> ModerationCase:
-        case = CASES.get(transaction, case_id)
-        if case is None:
-            raise NotFound("There is no such case.")
-        if (case.outcome, case.reply) == (outcome, reply):
-            return case
-        if case.outcome:
-            raise Conflict("This case has been decided.", code="already_decided")
-        overturned = case.kind == "appeal" and outcome == "upheld"
-        if overturned != bool(correction):
-            raise BadInput("An upheld appeal needs a public correction, and nothing else has one.")
-        ids = {"passage_id": case.passage_id, "source_id": case.source_id}
-        moderator.log(
-            transaction,
-            "appeal_upheld" if overturned else "case_closed",
-            reply,
-            video_id=case.video_id,
-            case_id=case.id,
-            notice=moderator.notice("appeal_upheld", correction, case.anchor, **ids)
-            if correction
-            else None,
-        )
-        decided = case.but(outcome=outcome, reply=reply, decided_at=moderator.now())
-        return CASES.put(transaction, case_id, decided)
-
-    case = transact(moderator.store, work)
-    if correction:
-        moderator.show(case.video_id)
-    return case

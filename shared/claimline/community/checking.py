@@ -1,6 +1,7 @@
 """Having the judge read one address for one passage, at the operator's cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -31,10 +32,17 @@ class SourceChecker:
         self.spending.refuse_past_the_cap()
 
     def examine(self, url: str, passage: Passage, video: Video) -> Source:
-        """As `Verifier.examine`. What it cost is booked, whatever came of it."""
-        verifier, meter = self.verifier(), Meter(self.cost_cap_usd)
+        """As `Verifier.examine`."""
+        verifier = self.verifier()
+        with self.booked() as budget:
+            return verifier.examine(url, passage, video, budget)
+
+    @contextmanager
+    def booked(self) -> Iterator[Budget]:
+        """What is spent of it is booked, whatever came of that."""
+        meter = Meter(self.cost_cap_usd)
         try:
-            return verifier.examine(url, passage, video, Budget(_SECONDS, meter))
+            yield Budget(_SECONDS, meter)
         finally:
             if cost := meter.used.cost_usd:
                 self.spending.add(cost)

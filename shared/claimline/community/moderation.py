@@ -1,14 +1,15 @@
 """What moderators can do. Each action is in the audit log before it shows."""
 
-import secrets
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from claimline.community.cases import close_answered_flags
+from claimline.community.notices import of_a_source
 from claimline.community.records import (
     ACTIONS,
+    CASES,
     STANDINGS,
     Action,
     ActionKind,
@@ -30,15 +31,17 @@ from claimline.method.ids import digest
 from claimline.method.overlay import Notice
 from claimline.method.passage import Kind, Passage
 from claimline.method.report import Correction, Report
+from claimline.method.ruling import EditorRuling
 from claimline.method.text import clock
+from claimline.pipeline.ruling import new_id
 from claimline.ports.storage import Store, Transaction
 
 SourceFlag = Literal["removed", "locked"]
-_MARKS: dict[tuple[SourceFlag, bool], tuple[ActionKind, str]] = {
-    ("removed", True): ("source_removed", "Removed"),
-    ("removed", False): ("source_restored", "Restored"),
-    ("locked", True): ("source_locked", "Closed voting on"),
-    ("locked", False): ("source_unlocked", "Reopened voting on"),
+_MARKS: dict[tuple[SourceFlag, bool], ActionKind] = {
+    ("removed", True): "source_removed",
+    ("removed", False): "source_restored",
+    ("locked", True): "source_locked",
+    ("locked", False): "source_unlocked",
 }
 
 
@@ -61,22 +64,27 @@ class Moderator:
     apply_amendments: Callable[[str], None]
     id: str
 
-    def mark_source(self, source_id: str, mark: SourceFlag, on: bool, reason: str) -> None:
-        """The reason is public. Votes are kept, so a source that is restored has them back."""
+    def mark_source(self, source_id: str, mark: SourceFlag, on: bool, reason: str) -> bool:
+        """The reason is public. Votes are kept, so a source that is restored has them back.
+
+        Each switch gives False, and logs nothing, if it was already so.
+        """
         kept = source_record(self.store, source_id)
-        kind, verb = _MARKS[mark, on]
-        text = f"{verb} “{kept.source.title}” ({kept.source.publisher}). {reason}"
+        kind = _MARKS[mark, on]
+        text = of_a_source(kind, kept.source.publisher, reason) or reason
         notice = self.notice(kind, text, kept.judged[-1].anchor, source_id=source_id)
 
-        def work(transaction: Transaction) -> None:
+        def work(transaction: Transaction) -> bool:
             old = STANDINGS.get(transaction, source_id) or SourceStanding(video_id=kept.video_id)
             if (new := old.but(**{mark: on})) != old:
                 STANDINGS.put(transaction, source_id, new)
                 about = {"video_id": kept.video_id, "source_id": source_id, "notice": notice}
                 self.log(transaction, kind, reason, **about)
+            return new != old
 
-        transact(self.store, work)
+        changed = transact(self.store, work)
         self.show(kept.video_id)
+        return changed
 
     def correct(
         self, video_id: str, passage_id: str, edit: Edit, reason: str, idempotency_key: str | None
@@ -103,7 +111,7 @@ class Moderator:
             self.apply_amendments(video_id)
         self.show(video_id)
 
-    def take_down(self, video_id: str, down: bool, reason: str) -> None:
+    def take_down(self, video_id: str, down: bool, reason: str) -> bool:
         """Or put back. The reason is for the log alone."""
         record = VIDEOS.get(self.store, video_id)
         if record is None:
@@ -112,23 +120,33 @@ class Moderator:
             kind: ActionKind = "report_taken_down" if down else "report_put_back"
             self.log(self.store, kind, reason, video_id=video_id)
             (self.publishing.take_down if down else self.publishing.put_back)(video_id)
+        if down:
+            cases = [case for _, case in CASES.scan(self.store, [("video_id", "==", video_id)])]
+            close_answered_flags(self.store, cases, None, self.now())
         self.show(video_id)
+        return record.taken_down != down
 
-    def ban(self, account_id: str, banned: bool, reason: str) -> None:
+    def ban(self, account_id: str, banned: bool, reason: str) -> bool:
         """Or lift a ban. The reason is for the log alone."""
 
-        def work(transaction: Transaction) -> None:
-            if is_banned(transaction, account_id) != banned:
-                begin_ban(transaction, account_id, banned, self.now())
-                kind: ActionKind = "account_banned" if banned else "ban_lifted"
-                self.log(transaction, kind, reason, account_id=account_id)
+        def work(transaction: Transaction) -> bool:
+            if is_banned(transaction, account_id) == banned:
+                return False
+            begin_ban(transaction, account_id, banned, self.now())
+            kind: ActionKind = "account_banned" if banned else "ban_lifted"
+            self.log(transaction, kind, reason, account_id=account_id)
+            return True
 
-        transact(self.store, work)
+        changed = transact(self.store, work)
         self.voting.finish_ban(account_id)
+        return changed
+
+    def log_ruling(self, target: Transaction, ruling: EditorRuling) -> None:
+        about = {"video_id": ruling.video_id, "source_id": ruling.source and ruling.source.id}
+        self.log(target, "ruling", ruling.reason, id=ruling.id, ruling=ruling, **about)
 
     def log(self, target: Transaction, kind: ActionKind, reason: str, **about: Any) -> Action:
-        # The id breaks a tie between two actions at one reading of the clock.
-        id = f"{time.time_ns():x}{secrets.token_hex(6)}"
+        id = about.pop("id", None) or new_id()
         action = Action(
             id=id, kind=kind, at=self.now(), moderator_id=self.id, reason=reason, **about
         )

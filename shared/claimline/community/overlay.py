@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from claimline.community.cases import close_answered_flags, follow, is_reviewed, latest_referrals
+from claimline.community.notices import as_published
 from claimline.community.records import (
     ACTIONS,
     CASES,
@@ -19,11 +21,11 @@ from claimline.community.records import (
     PendingCarryOver,
     SourceRecord,
     SourceStanding,
+    rulings_of,
 )
 from claimline.hosted.records import VIDEOS, Now
 from claimline.method.carry_over import Anchor, Anchored, ClaimFinder
-from claimline.method.constants import APPEAL_TRIAGE
-from claimline.method.ids import claim_key, digest
+from claimline.method.ids import claim_key
 from claimline.method.overlay import Facts, overlay, place, referrals
 from claimline.method.passage import Passage
 from claimline.method.report import Report
@@ -40,6 +42,7 @@ class VideoFacts:
     suggestions: Sequence[SourceRecord]
     standings: dict[str, SourceStanding]
     actions: Sequence[Action]
+    cases: Sequence[ModerationCase]
 
     @classmethod
     def of(cls, store: Store, video_id: str) -> "VideoFacts":
@@ -50,18 +53,27 @@ class VideoFacts:
             suggestions=sorted(suggestions, key=lambda kept: kept.at),
             standings=dict(STANDINGS.scan(store, here)),
             actions=sorted((a for _, a in ACTIONS.scan(store, here)), key=lambda a: a.at),
+            cases=[case for _, case in CASES.scan(store, here)],
         )
 
     def unapplied(self, version: int) -> list[Action]:
         return [a for a in self.actions if a.amendment and a.amended_version < version]
 
     def laid_over(self, draft: Report) -> Report:
+        publishers = {k.source.id: k.source.publisher for k in (*self.cited, *self.suggestions)}
+        latest = latest_referrals(self.cases)
         facts = Facts(
             cited=[kept.judged[0] for kept in self.cited],
             suggested=[kept.judged for kept in self.suggestions],
             standings=self.standings,
             amendments=[a.amendment for a in self.unapplied(draft.version) if a.amendment],
-            notices=[action.notice for action in self.actions if action.notice],
+            notices=[
+                as_published(action, action.notice, publishers.get(action.source_id or ""))
+                for action in self.actions
+                if action.notice
+            ],
+            rulings=rulings_of(self.actions),
+            reviewed={id for id, each in self.standings.items() if is_reviewed(id, each, latest)},
         )
         return overlay(draft, facts)
 
@@ -88,7 +100,7 @@ class CommunityOverlay:
         stored = VideoFacts.of(self.store, draft.video.id)
         report = stored.laid_over(draft)
         self._keep_cited(report, {kept.source.id for kept in stored.cited})
-        self._refer(report)
+        self._refer(report, stored)
         self._note_citations(report)
         work_is_left = stored.unapplied(draft.version) or any(stored.to_judge_again(report))
         if work_is_left and not PENDING_CARRY_OVERS.get(self.store, draft.video.id):
@@ -111,30 +123,12 @@ class CommunityOverlay:
         for at in range(0, len(new), _WRITES_PER_COMMIT):
             self.store.transact(partial(put, new[at : at + _WRITES_PER_COMMIT]))
 
-    def _refer(self, report: Report) -> None:
-        cases = [
-            ModerationCase(
-                # One case for a source, whichever ground comes first and however the votes swing.
-                id=digest("referral", source.id)[:32],
-                kind=ground,
-                video_id=report.video.id,
-                version=report.version,
-                passage_id=passage.id,
-                source_id=source.id,
-                anchor=Anchor.of(passage),
-                at=self.now(),
-                due_at=self.now() + APPEAL_TRIAGE,
-            )
-            for ground, passage, source in referrals(report)
-        ]
-
-        def put_if_new(case: ModerationCase, transaction: Transaction) -> None:
-            if CASES.get(transaction, case.id) is None:
-                CASES.put(transaction, case.id, case)
-
-        for case in cases:
-            if CASES.get(self.store, case.id) is None:
-                self.store.transact(partial(put_if_new, case))
+    def _refer(self, report: Report, stored: VideoFacts) -> None:
+        about = {"video_id": report.video.id, "version": report.version}
+        blank = ModerationCase(id="", kind="source_disputed", at=self.now(), due_at=0, **about)
+        follow(self.store, stored.cases, list(referrals(report)), blank)
+        removed = {id for id, standing in stored.standings.items() if standing.removed}
+        close_answered_flags(self.store, stored.cases, removed, self.now())
 
     def _note_citations(self, report: Report) -> None:
         if report.status != "complete":
@@ -143,7 +137,7 @@ class CommunityOverlay:
         record, old = VIDEOS.get(self.store, video_id), CITATIONS.get(self.store, video_id)
         sources = (source for passage in scored(report.passages) for source in passage.sources)
         new = Citations(publishers=Counter(s.publisher for s in sources if has_receipt(s)))
-        if record and record.listed and not record.taken_down:
+        if record and record.is_public:
             if new != old:
                 CITATIONS.put(self.store, video_id, new)
         elif old:

@@ -1,21 +1,26 @@
 """What the community and the moderators store, and where. Times are seconds since the epoch."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Literal
 
+from claimline.errors import BadInput
 from claimline.hosted.errors import NotFound
-from claimline.hosted.tables import Table
+from claimline.hosted.tables import R, Table
 from claimline.method.amendments import Amendment
 from claimline.method.carry_over import Anchor, Anchored
 from claimline.method.model import Model
 from claimline.method.overlay import Ground, Notice, Standing
+from claimline.method.ruling import EditorRuling
 from claimline.method.source import Source
-from claimline.ports.storage import Transaction
+from claimline.ports.storage import Row, Store, Transaction
 
 VoteValue = Literal[-1, 0, 1]
 Capacity = Literal["viewer", "educator", "creator"]
 Outcome = Literal["upheld", "rejected"]
-CaseKind = Literal["appeal", Ground]
+CaseOutcome = Literal[Outcome, "lapsed"]
+"""A case lapses when its ground, or its report, has gone before anyone decided it."""
+CaseKind = Literal["appeal", "abuse", "voting_group", Ground]
 ActionKind = Literal[
     "source_removed",
     "source_restored",
@@ -28,6 +33,8 @@ ActionKind = Literal[
     "ban_lifted",
     "appeal_upheld",
     "case_closed",
+    "ruling",
+    "ruling_undone",
 ]
 
 
@@ -106,9 +113,17 @@ class ModerationCase(Model):
     text: str = ""
     at: float
     due_at: float
-    outcome: Outcome | None = None
+    outcome: CaseOutcome | None = None
     reply: str = ""
     decided_at: float | None = None
+    round: int = 0
+    """How many cases this source has had before, on the same ground."""
+    net: float | None = None
+    """The source's votes when it was decided."""
+
+    @property
+    def decided(self) -> bool:
+        return self.outcome in ("upheld", "rejected")
 
     @property
     def open_until(self) -> float | None:
@@ -121,7 +136,7 @@ class ModerationCase(Model):
 
     @property
     def late(self) -> bool:
-        return self.decided_at is not None and self.decided_at > self.due_at
+        return self.decided and (self.decided_at or 0) > self.due_at
 
 
 class Action(Model):
@@ -137,6 +152,9 @@ class Action(Model):
     account_id: str | None = None
     case_id: str | None = None
     notice: Notice | None = None
+    ruling: EditorRuling | None = None
+    ruling_id: str | None = None
+    """Of the ruling that this undoes."""
     amendment: Amendment | None = None
     amended_version: int = 0
     """The last version of the report whose own passages have taken the amendment in."""
@@ -188,6 +206,26 @@ def source_record(source: Transaction, source_id: str) -> SourceRecord:
     if found is None:
         raise NotFound("There is no such source, or it has not been checked yet.")
     return found
+
+
+def find_standing(source: Transaction, source_id: str) -> Standing:
+    return STANDINGS.get(source, source_id) or Standing()
+
+
+def rulings_of(actions: Iterable[Action]) -> list[EditorRuling]:
+    """In the order in which they were made."""
+    return [a.ruling for a in sorted(actions, key=lambda a: (a.at, a.id)) if a.ruling]
+
+
+def at_cursor(store: Store, table: Table[R], cursor: str) -> R:
+    found = table.get(store, cursor)
+    if found is None:
+        raise BadInput("That cursor did not come from this list.", code="bad_cursor")
+    return found
+
+
+def action_cursor(store: Store, cursor: str | None) -> Row | None:
+    return (cursor, {"at": at_cursor(store, ACTIONS, cursor).at}) if cursor else None
 
 
 def moment(seconds: float) -> datetime:

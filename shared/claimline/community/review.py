@@ -2,35 +2,87 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from claimline.community.appeals import Appeal
 from claimline.community.records import (
     ACTIONS,
     CASES,
-    STANDINGS,
     VOTES,
     Action,
+    ActionKind,
     CaseKind,
+    CaseOutcome,
+    ModerationCase,
     VoteValue,
+    action_cursor,
+    at_cursor,
+    find_source,
+    find_standing,
     moment,
     source_record,
 )
-from claimline.errors import BadInput
+from claimline.community.voting import is_banned
+from claimline.hosted.accounts import account
+from claimline.hosted.records import VIDEOS
 from claimline.hosted.tables import R, Table
+from claimline.method.correction import Correction
+from claimline.method.ids import digest
 from claimline.method.model import Model
-from claimline.method.overlay import Standing
 from claimline.method.source import Source
 from claimline.method.votes import with_standing
 from claimline.ports.storage import Filter, Row, Store
 
 
+class Person(Model):
+    id: str
+    name: str
+    """For an account with none, a short tag that is always the same."""
+    banned: bool
+
+
+class NamedSource(Model):
+    title: str
+    publisher: str
+
+
 class QueuedCase(Appeal):
-    kind: CaseKind
     account_id: str | None
+    sender: Person | None = None
+    source: NamedSource | None = None
+    video_title: str | None = None
+    taken_down: bool = False
+
+
+class LogEntry(Model):
+    id: str
+    kind: ActionKind
+    at: datetime
+    moderator_id: str
+    moderator: Person
+    reason: str
+    video_id: str | None
+    video_title: str | None = None
+    passage_id: str | None = None
+    claim: str | None = None
+    source_id: str | None
+    source: NamedSource | None = None
+    account_id: str | None
+    account: Person | None = None
+    case_id: str | None
+    case_kind: CaseKind | None = None
+    outcome: CaseOutcome | None = None
+    correction: str | None
+    """What the report says of it."""
+    said: Correction | None = None
+    """The same, with the code that translates it."""
+    in_force: bool = False
+    """What it switched on is on now, or its ruling stands: there is something to undo."""
 
 
 class Voter(Model):
     account_id: str
+    account: Person
     value: VoteValue
     counted: bool
     at: datetime
@@ -41,26 +93,37 @@ class SourceFile(Model):
     source: Source
     removed: bool
     author_id: str | None
+    author: Person | None
     voters: list[Voter]
     next: str | None
     """The cursor of the next page of voters."""
 
 
+def person(store: Store, account_id: str) -> Person:
+    name = account(store, account_id).name or f"#{digest('tag', account_id)[:6]}"
+    return Person(id=account_id, name=name, banned=is_banned(store, account_id))
+
+
 def queue(store: Store, limit: int, cursor: str | None) -> tuple[list[QueuedCase], str | None]:
     # The case that ended the last page may have been decided since, but keeps its due time.
-    after = (cursor, {"open_until": _at_cursor(store, CASES, cursor).due_at}) if cursor else None
+    after = (cursor, {"open_until": at_cursor(store, CASES, cursor).due_at}) if cursor else None
     cases, following = _page(store, CASES, limit, after, order_by="open_until")
-    return [QueuedCase.of(case) for case in cases], following
+    return [queued(store, case) for case in cases], following
 
 
-def audit_log(store: Store, limit: int, cursor: str | None) -> tuple[list[Action], str | None]:
-    after = (cursor, {"at": _at_cursor(store, ACTIONS, cursor).at}) if cursor else None
-    return _page(store, ACTIONS, limit, after, order_by="at", descending=True)
+def queued(store: Store, case: ModerationCase) -> QueuedCase:
+    sender = person(store, case.account_id) if case.account_id else None
+    return QueuedCase.of(case).but(sender=sender, **_named(store, case.video_id, case.source_id))
+
+
+def audit_log(store: Store, limit: int, cursor: str | None) -> tuple[list[LogEntry], str | None]:
+    after = action_cursor(store, cursor)
+    actions, following = _page(store, ACTIONS, limit, after, order_by="at", descending=True)
+    return [_entry(store, action) for action in actions], following
 
 
 def source_file(store: Store, source_id: str, limit: int, cursor: str | None) -> SourceFile:
-    kept = source_record(store, source_id)
-    standing = STANDINGS.get(store, source_id) or Standing()
+    kept, standing = source_record(store, source_id), find_standing(store, source_id)
     after: Row | None = (cursor, {}) if cursor else None
     votes, following = _page(store, VOTES, limit, after, [("source_id", "==", source_id)])
     source = kept.judged[-1].source.but(votes=standing.votes, locked=standing.locked)
@@ -69,9 +132,14 @@ def source_file(store: Store, source_id: str, limit: int, cursor: str | None) ->
         source=with_standing(source),
         removed=standing.removed,
         author_id=kept.account_id,
+        author=person(store, kept.account_id) if kept.account_id else None,
         voters=[
             Voter(
-                account_id=who, value=each.value, counted=each.counts != 0, at=moment(each.cast_at)
+                account_id=who,
+                account=person(store, who),
+                value=each.value,
+                counted=each.counts != 0,
+                at=moment(each.cast_at),
             )
             for each in votes
             if each.value and (who := each.account_id)
@@ -80,11 +148,54 @@ def source_file(store: Store, source_id: str, limit: int, cursor: str | None) ->
     )
 
 
-def _at_cursor(store: Store, table: Table[R], cursor: str) -> R:
-    found = table.get(store, cursor)
-    if found is None:
-        raise BadInput("That cursor did not come from this list.", code="bad_cursor")
-    return found
+def _entry(store: Store, action: Action) -> LogEntry:
+    case = CASES.get(store, action.case_id) if action.case_id else None
+    said = _said(store, action)
+    source_id = action.source_id or (case.source_id if case else None)
+    anchor = case.anchor if case else action.notice and action.notice.anchor
+    about = _named(store, action.video_id, source_id) | {
+        "moderator": person(store, action.moderator_id),
+        "account": action.account_id and person(store, action.account_id),
+        "source_id": source_id,
+        "passage_id": case.passage_id if case else said and said.passage_id,
+        "claim": (anchor.claim if anchor else said and said.claim) or None,
+        "case_kind": case and case.kind,
+        "outcome": case and case.outcome,
+        "correction": said and said.text,
+        "said": said,
+        "in_force": _in_force(store, action),
+    }
+    return LogEntry.model_validate(dict(action) | about)
+
+
+def _said(store: Store, action: Action) -> Correction | None:
+    ruled = ACTIONS.get(store, action.ruling_id) if action.ruling_id else action
+    if ruled and ruled.ruling:
+        return next((each for each in ruled.ruling.corrections() if each.id == action.id), None)
+    return action.notice.correction if action.notice else None
+
+
+def _in_force(store: Store, action: Action) -> bool:
+    match action.kind:
+        case "source_removed":
+            return find_standing(store, action.source_id or "").removed
+        case "source_locked":
+            return find_standing(store, action.source_id or "").locked
+        case "report_taken_down":
+            record = VIDEOS.get(store, action.video_id or "")
+            return record is not None and record.taken_down
+        case "account_banned":
+            return action.account_id is not None and is_banned(store, action.account_id)
+    return action.ruling is not None and action.ruling.undone is None
+
+
+def _named(store: Store, video_id: str | None, source_id: str | None) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    if video_id and (record := VIDEOS.get(store, video_id)):
+        named |= {"video_title": record.video.title, "taken_down": record.taken_down}
+    if source_id and (kept := find_source(store, source_id)):
+        named["source"] = NamedSource(title=kept.source.title, publisher=kept.source.publisher)
+    return named
 
 
 def _page(

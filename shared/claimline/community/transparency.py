@@ -33,6 +33,8 @@ class Quarter(Model):
     upheld: int
     rejected: int
     open: int
+    lapsed: int
+    """Their report was deleted before they were decided."""
     decided_late: int
     overturn_rate: int | None
     """Upheld, as a percentage of those decided."""
@@ -89,13 +91,14 @@ class PublicFigures:
             return self.store.count(CASES.name, [("quarter", "==", name), *where])
 
         upheld, rejected = count(("outcome", "==", "upheld")), count(("outcome", "==", "rejected"))
-        appeals = count()
+        appeals, lapsed = count(), count(("outcome", "==", "lapsed"))
         return Quarter(
             quarter=name,
             appeals=appeals,
             upheld=upheld,
             rejected=rejected,
-            open=appeals - upheld - rejected,
+            open=appeals - upheld - rejected - lapsed,
+            lapsed=lapsed,
             decided_late=count(("late", "==", True)),
             overturn_rate=_percent(upheld, upheld + rejected),
         )

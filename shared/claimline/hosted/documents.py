@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from claimline.errors import Unavailable
 from claimline.hosted.absence import why_no_report
 from claimline.hosted.errors import NotFound, TakenDown
+from claimline.hosted.finding import PUBLIC_CLAIMS
 from claimline.hosted.records import REPORT_CHUNKS, REPORTS, SUMMARIES, VIDEOS, VideoRecord
 from claimline.hosted.tables import FORMAT, check_format
 from claimline.method.ids import digest, sha256
@@ -78,10 +79,15 @@ def withdraw(transaction: Transaction, record: VideoRecord) -> VideoRecord:
     """Also fences out any publication that is under way."""
     video_id = record.video.id
     transaction.delete(REPORTS, video_id)
-    SUMMARIES.delete(transaction, video_id)
+    unlist(transaction, video_id)
     for number in range(1, record.chunks):
         transaction.delete(REPORT_CHUNKS, _chunk_id(video_id, number))
     return record.but(etag=None, chunks=0, published=record.ticket)
+
+
+def unlist(transaction: Transaction, video_id: str) -> None:
+    SUMMARIES.delete(transaction, video_id)
+    PUBLIC_CLAIMS.delete(transaction, video_id)
 
 
 def _chunk_id(video_id: str, number: int) -> str:

@@ -37,9 +37,11 @@ from claimline.method.constants import FIRST_PASS_SECONDS
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.pipeline.content import VideoContent, from_listing
+from claimline.pipeline.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass import cut_next
 from claimline.pipeline.outline import outline
 from claimline.pipeline.policy import Scheduler, limits, may_pass
+from claimline.ports.archive import Archive
 from claimline.ports.budget import Budget
 from claimline.ports.clock import Clock
 from claimline.ports.engine import Engine
@@ -69,6 +71,7 @@ class FirstPassTask:
     endings: Endings
     stall_seconds: float
     scheduler: Scheduler
+    archive: Callable[[], Archive | None]
 
     def run(self, task: Task) -> None:
         analysis_id = str(task.payload["analysis_id"])
@@ -158,7 +161,9 @@ class _Step:
             draft = outline(content, work.first_pass, engine, task.policy, task.clock())
             if path:
                 draft = task.media.with_frames(draft, path)
-        self._save_draft(draft)
+        record = VIDEOS.get(task.store, self.analysis.video.id)
+        private = record is not None and record.is_private(task.scheduler)
+        self._save_draft(with_earlier_checks(draft, task.archive(), own_documents=private))
 
     def _start_the_clock(self, engine: Engine) -> None:
         self.budget = Budget(limits(engine, self.task.scheduler).window, self.meter)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from claimline.hosted import documents
+from claimline.hosted import documents, finding
 from claimline.hosted.documents import Published
 from claimline.hosted.drafts import Drafts, shown
 from claimline.hosted.ending import Endings
@@ -94,7 +94,9 @@ class Publishing:
                 if latest.listed:
                     SUMMARIES.put(transaction, video_id, _summary(report))
                 else:
-                    SUMMARIES.delete(transaction, video_id)
+                    documents.unlist(transaction, video_id)
+            if latest.is_public:
+                finding.keep(transaction, report)
             VIDEOS.put(transaction, video_id, latest.but(published=record.ticket))
             return now is not None and not now.ended
 

@@ -135,6 +135,17 @@ class VideoRecord(Model):
     etag: str | None = None
     chunks: int = 0
 
+    def is_private(self, scheduler: str) -> bool:
+        """Whether its report may cite the library's own documents.
+
+        An upload's report is never listed. A YouTube video's may become so.
+        """
+        return self.alias is not None and scheduler == "local_queue"
+
+    @property
+    def is_public(self) -> bool:
+        return self.listed and not self.taken_down
+
 
 class Summary(Model):
     """A public report, as lists show it."""

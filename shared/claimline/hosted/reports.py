@@ -11,6 +11,7 @@ from claimline.hosted.errors import NotFound
 from claimline.hosted.records import SUMMARIES, VIDEOS, Summary, version_key, with_details
 from claimline.hosted.tables import find_blob, load_blob
 from claimline.method.model import Model
+from claimline.method.overlay import without_removed
 from claimline.method.passage import Passage, Statement
 from claimline.method.report import Observed, Report, Signal
 from claimline.ports.storage import Blobs, Row, Store, read_blob
@@ -76,7 +77,7 @@ class Reports:
         old = find_blob(self.blobs, version_key(video_id, number), Report)
         if old is None:
             raise NotFound(f"This report has no version {number}.")
-        return old.but(video=with_details(old.video, latest.video))
+        return without_removed(old.but(video=with_details(old.video, latest.video)), latest)
 
     def stage(self, video_id: str, name: StageName) -> Stage:
         if name == "observed":

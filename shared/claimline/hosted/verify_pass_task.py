@@ -19,14 +19,15 @@ from claimline.hosted.records import (
     Now,
     PassageRecord,
     Stop,
+    VideoRecord,
     passage_key,
     with_details,
 )
 from claimline.hosted.spending import OperatorMeter
 from claimline.method.passage import Passage
-from claimline.method.report import Video
 from claimline.pipeline.own_documents import with_own_documents
 from claimline.pipeline.policy import Scheduler, check_passage, limits
+from claimline.pipeline.reuse import Reuse
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
 from claimline.ports.queue import Task
@@ -45,6 +46,7 @@ class VerifyPassTask:
     own_keys: OwnKeys
     batches: Batches
     scheduler: Scheduler
+    reuse: Callable[[], Reuse]
 
     def run(self, task: Task) -> None:
         began = time.monotonic()
@@ -63,16 +65,18 @@ class VerifyPassTask:
             if before is None or record is None:
                 return
             if before.wave < analysis.wave:
-                video = with_details(analysis.video, record.video)
-                # An upload's report is never listed. A YouTube video's may become so.
-                private = record.alias is not None and self.scheduler == "local_queue"
-                after = self._checked(analysis, before.passage, video, began, private=private)
+                after = self._checked(analysis, before.passage, record, began)
                 lease.commit(lambda transaction: _save(transaction, key, before, after), last=True)
         self.batches.passage_ended(analysis)
 
     def _checked(
-        self, analysis: Analysis, passage: Passage, video: Video, began: float, *, private: bool
+        self, analysis: Analysis, passage: Passage, record: VideoRecord, began: float
     ) -> PassageRecord:
+        video, private = (
+            with_details(analysis.video, record.video),
+            record.is_private(self.scheduler),
+        )
+
         def verify(passage: Passage, budget: Budget) -> Passage:
             verifier = with_own_documents(self.verifier()) if private else self.verifier()
             if reader := verifier.reading.reader:
@@ -81,7 +85,12 @@ class VerifyPassTask:
             key = self.own_keys.key_of(analysis)
             with self.own_keys.engine_for(key) if key else nullcontext(verifier.engine) as engine:
                 left = limits(engine, self.scheduler).passage - (time.monotonic() - began)
-                return replace(verifier, engine=engine).verify(passage, video, budget.within(left))
+                verifier, budget = replace(verifier, engine=engine), budget.within(left)
+                if not record.is_public:
+                    return verifier.verify(passage, video, budget)
+                # Whoever asks for a second look wants one.
+                reuse = replace(self.reuse(), afresh=analysis.version > 1 or analysis.ended)
+                return reuse.verify(verifier, passage, video, budget)
 
         own_key = analysis.own_key and not analysis.ended
         meter = OperatorMeter(analysis.allowance_usd, own_key=own_key)

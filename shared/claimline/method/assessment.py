@@ -18,7 +18,7 @@ def assess(passage: Passage) -> Passage:
         # It is never searched, so there is nothing to wait for.
         passage = passage.but(check="done")
     counted = counted_sources(passage) if _may_have_a_colour(passage) else []
-    own = [source for source in counted if source.origin != "community"]
+    own = [source for source in counted if source.origin != "community" or source.by_editor]
     deciding = own or counted
     row = row_of(deciding)
     if row is None or _misheard(passage, row.colour):

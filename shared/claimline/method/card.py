@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from claimline.method.assessment import for_readers
+from claimline.method.correction import Correction
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.messages import message
 from claimline.method.model import Worded
 from claimline.method.passage import Check, Colour, Confidence, GreyReason, Label, Passage, Verdict
@@ -19,6 +21,8 @@ class Card(Worded):
     explanation: str
     sources: tuple[Source, ...] = ()
     nearest: tuple[Nearest, ...] = ()
+    checked_before: tuple[EarlierCheck, ...] = ()
+    corrections: tuple[Correction, ...] = ()
     language: str | None = None
     """The claim's."""
     colour: Colour | None = None

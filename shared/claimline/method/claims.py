@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from claimline.method.ids import digest
 from claimline.method.text import normalise
 
 _TOKEN = re.compile(r"(?<!\w)[-−+]?\.?\d+(?:[.,]\d+)*|\w+(?:'\w+)*|[^\w\s.,;:!\"'()-]")
@@ -31,6 +32,11 @@ _SMALL = frozenset(
     "a and are as at be been by for from had has have in is it its of on that this to was were "
     "with".split()
 )
+_YEAR = re.compile(r"(?:1\d|20)\d\ds?")
+_OPEN_ENDED = frozenset(
+    "since now today currently still yet ever ago has have is are depuis aujourd'hui actuellement "
+    "toujours maintenant est sont".split()
+)
 _STEM_CHARS = 5
 _LEAST_LIKENESS = 0.5
 
@@ -49,6 +55,21 @@ def same_claim(one: str, other: str) -> bool:
     """Sure enough for a receipt that was judged for one to colour the other."""
     first, second = _read(one).words, _read(other).words
     return first == second or _fronts(first, second) or _fronts(second, first)
+
+
+def wording_key(claim: str) -> str:
+    """For looking a claim up: equal wherever `same_claim` holds, and seldom elsewhere."""
+    return digest(*sorted(_read(claim).words))[:20]
+
+
+def stems_of(claim: str) -> frozenset[str]:
+    return _read(claim).stems
+
+
+def names_its_period(claim: str) -> bool:
+    """Whether it means the same whenever it is said."""
+    wording = _read(claim)
+    return any(map(_YEAR.fullmatch, wording.figures)) and wording.bare.isdisjoint(_OPEN_ENDED)
 
 
 def likeness(one: str, other: str) -> float:

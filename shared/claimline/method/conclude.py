@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from claimline.method.assessment import for_readers
+from claimline.method.earlier_checks import first_few
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.risk import risk
@@ -48,5 +49,6 @@ def _with_result_of(first: Passage | None, repeat: Passage) -> Passage:
         nearest=first.nearest,
         trail=first.trail,
         reused_from=first.reused_from,
+        checked_before=first_few((*repeat.checked_before, *first.checked_before)),
         withdrawn=first.withdrawn,
     )

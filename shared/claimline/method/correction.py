@@ -2,7 +2,11 @@
 
 from datetime import datetime
 
+from pydantic import computed_field
+
 from claimline.method.model import Worded
+
+ABOUT_VOTING = ("source_locked", "source_unlocked")
 
 
 class Correction(Worded):
@@ -10,6 +14,7 @@ class Correction(Worded):
 
     prose = ("text",)
 
+    id: str | None = None
     at: datetime
     kind: str
     text: str
@@ -23,3 +28,9 @@ class Correction(Worded):
     ruling_id: str | None = None
     """Set on a ruling, and on its undoing."""
     undone: bool = False
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def stands(self) -> bool:
+        """Whether the report is other than the machine left it because of this."""
+        return not self.undone and self.kind not in (*ABOUT_VOTING, "undo")

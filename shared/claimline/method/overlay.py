@@ -1,18 +1,23 @@
 """Laying what the community and the moderators have done over whichever cut is being published."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from claimline.method.amendments import Amendment, with_amendments
 from claimline.method.assessment import assess
 from claimline.method.carry_over import Anchor, Anchored, ClaimFinder, with_lasting_ids
+from claimline.method.conclude import conclude
+from claimline.method.constants import VOTES_TO_DISPUTE
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import Correction, Report
+from claimline.method.ruling import EditorRuling
+from claimline.method.rulings import place_rulings, with_corrections
 from claimline.method.source import Source, Votes
 
 Ground = Literal["source_disputed", "turned_orange", "disagrees_with_colour"]
+GROUNDS: tuple[Ground, ...] = get_args(Ground)
 
 
 class Standing(Model):
@@ -40,18 +45,23 @@ class Facts:
     amendments: Sequence[Amendment]
     """Those that this cut has not taken in yet."""
     notices: Sequence[Notice]
+    rulings: Sequence[EditorRuling] = ()
+    reviewed: Collection[str] = ()
+    """Sources whose votes a moderator has looked at, and let the assessment stand."""
 
 
 class Referral(NamedTuple):
     ground: Ground
-    passage: Passage
+    passage: Passage | None
+    """None for a source that fits no passage."""
     source: Source
 
 
 def overlay(draft: Report, facts: Facts) -> Report:
     """Not yet concluded."""
     passages = with_lasting_ids(with_amendments(draft.passages, facts.amendments), facts.cited)
-    finder = ClaimFinder(passages)
+    ruled = place_rulings(draft.but(passages=tuple(passages)), facts.rulings)
+    finder = ClaimFinder(ruled.passages)
     added: dict[str, list[Source]] = {}
     unplaced: list[Source] = []
     for judged in facts.suggested:
@@ -59,21 +69,41 @@ def overlay(draft: Report, facts: Facts) -> Report:
             added.setdefault(found[0].id, []).append(found[1])
         else:
             unplaced.append(judged[-1].source)
+    passages = ruled.on_evidence(
+        [p.but(sources=(*p.sources, *added.get(p.id, ()))) for p in ruled.passages]
+    )
     still_cited = {source.id for passage in passages for source in passage.sources}
     unplaced += [
         old.source
         for old in facts.cited
-        if old.source.id not in still_cited
-        and facts.standings.get(old.source.id, Standing()).votes != Votes()
+        if old.source.id not in still_cited and old.source.origin != "editor"
+        if facts.standings.get(old.source.id, Standing()).votes != Votes()
     ]
-    return draft.but(
-        passages=tuple(
-            passage.but(sources=_standing([*passage.sources, *added.get(passage.id, ())], facts))
-            for passage in passages
-        ),
+    report = draft.but(
+        passages=tuple(p.but(sources=_standing(p.sources, facts)) for p in passages),
         unplaced_sources=_standing(unplaced, facts),
-        corrections=tuple(_placed(notice, finder, passages) for notice in facts.notices),
     )
+    notices = (_placed(notice, finder, passages) for notice in facts.notices)
+    return with_corrections(report, [*notices, *ruled.corrections()])
+
+
+def without_removed(old: Report, latest: Report) -> Report:
+    """An earlier version, less the sources that a moderator has removed since."""
+    marks = ("source_removed", "source_restored")
+    last = {each.source_id: each.kind for each in latest.corrections if each.kind in marks}
+    reworded = {(each.at, each.kind): each.text for each in latest.corrections}
+
+    def kept(sources: Sequence[Source]) -> tuple[Source, ...]:
+        return tuple(source for source in sources if last.get(source.id) != "source_removed")
+
+    new = old.but(
+        passages=tuple(passage.but(sources=kept(passage.sources)) for passage in old.passages),
+        unplaced_sources=kept(old.unplaced_sources),
+        corrections=tuple(
+            c.but(text=reworded.get((c.at, c.kind), c.text)) for c in old.corrections
+        ),
+    )
+    return new if new.passages == old.passages else conclude(new)
 
 
 def place(cut: ClaimFinder, judged: Sequence[Anchored]) -> tuple[Passage, Source] | None:
@@ -93,11 +123,25 @@ def referrals(report: Report) -> Iterator[Referral]:
         for source in assessed.sources:
             if ground := _ground(assessed, source):
                 yield Referral(ground, assessed, source)
+    for source in report.unplaced_sources:
+        if source.votes.net <= VOTES_TO_DISPUTE:
+            yield Referral("source_disputed", None, source)
+
+
+def has_moved_on(decided_at: float | None, net: float) -> bool:
+    """Whether the votes have gone as far again as it takes to dispute, since a case was decided.
+
+    A case from before the net was kept counts as decided at the least that raises one.
+    """
+    then = min(abs(net), -VOTES_TO_DISPUTE) if decided_at is None else abs(decided_at)
+    return abs(net) - then >= -VOTES_TO_DISPUTE
 
 
 def _ground(passage: Passage, source: Source) -> Ground | None:
-    if source.origin != "community":
-        return "source_disputed" if source.disputed else None
+    if source.votes.net <= VOTES_TO_DISPUTE:
+        return "source_disputed"
+    if source.origin != "community" or source.by_editor:
+        return None
     if not source.counted or passage.colour == "grey":
         return None
     supports = source.stance == "supports"
@@ -108,11 +152,21 @@ def _ground(passage: Passage, source: Source) -> Ground | None:
 
 def _standing(sources: Sequence[Source], facts: Facts) -> tuple[Source, ...]:
     pairs = ((source, facts.standings.get(source.id, Standing())) for source in sources)
-    return tuple(s.but(votes=now.votes, locked=now.locked) for s, now in pairs if not now.removed)
+    return tuple(
+        s.but(votes=now.votes, locked=now.locked, reviewed=s.id in facts.reviewed)
+        for s, now in pairs
+        if not now.removed
+    )
 
 
 def _placed(notice: Notice, finder: ClaimFinder, passages: Sequence[Passage]) -> Correction:
-    if notice.anchor is None or any(p.id == notice.correction.passage_id for p in passages):
-        return notice.correction
-    passage = finder.closest(notice.anchor)
-    return notice.correction.but(passage_id=passage.id if passage else None)
+    correction, anchor = notice.correction, notice.anchor
+    if anchor is None:
+        return correction
+    named = (passage for passage in passages if passage.id == correction.passage_id)
+    passage = next(named, None) or finder.closest(anchor)
+    return correction.but(
+        passage_id=passage.id if passage else None,
+        claim=anchor.claim or (passage.quote if passage else "") or None,
+        start=(passage or anchor).start,
+    )

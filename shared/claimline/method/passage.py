@@ -142,7 +142,9 @@ class Passage(Statement, Worded):
     def challengers(self) -> list[Source]:
         if self.colour == "grey" or self.by_community:
             return []
-        theirs = (s for s in self.sources if s.origin == "community" and s.counted)
+        theirs = (
+            s for s in self.sources if s.origin == "community" and s.counted and not s.by_editor
+        )
         return [s for s in theirs if (s.stance == "supports") != (self.colour == "green")]
 
     @property

@@ -76,9 +76,14 @@ class EditorRuling(Model):
     kind: Kind | None = None
     speaker: str | None = None
 
+    @property
+    def undoing_id(self) -> str:
+        return f"{self.id}-undone"
+
     def corrections(self) -> list[Correction]:
         """The ruling and its undoing, as readers are told of them."""
         made = Correction(
+            id=self.id,
             at=self.at,
             kind=self.action,
             text=sentences(self._in_words(), self.reason),
@@ -93,6 +98,7 @@ class EditorRuling(Model):
             return [made]
         what = message("ruled.undo", "This ruling was undone: {what}", what=self._in_words())
         undoing = made.but(
+            id=self.undoing_id,
             at=self.undone.at,
             kind="undo",
             text=sentences(what, self.undone.reason),

@@ -5,13 +5,12 @@
 A ruling changes only a passage's facts. `conclude` derives the colours from those, as ever.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from claimline.method.carry_over import Anchor, ClaimFinder
 from claimline.method.claims import likeness, same_claim, same_figures
-from claimline.method.correction import Correction
+from claimline.method.correction import ABOUT_VOTING, Correction
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.ruling import (
@@ -21,11 +20,10 @@ from claimline.method.ruling import (
     EditorRuling,
 )
 from claimline.method.source import Source, Trail
+from claimline.method.speakers import is_numbered
 from claimline.method.text import normalise
 
-_UNNAMED = re.compile(r"Speaker \d+")
 _LIKENESS_OF_A_REWORDING = 0.5
-_NO_CORRECTION = ("source_locked", "source_unlocked")
 
 
 def with_rulings(report: Report, rulings: Sequence[EditorRuling]) -> Report:
@@ -58,8 +56,8 @@ def without_rulings(report: Report) -> Report:
 
 def with_corrections(report: Report, corrections: Iterable[Correction]) -> Report:
     """Oldest first, and each also on the passage that it is about."""
-    listed = tuple(sorted(corrections, key=lambda correction: correction.at))
-    marks = [each for each in listed if each.passage_id and each.kind not in _NO_CORRECTION]
+    listed = tuple(sorted(corrections, key=lambda correction: (correction.at, correction.id or "")))
+    marks = [each for each in listed if each.passage_id and each.kind not in ABOUT_VOTING]
 
     def marked(passage: Passage) -> Passage:
         its = tuple(
@@ -181,7 +179,7 @@ def _restated(
         # Another analysis may number its speakers otherwise, so the passage says who is meant.
         label = found.speaker or ""
         everywhere = ruling.action == "name_speaker" and (
-            label == ruling.speaker_was or _UNNAMED.fullmatch(label)
+            label == ruling.speaker_was or is_numbered(label)
         )
         return [
             passage.but(speaker=ruling.speaker)

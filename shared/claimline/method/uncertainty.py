@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from claimline.method.constants import FRAMES_PER_SECOND, MAX_COUNTING_TIER
+from claimline.method.constants import FRAMES_PER_SECOND, MAX_COUNTING_TIER, REUSE_DAYS
 from claimline.method.messages import message, plural, table, term
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage
@@ -67,6 +67,13 @@ def _what_was_checked(report: Report) -> Iterator[str]:
     if n := sum(passage.unknown_subject for passage in claims):
         yield message(
             "no_subject", "We could not tell who or what is meant in {claims}.", claims=_claims(n)
+        )
+    if n := sum(passage.reused_from is not None for passage in claims):
+        yield message(
+            "reused",
+            "Checked in the last {days} days for another video, and not searched again: {claims}.",
+            claims=_claims(n),
+            days=REUSE_DAYS,
         )
     if any(passage.unmeasured_language for passage in claims):
         yield _NOTES["unmeasured"]

@@ -9,7 +9,7 @@ def with_standing(source: Source) -> Source:
     net = source.votes.net
     # The analysis's own sources count until a moderator removes them:
     # three accounts must not be able to erase a refutation.
-    accepted = source.origin != "community" or net >= VOTES_TO_COUNT
+    accepted = source.origin != "community" or source.by_editor or net >= VOTES_TO_COUNT
     counted = accepted and has_receipt(source) and source.tier <= MAX_COUNTING_TIER
     disputed = net <= VOTES_TO_DISPUTE and not source.reviewed
     return source.but(counted=counted and not source.withdrawn, disputed=disputed)

@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimline.errors import BadInput, ClaimlineError
 from claimline.method.conclude import conclude
@@ -13,13 +13,16 @@ from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.timeline import length_changed
 from claimline.pipeline.content import described
+from claimline.pipeline.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass import FirstPassFailed, cut_next
 from claimline.pipeline.inputs import MediaAddress, MediaFile
+from claimline.pipeline.kept_rulings import KeptRulings
 from claimline.pipeline.loading import OpenInput, Progress
 from claimline.pipeline.observe import with_frames
 from claimline.pipeline.outline import outline
 from claimline.pipeline.policy import check_passage, limits
 from claimline.pipeline.reading import OnceReader
+from claimline.pipeline.reuse import Reuse
 from claimline.pipeline.runs import Run, RunStore
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget, Meter
@@ -54,8 +57,9 @@ def check_input(
         content = source.content()
         run = Run(subject=content if description is None else described(content, description))
     verifier = parts.ready_verifier(source.progress)
-    checker = Checker(verifier, store, parts.general.cost_cap_usd, source.progress)
-    run = checker.second_pass(run if run.draft else _first_pass(run, source, checker))
+    reuse = replace(parts.own_reuse, afresh=again)
+    checker = Checker(verifier, store, parts.general.cost_cap_usd, source.progress, reuse)
+    run = checker.second_pass(run if run.draft else _outlined(run, source, checker))
     report = _as_of_today(run.report(), source)
     if run.stopped:
         stopped = Stopped(f"{run.stopped} The report is kept; run this again to finish it.")
@@ -77,6 +81,20 @@ def _run_store(source: OpenInput, description: str | None) -> RunStore:
     return RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description))
 
 
+def draft_of(source: OpenInput) -> Report:
+    """Everything but the second pass, afresh."""
+    parts = source.parts
+    verifier, cap = parts.ready_verifier(source.progress), parts.general.cost_cap_usd
+    checker = Checker(verifier, _run_store(source, None), cap, source.progress)
+    return _outlined(Run(subject=source.content()), source, checker).outlined
+
+
+def _outlined(run: Run, source: OpenInput, checker: "Checker") -> Run:
+    run = _first_pass(run, source, checker)
+    draft = with_earlier_checks(run.outlined, source.parts.archive, own_documents=True)
+    return run.but(draft=draft)
+
+
 def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
     if not isinstance(source.input, MediaFile | MediaAddress):
         return checker.first_pass(run)
@@ -89,7 +107,8 @@ def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
 
 
 def _as_of_today(report: Report, source: OpenInput) -> Report:
-    """A stored report knows neither a file's new name nor that a video has since been trimmed."""
+    """A stored report knows of no ruling, no new name of its file, and no trimming of its video."""
+    report = KeptRulings(source.parts.blobs).laid_over(report)
     if not isinstance(source.input, YouTubeLink):
         return report.but(video=report.video.but(title=source.title or report.video.title))
     try:
@@ -106,6 +125,7 @@ class Checker:
     run_store: RunStore
     cost_cap_usd: float
     progress: Progress
+    reuse: Reuse | None = None
 
     def first_pass(self, run: Run) -> Run:
         """Each window is saved, so an error or Ctrl-C costs at most the one in hand."""
@@ -142,12 +162,14 @@ class Checker:
         waiting = [passage for passage in draft.passages if passage.needs_check]
         stops: list[ClaimlineError] = []
 
+        def research(passage: Passage, budget: Budget) -> Passage:
+            if self.reuse:
+                return self.reuse.verify(verifier, passage, draft.video, budget)
+            return verifier.verify(passage, draft.video, budget)
+
         def verify(passage: Passage) -> Passage:
-            checked, stop = check_passage(
-                passage,
-                whole.within(0 if stops else limit.passage),
-                lambda passage, budget: verifier.verify(passage, draft.video, budget),
-            )
+            budget = whole.within(0 if stops else limit.passage)
+            checked, stop = check_passage(passage, budget, research)
             stops.extend(filter(None, [stop]))
             return checked
 

@@ -64,6 +64,12 @@ def find_leads(
         *(Lead(Candidate(url=url), origin="creator") for url in passage.creator_links),
         *(Lead(Candidate(url=p.url), guessed=True) for p in passage.proposals if p.url),
         *results,
+        # Its page, too, gives a colour only with a receipt.
+        *(
+            Lead(Candidate(url=check.url, title=check.title, checks_claim=True))
+            for check in passage.checked_before[:1]
+            if not is_own_document(check.url)
+        ),
     ]
     allowed, rejected = _screen(_each_once(leads), policy)
     return Found(allowed, [search for search, _ in answers], rejected)

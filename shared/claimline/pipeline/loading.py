@@ -17,13 +17,15 @@ from claimline.method.report import Video
 from claimline.pipeline.content import VideoContent, from_listing, from_transcript, listing_of
 from claimline.pipeline.inputs import Captions, Input, MediaAddress, MediaFile, classify
 from claimline.pipeline.observe import from_media
+from claimline.pipeline.reuse import Reuse
 from claimline.pipeline.runs import Run, RunStore
 from claimline.pipeline.second_pass import Verifier
+from claimline.ports.archive import Archive
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Media
 from claimline.ports.evidence import SearchProvider, SourcePolicy
 from claimline.ports.media import MediaLab
-from claimline.ports.platform import CaptionSource, Catalogue, Listing
+from claimline.ports.platform import CaptionSource, Catalogue, Listing, Playlists
 from claimline.ports.storage import Blobs
 from claimline.settings.base import General
 from claimline.video.links import YouTubeLink
@@ -57,6 +59,12 @@ class Parts(Protocol):
     def captions(self) -> CaptionSource | None: ...
     @property
     def media_lab(self) -> MediaLab: ...
+    @property
+    def playlists(self) -> Playlists: ...
+    @property
+    def archive(self) -> Archive | None: ...
+    @property
+    def own_reuse(self) -> Reuse: ...
     @property
     def fingerprint(self) -> str: ...
     def ready_verifier(self, progress: Progress) -> Verifier: ...

@@ -17,6 +17,7 @@ from claimline.method.report import Video
 from claimline.method.selection import select
 from claimline.method.source import Receipt, Rejection, Source, Stance, Trail
 from claimline.method.text import shorten
+from claimline.pipeline.earlier_checks import with_checks_found
 from claimline.pipeline.judging import Judged, judge
 from claimline.pipeline.leads import Lead, find_leads, proposal_titled, search_was_down
 from claimline.pipeline.parallel import side_by_side
@@ -72,6 +73,8 @@ class Verifier:
         language = video.language if video else detect(passage.claim or "")
         found = find_leads(passage, language, self.providers, self.reading.policy, budget)
         pages = self._read(found.leads, passage, video, budget)
+        candidates = (lead.candidate for lead in found.leads)
+        passage = with_checks_found(passage, candidates, self.reading.policy, language)
         unread = (pages.rejected + found.rejected)[:_MAX_UNREAD_IN_TRAIL]
         passage = passage.but(trail=Trail(searches=tuple(found.searches), rejected=tuple(unread)))
         judged = Judged([], [], [])

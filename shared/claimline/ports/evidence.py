@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Protocol
 
 from claimline.errors import ClaimlineError
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model
 from claimline.method.source import Publisher, Reason, Ruling, Scope, TextKind
 from claimline.ports.budget import Budget
@@ -33,6 +34,8 @@ class Candidate(Model):
     work: Work | None = None
     checks_claim: bool = False
     """A fact-checker's review of a claim like ours."""
+    review: EarlierCheck | None = None
+    """What that review says of the claim, where the provider tells."""
 
 
 class Query(Model):

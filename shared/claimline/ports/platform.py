@@ -1,6 +1,6 @@
 """What a video platform tells us. Videos themselves are never downloaded from it."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from claimline.method.model import Model
 from claimline.method.report import Video
@@ -19,6 +19,19 @@ class Catalogue(Protocol):
     def listing(self, youtube_id: str, budget: Budget) -> Listing:
         """Raises `BadInput` for a video that is private, removed, live or too long, and
         `Unavailable` or `NotConfigured` when the platform will not say."""
+
+
+class Collection(Model):
+    """A playlist or a channel."""
+
+    kind: Literal["playlist", "id", "forHandle", "forUsername"]
+    """All but the first are ways to name a channel."""
+    name: str
+
+
+class Playlists(Protocol):
+    def videos(self, collection: Collection, budget: Budget) -> list[str]:
+        """Their ids. Raises `BadInput` for one that is private, missing, empty or too long."""
 
 
 class CaptionSource(Protocol):

@@ -14,8 +14,11 @@ Doc = dict[str, Any]
 Times are seconds since the epoch. A top-level `expires_at` lets the back end delete the
 document some time after that moment; until it does, the document stays readable.
 """
-Filter = tuple[str, Literal["==", "<", "<=", ">", ">="], str | int | float | bool]
-"""A top-level field, a comparison and a value."""
+Filter = tuple[
+    str, Literal["==", "<", "<=", ">", ">=", "holds"], str | int | float | bool | tuple[str, ...]
+]
+"""A top-level field, a comparison and a value. A list `holds` any of 1 to `MAX_HELD` texts."""
+MAX_HELD = 30
 Row = tuple[str, Doc]
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from claimline.errors import BadInput
 
 if TYPE_CHECKING:
+    from claimline.method.batch import Batch
     from claimline.method.report import Report
     from claimline.render.words import View
 
@@ -47,6 +48,16 @@ def export(
     with speaking(language):
         text = _written(teen_view(report) if teen else report, format, frame, page_url)
     # Half a character from a damaged page must not cost the whole export.
+    return text.encode(errors="replace")
+
+
+def summary(batch: "Batch", format: str) -> bytes:
+    """Each video's figures and the claims that recur, as "html" or "csv"."""
+    from claimline.render import _html, _summary
+
+    if format not in ("html", "csv"):
+        raise BadInput("A summary is html or csv.", code="unknown_format")
+    text = _summary.table(batch) if format == "csv" else _html.rendered("summary.html", batch=batch)
     return text.encode(errors="replace")
 
 

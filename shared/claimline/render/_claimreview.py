@@ -12,6 +12,7 @@ from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Source
+from claimline.method.speakers import is_numbered
 from claimline.render import words
 from claimline.render._outside import moment_link, source_link, web_link
 
@@ -43,6 +44,8 @@ def _review(view: words.View, passage: Passage, page: str | None) -> _Node:
         "ClaimReview",
         url=page and page + anchor,
         datePublished=view.analysed_at.date().isoformat(),
+        dateModified=max((c.at.date().isoformat() for c in passage.corrections), default=None),
+        correction=[told(each.text) for each in passage.corrections] or None,
         author=_node("Organization", name=t("Claimline (automated)")),
         claimReviewed=passage.claim,
         itemReviewed=_claim(view, passage),
@@ -58,10 +61,11 @@ def _review(view: words.View, passage: Passage, page: str | None) -> _Node:
 
 
 def _claim(view: words.View, passage: Passage) -> _Node:
+    name = passage.speaker
     said = [p for p in view.passages if passage.id in (p.id, p.repeat_of)]
     return _node(
         "Claim",
-        author=passage.speaker and _node("Person", name=passage.speaker),
+        author=_node("Person", name=name) if name and not is_numbered(name) else None,
         datePublished=view.video.published,
         appearance=[_clip(view.video, each) for each in said],
     )

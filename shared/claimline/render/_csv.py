@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+from collections.abc import Iterable, Mapping, Sequence
 
-from claimline.locales import told
+from claimline.locales import t, told
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.passage import Passage
 from claimline.method.source import Nearest, Source
 from claimline.method.teen import TeenPassage, TeenReport
-from claimline.render._outside import nearest_link, one_line, source_link, timestamp
-from claimline.render.words import View, publisher, resolved, whereabouts
+from claimline.render._outside import nearest_link, one_line, source_link, timestamp, web_link
+from claimline.render.words import DIFFERS, View, earlier_check, publisher, resolved, whereabouts
 
 _PASSAGE_COLUMNS = (
     "start end kind quote claim repeat_of colour grey_reason verdict confidence label explanation"
@@ -18,6 +20,7 @@ _SOURCE_COLUMNS = "stance publisher tier title date origin state counted dispute
 _RECEIPT_COLUMNS = ["receipt", "link", "retrieved_at", "sha256"]
 # After the released columns, which keep their places.
 _LATER_COLUMNS = ["language", "file", "page", "resolved", "nearest_not_judged"]
+_LATER_COLUMNS += ["speaker", "checked_before", "corrected", "withdrawn"]
 _TEEN_COLUMNS = ["question", "phrase"]
 # Where the list separator is a semicolon, as in French, a cell also starts after each of those.
 _FORMULA = re.compile(r"""(?:^|(?<=;))(?="*[=+\-@＝＋－＠])""")
@@ -28,15 +31,20 @@ _BYTE_ORDER_MARK = "\ufeff"
 def table(view: View) -> str:
     columns = ["passage_id", "time", *_PASSAGE_COLUMNS]
     columns += _TEEN_COLUMNS if isinstance(view, TeenReport) else []
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*columns, *_SOURCE_COLUMNS, *_RECEIPT_COLUMNS, *_LATER_COLUMNS])
-    writer.writeheader()
     rows = [
         _passage_cells(passage) | cells
         for passage in view.passages
         for cells in [_source_cells(source) for source in passage.sources] or [{}]
     ]
-    for row in [*rows, *map(_source_cells, view.unplaced_sources)]:
+    columns += [*_SOURCE_COLUMNS, *_RECEIPT_COLUMNS, *_LATER_COLUMNS]
+    return written(columns, [*rows, *map(_source_cells, view.unplaced_sources)])
+
+
+def written(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns)
+    writer.writeheader()
+    for row in rows:
         writer.writerow({column: _cell(value) for column, value in row.items()})
     return _BYTE_ORDER_MARK + text.getvalue()
 
@@ -48,11 +56,19 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     # In one cell, so that no count of rows takes a nearest sentence for a source.
     cells["nearest_not_judged"] = " | ".join(map(_nearest, passage.nearest))
     cells |= {"resolved": resolved(passage), "explanation": told(passage.explanation)}
+    cells["speaker"] = passage.speaker
+    cells["checked_before"] = " | ".join(map(_earlier_check, passage.checked_before))
+    cells["corrected"] = " | ".join(f"{c.at.date()}: {told(c.text)}" for c in passage.corrections)
     if not passage.checkable:
         cells |= {"verdict": None, "label": None}
     if isinstance(passage, TeenPassage):
         cells |= {"question": told(passage.question.text), "phrase": told(passage.phrase.text)}
     return cells
+
+
+def _earlier_check(check: EarlierCheck) -> str:
+    parts = [earlier_check(check), f"[{t(DIFFERS)}]" if check.differs else "", web_link(check.url)]
+    return " ".join(filter(None, parts))
 
 
 def _nearest(nearest: Nearest) -> str:
@@ -66,7 +82,11 @@ def _source_cells(source: Source) -> dict[str, object]:
         retrieved = receipt.retrieved_at.isoformat(timespec="seconds")
         cells |= {"receipt": receipt.quote, "retrieved_at": retrieved, "sha256": receipt.sha256}
         cells |= {"language": receipt.language, "file": receipt.file, "page": receipt.page}
-    return cells | {"link": source_link(source), "note": told(source.note)}
+    return cells | {
+        "link": source_link(source),
+        "note": told(source.note),
+        "withdrawn": source.withdrawn,
+    }
 
 
 def _cell(value: object) -> object:

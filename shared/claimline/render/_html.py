@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from claimline.locales import language, t, tn, told
@@ -22,18 +22,29 @@ _SHA256 = re.compile("[0-9a-f]{64}")
 
 
 def page(view: words.View, frame: Callable[[str], bytes | None] | None) -> str:
-    styles = _styles()
     names = {each.sha256 for each in view.observed.frames if _SHA256.fullmatch(each.sha256)}
     jpegs = {name: frame(name) for name in names} if frame else {}
     ends = [view.video.duration or 0, *(passage.end for passage in view.passages)]
-    return _template().render(
+    return rendered(
+        "report.html",
         report=view,
-        language=language(),
         teen=isinstance(view, TeenReport),
         length=max(ends) or 1,
         pictures={name: _base64(jpeg) for name, jpeg in jpegs.items() if jpeg},
-        styles=Markup(styles),
-        styles_hash=_base64(hashlib.sha256(styles.encode()).digest()),
+    )
+
+
+def rendered(template: str, **values: object) -> str:
+    styles = _styles()
+    return (
+        _environment()
+        .get_template(template)
+        .render(
+            **values,
+            language=language(),
+            styles=Markup(styles),
+            styles_hash=_base64(hashlib.sha256(styles.encode()).digest()),
+        )
     )
 
 
@@ -48,7 +59,7 @@ def _styles() -> str:
 
 
 @cache
-def _template() -> Template:
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("claimline.render"),
         autoescape=True,
@@ -64,4 +75,4 @@ def _template() -> Template:
         "tn": tn,
         "max_counting_tier": MAX_COUNTING_TIER,
     }
-    return environment.get_template("report.html")
+    return environment

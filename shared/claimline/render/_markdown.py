@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from claimline.locales import t, told
+from claimline.method.correction import Correction
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Score, Video
 from claimline.method.source import Nearest, Source
@@ -71,6 +73,9 @@ def _score(score: Score) -> str:
 
 def _report(report: Report) -> Iterator[str]:
     yield _score(report.score)
+    if report.speakers:
+        yield "## " + t("Speakers")
+        yield _list(words.pair(_text(s.name), words.speaker_figures(s)) for s in report.speakers)
     yield "## " + t("Passages")
     for passage in report.passages:
         mark = f"{words.MARKS[passage.colour]} " if passage.checkable else ""
@@ -109,6 +114,8 @@ def _heading(passage: Passage, video: Video) -> str:
 
 
 def _said(passage: Passage) -> Iterator[str]:
+    if passage.speaker:
+        yield words.pair(t("Speaker"), _text(passage.speaker))
     if passage.claim:
         yield words.pair(t("Claim"), _text(passage.claim))
     yield _text(words.resolved(passage))
@@ -124,6 +131,17 @@ def _evidence(passage: Passage, video: Video) -> Iterator[str]:
     if passage.nearest:
         yield f"*{t(words.NEAREST)}*"
         yield from (_nearest(each, video) for each in passage.nearest)
+    if passage.checked_before:
+        yield f"*{t(words.EARLIER)}*"
+        yield _list(map(_earlier_check, passage.checked_before))
+    for each in passage.corrections:
+        corrected = t("Corrected on {date}.", date=each.at.date().isoformat())
+        yield f"**{corrected}** {_text(told(each.text))}"
+
+
+def _earlier_check(check: EarlierCheck) -> str:
+    line = _link(_text(words.earlier_check(check)), web_link(check.url))
+    return f"{line} · *{t(words.DIFFERS)}*" if check.differs else line
 
 
 def _nearest(nearest: Nearest, video: Video) -> str:
@@ -184,4 +202,11 @@ def _risk(report: Report) -> Iterator[str]:
 def _corrections(view: words.View) -> Iterator[str]:
     if view.corrections:
         yield "## " + t("Corrections")
-        yield _list(f"{c.at.date().isoformat()}: {_text(c.text)}" for c in view.corrections)
+        yield _list(
+            f"{each.at.date()}: {_link(_text(words.correction(each)), _moment(view.video, each))}"
+            for each in view.corrections
+        )
+
+
+def _moment(video: Video, correction: Correction) -> str | None:
+    return None if correction.start is None else moment_link(video, correction.start)

@@ -28,7 +28,8 @@ def track(view: words.View) -> str:
 
 def _cue(passage: Passage) -> str:
     end = max(passage.end, passage.start + _SHORTEST_CUE)
-    claim = _text(shorten(passage.claim or "", _LINE_CHARS))
+    said = shorten(passage.claim or "", _LINE_CHARS)
+    claim = _text(words.pair(passage.speaker, said) if passage.speaker else said)
     if isinstance(passage, TeenPassage):
         # The question comes before the answer, and a cue cannot wait to be asked.
         lines = [claim, _text(told(passage.question.text))]

@@ -3,9 +3,11 @@
 from claimline.locales import language_name, marked, primary, t, tn, told
 from claimline.method.card import Card
 from claimline.method.constants import EXPECTED_SOURCES, MAX_COUNTING_TIER, RISK_WEIGHTS
+from claimline.method.correction import Correction
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Colour, Confidence, Kind, Label, Passage, Verdict
-from claimline.method.report import Axis, Report, Risk, RiskItem, Score, SignalKind
+from claimline.method.report import Axis, Report, Risk, RiskItem, Score, SignalKind, SpeakerTotals
 from claimline.method.risk import shown_band
 from claimline.method.source import Nearest, Origin, Reason, Receipt, Source, Stance
 from claimline.method.teen import TeenReport
@@ -14,7 +16,14 @@ from claimline.method.text import clock
 View = Report | TeenReport
 
 NEAREST = marked("Nearest sentences found. They are not judged to confirm or contradict anything.")
+EARLIER = marked("Checked before. Each is its publisher’s finding, on that wording and date.")
+DIFFERS = marked("Differs: another figure, or the opposite")
 MARKS: dict[Colour, str] = {"green": "✓", "orange": "!", "grey": "–"}
+COLOURS: dict[Colour, str] = {
+    "green": marked("Backed"),
+    "orange": marked("Challenged"),
+    "grey": marked("Unsettled"),
+}
 KINDS: dict[Kind, str] = {
     "fact": marked("Statement of fact"),
     "opinion": marked("Opinion"),
@@ -68,6 +77,7 @@ _PHRASES: dict[tuple[Colour, Label], str] = {
 _ORIGINS: dict[Origin, str] = {
     "creator": marked("Linked by the creator"),
     "community": marked("Added by a reader"),
+    "editor": marked("Added by an editor"),
 }
 REASONS: dict[Reason, str] = {
     "invalid_url": marked("Not a web address"),
@@ -121,6 +131,11 @@ def byline(view: View) -> list[str]:
 def colophon(view: View) -> str:
     made = {"version": view.method_version, "name": view.engine.name, "model": view.engine.model}
     how = t("Method {version}; engine {name} ({model}).", **made)
+    if any(correction.stands for correction in view.corrections):
+        return (
+            t("Made automatically by Claimline, and corrected by an editor where marked.")
+            + f" {how}"
+        )
     return t("Made automatically by Claimline, without an editor’s review.") + f" {how}"
 
 
@@ -159,14 +174,18 @@ def verdict(passage: Passage | Card) -> str:
     return t(_VERDICTS[passage.verdict]) + confidence
 
 
-def publisher(work: Source | Nearest) -> str:
+def publisher(work: Source | Nearest | EarlierCheck) -> str:
     return t("Your document") if is_own_document(work.url) else work.publisher
 
 
 def standing(source: Source) -> list[str]:
     """Everything that sets a source apart from one that the analysis found and counted."""
     flags = [t(_ORIGINS[source.origin])] if source.origin in _ORIGINS else []
-    if source.state == "proposed":
+    if source.by_editor and source.origin != "editor":
+        flags.append(t("Stance set by an editor"))
+    if source.withdrawn:
+        flags.append(t("Withdrawn by an editor"))
+    elif source.state == "proposed":
         flags.append(t("Proposed, not checked"))
     elif source.tier > MAX_COUNTING_TIER:
         flags.append(t("Context only"))
@@ -195,6 +214,36 @@ def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str
     if receipt.language and primary(receipt.language) != primary(claim_language or "en"):
         facts.append(t("In {language}", language=language_name(receipt.language)))
     return [fact for fact in facts if fact]
+
+
+def earlier_check(check: EarlierCheck) -> str:
+    """The publisher's finding on their own wording, never ours on the passage."""
+    said = {"publisher": publisher(check), "claim": check.claim, "rating": check.rating}
+    if check.rating:
+        finding = t("{publisher} rated “{claim}”: {rating}", **said)
+    else:
+        finding = t("{publisher} checked “{claim}”", **said)
+    return f"{finding} ({check.date})" if check.date else finding
+
+
+def correction(each: Correction) -> str:
+    """For a list that stands apart from the passages."""
+    about = ["" if each.start is None else clock(each.start), each.claim and quoted(each.claim)]
+    what = " ".join(filter(None, about))
+    return pair(what, told(each.text)) if what else told(each.text)
+
+
+def speaker_figures(totals: SpeakerTotals) -> str:
+    counts = t("{green} backed, {orange} challenged, {grey} unsettled", **dict(totals))
+    return f"{coverage(totals)} ({counts})" if totals.checkable else t("No claim")
+
+
+def figures(report: Report) -> str:
+    """The score, never without its coverage and contradiction."""
+    score = report.score
+    evidence = pair(t("Evidence score"), percent(score.evidence))
+    against = pair(t("Contradiction"), percent(score.contradiction))
+    return " · ".join([coverage(score), evidence, against, band(report)])
 
 
 def pair(name: str, value: str = "") -> str:
@@ -226,7 +275,7 @@ def contradiction(score: Score) -> str:
     return t("{n} contradicting or qualifying ÷ {expected} expected", n=n, expected=expected)
 
 
-def coverage(score: Score) -> str:
+def coverage(score: Score | SpeakerTotals) -> str:
     return tn(
         score.checkable,
         "{coloured} of {n} claim coloured",

@@ -1,7 +1,8 @@
 """Measuring a whole check on a talk whose claims have labels, and where each claim was lost."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -51,6 +52,8 @@ class TalkFigures(Model):
     model: str
     labels: dict[str, LabelFigures]
     shown: Proportion
+    offered: Proportion
+    """The talk's claims that were offered an earlier check."""
     outcomes: dict[str, int]
     claims: tuple[ClaimResult, ...]
 
@@ -115,11 +118,13 @@ def measure_talk(
     if not results:
         raise BadInput("The talk speaks none of the labelled claims word for word.")
     pairs = [(COLOURS[result.label], result.colour) for result in results]
+    claims = [passage for passage in report.passages if passage.checkable]
     return TalkFigures(
         engine=report.engine.name,
         model=report.engine.model,
         labels={colour: figures_for(colour, pairs) for colour in COLOURS.values()},
         shown=Proportion.of(sum(result.shown for result in results), len(results)),
+        offered=Proportion.of(sum(bool(p.checked_before) for p in claims), len(claims)),
         outcomes=dict(Counter(result.outcome for result in results).most_common()),
         claims=results,
     )
@@ -130,10 +135,8 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, "".join(words(text))))
 
 
-def _spoken(
-    report: Report, labelled: Sequence[LabelledClaim]
-) -> Iterator[tuple[LabelledClaim, list[Passage]]]:
-    """Each claim, with the checkable passages that lie mostly within it or cover most of it."""
+def passages_saying(report: Report) -> Callable[[str], Iterator[list[Passage]]]:
+    """For each time that a text is said, the passages that lie mostly in it or cover most of it."""
     transcript = "".join(_letters(segment.text) for segment in report.observed.segments)
     places, reached = [], 0
     for passage in report.passages:
@@ -141,19 +144,26 @@ def _spoken(
         if quote and (start := transcript.find(quote, reached)) >= 0:
             reached = start
             places.append((start, start + len(quote), passage))
+
+    def saying(text: str) -> Iterator[list[Passage]]:
+        said = _letters(text)
+        for first, last in (found.span() for found in re.finditer(said or "(?!)", transcript)):
+            yield [
+                passage
+                for start, end, passage in places
+                if 2 * (min(end, last) - max(start, first)) > min(end - start, len(said))
+            ]
+
+    return saying
+
+
+def _spoken(
+    report: Report, labelled: Sequence[LabelledClaim]
+) -> Iterator[tuple[LabelledClaim, list[Passage]]]:
+    saying = passages_saying(report)
     for claim in labelled:
-        said = _letters(claim.claim)
-        if said and (first := transcript.find(said)) >= 0:
-            last = first + len(said)
-            yield (
-                claim,
-                [
-                    passage
-                    for start, end, passage in places
-                    if passage.checkable
-                    and 2 * (min(end, last) - max(start, first)) > min(end - start, len(said))
-                ],
-            )
+        if (passages := next(saying(claim.claim), None)) is not None:
+            yield claim, [passage for passage in passages if passage.checkable]
 
 
 def _result(claim: LabelledClaim, passages: list[Passage], engine: RecordingEngine) -> ClaimResult:

@@ -1,10 +1,11 @@
 """YouTube links, in every form that people paste."""
 
 import re
-from urllib.parse import SplitResult, parse_qsl, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from claimline.errors import BadInput
 from claimline.method.model import Model
+from claimline.ports.platform import Collection
 from claimline.video.times import CLOCK, seconds_of
 
 _HOSTS = ("youtube.com", "youtu.be", "youtube-nocookie.com", "youtubekids.com")
@@ -33,6 +34,25 @@ def watch_url(youtube_id: str) -> str:
 def is_youtube(text: str) -> bool:
     """Whether this is an address at YouTube. It need not be a video's."""
     return _youtube_address(text) is not None
+
+
+def collection_in(text: str) -> Collection | None:
+    """The playlist or channel at this address. A video's link is to that video, even in a list."""
+    if (address := _youtube_address(text)) is None:
+        return None
+    fields, parts = _fields(address), unquote(address.path).strip("/").split("/")
+    if _candidate(address, fields) not in (None, "videoseries") or parts[-1] == "live":
+        return None
+    match parts:
+        case _ if "list" in fields:
+            return Collection(kind="playlist", name=fields["list"])
+        case ["channel", name, *_]:
+            return Collection(kind="id", name=name)
+        case ["user", name, *_]:
+            return Collection(kind="forUsername", name=name)
+        case [name, *_] if name.startswith("@"):
+            return Collection(kind="forHandle", name=name)
+    return None
 
 
 def parse_link(text: str) -> YouTubeLink:

@@ -1,6 +1,7 @@
 """Everything that checking a claim takes: engine, policy, library, providers and reader."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,19 +11,21 @@ from claimline.ports.clock import system_clock
 from claimline.ports.engine import Engine
 from claimline.ports.evidence import PageReader, SearchProvider
 from claimline.ports.media import MediaLab
-from claimline.ports.platform import CaptionSource, Catalogue
+from claimline.ports.platform import CaptionSource, Catalogue, Playlists
 from claimline.ports.storage import Blobs
 from claimline.settings.base import General
 from claimline.wiring import engines, video, web
 from claimline.wiring.backends import Backends
-from claimline.wiring.library import library
+from claimline.wiring.library import archive, library
 from claimline.wiring.once import BuiltOnce
 
 if TYPE_CHECKING:
     from claimline.evidence.library import Library
+    from claimline.evidence.library.archive import FolderArchive
     from claimline.evidence.publishers import Publishers
     from claimline.evidence.ranking import SentenceRanker
     from claimline.pipeline.loading import Progress
+    from claimline.pipeline.reuse import Reuse
     from claimline.pipeline.second_pass import Verifier
 
 log = logging.getLogger(__name__)
@@ -76,6 +79,10 @@ class Components:
         return library(self.general, self.policy)
 
     @BuiltOnce
+    def archive(self) -> "FolderArchive | None":
+        return archive(self.general, self.policy)
+
+    @BuiltOnce
     def providers(self) -> list[SearchProvider]:
         found: list[SearchProvider | None] = [self.library]
         if not self.general.offline:
@@ -106,6 +113,17 @@ class Components:
     def blobs(self) -> Blobs:
         return self.backends.blobs
 
+    @property
+    def own_reuse(self) -> "Reuse":
+        """Apart from a server's results in the same folder: these may quote private documents."""
+        from claimline.pipeline.reuse import Reuse
+
+        return Reuse(self.backends.store, f"own:{self.fingerprint}", self.clock)
+
+    @BuiltOnce
+    def playlists(self) -> Playlists:
+        return video.playlists()
+
     @BuiltOnce
     def catalogue(self) -> Catalogue | None:
         return None if self.general.offline else video.catalogue()
@@ -131,16 +149,19 @@ class Components:
         built = vars(self).get("policy")
         if built and built.fingerprint != Publishers.for_settings(self.general).fingerprint:
             self._indexed = None
-            for name in ("policy", "library", "providers", "reader", "verifier"):
+            for name in ("policy", "library", "archive", "providers", "reader", "verifier"):
                 vars(self).pop(name, None)
 
     def index_library(self, progress: "Progress" = lambda *_: None) -> None:
         """Bring the index up to date with the folder, and log which files it leaves out."""
-        if self.library is None or (now := self.library.fingerprint) == self._indexed:
+        if self.library is None or self.archive is None:
+            return
+        if (now := f"{self.library.fingerprint} {self.archive.fingerprint}") == self._indexed:
             return
         self.library.refresh(lambda done, total: progress("Indexing the library", done, total))
+        left_out = self.archive.refresh(partial(progress, "Indexing earlier fact-checks"))
         self._indexed = now
-        for line in self.library.skipped:
+        for line in (*self.library.skipped, *left_out):
             log.warning("Library: %s", line)
 
     def ready_verifier(self, progress: "Progress") -> "Verifier":
@@ -169,4 +190,5 @@ class Components:
             self.policy.fingerprint,
             self.library.fingerprint if self.library else None,
             *(provider.name for provider in self.providers),
+            *filter(None, [self.archive.fingerprint if self.archive else None]),
         )

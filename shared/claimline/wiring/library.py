@@ -1,5 +1,6 @@
 """Builds the library from the settings. Reads none of it."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claimline.method.ids import digest
@@ -9,6 +10,8 @@ from claimline.wiring import engines
 
 if TYPE_CHECKING:
     from claimline.evidence.library import Library
+    from claimline.evidence.library.archive import FolderArchive
+    from claimline.evidence.publishers import Publishers
 
 
 def library(general: General, policy: SourcePolicy) -> "Library | None":
@@ -17,12 +20,24 @@ def library(general: General, policy: SourcePolicy) -> "Library | None":
         return None
     from claimline.evidence.library import Library
 
-    index = general.data_dir / "libraries" / digest(str(folder.resolve()))[:16]
     return Library(
         folder,
-        index,
+        _index(general, folder),
         policy,
         engines.embedder(general),
         multilingual=engines.multilingual_embedder(general),
         trusted=general.trust_library,
     )
+
+
+def archive(general: General, policy: "Publishers") -> "FolderArchive | None":
+    if (folder := general.library) is None:
+        return None
+    from claimline.evidence.library.archive import FolderArchive
+
+    index = _index(general, folder)
+    return FolderArchive(folder, index, policy, policy.fingerprint, engines.embedder(general))
+
+
+def _index(general: General, folder: Path) -> Path:
+    return general.data_dir / "libraries" / digest(str(folder.resolve()))[:16]

@@ -3,6 +3,7 @@
 Each is imported and built when it is first asked for, so that a function pays only for its own.
 """
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from claimline.hosted.logs import about_task
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from claimline.community.counting import VoteCounter
     from claimline.community.moderation import Moderator
     from claimline.community.overlay import CommunityOverlay
+    from claimline.community.rulings import Rulings
     from claimline.community.suggesting import Suggestions
     from claimline.community.transparency import PublicFigures
     from claimline.community.voting import Voting
@@ -55,7 +57,7 @@ class Service(ServiceAdapters):
                     self.vote_counter.changed(str(payload["collection"]), str(payload["id"]))
 
     def upkeep(self) -> dict[str, int]:
-        from claimline.hosted import upkeep
+        from claimline.hosted import upgrades, upkeep
 
         store, now, spending, settings = self.store, self.now, self.spending, self.settings
         stalled = upkeep.StalledAnalyses(
@@ -79,7 +81,7 @@ class Service(ServiceAdapters):
         kinds = {
             "resumed": stalled.jobs(),
             "published": upkeep.lost_publications(store, now, self.publishing),
-            "chores": chores,
+            "chores": chain(chores, upgrades.old_publications(store, self.publishing)),
             "refreshed": upkeep.old_details(store, now, self.video_details),
             "reanalysed": upkeep.StaleReports(store, now, spending, self.starter, per_day).jobs(),
             "expired": () if self.is_cloud else upkeep.expired_records(store, now()),
@@ -94,6 +96,11 @@ class Service(ServiceAdapters):
             self.carry_over.apply_amendments(video_id)
 
         return Moderator(self.store, self.now, self.publishing, self.voting, amend, account_id)
+
+    def rulings(self, account_id: str) -> "Rulings":
+        from claimline.community.rulings import Rulings
+
+        return Rulings(self.moderator(account_id), self.source_checker, self.scheduler)
 
     @BuiltOnce
     def accounts(self) -> "Accounts":
@@ -239,6 +246,7 @@ class Service(ServiceAdapters):
             self.endings,
             self.settings.stall_seconds,
             self.scheduler,
+            lambda: self.components.archive if self.general.library else None,
         )
 
     @BuiltOnce
@@ -254,6 +262,7 @@ class Service(ServiceAdapters):
             self.own_keys,
             self.batches,
             self.scheduler,
+            lambda: self.reuse,
         )
 
     @BuiltOnce

@@ -18,6 +18,7 @@ from claimline.wiring.once import BuiltOnce, on_first_use
 if TYPE_CHECKING:
     from claimline.pipeline.claim_cache import ClaimCache
     from claimline.pipeline.policy import Scheduler
+    from claimline.pipeline.reuse import Reuse
     from claimline.pipeline.second_pass import Verifier
     from claimline.ports.download import Downloader
     from claimline.ports.engine import Engine
@@ -76,6 +77,16 @@ class ServiceAdapters:
         from claimline.pipeline.claim_cache import ClaimCache
 
         return ClaimCache(self.store, self.components.fingerprint, self.clock)
+
+    @BuiltOnce
+    def reuse(self) -> "Reuse":
+        from claimline.hosted.records import VIDEOS
+        from claimline.pipeline.reuse import Reuse
+
+        def is_public(video_id: str) -> bool:
+            return (record := VIDEOS.get(self.store, video_id)) is not None and record.is_public
+
+        return Reuse(self.store, self.components.fingerprint, self.clock, is_public)
 
     def second_pass_seconds(self) -> float:
         if self.is_cloud:  # Whatever the engine, which most functions never build.

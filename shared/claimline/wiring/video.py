@@ -1,8 +1,9 @@
 """Builds the adapters for videos. Each is imported when asked for, to keep cold starts short."""
 
+from claimline.errors import NotConfigured
 from claimline.model_files import require
 from claimline.ports.media import MediaLab
-from claimline.ports.platform import CaptionSource, Catalogue
+from claimline.ports.platform import CaptionSource, Catalogue, Playlists
 from claimline.settings.base import General
 from claimline.settings.video import YouTube
 
@@ -13,6 +14,15 @@ def catalogue() -> Catalogue:
         from claimline.video.youtube.oembed import OEmbedCatalogue
 
         return OEmbedCatalogue(settings.youtube_url)
+    from claimline.video.youtube.data_api import DataApiCatalogue
+
+    return DataApiCatalogue(settings.youtube_api_url, settings.youtube_api_key)
+
+
+def playlists() -> Playlists:
+    settings = YouTube.load()
+    if settings.youtube_api_key is None:
+        raise NotConfigured("A playlist or a channel needs YOUTUBE_API_KEY.")
     from claimline.video.youtube.data_api import DataApiCatalogue
 
     return DataApiCatalogue(settings.youtube_api_url, settings.youtube_api_key)

@@ -70,9 +70,11 @@ def test_searxng_without_json_says_how_to_turn_it_on(server, search):
 def test_a_fact_check_is_nominated_once_and_the_myth_is_not_its_excerpt(server, search):
     for myth in ("The dam is 900 metres tall.", "The dam is the tallest."):
         server.review(URL, "No, it is not", myth, date="2021-03-04")
-    assert search("factcheck", language="en-GB") == [
-        Candidate(url=URL, title="No, it is not", date="2021-03-04", checks_claim=True)
-    ]
+    [found] = search("factcheck", language="en-GB")
+    assert found.but(review=None) == Candidate(
+        url=URL, title="No, it is not", date="2021-03-04", checks_claim=True
+    )
+    assert (found.review.claim, found.review.date) == ("The dam is the tallest.", "2021-03-04")
     assert server.requests[0].query["languageCode"] == "en"
 
 

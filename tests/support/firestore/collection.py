@@ -30,8 +30,13 @@ class Plan:
     def __init__(self, query):
         asked = {field.name for field, _ in query.ListFields()}
         supported(asked <= {"from_", "where", "order_by", "start_at", "limit"}, f"all of {asked}")
-        self.equal, self.ranges = [], []
+        self.equal, self.ranges, self.held = [], [], []
         for term in _terms(query.where):
+            if term.op == _Operator.ARRAY_CONTAINS_ANY:
+                wanted = {sort_key(each) for each in term.value.array_value.values}
+                require(0 < len(wanted) <= 30 and not self.held, "Too many array filters.")
+                self.held.append((term.field.field_path, wanted))
+                continue
             field, key = term.field.field_path, sort_key(term.value)
             if term.op == _Operator.EQUAL:
                 self.equal.append((field, key))
@@ -98,6 +103,9 @@ class Collection:
         if plan.equal:
             sets = sorted((self._having.get(entry, set()) for entry in plan.equal), key=len)
             ids = set.intersection(*sets)
+        for field, wanted in plan.held:
+            lists = ((id, self.documents[id].fields.get(field)) for id in ids)
+            ids = [id for id, v in lists if v and wanted & {*map(sort_key, v.array_value.values)}]
         for field, _ in plan.order[:-1]:
             ids = [id for id in ids if field in self._keys[id]]
         for field, compare, bound in plan.ranges:

@@ -15,6 +15,7 @@ _Document: Any = types.Document.pb()
 _StructuredQuery: Any = types.StructuredQuery.pb()
 _COMPARISONS = {
     "==": "EQUAL",
+    "holds": "ARRAY_CONTAINS_ANY",
     "<": "LESS_THAN",
     "<=": "LESS_THAN_OR_EQUAL",
     ">": "GREATER_THAN",

@@ -96,6 +96,13 @@ class SqliteStore:
         """Names are checked, and spelt out because SQLite matches indexes by their text."""
         terms, values = [f"collection = '{query.collection}'"], []
         for field, comparison, value in query.where:
+            if comparison == "holds":
+                terms.append(
+                    f"EXISTS (SELECT 1 FROM json_each(body, '$.{field}') "
+                    "WHERE key IS NOT NULL AND value IN (SELECT value FROM json_each(?)))"
+                )
+                values.append(json.dumps(value))
+                continue
             key = _sort_key(value)
             terms.append(f"{_column(field)} {_COMPARISONS[comparison]} ?")
             values.append(key)
@@ -107,7 +114,8 @@ class SqliteStore:
         return f"documents {self._index_for(query)} WHERE {' AND '.join(terms)}", values
 
     def _index_for(self, query: Query) -> str:
-        fields = sorted({field for field, _, _ in query.where if field != query.order_by})
+        compared = {field for field, comparison, _ in query.where if comparison != "holds"}
+        fields = sorted(field for field in compared if field != query.order_by)
         fields += [query.order_by] if query.order_by else []
         if not fields:
             return ""

@@ -85,7 +85,10 @@ def _about_window(
     text = _as_data(
         material
         | {
-            "transcript": [[clock(segment.start), segment.text] for segment in segments],
+            "transcript": [
+                [clock(segment.start), segment.text, *filter(None, [segment.speaker])]
+                for segment in segments
+            ],
             "stretch": {
                 "from": clock(window.start),
                 "to": "the end" if end is None else clock(end),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from claimline.engines.local import talk, wording
 from claimline.engines.local.clauses import main_clauses
 from claimline.engines.local.corrections import corrected, corrects
+from claimline.engines.local.first_person import in_the_speakers_name
 from claimline.engines.local.kinds import is_specific, kind_of, strength_of
 from claimline.engines.local.speech import Sentence
 from claimline.engines.local.subjects import Resolution, SubjectTracker
@@ -92,13 +93,16 @@ class _Cutter:
         # A name in place of "it" does not turn a belief or a taste into a fact.
         about_a_name = read.subject is not None and claim == text
         kind = kind_of(read.text if about_a_name else text, language, guessed=sentence.guessed)
+        read = in_the_speakers_name(read, sentence.speaker, language)
+        if kind == "personal" and talk.cue(language, "wording.in_office").search(text):
+            kind = kind_of(read.text, language, guessed=sentence.guessed)
         if kind != "fact":
             return _unclaimed(sentence, kind)
         return self._fact(sentence, read, read.text, f"The speaker says: {text}")
 
     def _rebuttal(self, sentence: Sentence, thesis: str) -> Statement:
         language = self._language
-        read = self._subjects.read(thesis)
+        read = in_the_speakers_name(self._subjects.read(thesis), sentence.speaker, language)
         if len(terms(read.text, language)) < 2:
             return _unclaimed(sentence, "none")
         summary = f"The speaker rejects the claim that {wording.as_clause(thesis, language)}."

@@ -20,6 +20,7 @@ from claimline.evidence.library._index import FORMAT_VERSION, Index, is_damage
 from claimline.evidence.library._indexing import Progress, embed, read_changes, state_of
 from claimline.evidence.library._retrieval import terms
 from claimline.evidence.library._view import Coverage, Languages, View
+from claimline.evidence.library.archive import is_archive
 from claimline.evidence.library_folder import PUBLISHERS_FILE
 from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
@@ -196,14 +197,18 @@ class Library:
         return view
 
     def _files(self) -> list[File]:
-        return files_in(self._folder, self._path.parent)
+        return [file for file in files_in(self._folder, self._path.parent) if not is_archive(file)]
 
     def _read_folder(self) -> None:
         files, index = list(filter(is_readable, self._files())), self._index()
         with self._writing:
             read_changes(index, files, self._progress)
-        # A folder may be there only to add publishers.
-        if not index.addresses_by_file() and not (self._folder / PUBLISHERS_FILE).is_file():
+        # A folder may be there only to add publishers, or for its archive of fact-checks.
+        if not (
+            index.addresses_by_file()
+            or (self._folder / PUBLISHERS_FILE).is_file()
+            or any(map(is_archive, files_in(self._folder, self._path.parent)))
+        ):
             cause = next(iter(self._left_out()), f"Add {KINDS} files.")
             raise BadInput(f"{self._folder} holds no documents. {cause}", code="empty_library")
 

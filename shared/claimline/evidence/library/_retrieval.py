@@ -1,11 +1,11 @@
 """How text is cut for searching, and how a claim is matched against the cuts."""
 
-import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 
+from claimline.evidence.keywords import COMMON_WORDS, WORD
 from claimline.language import name_of
 from claimline.method.text import sentence_spans
 
@@ -20,17 +20,7 @@ _WORDS_WEIGHT = 0.25
 _LEAST_SIMILARITY = 0.25
 _LEAST_SHARE_OF_TITLE = 0.6
 
-_TERM = re.compile(r"[^\W_]+(?:[.,]\d+)*")
-_COMMON_WORDS = """
-    a about an and are as at be been but by can did do does for from had has have he her his i if
-    in into is it its not of on or s she so t than that the their them there these they this to
-    was we were what when which who will with would you
-    au aux ce ces d dans de des du elle en est et il ils l la le les ne ont ou par pas pour qu que
-    qui se sont sur un une à avait avec c cet cette elles était été être j leur leurs lui m n sa
-    ses y
-"""
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
-_COMMON = frozenset(_COMMON_WORDS.split())
 
 Scored = tuple[int, float]
 """A chunk, and how well it matches."""
@@ -55,16 +45,16 @@ def _pieces(run: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """The words worth searching for: only letters and numbers, so none is query syntax."""
-    words = list(dict.fromkeys(_TERM.findall(unicodedata.normalize("NFC", text).lower())))
-    return ([word for word in words if word not in _COMMON] or words)[:_MAX_TERMS]
+    words = list(dict.fromkeys(WORD.findall(unicodedata.normalize("NFC", text).lower())))
+    return ([word for word in words if word not in COMMON_WORDS] or words)[:_MAX_TERMS]
 
 
 def stems(text: str, language: str | None) -> str:
     """Empty for English, which the index stems itself, and where Snowball has no stemmer."""
     if language in (None, "en") or (algorithm := _algorithm(language)) is None:
         return ""
-    words = _TERM.findall(unicodedata.normalize("NFC", text).lower().translate(_LIGATURES))
-    return " ".join(_stem(word, algorithm) for word in words if word not in _COMMON)
+    words = WORD.findall(unicodedata.normalize("NFC", text).lower().translate(_LIGATURES))
+    return " ".join(_stem(word, algorithm) for word in words if word not in COMMON_WORDS)
 
 
 @cache

@@ -8,8 +8,11 @@ from pydantic import ConfigDict, model_validator
 from claimline.evidence.extract.values import iso_date, one_line
 from claimline.evidence.providers._text import language_code, plain_query
 from claimline.evidence.providers.api import Access, Api, Service
+from claimline.method.constants import MAX_CLAIM_CHARS
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model
 from claimline.method.source import Scope
+from claimline.method.text import shorten
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query
 
@@ -22,9 +25,11 @@ class _Review(Model):
     url: str = ""
     title: str = ""
     reviewDate: str | None = None
+    textualRating: str = ""
 
 
 class _Claim(Model):
+    text: str = ""
     claimReview: tuple[_Review, ...] = ()
 
 
@@ -58,11 +63,18 @@ class FactCheck:
             params["languageCode"] = language
         request = httpx.Request("GET", self._url, params=params, headers=self._headers)
         claims = self._api.call(request, _Reply, budget).claims
-        reviews = {one.url: one for claim in claims for one in claim.claimReview if one.url}
-        # No excerpt: the only text in the reply is the claim under review, often a myth.
-        return [
-            Candidate(
-                url=url, title=one_line(one.title), date=iso_date(one.reviewDate), checks_claim=True
-            )
-            for url, one in reviews.items()
-        ]
+        reviews = {one.url: (claim, one) for claim in claims for one in claim.claimReview}
+        return [_candidate(*pair) for url, pair in reviews.items() if url]
+
+
+def _candidate(claim: _Claim, review: _Review) -> Candidate:
+    """It has no excerpt: the only text in the reply is the claim under review, often a myth."""
+    url, title, date = review.url, one_line(review.title), iso_date(review.reviewDate)
+    checked, rating = (
+        shorten(each, MAX_CLAIM_CHARS) for each in (claim.text, review.textualRating)
+    )
+    # The publisher's name comes from the source policy, not from the reply.
+    said = EarlierCheck(url=url, title=title, date=date, publisher="", claim=checked, rating=rating)
+    return Candidate(
+        url=url, title=title, date=date, checks_claim=True, review=said if checked else None
+    )

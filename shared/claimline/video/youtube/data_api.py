@@ -2,23 +2,25 @@
 
 import re
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 import httpx
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, SecretStr, ValidationError
 from pydantic.alias_generators import to_camel
 
 from claimline.errors import BadInput, ClaimlineError, NotConfigured, RateLimited
-from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
+from claimline.method.constants import HOUR, MAX_PLAYLIST_VIDEOS, MAX_VIDEO_SECONDS
 from claimline.method.report import Video
 from claimline.method.text import clock
 from claimline.ports.budget import Budget
-from claimline.ports.platform import Listing
+from claimline.ports.platform import Collection, Listing
 from claimline.video.descriptions import chapters
 from claimline.video.links import watch_url
 from claimline.video.youtube import _http
 
 _KEY = re.compile(r"[!-~]+")
 _QUOTA_REASONS = ("quotaExceeded", "dailyLimitExceeded")
+_PLAYLIST_REASONS = ("playlistNotFound", "playlistItemsNotAccessible", "invalidValue")
 _RATE_REASONS = ("rateLimitExceeded", "userRateLimitExceeded")
 # The codes for "no language" and "undetermined".
 _NO_LANGUAGE = ("zxx", "und")
@@ -57,25 +59,73 @@ class _Videos(_Part):
     items: list[_Item]
 
 
+class _Channel(_Part):
+    uploads: str = Field(
+        validation_alias=AliasPath("contentDetails", "relatedPlaylists", "uploads")
+    )
+
+
+class _Channels(_Part):
+    items: tuple[_Channel, ...] = ()
+
+
+class _Entry(_Part):
+    id: str = Field(validation_alias=AliasPath("contentDetails", "videoId"))
+
+
+class _Entries(_Part):
+    items: tuple[_Entry, ...] = ()
+    next_page_token: str = ""
+
+
+_Reply = TypeVar("_Reply", bound=_Part)
+
+
 class DataApiCatalogue:
     def __init__(self, base_url: str, key: SecretStr) -> None:
-        self._url = f"{base_url.rstrip('/')}/youtube/v3/videos"
+        self._url = f"{base_url.rstrip('/')}/youtube/v3"
         self._key = SecretStr(key.get_secret_value().strip())
         if not _KEY.fullmatch(self._key.get_secret_value()):
             raise NotConfigured("YOUTUBE_API_KEY holds characters that no key has.")
 
-    def listing(self, youtube_id: str, budget: Budget) -> Listing:
-        query = {"id": youtube_id, "part": "snippet,contentDetails,status"}
+    def videos(self, collection: Collection, budget: Budget) -> list[str]:
+        playlist = collection.name
+        if collection.kind != "playlist":
+            query = {collection.kind: collection.name, "part": "contentDetails"}
+            if not (channels := self._ask("channels", query, _Channels, budget).items):
+                raise BadInput("YouTube has no such channel.", code="no_such_playlist")
+            playlist = channels[0].uploads
+        ids: list[str] = []
+        query = {"playlistId": playlist, "part": "contentDetails", "maxResults": "50"}
+        while len(ids) <= MAX_PLAYLIST_VIDEOS:
+            page = self._ask("playlistItems", query, _Entries, budget)
+            ids += [entry.id for entry in page.items]
+            if not (page.next_page_token and page.items):
+                break
+            query["pageToken"] = page.next_page_token
+        if not ids:
+            raise BadInput("It holds no public video.", code="no_such_playlist")
+        if len(ids) > MAX_PLAYLIST_VIDEOS:
+            raise BadInput(
+                f"It holds over {MAX_PLAYLIST_VIDEOS} videos. Give a shorter playlist.",
+                code="too_large",
+            )
+        return ids
+
+    def _ask(self, path: str, query: dict[str, str], shape: type[_Reply], budget: Budget) -> _Reply:
         # In a header the key stays out of every log of addresses.
-        reply = _http.get(
-            self._url, query, budget, {"X-Goog-Api-Key": self._key.get_secret_value()}
-        )
+        key = {"X-Goog-Api-Key": self._key.get_secret_value()}
+        reply = _http.get(f"{self._url}/{path}", query, budget, key)
         if not reply.is_success:
             raise _refusal(reply)
         try:
-            videos = _Videos.model_validate_json(reply.content)
+            return shape.model_validate_json(reply.content)
         except ValidationError:
             raise _http.unreadable(reply) from None
+
+    def listing(self, youtube_id: str, budget: Budget) -> Listing:
+        query = {"id": youtube_id, "part": "snippet,contentDetails,status"}
+        videos = self._ask("videos", query, _Videos, budget)
         item = next((item for item in videos.items if item.id == youtube_id), None)
         if item is None:
             raise BadInput(
@@ -91,6 +141,8 @@ def _refusal(reply: httpx.Response) -> ClaimlineError:
         return RateLimited("The YouTube key's daily quota is spent. It renews at midnight Pacific.")
     if any(reason in reply.text for reason in _RATE_REASONS):
         return RateLimited("YouTube is limiting the key's requests. Try again in a minute.")
+    if any(reason in reply.text for reason in _PLAYLIST_REASONS):
+        return BadInput("That playlist is private, or does not exist.", code="no_such_playlist")
     if reply.status_code in (400, 401, 403):
         return NotConfigured(
             f"YouTube refused YOUTUBE_API_KEY (HTTP {reply.status_code}). "

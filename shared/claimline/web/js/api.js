@@ -45,8 +45,14 @@ export function readNow(path) {
   }
 }
 
-export function newKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+/** Gives an Idempotency-Key for each body: the same one for as long as the body is the same. */
+export function attempts() {
+  let last = null;
+  return (body) => {
+    const text = JSON.stringify(body);
+    if (last?.text !== text) last = { text, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    return last.key;
+  };
 }
 
 /** Asks once, unless asking fails. */

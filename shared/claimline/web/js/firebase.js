@@ -46,7 +46,7 @@ export function sendLink(email) {
 
 export async function fromLink(email, oobCode) {
   const answer = await call("signInWithEmailLink", { email, oobCode });
-  return session(answer.idToken, answer.refreshToken, answer.expiresIn);
+  return { ...session(answer.idToken, answer.refreshToken, answer.expiresIn), id: answer.localId };
 }
 
 export async function refreshed(refreshToken) {

@@ -45,6 +45,20 @@ export function choices(legend, name, options) {
     h("label", h("input", { type: "radio", name, value, checked: index === 0 }), h("span", label))));
 }
 
+/** A drop-down list from `{value: label}`. */
+export function select(label, name, options) {
+  return h("label.field", h("span", label), h("select", { name }, Object.entries(options).map(([value, text]) => h("option", { value }, text))));
+}
+
+/** Fields that are shown, required and sent only while one of some `choices` is the chosen one. */
+export function shownWhen(radios, value, ...children) {
+  const element = h("fieldset.stack", children);
+  const sync = () => (element.hidden = element.disabled = radios.querySelector(":checked").value !== value);
+  radios.addEventListener("change", sync);
+  sync();
+  return element;
+}
+
 export function waiting(message = t("Loading…")) {
   return h("p.waiting", { role: "status" }, message);
 }
@@ -65,6 +79,13 @@ export function dialog(title) {
       (body.querySelector("input:checked, input:not([type=radio]), textarea") ?? body).focus();
     },
   };
+}
+
+/** A dialog that waits for what `build` gives. */
+export async function loaded(title, build) {
+  const box = dialog(title);
+  box.show(waiting());
+  box.show(await build(box).catch(problemNotice));
 }
 
 export function toast(...message) {

@@ -1,5 +1,6 @@
 // Starts the client, and shows the page that the address names.
 
+import { adoptSession } from "./account.js";
 import { button, fill, h } from "./dom.js";
 import { problemNotice, waiting } from "./forms.js";
 import { amend, here, redraw } from "./route.js";
@@ -14,6 +15,7 @@ const PAGES = new Map(Object.entries({
   account: async () => (await import("./pages/account.js")).accountPage,
   moderation: async () => (await import("./pages/moderation.js")).moderationPage,
   method: async () => (await import("./pages/method.js")).methodPage,
+  corrections: async () => (await import("./pages/corrections.js")).correctionsPage,
   transparency: async () => (await import("./pages/transparency.js")).transparencyPage,
 }));
 
@@ -32,6 +34,7 @@ async function show() {
   const { signal } = (pageLifetime = new AbortController());
   shown = null;
   for (const open of document.querySelectorAll("dialog")) open.close();
+  adoptSession();
   await loadLanguage();
   if (signal.aborted) return;
   fill(main, waiting());

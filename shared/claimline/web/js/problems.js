@@ -25,6 +25,7 @@ function byCode(code) {
     not_signed_in: t("You are not signed in, or your sign-in has expired."),
     forbidden: t("Your account may not do this."),
     anonymous_account: t("An anonymous account cannot do this."),
+    other_account: t("Another account has signed in, in another tab, so nothing was done. Reload this page to go on as that account."),
     wrong_token: t("That sign-in link or token is not valid."),
     wrong_time: t("Give the time as minutes and seconds, such as 12:34."),
     wrong_email: t("That email address is not right for this sign-in."),

@@ -1,6 +1,6 @@
 // The masthead and the footer.
 
-import { account, isSignedIn } from "./account.js";
+import { isModerator, isSignedIn } from "./account.js";
 import { button, fill, h, keepingFocus } from "./dom.js";
 import { address, amend, redraw } from "./route.js";
 import { recall, remember } from "./stored.js";
@@ -18,9 +18,10 @@ export function drawShell() {
     h("nav", { "aria-label": t("About") },
       h("a", { href: address({ page: "method" }) }, t("Method")),
       h("a", { href: address({ page: "transparency" }) }, t("Transparency")),
+      h("a", { href: address({ page: "corrections" }) }, t("Corrections")),
       h("a", { href: "/v1/openapi.json" }, "API")));
   // Reading never waits for the account, nor fails with it.
-  if (isSignedIn()) account().then((me) => (moderation.hidden = !me.roles.includes("moderator")), () => {});
+  isModerator().then((is) => (moderation.hidden = !is));
 }
 
 function setting(name, value) {

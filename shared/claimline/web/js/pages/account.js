@@ -41,13 +41,13 @@ export function caseLink({ video_id: video, passage_id: passage, claim }) {
 }
 
 function appealView(appeal) {
-  const outcome = { upheld: t("Upheld"), rejected: t("Rejected") }[appeal.outcome];
+  const outcome = { upheld: t("Upheld"), rejected: t("Rejected"), lapsed: t("Lapsed") }[appeal.outcome];
   return h("article.entry",
     caseLink(appeal),
     facts(h("b", outcome ?? t("Waiting for a moderator")), t("Sent {date}", { date: date(appeal.sent_at) }),
       !outcome && t("Due {date}", { date: dateAndTime(appeal.due_at) })),
     h("p.message", { dir: "auto" }, appeal.text),
-    outcome && [h("p.small", t("The moderator’s reply")), h("p.message", { dir: "auto" }, appeal.reply)]);
+    appeal.reply && [h("p.small", t("The moderator’s reply")), h("p.message", { dir: "auto" }, appeal.reply)]);
 }
 
 function ledgerView({ entries }) {

@@ -4,9 +4,11 @@ import { account, act, isSignedIn } from "../account.js";
 import { Problem } from "../api.js";
 import { button, facts, h } from "../dom.js";
 import { pages } from "../forms.js";
-import { decide, reviewPassage, reviewSource, toggles } from "../moderation/actions.js";
-import { address } from "../route.js";
-import { dateAndTime, t } from "../text.js";
+import { decide, personName, reviewSource } from "../moderation/review.js";
+import { rule, undoButton } from "../moderation/rulings.js";
+import { toggles } from "../moderation/switches.js";
+import { address, redraw } from "../route.js";
+import { dateAndTime, t, told } from "../text.js";
 import { caseLink, signedOut } from "./account.js";
 
 export async function moderationPage() {
@@ -21,44 +23,62 @@ export async function moderationPage() {
   return { title, element };
 }
 
-function caseView(item) {
-  const ground = {
-    source_disputed: t("Readers dispute one of the analysis’s sources"),
+function groundName(kind, capacity) {
+  return {
+    source_disputed: t("Readers dispute a source"),
     turned_orange: t("A reader’s source turned it orange"),
     disagrees_with_colour: t("A reader’s source disagrees with its colour"),
-  }[item.kind] ?? {
+    abuse: t("Reported as abuse"),
+    voting_group: t("Accounts that vote together"),
+  }[kind] ?? {
     viewer: t("Appeal from a viewer"),
     educator: t("Appeal from an educator"),
     creator: t("Appeal from someone writing as the creator"),
-  }[item.capacity];
-  return h("article.entry",
-    caseLink(item),
-    facts(new Date(item.due_at) < Date.now() && h("b", t("Overdue")), ground, t("Due {date}", { date: dateAndTime(item.due_at) })),
-    item.text && h("p.message", { dir: "auto" }, item.text),
-    h("div.actions",
-      button(t("Decide"), () => decide(item), { class: ["primary"] }),
-      item.passage_id && button(t("Review the passage"), () => reviewPassage(item)),
-      item.source_id && button(t("Review the source"), () => reviewSource(item.source_id)),
-      toggles.takenDown(item.video_id, true)));
+  }[capacity] ?? t("Appeal");
 }
 
-function actionView({ kind, at, reason, moderator_id: moderator, video_id: video, source_id: source, account_id: who }) {
+function sourceLine(source) {
+  return source && h("p.small", t("Source"), " ", h("bdi", `${source.publisher}, ${source.title}`));
+}
+
+function caseView(item) {
+  return h("article.entry",
+    caseLink(item),
+    facts(new Date(item.due_at) < Date.now() && h("b", t("Overdue")), groundName(item.kind, item.capacity),
+      item.sender && t("From {name}", { name: personName(item.sender) }), item.video_title && h("bdi", item.video_title),
+      t("Due {date}", { date: dateAndTime(item.due_at) })),
+    sourceLine(item.source),
+    item.text && h("p.message", { dir: "auto" }, item.text),
+    h("div.actions",
+      button(t("Decide"), () => decide(item, redraw), { class: ["primary"] }),
+      item.passage_id && button(t("Make a ruling"), () => rule(item.video_id, item.passage_id, redraw)),
+      item.source_id && button(t("Review the source"), () => reviewSource(item.source_id, redraw)),
+      item.sender && toggles.banned(item.sender, redraw),
+      toggles.takenDown(item.video_id, !item.taken_down, redraw)));
+}
+
+function actionView(action) {
+  const { kind, video_id: video, passage_id: passage, source_id: source, account: who, outcome } = action;
   const [name, undo] = {
-    source_removed: [t("Source removed"), toggles.removed(source, false)],
+    source_removed: [t("Source removed"), () => toggles.removed(source, false, redraw)],
     source_restored: [t("Source restored")],
-    source_locked: [t("Voting closed"), toggles.locked(source, false)],
+    source_locked: [t("Voting closed"), () => toggles.locked(source, false, redraw)],
     source_unlocked: [t("Voting reopened")],
     passage_corrected: [t("Passage corrected")],
-    report_taken_down: [t("Report taken down"), toggles.takenDown(video, false)],
+    ruling: [t("Ruling"), () => undoButton(action.id, redraw)],
+    ruling_undone: [t("Ruling undone")],
+    report_taken_down: [t("Report taken down"), () => toggles.takenDown(video, false, redraw)],
     report_put_back: [t("Report put back")],
-    account_banned: [t("Account banned"), who && toggles.banned(who, false)],
+    account_banned: [t("Account banned"), () => toggles.banned(who, redraw)],
     ban_lifted: [t("Ban lifted")],
     appeal_upheld: [t("Appeal upheld")],
-    case_closed: [t("Case closed")],
+    case_closed: [outcome === "upheld" ? t("Case upheld") : t("Case rejected")],
   }[kind] ?? [kind];
   return h("article.entry",
-    h("p", h("b", name), " ", who),
-    facts(dateAndTime(at), moderator, video && h("a", { href: address({ video }) }, t("Report"))),
-    h("p.message", { dir: "auto" }, reason),
-    undo);
+    h("p", h("b", name), " ", h("bdi", who?.name ?? action.claim)),
+    facts(dateAndTime(action.at), action.moderator.name, action.case_kind && groundName(action.case_kind),
+      video && h("a", { href: address({ video, passage }), dir: "auto" }, action.video_title || t("Report"))),
+    sourceLine(action.source),
+    h("p.message", { dir: "auto" }, kind.startsWith("ruling") && action.said ? told(action.said, "text") : action.reason),
+    action.in_force && undo?.());
 }

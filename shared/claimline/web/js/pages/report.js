@@ -1,5 +1,7 @@
 // The report page. `reading` is the state that its parts share.
 
+import { isModerator } from "../account.js";
+import { read } from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { answersFor } from "../report/answers.js";
 import { copy, loadVotes } from "../report/community.js";
@@ -10,7 +12,7 @@ import { contradictedCount } from "../report/layers.js";
 import { checkMoment } from "../report/moment.js";
 import { passageAt } from "../report/nearby.js";
 import { player } from "../report/player.js";
-import { scoreView } from "../report/score.js";
+import { scoreView, speakersView } from "../report/score.js";
 import { tabs } from "../report/tabs.js";
 import { summaryView } from "../report/teen.js";
 import { timeline } from "../report/timeline.js";
@@ -25,7 +27,7 @@ export async function reportPage(place, signal) {
   const path = `/v1/videos/${encodeURIComponent(place.video)}`;
   const answers = answersFor(place.video);
   signal.addEventListener("abort", () => (here().video === place.video && recall("teen")) || answers.clear());
-  const reading = { videoId: place.video, path, teen, signal, answers, votes: new Map(), report: null };
+  const reading = { videoId: place.video, path, teen, signal, answers, votes: new Map(), elsewhere: {}, moderator: false, report: null };
   const state = h("div", { role: "status" });
   const element = h("div", h("div.sheet.page.stack", h("h1", t("Report")), state));
   let view = null;
@@ -64,6 +66,7 @@ export async function reportPage(place, signal) {
 function reportView(reading, state) {
   let current = null;
   let moved = false;
+  let linkedFor = null;
   reading.isVeiled = (passage) => reading.teen && isCheckable(passage) && !reading.answers.has(passage.id);
   const screen = player(reading.report.video, onTime, reading.signal);
   const line = timeline({ isVeiled: reading.isVeiled, choose, enter });
@@ -89,11 +92,30 @@ function reportView(reading, state) {
   function draw() {
     const { report } = reading;
     fill(heading, headingView(report));
-    fill(figures, reading.teen ? summaryView(report.summary) : [scoreView(report.score), riskLine(reading)]);
+    fill(figures, reading.teen ? summaryView(report.summary) : [scoreView(report.score), riskLine(reading), speakersView(report.speakers)]);
     fill(ending, endingView(reading));
     line.draw(report);
     verified.draw();
     layers.draw();
+    loadElsewhere();
+  }
+
+  async function loadAccount() {
+    reading.votes.clear();
+    loadVotes(reading);
+    const moderator = await isModerator();
+    if (moderator === reading.moderator) return;
+    reading.moderator = moderator;
+    draw();
+  }
+
+  /** Asked again only when the claims have changed. The page is whole without it. */
+  async function loadElsewhere() {
+    const claims = JSON.stringify(reading.report.passages.map(({ claim }) => claim));
+    if (claims === linkedFor) return;
+    linkedFor = claims;
+    reading.elsewhere = (await read(`${reading.path}/elsewhere`).catch(() => null))?.passages ?? {};
+    verified.draw();
   }
 
   function share() {
@@ -174,8 +196,8 @@ function reportView(reading, state) {
     },
   });
   draw();
-  loadVotes(reading);
-  addEventListener("account", () => loadVotes(reading), { signal: reading.signal });
+  loadAccount();
+  addEventListener("account", loadAccount, { signal: reading.signal });
   return { element, draw, moveTo };
 }
 

@@ -1,13 +1,13 @@
 // The front page: paste a link or drop captions, see the cost, and begin.
 
 import { account, act, ensureSignedIn } from "../account.js";
-import { config, newKey, read } from "../api.js";
+import { attempts, config, read } from "../api.js";
 import { captionText } from "../captions.js";
 import { facts, fill, h } from "../dom.js";
-import { choices, field, form, pages, problemNotice, waiting } from "../forms.js";
-import { address, go } from "../route.js";
-import { recall } from "../stored.js";
-import { clock, date, number, percent, t, tn } from "../text.js";
+import { choices, field, form, problemNotice, waiting } from "../forms.js";
+import { go } from "../route.js";
+import { clock, number, t, tn } from "../text.js";
+import { publicReports } from "./listing.js";
 
 const YOUTUBE_ID = /^(?:https?:\/\/)?(?:\w+\.)?(?:youtu\.be\/|youtube\.com\/(?:watch\?(?:\S{0,200}&)?v=|shorts\/|live\/|embed\/))([\w-]{11})(?![\w-])/;
 const MAX_TITLE = 200;
@@ -46,8 +46,7 @@ export function startPage(place, signal) {
       h("form.paste", { onsubmit }, link, h("button.primary", t("Check it"))),
       h("label.drop", t("Or drop a caption file here, or choose one"), h("input.unseen", { type: "file", onchange })),
       next),
-    h("section", h("h2", t("Recent reports")),
-      pages((cursor) => read(`/v1/videos?${cursor}`), ({ videos }) => videos.map(summaryView), t("No public reports yet."))));
+    publicReports(place));
   acceptDrops(element, offerFile, signal);
   config().then((service) => fill(notices, serviceNotices(service)), () => {});
   return { element };
@@ -102,20 +101,10 @@ function payment(wanted, takesKeys, me) {
   ways.addEventListener("change", ({ target }) => {
     keyField.hidden = keyField.querySelector("input").disabled = target.value !== "key";
   });
-  const attempt = newKey();
+  const keyFor = attempts();
   return form(takesKeys && [ways, keyField], t("Start the analysis"), async ({ way, key }) => {
-    const started = await act("POST", "/v1/analyses", { ...wanted, gemini_key: key?.trim() }, `${attempt}-${way}`);
+    const started = await act("POST", "/v1/analyses", { ...wanted, gemini_key: key?.trim() }, keyFor(way));
     go({ video: started.video_id, analysis: started.id });
   });
 }
 
-function summaryView({ video, score, status, analysed_at: when }) {
-  const figures = !recall("teen") && score.evidence !== null && facts(
-    t("Evidence {figure}", { figure: percent(score.evidence) }),
-    t("Contradiction {figure}", { figure: percent(score.contradiction) }),
-    t("Claims with a colour: {coloured} of {checkable}", score));
-  return h("article.entry",
-    h("h3", h("a", { href: address({ video: video.id }), dir: "auto" }, video.title || t("Untitled video"))),
-    facts(video.channel, video.duration && clock(video.duration), status === "complete" ? date(when) : t("Being checked")),
-    figures);
-}

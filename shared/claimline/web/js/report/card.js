@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { t, told } from "../text.js";
+import { historyView } from "./history.js";
 import { nearestView, sourceView } from "./source.js";
 import { trailList } from "./trail.js";
 import { chip, claimLabel, verdictLine } from "./words.js";
@@ -11,15 +12,16 @@ export function detailsView(key, ...children) {
   return h("details.more", { "data-fold": `more-${key}` }, h("summary", { "data-key": `more-${key}` }, t("Details")), children);
 }
 
-/** `card` is a fresh check, or a report's passage with the report's `language` and `limits`. */
-export function cardView(card) {
+/** `card` is a fresh check, or a report's passage with the report's `language` and `limits`. `controls(source)` go under each source. */
+export function cardView(card, controls = () => null) {
   // A verdict without a receipt has no colour, and so no phrase either.
   const lead = card.colour ? chip(card.colour, claimLabel(card)) : h("b", t("Its sources could not be shown"));
   return h("div.card",
     h("p.finding", lead),
     h("p.why", told(card, "explanation")),
-    card.sources.map((source) => sourceView(source, card.language)),
+    card.sources.map((source) => sourceView(source, card.language, controls(source))),
     nearestView(card.nearest, card.language),
+    historyView(card),
     detailsView("card",
       card.check !== "pending" && h("p.why", verdictLine(card)),
       card.limits.map((_, at) => h("p.why", told(card, "limits", at))),

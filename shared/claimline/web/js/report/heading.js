@@ -3,10 +3,11 @@
 import { Problem } from "../api.js";
 import { button, facts, h, outsideLink } from "../dom.js";
 import { problemNotice } from "../forms.js";
-import { go } from "../route.js";
+import { address, go } from "../route.js";
 import { clock, date, t, told } from "../text.js";
 import { appeal } from "./community.js";
 import { hasEnded, isPending } from "./follow.js";
+import { correctionView } from "./history.js";
 
 export function titleOf(report) {
   return report.video.title.trim() || t("Untitled video");
@@ -57,13 +58,17 @@ export function endingView(reading) {
   const { engine, corrections, video } = report;
   return [
     corrections.length > 0 && h("section.layer", h("h2", t("Corrections")),
-      h("ul", corrections.map(({ at, text }) => h("li", h("span.small", date(at)), " ", h("bdi", text))))),
+      h("ul", corrections.map((each) => h("li", correctionView(each, address({ video: reading.videoId, passage: each.passage_id })))))),
     h("div.tools",
       button(t("Appeal against the whole report"), () => appeal(reading), { class: ["plain"] }),
+      button(t("Report abuse"), () => appeal(reading, null, { abuse: true }), { class: ["plain"] }),
+      reading.moderator && button(t("Take the report down"), async () => (await import("../moderation/switches.js")).takeDown(reading.videoId, reading.refresh), { class: ["plain"] }),
       video.youtube_id && button(t("Analyse it again"), () => go({ url: video.url, again: "1" }), { class: ["plain"] })),
     h("section.uncertainty",
       h("h2", t("What this report cannot tell you")),
-      h("p.small", t("Made automatically by Claimline, without an editor’s review."), " ",
+      h("p.small", corrections.some((each) => each.stands ?? true)
+        ? t("Made automatically by Claimline, and corrected by an editor where marked.")
+        : t("Made automatically by Claimline, without an editor’s review."), " ",
         t("Method {version}; engine {name} ({model}).", { version: report.method_version, ...engine })),
       h("ul", report.uncertainty.map((_, at) => h("li", told(report, "uncertainty", at))))),
   ];

@@ -2,9 +2,10 @@
 
 import { h } from "../dom.js";
 import { address } from "../route.js";
-import { clock, t, told } from "../text.js";
+import { clock, date, t, told } from "../text.js";
 import { detailsView } from "./card.js";
-import { participation, voting } from "./community.js";
+import { editButton, participation, voting } from "./community.js";
+import { historyView } from "./history.js";
 import { nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
 import { chip, isCheckable, passageLabel, verdictLine } from "./words.js";
@@ -25,19 +26,25 @@ export function passageView(passage, reading) {
   };
   const checkable = isCheckable(passage);
   return h("article.passage", { id: passage.id, tabindex: -1, "data-key": `passage-${passage.id}`, class: [!checkable && "aside"], onclick },
-    seek, h("div", checkable ? claim(passage, reading) : aside(passage)));
+    seek, h("div", checkable ? claim(passage, reading) : aside(passage, reading)));
 }
 
 export function linkTo(passageId, reading) {
   return address({ video: reading.videoId, passage: passageId, teen: reading.teen && "1" });
 }
 
-function aside(passage) {
+function speaker(passage) {
+  return passage.speaker && h("b.speaker", { dir: "auto" }, passage.speaker);
+}
+
+function aside(passage, reading) {
   const words = passage.quote ? h("q", { dir: "auto" }, passage.quote) : passage.summary;
   return [
-    h("p.finding", h("span.label.grey", passageLabel(passage))),
+    h("p.finding", h("span.label.grey", passageLabel(passage)), speaker(passage)),
     words && h("p.said", words),
     passage.kind !== "none" && passage.question && h("p.question", told(passage.question, "text")),
+    historyView(passage),
+    reading.moderator && h("div.tools", editButton(passage, reading)),
   ];
 }
 
@@ -47,7 +54,8 @@ function claim(passage, reading) {
     passage.resolved?.length > 0 && h("p.said.resolved",
       t("We read {pairs}.", { pairs: passage.resolved.map((each) => t("“{said}” as “{meant}”", each)).join(", ") })),
   ];
-  if (!reading.teen) return [h("p.finding", chip(passage.colour, passageLabel(passage))), words, evidence(passage, reading)];
+  if (!reading.teen) return [h("p.finding", chip(passage.colour, passageLabel(passage)), challenge(passage), speaker(passage)), words, evidence(passage, reading)];
+  words.unshift(speaker(passage));
   words.push(said(passage));
   const question = told(passage.question, "text");
   if (reading.isVeiled(passage)) {
@@ -60,6 +68,17 @@ function claim(passage, reading) {
     h("p.finding.revealed", { tabindex: -1, "data-key": `answer-${passage.id}` }, chip(passage.colour, told(passage.phrase, "text"))),
     evidence(passage, reading),
   ];
+}
+
+function challenge(passage) {
+  return passage.challenge === "awaiting_review" && h("b.differs", t("Challenged by readers, awaiting review"));
+}
+
+function elsewhere(passage, reading) {
+  const link = (each) => h("li", h("a", { href: address({ video: each.video_id, passage: each.passage_id }), dir: "auto" }, each.title || t("Untitled video")),
+    " ", h("span.small", [clock(each.start), each.speaker].filter(Boolean).join(", ")));
+  const others = reading.elsewhere[passage.id];
+  return others && h("div.earlier", h("p.small", t("Also claimed in")), h("ul", others.map(link)));
 }
 
 function said(passage) {
@@ -82,7 +101,10 @@ function evidence(passage, reading) {
     passage.repeat_of
       ? h("p.small", h("a", { href: linkTo(passage.repeat_of, reading) }, t("Said before, and counted once")))
       : [passage.sources.map((source) => sourceView(source, language, voting(source, reading))), nearestView(passage.nearest, language)],
-    !reading.teen && !waits && detailsView(passage.id, said(passage), !grey && why, h("p.why", verdictLine(passage))),
+    historyView(passage),
+    elsewhere(passage, reading),
+    !reading.teen && !waits && detailsView(passage.id, said(passage), !grey && why, h("p.why", verdictLine(passage)),
+      passage.reused_from && h("p.why", t("These sources were found on {date}, for the same claim in another video.", { date: date(passage.reused_from) }))),
     participation(passage, reading, linkTo(passage.id, reading)),
   ];
 }

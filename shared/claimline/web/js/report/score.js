@@ -31,3 +31,12 @@ function arithmetic({ evidence, supporting, expected, coloured }) {
     expected,
   });
 }
+
+/** In order of first speaking, and never without how many of their claims could be checked. */
+export function speakersView(speakers = []) {
+  const figures = (each) => (each.checkable
+    ? `${tn(each.checkable, "{coloured} of {n} claim coloured", "{coloured} of {n} claims coloured", each)} (${t("{green} backed, {orange} challenged, {grey} unsettled", each)})`
+    : t("No claim"));
+  return speakers.length > 0 && h("ul.speakers", { "aria-label": t("Speakers") },
+    speakers.map((each) => h("li", h("b", { dir: "auto" }, each.name), " ", h("span.small", figures(each)))));
+}

@@ -34,7 +34,7 @@ export function nearestView(sentences, language) {
       h("figcaption", facts([h("bdi", publisherName(each)), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language))))));
 }
 
-function publisherName({ url, publisher }) {
+export function publisherName({ url, publisher }) {
   return url.startsWith("library:") ? t("Your document") : publisher;
 }
 
@@ -49,11 +49,12 @@ function whereabouts({ file, page, language }, claimLanguage) {
 }
 
 function standing(source) {
-  const origin = { creator: t("Linked by the creator"), community: t("Added by a reader") }[source.origin];
-  return [origin, weight(source), source.disputed && t("Disputed")].filter(Boolean);
+  const origin = { creator: t("Linked by the creator"), community: t("Added by a reader"), editor: t("Added by an editor") }[source.origin];
+  return [origin, source.by_editor && source.origin !== "editor" && t("Stance set by an editor"), weight(source), source.disputed && t("Disputed")].filter(Boolean);
 }
 
 function weight(source) {
+  if (source.withdrawn) return t("Withdrawn by an editor");
   if (source.state === "proposed") return t("Proposed, not checked");
   if (source.tier >= CONTEXT_TIER) return t("Context only");
   return !source.counted && t("Not counted");
@@ -72,4 +73,11 @@ function provenance(receipt) {
 function ownNote(source) {
   const pieces = source.receipt ? source.note.split(source.receipt.quote.trim().replace(/\s+/g, " ")) : [];
   return told(pieces.length > 1 ? { note: pieces.at(-1).trim() } : source, "note");
+}
+
+/** For the reader who has just added it. */
+export function thanks(source) {
+  return source.tier >= CONTEXT_TIER
+    ? t("Thank you. It is shown as context. A source of this tier never gives a colour, whatever its votes.")
+    : t("Thank you. It is shown now, and counts once other readers vote for it.");
 }

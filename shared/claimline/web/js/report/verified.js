@@ -2,6 +2,7 @@
 
 import { fill, h, keepingFocus } from "../dom.js";
 import { t } from "../text.js";
+import { voting } from "./community.js";
 import { passageView } from "./passage.js";
 import { sourceView } from "./source.js";
 import { COLOURS, chip, colourName, isCheckable } from "./words.js";
@@ -9,7 +10,9 @@ import { COLOURS, chip, colourName, isCheckable } from "./words.js";
 export function verifiedLayer(reading) {
   let drawn = new Map();
   let wanted = "all";
+  let speaker = "";
   const list = h("div.passages");
+  const people = h("div");
   const empty = h("p.empty");
   const leftOut = h("p.notice.on-paper");
   const unplaced = h("div");
@@ -21,7 +24,20 @@ export function verifiedLayer(reading) {
       colour === "all" ? t("All") : chip(colour, colourName(colour)), " ", count)));
 
   function matches(passage, colour) {
+    if (speaker && passage.speaker !== speaker) return false;
     return colour === "all" || (isCheckable(passage) && passage.colour === colour);
+  }
+
+  function drawSpeakers() {
+    const names = [...new Set(reading.report.passages.map((passage) => passage.speaker).filter(Boolean))];
+    if (!names.includes(speaker)) speaker = "";
+    const onchange = ({ target }) => {
+      speaker = target.value;
+      filter(wanted);
+    };
+    const option = (name) => h("option", { value: name, selected: name === speaker }, name || t("Everyone"));
+    keepingFocus(people, () => fill(people, names.length > 0 && h("label.who", h("span", t("Speaker")),
+      h("select", { onchange, "data-key": "speaker" }, ["", ...names].map(option)))));
   }
 
   function filter(colour) {
@@ -31,14 +47,16 @@ export function verifiedLayer(reading) {
     for (const passage of passages) drawn.get(passage.id).element.hidden = !matches(passage, colour);
     const shown = passages.filter((passage) => matches(passage, colour)).length;
     empty.hidden = shown > 0;
-    leftOut.hidden = colour === "all";
-    fill(leftOut, !leftOut.hidden && t("Only the passages marked “{colour}” are printed: {shown} of {all}.", { colour: colourName(colour), shown, all: passages.length }));
+    leftOut.hidden = shown === passages.length;
+    const marked = [colourName(colour), speaker].filter(Boolean).join(", ");
+    fill(leftOut, !leftOut.hidden && t("Only the passages marked “{colour}” are printed: {shown} of {all}.", { colour: marked, shown, all: passages.length }));
+    for (const [each, count] of Object.entries(counts)) fill(count, String(passages.filter((passage) => matches(passage, each)).length));
     if (passages.length) fill(empty, t("No passage has this colour."));
     else fill(empty, status === "failed" ? t("There are no passages.") : t("Passages will appear here as they are found."));
   }
 
   function redrawn(passage) {
-    const own = [reading.isVeiled(passage), passage.sources.map((source) => reading.votes.get(source.id))];
+    const own = [reading.isVeiled(passage), reading.moderator, reading.elsewhere[passage.id], passage.sources.map((source) => reading.votes.get(source.id))];
     const state = JSON.stringify([passage, own]);
     const old = drawn.get(passage.id);
     if (old?.state === state) return old;
@@ -54,18 +72,21 @@ export function verifiedLayer(reading) {
       drawn = new Map(passages.map((passage) => [passage.id, redrawn(passage)]));
       if (!sameCut) fill(list, [...drawn.values()].map(({ element }) => element));
     });
-    for (const [colour, count] of Object.entries(counts)) {
-      fill(count, String(passages.filter((passage) => matches(passage, colour)).length));
-    }
-    fill(unplaced, strays.length > 0 && [h("h3", t("Readers’ sources that fit no passage")), strays.map((each) => sourceView(each, video.language))]);
+    drawSpeakers();
+    fill(unplaced, strays.length > 0 && [h("h3", t("Readers’ sources that fit no passage")), strays.map((each) => sourceView(each, video.language, voting(each, reading)))]);
     filter(wanted);
   }
 
   return {
-    element: h("section.layer", h("h2.unseen", t("Verified")), filters, leftOut, list, empty, unplaced),
+    element: h("section.layer", h("h2.unseen", t("Verified")), filters, people, leftOut, list, empty, unplaced),
     draw,
     elementOf: (passage) => drawn.get(passage?.id)?.element,
-    unfilter: (passage) => matches(passage, wanted) || filter("all"),
+    unfilter(passage) {
+      if (matches(passage, wanted)) return;
+      speaker = "";
+      drawSpeakers();
+      filter("all");
+    },
   };
 }
 

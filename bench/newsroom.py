@@ -1,0 +1,71 @@
+"""A desk's work: a large archive of fact-checks, and many talks that repeat each other."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from unittest import mock
+
+from bench.harness import Row, ratio, scratch, settings_for
+from claimline import Claimline
+from claimline.pipeline.check import draft_of
+from claimline.pipeline.earlier_checks import with_earlier_checks
+from claimline.pipeline.loading import opened
+from claimline.wiring.components import Components
+from tests.support.public_data import DATA
+from tests.support.service import World, claim
+
+_DEBATES = DATA / "eval" / "debates"
+_TALKS, _CLAIMS = 20, 10
+
+
+def newsroom() -> Iterator[Row]:
+    calls = _judge_calls() / (_TALKS * _CLAIMS)
+    what = f"Judge calls a claim, in {_TALKS} talks that share half of theirs"
+    yield Row(what, f"{calls:.2f}", "1", "≤ 0.6", calls <= 0.6)
+    what = "Matching a debate: ten times the archive, CPU"
+    if _DEBATES.is_dir():
+        yield ratio(what, _matching(10), _matching(1), "s", most=2)
+    else:
+        yield Row(what, "needs ../shared/data")
+
+
+def _judge_calls() -> int:
+    shared = _CLAIMS // 2
+    with scratch() as folder, World(folder) as world:
+        world.document(shared * (_TALKS + 1))
+        (folder / "talks").mkdir()
+        for talk in range(1, _TALKS + 1):
+            numbers = [*range(shared), *range(talk * shared, (talk + 1) * shared)]
+            (folder / "talks" / f"{talk}.txt").write_text("\n\n".join(map(claim, numbers)))
+        with mock.patch.dict(os.environ, settings_for(world, RANK_BY_MEANING="false")):
+            batch = Claimline(data_dir=folder / "data").check_all(folder / "talks")
+        assert sum(report.score.coloured for report in batch.reports) == _TALKS * _CLAIMS
+        return len(world.gemini.calls("judge"))
+
+
+def _matching(copies: int) -> float:
+    with scratch() as folder:
+        _write_archive(folder / "library", copies)
+        parts = Components(library=folder / "library", data_dir=folder / "data", offline=True)
+        with opened(_DEBATES / "20160926_1pres.txt", parts, lambda *_: None) as source:
+            draft = draft_of(source)
+        began = time.process_time()
+        matched = with_earlier_checks(draft, parts.archive, own_documents=True)
+        assert any(passage.checked_before for passage in matched.passages)
+        return time.process_time() - began
+
+
+def _write_archive(folder: Path, copies: int) -> None:
+    """Each copy after the first has its words turned round, so that no two claims are equal."""
+    feed = json.loads((_DEBATES / "library" / "fact-checks.json").read_text())
+    reviews = [element["item"][0] for element in feed["dataFeedElement"]]
+    folder.mkdir()
+    with (folder / "archive.jsonl").open("w") as file:
+        for copy in range(copies):
+            for review in reviews:
+                words = review["claimReviewed"].split()
+                turned = " ".join([*words[copy:], *words[:copy], *["again"] * bool(copy)])
+                changed = {"claimReviewed": turned, "url": review["url"] + str(copy or "")}
+                print(json.dumps(review | changed), file=file)

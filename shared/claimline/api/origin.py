@@ -1,0 +1,15 @@
+"""The site's own address, for links that lead back to it."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+
+async def _site(request: Request) -> str:
+    """As the caller reached it, before any proxy. Use it only in what is theirs alone."""
+    scheme = request.headers.get("x-forwarded-proto", request.url.scheme)
+    host = request.headers.get("x-forwarded-host", request.url.netloc)
+    return f"{scheme.split(',')[0]}://{host.split(',')[0]}"
+
+
+Site = Annotated[str, Depends(_site)]

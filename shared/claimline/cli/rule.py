@@ -1,0 +1,100 @@
+"""`claimline rule` and `claimline undo`: an editor's last word on a private report."""
+
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+import typer
+
+from claimline.cli.console import (
+    AsJson,
+    DataDir,
+    EngineName,
+    Library,
+    Offline,
+    ReportFile,
+    TrustLibrary,
+    print_json,
+    print_line,
+    say,
+)
+from claimline.cli.progress import claimline_for
+from claimline.cli.reports import check_writable, load_report, write_output
+from claimline.method.report import Report
+from claimline.method.ruling import RulingAction
+from claimline.method.text import clock
+from claimline.render import export, words
+
+_ACTIONS = ", ".join(get_args(RulingAction)).replace("_", "-")
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+Reason = Annotated[str, _option("TEXT", "Why. It is shown with the report.")]
+Out = Annotated[Path | None, _option("FILE", "Default: REPORT.json is rewritten.")]
+
+
+def rule(
+    file: ReportFile,
+    passage: Annotated[str, typer.Argument(help="Its id, or a time such as 12:34.")],
+    action: Annotated[str, typer.Argument(help=f"One of {_ACTIONS}.")],
+    reason: Reason,
+    url: Annotated[str | None, typer.Option("--url", help="add-source: the page.")] = None,
+    sentence: Annotated[str | None, _option("TEXT", "add-source: its own words.")] = None,
+    stance: Annotated[str | None, _option("S", "supports, contradicts or qualifies.")] = None,
+    source: Annotated[str | None, _option("ID", "The id or address of a source it has.")] = None,
+    claim: Annotated[str | None, _option("TEXT", "correct-claim. It is checked again.")] = None,
+    kind: Annotated[str | None, _option("K", "correct-kind: opinion, satire and so on.")] = None,
+    speaker: Annotated[str | None, _option("NAME", "correct-speaker, name-speaker.")] = None,
+    out: Out = None,
+    library: Library = None,
+    trust_library: TrustLibrary = False,
+    engine: EngineName = None,
+    as_json: AsJson = False,
+    offline: Offline = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Correct one passage of a report. Later checks of the same input keep the ruling."""
+    report = _opened(file, out)
+    fields = {"url": url, "sentence": sentence, "stance": stance, "source": source}
+    fields |= {"claim": claim, "kind": kind, "speaker": speaker}
+    with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
+        report = checker.rule(report, passage, action, reason=reason, **fields)
+    _save(report, out or file, as_json)
+
+
+def undo(
+    file: ReportFile,
+    reason: Reason,
+    ruling: Annotated[str | None, typer.Argument(help="Its id. Default: the latest.")] = None,
+    out: Out = None,
+    as_json: AsJson = False,
+    offline: Offline = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Undo a ruling. The report says that it was made, and undone."""
+    report = _opened(file, out)
+    with claimline_for(None, False, None, offline, data_dir) as checker:
+        report = checker.undo(report, ruling, reason=reason)
+    _save(report, out or file, as_json)
+
+
+def _opened(file: Path, out: Path | None) -> Report:
+    if out:
+        check_writable(out)
+    return load_report(file)
+
+
+def _save(report: Report, path: Path, as_json: bool) -> None:
+    write_output(path, export(report, "json"))
+    say(f"Saved in {path}.")
+    if as_json:
+        print_json(report)
+        return
+    latest = report.corrections[-1]
+    print_line(f"{latest.ruling_id}: {latest.text}")
+    for passage in report.passages:
+        if passage.id == latest.passage_id:
+            said = passage.claim or passage.quote
+            print_line(f"{clock(passage.start)} {words.phrase(passage)}: {said}")

@@ -1,0 +1,94 @@
+"""Keeping the moderators' queue in step with a report: a case is open while its ground is there."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from claimline.community.records import CASES, ModerationCase
+from claimline.method.carry_over import Anchor
+from claimline.method.constants import APPEAL_TRIAGE
+from claimline.method.ids import digest
+from claimline.method.overlay import GROUNDS, Referral, Standing, has_moved_on
+from claimline.ports.storage import Store, Transaction
+
+_Change = tuple[ModerationCase | None, ModerationCase]
+
+
+def latest_referrals(cases: Sequence[ModerationCase]) -> dict[tuple[str, str], ModerationCase]:
+    """By source and ground."""
+    referred = sorted((case for case in cases if case.kind in GROUNDS), key=lambda case: case.round)
+    return {(case.source_id or "", case.kind): case for case in referred}
+
+
+def is_reviewed(
+    source_id: str, standing: Standing, latest: Mapping[tuple[str, str], ModerationCase]
+) -> bool:
+    """Whether a moderator has let stand what the votes, as they are now, call into question."""
+    net = standing.votes.net
+    if net < 0:
+        case = latest.get((source_id, "source_disputed"))
+        return bool(case and case.outcome == "rejected" and not has_moved_on(case.net, net))
+    case = latest.get((source_id, "disagrees_with_colour"))
+    return bool(case and case.decided and not has_moved_on(case.net, net))
+
+
+def follow(
+    store: Store,
+    cases: Sequence[ModerationCase],
+    referrals: Sequence[Referral],
+    blank: ModerationCase,
+) -> None:
+    """`blank` has the video, its version and the time. A case that has changed since `cases` were
+    read is left to the publication that follows that change."""
+    for old, new in _changes(latest_referrals(cases), referrals, blank):
+        store.transact(partial(_replace, old, new))
+
+
+def close_answered_flags(
+    store: Store, cases: Sequence[ModerationCase], removed: set[str] | None, now: float
+) -> None:
+    """`removed` are sources, or None if the whole report is down."""
+    for case in cases:
+        if (
+            case.kind == "abuse"
+            and not case.outcome
+            and (removed is None or case.source_id in removed)
+        ):
+            store.transact(partial(_replace, case, case.but(outcome="upheld", decided_at=now)))
+
+
+def _changes(
+    latest: Mapping[tuple[str, str], ModerationCase],
+    referrals: Sequence[Referral],
+    blank: ModerationCase,
+) -> Iterator[_Change]:
+    grounds: dict[tuple[str, str], Referral] = {(r.source.id, r.ground): r for r in referrals}
+    for key, referral in grounds.items():
+        old = latest.get(key)
+        if old is None:
+            yield None, _opened(referral, blank, 0)
+        elif old.outcome == "lapsed":
+            # The same case again, so that votes which swing cannot fill the store.
+            yield old, _opened(referral, blank, old.round).but(id=old.id)
+        elif old.decided and has_moved_on(old.net, referral.source.votes.net):
+            yield None, _opened(referral, blank, old.round + 1)
+    for key, old in latest.items():
+        if key not in grounds and not old.outcome:
+            yield old, old.but(outcome="lapsed", decided_at=blank.at)
+
+
+def _opened(referral: Referral, blank: ModerationCase, round: int) -> ModerationCase:
+    ground, passage, source = referral
+    return blank.but(
+        id=digest("referral", source.id, ground, round)[:32],
+        kind=ground,
+        round=round,
+        passage_id=passage.id if passage else None,
+        source_id=source.id,
+        anchor=Anchor.of(passage) if passage else None,
+        due_at=blank.at + APPEAL_TRIAGE,
+    )
+
+
+def _replace(old: ModerationCase | None, new: ModerationCase, transaction: Transaction) -> None:
+    if CASES.get(transaction, new.id) == old:
+        CASES.put(transaction, new.id, new)

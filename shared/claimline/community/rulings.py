@@ -1,0 +1,92 @@
+"""A moderator's rulings. Each is one line of the log, laid over every later publication."""
+
+from dataclasses import dataclass
+
+from claimline.community.checking import SourceChecker
+from claimline.community.moderation import Moderator, passage_of
+from claimline.community.records import ACTIONS, Action, find_standing, moment, rulings_of
+from claimline.hosted import documents
+from claimline.hosted.errors import Conflict, NotFound
+from claimline.hosted.idempotency import IdempotentRequest
+from claimline.hosted.records import VIDEOS
+from claimline.hosted.tables import transact
+from claimline.method.ids import digest
+from claimline.method.messages import message
+from claimline.method.ruling import EditorRuling
+from claimline.pipeline.own_documents import with_own_documents
+from claimline.pipeline.ruling import Editing, RulingRequest, undone
+from claimline.pipeline.second_pass import Verifier
+from claimline.ports.storage import Transaction
+
+_NO_SUCH_RULING = message("no_such_ruling", "There is no such ruling.")
+
+
+@dataclass(frozen=True)
+class Rulings:
+    moderator: Moderator
+    checker: SourceChecker
+    scheduler: str
+
+    def rule(
+        self, video_id: str, passage_id: str, request: RulingRequest, idempotency_key: str | None
+    ) -> EditorRuling:
+        acting, store = self.moderator, self.moderator.store
+        asked = digest("ruling", video_id, passage_id, request.model_dump_json())
+        once = IdempotentRequest(acting.id, idempotency_key, asked)
+        if earlier := once.earlier(store, acting.now()):
+            return _ruling(ACTIONS.get(store, earlier))
+        made = self._made(video_id, passage_id, request)
+
+        def work(transaction: Transaction) -> EditorRuling:
+            if earlier := once.earlier(transaction, acting.now()):
+                return _ruling(ACTIONS.get(transaction, earlier))
+            acting.log_ruling(transaction, made)
+            once.remember(transaction, made.id, acting.now())
+            return made
+
+        ruling = transact(store, work)
+        acting.show(video_id)
+        return ruling
+
+    def undo(self, ruling_id: str, reason: str) -> EditorRuling:
+        acting, store = self.moderator, self.moderator.store
+        video_id = _ruling(ACTIONS.get(store, ruling_id)).video_id
+        others = rulings_of(a for _, a in ACTIONS.scan(store, [("video_id", "==", video_id)]))
+
+        def work(transaction: Transaction) -> EditorRuling:
+            action = ACTIONS.get(transaction, ruling_id)
+            ruling = undone(_ruling(action), others, reason, moment(acting.now()))
+            about = {"id": ruling.undoing_id, "video_id": video_id, "ruling_id": ruling_id}
+            acting.log(transaction, "ruling_undone", reason, **about)
+            return _ruling(
+                action and ACTIONS.put(transaction, ruling_id, action.but(ruling=ruling))
+            )
+
+        ruling = transact(store, work)
+        acting.show(video_id)
+        return ruling
+
+    def _made(self, video_id: str, passage_id: str, request: RulingRequest) -> EditorRuling:
+        store = self.moderator.store
+        report = documents.read(store, video_id).report()
+        passage = passage_of(report, passage_id)
+        if request.action == "correct_claim":
+            self.checker.refuse_unless_open()
+        with self.checker.booked() as budget:
+            editing = Editing(report, lambda: (self._verifier(video_id), budget))
+            ruling = editing.ruling(passage, request, moment(self.moderator.now()))
+        if ruling.source and find_standing(store, ruling.source.id).removed:
+            why = message("restore_it", "That source has been removed. Restore it from the log.")
+            raise Conflict(why, code="source_removed")
+        return ruling
+
+    def _verifier(self, video_id: str) -> Verifier:
+        record, verifier = VIDEOS.get(self.moderator.store, video_id), self.checker.verifier()
+        private = record is not None and record.is_private(self.scheduler)
+        return with_own_documents(verifier) if private else verifier
+
+
+def _ruling(action: Action | None) -> EditorRuling:
+    if action is None or action.ruling is None:
+        raise NotFound(_NO_SUCH_RULING)
+    return action.ruling

@@ -1,0 +1,51 @@
+"""“I” and “my”, put in the speaker's name. What cannot be rewritten safely is left as it was."""
+
+import re
+
+from claimline.engines.local import talk
+from claimline.engines.local.subjects import Resolution
+from claimline.engines.local.tagging import Tag, usual_tag, without_titles
+from claimline.method.passage import Resolved
+from claimline.method.speakers import is_numbered
+
+# In "She said: I won", the word is not the speaker's.
+_QUOTES_SOMEONE = re.compile(r'["“«:]')
+_NEXT_WORD = re.compile(r"\s*(?:\w+ly |never |always |also |still |just )?(\w+(?:'t)?)")
+
+
+def in_the_speakers_name(read: Resolution, speaker: str | None, language: str) -> Resolution:
+    if not speaker or is_numbered(speaker) or talk.cue(language, "wording.role").fullmatch(speaker):
+        return read
+    text, plain = read.text, without_titles(read.text, language)
+    if _QUOTES_SOMEONE.search(text) or talk.cue(language, "wording.reported_speech").search(text):
+        return read
+    name = speaker.title() if speaker.isupper() else speaker
+    forms = talk.table(language, "first_person")
+    pattern = "|".join(f"({form})" for form in forms) or "(?!)"
+    resolved: list[Resolved] = []
+    for found in reversed(list(re.finditer(rf"(?<![\w'])(?:{pattern})(?![\w'])", plain, re.I))):
+        form = next(form for form in forms if re.fullmatch(form, found[0], re.I))
+        said, rest = text[found.start() : found.end()], text[found.end() :]
+        meant = re.sub(form, forms[form], said, count=1, flags=re.I).replace("{name}", name)
+        if meant == name and said.lower() != "me" and (agreeing := _third_person(rest, language)):
+            rest = agreeing
+        text = text[: found.start()] + meant + rest
+        resolved.insert(0, Resolved(said=said, meant=meant))
+    if not resolved:
+        return read
+    text = talk.contracted(text[0].upper() + text[1:], language)
+    return read._replace(text=text, resolved=tuple(dict.fromkeys((*read.resolved, *resolved))))
+
+
+def _third_person(rest: str, language: str) -> str | None:
+    """The words after "I", with a verb in the present made to agree."""
+    verb = _NEXT_WORD.match(rest)
+    if verb is None:
+        return None
+    word = talk.table(language, "third_person").get(verb[1])
+    if word is None and usual_tag(verb[1], language) in (Tag.VERB, Tag.NOUN):
+        if verb[1] in talk.word_list(language, "wording.same_in_the_past"):
+            return None
+        stem = re.sub(r"(?<=[^aeiou])y$", "ie", verb[1])
+        word = stem + ("es" if re.search(r"(?:[sxzo]|[cs]h)$", stem) else "s")
+    return word and rest[: verb.start(1)] + word + rest[verb.end(1) :]

@@ -1,0 +1,49 @@
+// What a moderator can turn on and off. Each asks for a reason, which goes in the log.
+
+import { send } from "../account.js";
+import { button } from "../dom.js";
+import { dialog, field, form, toast } from "../forms.js";
+import { t } from "../text.js";
+
+const MAX_WORDS = 2000;
+
+export function path(...parts) {
+  return `/v1/moderation/${parts.map(encodeURIComponent).join("/")}`;
+}
+
+export function words(label, name, hint) {
+  return field(label, { name, rows: 3, maxlength: MAX_WORDS }, hint);
+}
+
+export function reasonField(isPublic) {
+  return words(t("Reason"), "reason", isPublic ? t("It is published with the report.") : t("Only moderators see it."));
+}
+
+/** `then` brings the page that asked up to date. */
+export function done(then, changed = true) {
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  toast(changed ? t("Done, and logged.") : t("That was already so. Nothing was changed or logged."));
+  return then();
+}
+
+function ask(title, where, on, isPublic, then) {
+  dialog(title).show(form(reasonField(isPublic), title, async ({ reason }) => {
+    const { headers } = await send("PUT", path(...where), { on, reason });
+    await done(then, headers.get("Claimline-Changed") !== "false");
+  }));
+}
+
+function toggle(title, ...rest) {
+  return button(title, () => ask(title, ...rest));
+}
+
+export const toggles = {
+  removed: (id, on, then) => toggle(on ? t("Remove the source") : t("Restore the source"), ["sources", id, "removed"], on, true, then),
+  locked: (id, on, then) => toggle(on ? t("Close voting") : t("Reopen voting"), ["sources", id, "locked"], on, true, then),
+  takenDown: (id, on, then) => toggle(on ? t("Take the report down") : t("Put the report back"), ["videos", id, "taken-down"], on, false, then),
+  banned: ({ id, banned }, then) => toggle(banned ? t("Lift the ban") : t("Ban"), ["accounts", id, "banned"], !banned, false, then),
+};
+
+export function takeDown(videoId, then) {
+  ask(t("Take the report down"), ["videos", videoId, "taken-down"], true, false, then);
+}
