@@ -3,7 +3,7 @@ BIN := .venv/bin
 EXAMPLE := --library examples/library --offline --data-dir .claimline
 PORT ?= 8000
 
-.PHONY: run example test test-fast lint format docs bench drill deploy
+.PHONY: run example test test-fast lint format docs extension lint-extension bench drill deploy
 
 run: example  ## Check the example, then open it in the web client
 	$(BIN)/claimline serve --check examples/fictional-talk.vtt --open --port $(PORT) $(EXAMPLE)
@@ -29,6 +29,12 @@ format: .venv/ready
 
 docs: .venv/ready  ## Write docs/settings.md from the settings classes
 	$(BIN)/python -m tests.support.settings_page > docs/settings.md
+
+extension: .venv/ready  ## Build the packages for Chrome and Firefox, in dist/
+	$(BIN)/python -m extension
+
+lint-extension: extension
+	npx --yes addons-linter@10.16.0 --warnings-as-errors dist/claimline-firefox.zip
 
 bench: .venv/ready
 	$(BIN)/python -m bench

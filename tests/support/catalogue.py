@@ -19,7 +19,7 @@ def wanted():
     terms += [*get_args(Harm.model_fields["kind"].annotation), "library", "harm_potential"]
     found = {(f"term.{word}", word.replace("_", " ")): None for word in terms}
     found |= {(None, band): None for band in get_args(ShownBand)}
-    for file in sorted(PACKAGE.rglob("*")):
+    for file in sorted([*PACKAGE.rglob("*"), *(PACKAGE.parents[1] / "extension").rglob("*")]):
         if file.suffix == ".py":
             found |= dict(_in_python(file.read_text("utf-8")))
         elif file.suffix in (".js", ".html"):

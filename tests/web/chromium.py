@@ -32,6 +32,26 @@ def chromium():
             browser.close()
 
 
+@contextmanager
+def with_extension(folder, profile):
+    """A profile with this extension loaded, which Playwright's own headless mode would not do."""
+    flags = [*_FLAGS, "--headless=new", f"--load-extension={folder}"]
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=executable(),
+            headless=False,
+            args=flags,
+            ignore_default_args=["--disable-extensions"],
+            viewport={"width": 1280, "height": 800},
+            locale="en-GB",
+        )
+        try:
+            yield context
+        finally:
+            context.close()
+
+
 def open_page(browser, complaints, *, width=1280, height=900, **options):
     """A page in a fresh profile. Script errors, policy violations and any request that would
     leave the machine are added to `complaints`."""

@@ -1,8 +1,6 @@
 """The report page past its happy path: moments, a class, a file, paper, a keyboard, a phone."""
 
-import io
 import re
-import wave
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +8,7 @@ from playwright.sync_api import expect
 from claimline.errors import BadInput
 from claimline.method.moment import claims_at
 from claimline.render import words
+from tests.support import watch_page
 from tests.support.reports import passage, report, varied
 from tests.support.service import captions
 from tests.support.uneven import uneven
@@ -36,11 +35,7 @@ def show(site):
 
 
 def silence(seconds, name="a.wav"):
-    sound = io.BytesIO()
-    with wave.open(sound, "wb") as file:
-        file.setparams((1, 1, 8000, 0, "NONE", ""))
-        file.writeframes(b"\x80" * 8000 * seconds)
-    return {"name": name, "mimeType": "audio/wav", "buffer": sound.getvalue()}
+    return {"name": name, "mimeType": "audio/wav", "buffer": watch_page.silence(seconds)}
 
 
 def test_a_signed_out_reader_gets_the_reports_own_answer_as_it_now_stands(page, show):

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import Field, SecretStr
 
-from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, TheStore, provided
+from claimline.api.dependencies import Body, Id, IdempotencyKey, TheStore, Viewer, provided
 from claimline.hosted.orders import Orders
 from claimline.hosted.progress import AnalysisStatus, Started, status_of
 from claimline.hosted.starting import AnalysisStarter, Estimate
@@ -31,6 +31,12 @@ class Wanted(Body):
 
 class AnalysisRequest(Wanted):
     reanalyse: bool = Field(False, description="Run again, 24 hours or more after the last time.")
+    max_credits: int | None = Field(
+        None,
+        ge=1,
+        le=10**6,
+        description="It is refused, or fails and is refunded, if it costs more.",
+    )
     gemini_key: SecretStr | None = Field(
         None,
         strict=False,
@@ -48,7 +54,7 @@ class AnalysisRequest(Wanted):
 def start_analysis(
     starter: Starter,
     orders: TheOrders,
-    who: SignedIn,
+    who: Viewer,
     body: AnalysisRequest,
     response: Response,
     key: IdempotencyKey = None,
@@ -60,6 +66,7 @@ def start_analysis(
         reanalyse=body.reanalyse,
         gemini_key=body.gemini_key.get_secret_value() if body.gemini_key else None,
         idempotency_key=key,
+        max_credits=body.max_credits,
     )
     response.status_code = 200 if analysis.ended else 202
     response.headers["Location"] = f"{router.prefix}/{analysis.id}"
@@ -67,7 +74,7 @@ def start_analysis(
 
 
 @router.post("/estimate")
-def estimate_analysis(starter: Starter, orders: TheOrders, _: SignedIn, body: Wanted) -> Estimate:
+def estimate_analysis(starter: Starter, orders: TheOrders, _: Viewer, body: Wanted) -> Estimate:
     """What it would cost. Calls no model and stores nothing."""
     return starter.estimate(orders.read(body.url, body.transcript, body.title or ""))
 

@@ -1,6 +1,7 @@
 """The HTTP API: one function's share of it, or all of it."""
 
 from collections.abc import Iterable
+from importlib import import_module
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -44,6 +45,7 @@ def create_app(service: Service, functions: Iterable[str] = FUNCTIONS) -> FastAP
     app.add_middleware(
         CORSMiddleware,
         allow_origins=service.settings.cors_origins,
+        allow_origin_regex=r"(chrome|moz)-extension://[\w-]+",
         allow_methods=("GET", "POST", "PUT", "DELETE"),
         allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "If-None-Match"),
         expose_headers=("ETag", "Retry-After", "Location", "Content-Disposition", CHANGED_HEADER),
@@ -60,34 +62,7 @@ def openapi(service: Service) -> dict[str, Any]:
 
 
 def _routers(function: str) -> list[APIRouter]:
-    match function:
-        case "analyze":
-            from claimline.api import analyses, checks, config, rulings
-
-            return [analyses.router, checks.router, config.router, rulings.router]
-        case "suggest_source":
-            from claimline.api import suggestions
-
-            return [suggestions.router]
-        case "vote":
-            from claimline.api import votes
-
-            return [votes.router]
-        case "reports":
-            from claimline.api import about, accountability, corrections, exports, videos
-
-            return [
-                videos.router,
-                exports.router,
-                accountability.router,
-                corrections.router,
-                about.router,
-            ]
-        case "accounts":
-            from claimline.api import admin, appeals, me, moderation
-
-            return [me.router, appeals.router, moderation.router, admin.router]
-    raise KeyError(function)
+    return [import_module(f"claimline.api.{each.module}").router for each in FUNCTIONS[function]]
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:

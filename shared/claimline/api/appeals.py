@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field, StringConstraints
 
-from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, provided
+from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, Viewer, provided
 from claimline.community import appeals as community_appeals
 from claimline.community.appeals import Appeal, NewAppeal
 from claimline.community.records import Capacity
@@ -36,7 +36,7 @@ class Appeals(Model):
 
 @router.post("/appeals", status_code=201)
 def send_appeal(
-    appeals: TheAppeals, who: SignedIn, body: AppealRequest, key: IdempotencyKey = None
+    appeals: TheAppeals, who: Viewer, body: AppealRequest, key: IdempotencyKey = None
 ) -> Appeal:
     """Flag an assessment. Only you and the moderators see what you write."""
     return Appeal.of(appeals.send(who, NewAppeal(**body.model_dump()), key))
@@ -57,7 +57,7 @@ def own_appeal(appeals: TheAppeals, who: SignedIn, appeal_id: Id) -> Appeal:
 @router.get("/me/votes")
 def own_votes(
     voting: Annotated[Voting, provided(lambda service: service.voting)],
-    who: SignedIn,
+    who: Viewer,
     video_id: Annotated[str, Query(max_length=128)],
 ) -> OwnVotes:
     """Your votes on one video's sources, and which of the sources you suggested."""

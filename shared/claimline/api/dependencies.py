@@ -8,6 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
 from claimline.hosted import accounts
+from claimline.hosted.errors import Forbidden
 from claimline.hosted.records import Account
 from claimline.ports.identity import Identity, NotSignedIn
 from claimline.ports.storage import Store
@@ -51,7 +52,17 @@ async def _sign_in_later(
     return lambda: _signed_in(service.identity, service.store, bearer)
 
 
-SignedIn = Annotated[Account, Depends(_signed_in)]
+Viewer = Annotated[Account, Depends(_signed_in)]
+"""For the few routes that an extension's token may use too."""
+
+
+async def _in_person(who: Viewer) -> Account:
+    if who.extension_id:
+        raise Forbidden("The extension cannot do this. Use the web client.", code="extension_token")
+    return who
+
+
+SignedIn = Annotated[Account, Depends(_in_person)]
 SignIn = Annotated[Callable[[], Account], Depends(_sign_in_later)]
 """For a route that needs an account only for some answers."""
 IdempotencyKey = Annotated[

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query, Response
 
-from claimline.api.dependencies import PageSize, SignedIn, provided
+from claimline.api.dependencies import PageSize, SignedIn, Viewer, provided
 from claimline.hosted.account_data import AccountData
 from claimline.hosted.accounts import Accounts
 from claimline.hosted.own_keys import OwnKeys
@@ -40,15 +40,15 @@ class Ledger(Model):
 
 
 @router.get("")
-def me(own_keys: TheOwnKeys, who: SignedIn) -> Me:
+def me(own_keys: TheOwnKeys, who: Viewer) -> Me:
     """Who the token belongs to."""
     return Me.of(own_keys, who)
 
 
 @router.post("/adult")
-def attest_adult(accounts: TheAccounts, own_keys: TheOwnKeys, who: SignedIn) -> Me:
+def attest_adult(accounts: TheAccounts, own_keys: TheOwnKeys, who: Viewer) -> Me:
     """State that you are 18 or older. Takes no body."""
-    return Me.of(own_keys, accounts.attest_adult(who))
+    return Me.of(own_keys, accounts.attest_adult(who).but(roles=who.roles))
 
 
 @router.get("/ledger")

@@ -30,6 +30,7 @@ FUNCTIONS: dict[str, tuple[Served, ...]] = {
     "accounts": (
         Served("me", ("/v1/me",)),
         Served("appeals", ("/v1/appeals", "/v1/me")),
+        Served("extensions", ("/v1/me",)),
         Served("moderation", ("/v1/moderation",)),
         Served("admin", ("/v1/admin",)),
     ),

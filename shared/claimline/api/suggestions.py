@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from claimline.api.dependencies import Body, IdempotencyKey, SignedIn, provided
+from claimline.api.dependencies import Body, IdempotencyKey, Viewer, provided
 from claimline.community.suggesting import CHECKS, Suggestion, Suggestions
 from claimline.method.model import Model
 from claimline.method.source import Source
@@ -29,7 +29,7 @@ class Allowance(Model):
 
 @router.post("", status_code=201)
 def suggest_source(
-    suggestions: TheSuggestions, who: SignedIn, body: SuggestionRequest, key: IdempotencyKey = None
+    suggestions: TheSuggestions, who: Viewer, body: SuggestionRequest, key: IdempotencyKey = None
 ) -> Source:
     """The page is read and judged before the answer comes. 409 for a repeat; 422 for a rejection,
     whose `code` is the reason."""
@@ -38,6 +38,6 @@ def suggest_source(
 
 
 @router.get("/allowance")
-def suggestion_allowance(suggestions: TheSuggestions, who: SignedIn) -> Allowance:
+def suggestion_allowance(suggestions: TheSuggestions, who: Viewer) -> Allowance:
     """How many checks the account has left, of those that it gets in any 24 hours."""
     return Allowance(limit=CHECKS.limit, left=suggestions.checks_left(who))

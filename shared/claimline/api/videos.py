@@ -8,7 +8,7 @@ from claimline.api.dependencies import Id, PageSize, TheStore, provided
 from claimline.hosted import documents, finding
 from claimline.hosted.documents import Published
 from claimline.hosted.records import Summary
-from claimline.hosted.reports import Reports, Stage, StageName
+from claimline.hosted.reports import Marked, Reports, Stage, StageName
 from claimline.method.batch import Appearance
 from claimline.method.model import Model
 from claimline.method.report import Report
@@ -22,6 +22,11 @@ class Summaries(Model):
     videos: list[Summary]
     next: str | None = None
     """The cursor of the next page."""
+
+
+class LookedUp(Model):
+    videos: list[Marked | Summary]
+    next: None = None
 
 
 class Matches(Model):
@@ -105,11 +110,14 @@ def report_frame(reports: TheReports, video_id: Id, sha256: Id) -> Response:
 
 @router.get("/lookup/{prefix}")
 def look_up(
-    reports: TheReports, prefix: Annotated[str, Path(pattern="^[0-9a-fA-F]{4,64}$")]
-) -> Summaries:
+    reports: TheReports,
+    prefix: Annotated[str, Path(pattern="^[0-9a-fA-F]{4,64}$")],
+    marks: Annotated[bool, Query(description="Add each claim's times and colour.")] = False,
+) -> LookedUp:
     """Find a report without naming the video: send the start of the SHA-256 of its id, or of
     `https://www.youtube.com/watch?v=ID`, and pick yours from the answer."""
-    return Summaries(videos=reports.look_up(prefix))
+    found = reports.look_up(prefix)
+    return LookedUp(videos=[reports.marked(each) for each in found] if marks else [*found])
 
 
 def _caching(published: Published) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, cast
 from fastapi import APIRouter
 from pydantic import Field
 
-from claimline.api.dependencies import Body, Id, SignedIn, provided
+from claimline.api.dependencies import Body, Id, Viewer, provided
 from claimline.community.records import VoteValue
 from claimline.community.voting import Voting
 from claimline.method.model import Model
@@ -26,7 +26,7 @@ class Voted(Model):
 
 
 @router.put("/{source_id}")
-def vote(voting: TheVoting, who: SignedIn, source_id: Id, body: VoteRequest) -> Voted:
+def vote(voting: TheVoting, who: Viewer, source_id: Id, body: VoteRequest) -> Voted:
     """Takes the place of the account's earlier vote. The report's totals follow in seconds."""
     value = cast(VoteValue, body.value)
     voting.vote(who, source_id, value)

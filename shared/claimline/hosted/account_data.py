@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from claimline.errors import BadInput
 from claimline.hosted import documents
 from claimline.hosted.ending import Endings
+from claimline.hosted.extensions import EXTENSIONS, connected_to
 from claimline.hosted.records import (
     ACCOUNTS,
     ALIASES,
@@ -58,6 +59,7 @@ class AccountData:
             "format": EXPORT_FORMAT,
             "account": who.model_dump(mode="json"),
             "ledger": [entry.model_dump(mode="json") for entry in entries],
+            "extensions": [e.model_dump(mode="json") for e in connected_to(self.store, who.id)],
             "analyses": [
                 {"id": id, "video_id": each.video.id}
                 | each.model_dump(include={"status", "created_at", "credits", "own_key"})
@@ -82,7 +84,7 @@ class AccountData:
             if analysis.own_key:
                 self.endings.fail(id, _DELETED)
             ANALYSES.change(self.store, id, lambda old: old.but(account_id=None))
-        for table in (REQUESTS.name, LEDGER.name):
+        for table in (REQUESTS.name, LEDGER.name, EXTENSIONS.name):
             for id, _ in self.store.query(table, theirs):
                 self.store.delete(table, id)
         ACCOUNTS.delete(self.store, account_id)

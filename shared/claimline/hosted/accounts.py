@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from claimline.hosted import extensions
 from claimline.hosted.errors import Conflict, Forbidden, NoCredits
 from claimline.hosted.records import ACCOUNTS, LEDGER, Account, Analysis, Entry, EntryKind, Role
 from claimline.hosted.tables import transact
 from claimline.method.ids import digest
+from claimline.method.messages import message
 from claimline.method.text import counted
 from claimline.ports.clock import Clock
 from claimline.ports.identity import Identity
@@ -22,6 +24,9 @@ def account(source: Transaction, account_id: str) -> Account:
 
 
 def signed_in(identity: Identity, store: Store, token: str) -> Account:
+    if token.startswith(extensions.TOKEN_PREFIX):
+        held = extensions.holding(store, token)
+        return account(store, held.account_id).but(roles=(), extension_id=held.id)
     caller = identity.verify(token)
     return account(store, caller.id).but(anonymous=caller.anonymous)
 
@@ -78,6 +83,14 @@ class Accounts:
         """Bring what has been paid for the analysis up to `credits`, or raise `NoCredits`."""
         if analysis.account_id is None or credits <= analysis.credits:
             return analysis
+        if credits > (agreed := analysis.max_credits or credits):
+            why = message(
+                "costs_more",
+                "This video costs {n} credits, which is over the {agreed} that you agreed to.",
+                n=credits,
+                agreed=agreed,
+            )
+            raise Conflict(why, code="costs_more")
         has = account(transaction, analysis.account_id).credits + analysis.credits
         if has < credits:
             raise NoCredits(f"This video costs {counted(credits, 'credit')}, and you have {has}.")

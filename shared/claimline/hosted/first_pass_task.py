@@ -241,7 +241,7 @@ class _Step:
         credits = self.task.accounts.price(seconds)
         if not strictly:
             balance = account(transaction, analysis.account_id).credits
-            credits = min(credits, analysis.credits + balance)
+            credits = min(credits, analysis.credits + balance, analysis.max_credits or credits)
         return self.task.accounts.charge(transaction, analysis, credits).but(priced=True)
 
     def _commit(

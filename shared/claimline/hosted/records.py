@@ -4,6 +4,8 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from claimline.hosted.tables import Table
 from claimline.method.constants import HOUR
 from claimline.method.model import Model
@@ -27,6 +29,8 @@ class Account(Model):
     """How many lines its ledger has."""
     anonymous: bool = False
     """True of this sign-in, so set for each request."""
+    extension_id: str | None = Field(default=None, exclude=True)
+    """Set likewise, if the request came with an extension's token. It then has no role."""
 
 
 class Entry(Model):
@@ -59,6 +63,8 @@ class Analysis(Model):
 
     account_id: str | None = None
     credits: int = 0
+    max_credits: int | None = None
+    """What its payer agreed to."""
     priced: bool = True
     """False while the charge rests on a guess at the length."""
     own_key: bool = False

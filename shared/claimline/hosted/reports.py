@@ -12,7 +12,7 @@ from claimline.hosted.records import SUMMARIES, VIDEOS, Summary, version_key, wi
 from claimline.hosted.tables import find_blob, load_blob
 from claimline.method.model import Model
 from claimline.method.overlay import without_removed
-from claimline.method.passage import Passage, Statement
+from claimline.method.passage import Colour, Passage, Statement
 from claimline.method.report import Observed, Report, Signal
 from claimline.ports.storage import Blobs, Row, Store, read_blob
 from claimline.render import export
@@ -26,6 +26,16 @@ _CURSOR = re.compile(r"(\d{1,11}(?:\.\d{1,20})?)~([\w-]{1,64})", re.ASCII)
 class Claimed(Statement):
     id: str
     repeat_of: str | None = None
+
+
+class Mark(Model):
+    start: float
+    end: float
+    colour: Colour
+
+
+class Marked(Summary):
+    marks: tuple[Mark, ...]
 
 
 class Stage(Model):
@@ -69,6 +79,10 @@ class Reports:
             )
         }
         return list(found.values())
+
+    def marked(self, summary: Summary) -> Marked:
+        claims = (passage for passage in self.read(summary.video.id).passages if passage.checkable)
+        return Marked(**dict(summary), marks=tuple(Mark.model_validate(dict(p)) for p in claims))
 
     def version(self, video_id: str, number: int) -> Report:
         latest = self.read(video_id)

@@ -88,6 +88,7 @@ class AnalysisStarter:
         reanalyse: bool = False,
         gemini_key: str | None = None,
         idempotency_key: str | None = None,
+        max_credits: int | None = None,
     ) -> Analysis:
         """The new analysis, or the one that is stored or running. With no payer the operator pays.
 
@@ -122,6 +123,7 @@ class AnalysisStarter:
                 due_at=now + self.stall_seconds,
                 account_id=payer.id if payer else None,
                 priced=sealed is not None or order.video.duration is not None,
+                max_credits=max_credits,
                 own_key=sealed is not None,
                 reserved_usd=reserved,
                 cap_usd=self.cost_cap_usd,

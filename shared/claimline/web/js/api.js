@@ -8,9 +8,16 @@ export class Problem extends Error {
   }
 }
 
+let transport = (url, options) => fetch(url, options);
+
+/** For the extension, whose requests go through its background script. */
+export function useTransport(send) {
+  transport = send;
+}
+
 export async function reach(url, options) {
   try {
-    return await fetch(url, { credentials: "omit", cache: "no-cache", ...options });
+    return await transport(url, { credentials: "omit", cache: "no-cache", ...options });
   } catch {
     throw new Problem("network");
   }

@@ -26,6 +26,7 @@ function byCode(code) {
     forbidden: t("Your account may not do this."),
     anonymous_account: t("An anonymous account cannot do this."),
     other_account: t("Another account has signed in, in another tab, so nothing was done. Reload this page to go on as that account."),
+    not_connected: t("The extension is not connected, or was revoked. Connect it from your account page."),
     wrong_token: t("That sign-in link or token is not valid."),
     wrong_time: t("Give the time as minutes and seconds, such as 12:34."),
     wrong_email: t("That email address is not right for this sign-in."),

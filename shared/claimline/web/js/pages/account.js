@@ -7,6 +7,7 @@ import { problemText } from "../problems.js";
 import { adultForm } from "../report/community.js";
 import { address, go, redraw } from "../route.js";
 import { date, dateAndTime, number, t } from "../text.js";
+import { extensionsSection } from "./extensions.js";
 
 export async function accountPage() {
   const title = t("Your account");
@@ -23,6 +24,7 @@ export async function accountPage() {
       pages(() => act("GET", "/v1/appeals"), ({ appeals }) => appeals.map(appealView), t("You have sent no appeals."))),
     h("section", h("h2", t("Ledger")),
       pages((query) => act("GET", `/v1/me/ledger?${query}`), ledgerView, t("No credits have been granted or spent."))),
+    extensionsSection(),
     h("section", h("h2", t("Your data")),
       h("p", t("We keep your ledger, which names the analyses that you paid for, and your sources, votes and appeals. We do not keep what you read or check.")),
       h("div.actions",

@@ -93,7 +93,7 @@ export function adultForm(then) {
     t("Confirm"), async () => then(await act("POST", "/v1/me/adult")));
 }
 
-async function suggest(passage, reading) {
+export async function suggest(passage, reading) {
   if (!(await ensureSignedIn())) return;
   const box = dialog(t("Suggest a source"));
   box.show(waiting());

@@ -1,0 +1,1 @@
+"""The browser extension's source, and its build."""
