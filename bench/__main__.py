@@ -2,7 +2,20 @@
 
 import sys
 
-from bench import accuracy, cold, indexing, local, memory, newsroom, pipeline, reading, votes, web
+from bench import (
+    accuracy,
+    cold,
+    fairness,
+    indexing,
+    local,
+    memory,
+    newsroom,
+    pipeline,
+    reading,
+    rings,
+    votes,
+    web,
+)
 from bench.harness import run
 
 _PARTS = (
@@ -12,6 +25,8 @@ _PARTS = (
     memory.memory,
     indexing.indexing,
     votes.votes,
+    rings.rings,
+    fairness.fairness,
     newsroom.newsroom,
     local.captions,
     local.media,

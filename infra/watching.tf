@@ -48,6 +48,11 @@ locals {
       filter = "${local.from_a_function} AND jsonPayload.event=\"appeals_overdue\""
       advice = "A moderator must answer it, under `/v1/moderation`."
     }
+    payment_unmatched = {
+      title  = "Stripe names a purchase that is not stored"
+      filter = "${local.from_a_function} AND jsonPayload.event=\"payment_unmatched\""
+      advice = "It was made after the backup that you restored, or by another deployment. Find its id in Stripe, then grant or refund it."
+    }
     errors = {
       title  = "a function logged an error"
       filter = "${local.from_a_function} AND severity>=ERROR AND NOT log_id(\"run.googleapis.com/requests\")"

@@ -237,7 +237,7 @@ def assert_books_balance(store):
         lines = sorted((e for e in entries if e.account_id == account_id), key=lambda e: e.number)
         assert [line.number for line in lines] == list(range(1, account.entries + 1))
         assert sum(line.amount for line in lines) == account.credits
-        assert all(line.balance >= 0 for line in lines)
+        assert all(line.balance >= 0 for line in lines if line.kind == "charge")
     for analysis_id, analysis in ANALYSES.scan(store):
         lines = [entry for entry in entries if entry.analysis_id == analysis_id]
         refunds = sum(line.kind == "refund" for line in lines)

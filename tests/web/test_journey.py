@@ -117,7 +117,7 @@ def appeal(page):
     page.get_by_label("What is wrong?").fill(MARKUP)
     press(page, "Send the appeal")
     page.get_by_role("link", name="The outcome will be in your account.").click()
-    expect(page.locator(".entry")).to_contain_text("Waiting for a moderator")
+    expect(page.locator(".entry").last).to_contain_text("Waiting for a moderator")
 
 
 def moderate(page):
@@ -146,7 +146,7 @@ def moderate(page):
 
 def see_the_outcome(page):
     page.reload()
-    expect(page.locator(".entry")).to_contain_text("Upheld")
+    expect(page.locator(".entry").last).to_contain_text("Upheld")
     expect(page.locator(".entry .message")).to_have_text([MARKUP, f"You are right. {MARKUP}"])
     expect(page.get_by_role("row", name="Analysis").get_by_role("cell").last).to_have_text("2")
     assert_markup_is_inert(page)

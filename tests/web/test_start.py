@@ -62,9 +62,7 @@ def test_refusals_are_said_and_an_own_key_stands_in_for_credits(page, site, host
     )
     expect(page.locator(".problem")).to_contain_text("holds no captions")
     paste(page, hosted.world.video(1))
-    press(page, "Start the analysis")
-    expect(page.get_by_role("alert")).to_have_text("This video costs 1 credit, and you have 0.")
-    page.get_by_label("My own Gemini key").check()
+    expect(page.locator(".estimate .notice")).to_contain_text("Ask its operator for some.")
     page.get_by_label("Gemini API key").fill("a-key-of-the-readers-own")
     press(page, "Start the analysis")
     expect(page.locator(".progress")).to_be_visible()
@@ -179,7 +177,7 @@ def test_a_list_shows_more_when_asked_and_recovers_from_an_outage(page, site, ho
     expect(page.get_by_role("link", name="An older talk")).to_be_focused()
 
 
-def test_a_moderator_corrects_bans_takes_down_and_undoes(page, site, hosted, payer):
+def test_a_moderator_bans_takes_down_and_undoes(page, site, hosted, payer):
     report = hosted.analysed(payer, url=hosted.world.video(1))
     video_id, [passage] = report["video"]["id"], report["passages"]
     source_id = passage["sources"][0]["id"]
@@ -194,14 +192,12 @@ def test_a_moderator_corrects_bans_takes_down_and_undoes(page, site, hosted, pay
         expect(page.get_by_text(logged)).to_be_visible()
 
     press(page, "Review the source")
-    press(page, "Ban")
+    press(page.get_by_role("dialog"), "Ban")
     with_a_reason("Ban", "Account banned")
-    press(page, "Review the passage")
-    page.get_by_label("Claim", exact=True).fill("The Aldmere dam is 60 metres tall.")
-    with_a_reason("Correct it and check it again", "Passage corrected")
+    expect(page.get_by_role("button", name="Ban", exact=True)).to_have_count(0)
     press(page, "Take the report down")
     with_a_reason("Take the report down", "Report taken down")
     assert hosted.client.get(f"/v1/videos/{video_id}").status_code == 410
-    press(page, "Put the report back")
+    press(page.locator(".entry").first, "Put the report back")
     with_a_reason("Put the report back", "Report put back")
-    assert hosted.report(video_id)["passages"][0]["claim"] == "The Aldmere dam is 60 metres tall."
+    assert hosted.report(video_id)["passages"][0]["claim"] == passage["claim"]

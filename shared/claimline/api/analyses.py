@@ -60,8 +60,9 @@ def start_analysis(
     key: IdempotencyKey = None,
 ) -> Started:
     """Charge, queue and answer at once. To join an analysis that is running costs nothing."""
+    own_key = body.gemini_key is not None
     analysis = starter.start(
-        orders.read(body.url, body.transcript, body.title or ""),
+        orders.admit(who, body.url, body.transcript, body.title or "", own_key=own_key),
         who,
         reanalyse=body.reanalyse,
         gemini_key=body.gemini_key.get_secret_value() if body.gemini_key else None,
@@ -74,9 +75,10 @@ def start_analysis(
 
 
 @router.post("/estimate")
-def estimate_analysis(starter: Starter, orders: TheOrders, _: Viewer, body: Wanted) -> Estimate:
+def estimate_analysis(starter: Starter, orders: TheOrders, who: Viewer, body: Wanted) -> Estimate:
     """What it would cost. Calls no model and stores nothing."""
-    return starter.estimate(orders.read(body.url, body.transcript, body.title or ""))
+    order = orders.admit(who, body.url, body.transcript, body.title or "", own_key=False)
+    return starter.estimate(order, who)
 
 
 @router.get("/{analysis_id}")

@@ -5,11 +5,20 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field, StringConstraints
 
-from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, Viewer, provided
+from claimline.api.dependencies import (
+    Body,
+    Id,
+    IdempotencyKey,
+    SignedIn,
+    TheStore,
+    Viewer,
+    provided,
+)
 from claimline.community import appeals as community_appeals
 from claimline.community.appeals import Appeal, NewAppeal
 from claimline.community.records import Capacity
 from claimline.community.voting import OwnVotes, Voting
+from claimline.community.weighing import OwnStanding, own_standing
 from claimline.method.model import Model
 
 router = APIRouter(prefix="/v1", tags=["community"])
@@ -62,3 +71,9 @@ def own_votes(
 ) -> OwnVotes:
     """Your votes on one video's sources, and which of the sources you suggested."""
     return voting.own_votes(who, video_id)
+
+
+@router.get("/me/standing")
+def standing(store: TheStore, who: SignedIn) -> OwnStanding:
+    """Your points, and what your vote weighs."""
+    return own_standing(store, who)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 
 from claimline.api.dependencies import provided
+from claimline.community.records import votes_are_weighed
 from claimline.method.constants import METHOD_VERSION
 from claimline.method.model import Model
 from claimline.method.report import EngineInfo
@@ -22,6 +23,7 @@ class Config(Model):
     links: bool
     """False on an offline server, which takes transcripts only."""
     paused: bool
+    votes_are_weighed: bool
     engine: EngineInfo
     method_version: str
     contact: str | None
@@ -38,6 +40,7 @@ def config(service: Annotated[Service, provided(lambda service: service)]) -> Co
         seconds_per_credit=service.settings.seconds_per_credit,
         links=not service.general.offline,
         paused=service.spending.is_paused(),
+        votes_are_weighed=votes_are_weighed(service.store),
         engine=service.engine.info,
         method_version=METHOD_VERSION,
         contact=service.general.contact,

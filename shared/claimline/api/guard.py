@@ -3,14 +3,18 @@
 import re
 import traceback
 from collections.abc import Mapping
+from contextlib import nullcontext
 from itertools import islice
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
+import anyio
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from claimline.api.problems import problem_for
 from claimline.errors import BadInput
-from claimline.method.constants import MAX_BODY_BYTES, MB
+from claimline.method.constants import LARGE_UPLOAD_BYTES, MAX_BODY_BYTES, MB
 
 _HEADERS = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
 # One that never closes runs to the end, so that no byte is looked at twice.
@@ -22,6 +26,7 @@ class RequestGuard:
     def __init__(self, app: ASGIApp, large: Mapping[str, int]) -> None:
         self._app = app
         self._large = large
+        self._turn = anyio.Semaphore(1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -42,16 +47,23 @@ class RequestGuard:
             if scope["method"] == "HEAD":
                 # Uptime monitors and link checkers ask this way. The server leaves the body out.
                 scope = {**scope, "method": "GET"}
-            if scope["method"] != "GET":
-                limit = self._large.get(scope["path"], MAX_BODY_BYTES)
-                receive = await _read_ahead(scope, receive, limit)
-            await self._app(scope, receive, sending)
+            if scope["method"] == "GET":
+                await self._app(scope, receive, sending)
+            else:
+                await self._with_its_body(scope, receive, sending)
         except Exception as error:
             if started:
                 raise
             answer = problem_for(error)
             _let_go(error)
             await answer(scope, receive, sending)
+
+    async def _with_its_body(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Parsed, a body takes many times its size. So large ones wait on disk, and take turns."""
+        with SpooledTemporaryFile(LARGE_UPLOAD_BYTES) as body:
+            await _read(scope, receive, self._large.get(scope["path"], MAX_BODY_BYTES), body)
+            async with self._turn if body.tell() > LARGE_UPLOAD_BYTES else nullcontext():
+                await self._app(scope, _replaying(body, receive), send)
 
 
 def _let_go(error: BaseException | None) -> None:
@@ -62,25 +74,26 @@ def _let_go(error: BaseException | None) -> None:
         error = error.__context__
 
 
-async def _read_ahead(scope: Scope, receive: Receive, limit: int) -> Receive:
+async def _read(scope: Scope, receive: Receive, limit: int, into: IO[bytes]) -> None:
     """Counted as it arrives, since a body need not announce its length."""
-    too_large = _over(limit)
     announced = Headers(scope=scope).get("content-length", "")
     if announced.isdecimal() and int(announced) > limit:
-        raise too_large
-    messages: list[Message] = []
-    size = 0
-    while not messages or messages[-1].get("more_body"):
-        messages.append(await receive())
-        size += len(messages[-1].get("body", b""))
-        if size > limit:
-            raise too_large
-    if size > MAX_BODY_BYTES:
-        body = b"".join(message.get("body", b"") for message in messages)
-        if not _is_only_long_text(body):
-            raise _over(MAX_BODY_BYTES, "body, but for its transcript,")
-        messages = [{**messages[-1], "body": body}]
-    messages.reverse()
+        raise _over(limit)
+    more = True
+    while more:
+        message = await receive()
+        into.write(message.get("body", b""))
+        if into.tell() > limit:
+            raise _over(limit)
+        more = message.get("more_body", False)
+
+
+def _replaying(file: IO[bytes], receive: Receive) -> Receive:
+    file.seek(0)
+    body = file.read()
+    if len(body) > MAX_BODY_BYTES and not _is_only_long_text(body):
+        raise _over(MAX_BODY_BYTES, "body, but for its transcript,")
+    messages: list[Message] = [{"type": "http.request", "body": body}]
 
     async def again() -> Message:
         return messages.pop() if messages else await receive()

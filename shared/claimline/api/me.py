@@ -4,9 +4,10 @@ from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Query, Response
 
-from claimline.api.dependencies import PageSize, SignedIn, Viewer, provided
+from claimline.api.dependencies import Id, PageSize, SignedIn, Viewer, provided
 from claimline.hosted.account_data import AccountData
 from claimline.hosted.accounts import Accounts
+from claimline.hosted.own_analyses import OwnAnalysis
 from claimline.hosted.own_keys import OwnKeys
 from claimline.hosted.records import Account, Entry, Role
 from claimline.method.model import Model
@@ -31,6 +32,10 @@ class Me(Model):
     def of(cls, own_keys: OwnKeys, who: Account) -> Self:
         left = own_keys.left(who.id)
         return cls.model_validate(dict(who) | {"own_key_analyses_left": left})
+
+
+class Analyses(Model):
+    analyses: list[OwnAnalysis]
 
 
 class Ledger(Model):
@@ -62,6 +67,18 @@ def ledger(
     entries = accounts.ledger(who.id, limit, cursor)
     more = entries and entries[-1].number > 1
     return Ledger(entries=entries, next=entries[-1].number if more else None)
+
+
+@router.get("/analyses")
+def own_analyses(data: TheData, who: SignedIn) -> Analyses:
+    """What you have had analysed, or have uploaded. Newest first."""
+    return Analyses(analyses=data.analyses.of(who.id))
+
+
+@router.delete("/analyses/{video_id}", status_code=204)
+def delete_analysis(data: TheData, who: SignedIn, video_id: Id) -> None:
+    """An upload's report goes too, unless someone else has sent the same. Any other stays."""
+    data.analyses.delete(who.id, video_id)
 
 
 @router.get("/export")

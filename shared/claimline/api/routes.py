@@ -32,6 +32,7 @@ FUNCTIONS: dict[str, tuple[Served, ...]] = {
         Served("appeals", ("/v1/appeals", "/v1/me")),
         Served("extensions", ("/v1/me",)),
         Served("moderation", ("/v1/moderation",)),
+        Served("payments", ("/v1/payments",)),
         Served("admin", ("/v1/admin",)),
     ),
 }

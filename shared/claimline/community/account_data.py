@@ -15,8 +15,10 @@ from claimline.community.records import (
     STANDINGS,
     SUGGESTED_NAMES,
     SUGGESTIONS,
+    VOTERS,
     VOTES,
     ModerationCase,
+    Voter,
     VoteRecord,
     moment,
 )
@@ -49,6 +51,7 @@ class CommunityData:
                 for _, kept in SUGGESTIONS.scan(self.store, theirs)
             ],
             "appeals": [each.model_dump(mode="json") for each in self.appeals.sent_by(account_id)],
+            "standing": (VOTERS.get(self.store, account_id) or Voter()).model_dump(),
             "banned": is_banned(self.store, account_id),
             "bans": [
                 {"kind": action.kind, "reason": action.reason, "at": moment(action.at).isoformat()}
@@ -67,6 +70,7 @@ class CommunityData:
             CASES.change(self.store, id, lambda case: case.but(account_id=None, text=""))
         for id, _action in ACTIONS.scan(self.store, theirs):
             ACTIONS.change(self.store, id, lambda action: action.but(account_id=None))
+        VOTERS.delete(self.store, account_id)
         BANS.change(self.store, digest(account_id), lambda ban: ban.but(account_id=None))
 
     def forget_video(self, video_id: str) -> None:

@@ -13,12 +13,14 @@ from claimline.community.records import (
     SourceStanding,
     UpkeepRun,
     find_source,
+    votes_are_weighed,
 )
 from claimline.community.voting import source_of
 from claimline.hosted.publishing import Publishing
-from claimline.hosted.records import Now
+from claimline.hosted.records import VIDEOS, Now
 from claimline.method.constants import MINUTE
 from claimline.method.source import Votes
+from claimline.method.standing import QUARTER
 from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Filter, Store, Transaction
 
@@ -37,7 +39,7 @@ class VoteCounter:
 
     def changed(self, collection: str, id: str) -> None:
         if collection == VOTES.name:
-            self._request_recount(source_of(id))
+            self.request_recount(source_of(id))
         elif collection == STANDINGS.name:
             self.recount(id)
         elif collection == SUGGESTIONS.name and (kept := SUGGESTIONS.get(self.store, id)):
@@ -55,7 +57,7 @@ class VoteCounter:
         taken = self.store.transact(take_ticket)
         if taken is None:
             return
-        fresh = {"votes": self._count(source_id), "counted": taken.ticket}
+        fresh = {"votes": self._count(source_id, taken.video_id), "counted": taken.ticket}
         STANDINGS.change(
             self.store,
             source_id,
@@ -91,19 +93,27 @@ class VoteCounter:
 
     def _recount_if_wrong(self, source_id: str) -> None:
         """Few events are lost, so most sources need only reads, which are safe to retry."""
-        votes, standing = self._count(source_id), STANDINGS.get(self.store, source_id)
+        standing = STANDINGS.get(self.store, source_id)
+        votes = standing and self._count(source_id, standing.video_id)
         # A recount that is under way may yet write older totals.
         if standing is None or standing.votes != votes or standing.counted != standing.ticket:
             self.recount(source_id)
 
-    def _count(self, source_id: str) -> Votes:
-        up, down = (
-            self.store.count(VOTES.name, [("source_id", "==", source_id), ("counts", "==", value)])
-            for value in (1, -1)
-        )
-        return Votes(up=up, down=down)
+    def _count(self, source_id: str, video_id: str) -> Votes:
+        def count(field: str, value: int) -> int:
+            where: list[Filter] = [("source_id", "==", source_id), (field, "==", value)]
+            return self.store.count(VOTES.name, where)
 
-    def _request_recount(self, source_id: str) -> None:
+        votes = Votes(up=count("counts", 1), down=count("counts", -1))
+        if votes == Votes() or not votes_are_weighed(self.store):
+            return votes
+        # An unlisted report's voters are whoever was given its link.
+        if (record := VIDEOS.get(self.store, video_id)) is None or not record.listed:
+            return votes
+        quarters = sum(each * count("weighs", each) for each in (-2, -1, 1, 2))
+        return votes.but(weighted=QUARTER * quarters)
+
+    def request_recount(self, source_id: str) -> None:
         """All of a source's events in one time bucket share a task, and none touches the store."""
         due = self.publishing.bucket_end()
         change: dict[str, str | int] = {"collection": STANDINGS.name, "id": source_id}

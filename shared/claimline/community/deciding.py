@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from claimline.community.moderation import Moderator
 from claimline.community.records import CASES, ModerationCase, Outcome, find_standing, moment
+from claimline.community.weighing import clear_group
 from claimline.errors import BadInput
 from claimline.hosted import documents
 from claimline.hosted.errors import Conflict, NotFound
@@ -50,7 +51,7 @@ def decide(moderator: Moderator, case_id: str, decision: Decision) -> Moderation
             transaction,
             "appeal_upheld" if overturned else "case_closed",
             reply,
-            video_id=case.video_id,
+            video_id=None if case.kind == "voting_group" else case.video_id,
             case_id=case.id,
             notice=moderator.notice("appeal_upheld", correction, case.anchor, **ids)
             if correction
@@ -63,6 +64,8 @@ def decide(moderator: Moderator, case_id: str, decision: Decision) -> Moderation
         return CASES.put(transaction, case_id, decided)
 
     case = transact(moderator.store, work)
+    if (case.kind, case.outcome) == ("voting_group", "rejected"):
+        clear_group(moderator.store, case.id)
     moderator.show(case.video_id)
     return case
 

@@ -76,6 +76,26 @@ class VoteRecord(Model):
     cast_at: float
     at: float
     expires_at: float | None = None
+    quarters: int = 0
+    """Its weight, where votes are weighed."""
+
+    @property
+    def weighs(self) -> int:
+        return self.counts * self.quarters
+
+
+class Voter(Model):
+    """An account as the last weighing found it."""
+
+    points: int = 0
+    group: str | None = None
+    """The case of the accounts that it counts as one with."""
+    cleared_in: str | None = None
+
+
+class Weighing(Model):
+    at: float = 0.0
+    in_force: bool = False
 
 
 class SourceStanding(Standing):
@@ -118,6 +138,8 @@ class ModerationCase(Model):
     decided_at: float | None = None
     round: int = 0
     """How many cases this source has had before, on the same ground."""
+    shared_sources: tuple[str, ...] = ()
+    """For a voting group: the sources on which most of its members took one side."""
     net: float | None = None
     """The source's votes when it was decided."""
 
@@ -181,12 +203,17 @@ class UpkeepRun(Model):
 
 # A change in either of the first two collections leads to a recount.
 VOTES = Table(
-    "votes", VoteRecord, ("source_id", "video_id", "account_id", "counts", "at", "expires_at")
+    "votes",
+    VoteRecord,
+    ("source_id", "video_id", "account_id", "counts", "weighs", "at", "expires_at"),
 )
 SUGGESTIONS = Table("sources", SourceRecord, ("video_id", "account_id", "at"))
 SUGGESTED_NAMES = Table("suggested", SuggestedName, ("video_id",))
 CITED = Table("cited", SourceRecord, ("video_id", "work"))
 STANDINGS = Table("standings", SourceStanding, ("video_id",))
+VOTERS = Table("voters", Voter, ("group",))
+WEIGHINGS = Table("weighings", Weighing)
+LATEST = "latest"
 BANS = Table("bans", Ban, ("unfinished",))
 CASES = Table(
     "cases", ModerationCase, ("video_id", "account_id", "open_until", "quarter", "outcome", "late")
@@ -210,6 +237,10 @@ def source_record(source: Transaction, source_id: str) -> SourceRecord:
 
 def find_standing(source: Transaction, source_id: str) -> Standing:
     return STANDINGS.get(source, source_id) or Standing()
+
+
+def votes_are_weighed(source: Transaction) -> bool:
+    return (WEIGHINGS.get(source, LATEST) or Weighing()).in_force
 
 
 def rulings_of(actions: Iterable[Action]) -> list[EditorRuling]:

@@ -8,6 +8,7 @@ from claimline.community.appeals import Appeal
 from claimline.community.records import (
     ACTIONS,
     CASES,
+    VOTERS,
     VOTES,
     Action,
     ActionKind,
@@ -46,7 +47,20 @@ class NamedSource(Model):
     publisher: str
 
 
+class SharedSource(NamedSource):
+    video_id: str
+    source_id: str
+
+
+class Group(Model):
+    """The evidence: who, and where most of them took one side."""
+
+    members: list[Person]
+    sources: list[SharedSource]
+
+
 class QueuedCase(Appeal):
+    group: Group | None = None
     account_id: str | None
     sender: Person | None = None
     source: NamedSource | None = None
@@ -113,7 +127,21 @@ def queue(store: Store, limit: int, cursor: str | None) -> tuple[list[QueuedCase
 
 def queued(store: Store, case: ModerationCase) -> QueuedCase:
     sender = person(store, case.account_id) if case.account_id else None
-    return QueuedCase.of(case).but(sender=sender, **_named(store, case.video_id, case.source_id))
+    about = _named(store, case.video_id, case.source_id)
+    group = _group(store, case) if case.kind == "voting_group" else None
+    return QueuedCase.of(case).but(sender=sender, group=group, **about)
+
+
+def _group(store: Store, case: ModerationCase) -> Group:
+    members = [person(store, id) for id, _ in VOTERS.scan(store, [("group", "==", case.id)])]
+    sources = [
+        SharedSource.model_validate(
+            dict(kept.source) | {"video_id": kept.video_id, "source_id": id}
+        )
+        for id in case.shared_sources
+        if (kept := find_source(store, id))
+    ]
+    return Group(members=members, sources=sources)
 
 
 def audit_log(store: Store, limit: int, cursor: str | None) -> tuple[list[LogEntry], str | None]:

@@ -7,6 +7,7 @@ from claimline.community.records import (
     BANS,
     STANDINGS,
     SUGGESTIONS,
+    VOTERS,
     VOTES,
     Ban,
     VoteRecord,
@@ -19,6 +20,7 @@ from claimline.hosted.errors import Conflict, Forbidden, NotFound
 from claimline.hosted.records import VIDEOS, Account, Now
 from claimline.method.ids import digest
 from claimline.method.model import Model
+from claimline.method.standing import quarters_for
 from claimline.ports.storage import Filter, Store, Transaction
 
 
@@ -52,6 +54,10 @@ class Voting:
         if kept.account_id == who.id:
             raise Forbidden("You cannot vote on a source that you suggested.", code="own_source")
 
+        # Which member carries a group's one vote is left to the next weighing.
+        voter = VOTERS.get(self.store, who.id)
+        quarters = quarters_for(voter.points) if voter and not voter.group else 0
+
         def work(transaction: Transaction) -> None:
             refuse_if_banned(transaction, who.id)
             now = self.now()
@@ -61,6 +67,7 @@ class Voting:
                 account_id=who.id,
                 value=value,
                 counts=value,
+                quarters=quarters,
                 cast_at=now,
                 at=now,
             )

@@ -9,8 +9,7 @@ from claimline.hosted.errors import Conflict, Forbidden, NoCredits
 from claimline.hosted.records import ACCOUNTS, LEDGER, Account, Analysis, Entry, EntryKind, Role
 from claimline.hosted.tables import transact
 from claimline.method.ids import digest
-from claimline.method.messages import message
-from claimline.method.text import counted
+from claimline.method.messages import message, plural
 from claimline.ports.clock import Clock
 from claimline.ports.identity import Identity
 from claimline.ports.storage import Filter, Store, Transaction
@@ -43,6 +42,17 @@ def require_full_account(who: Account) -> Account:
     return who
 
 
+def refuse_if_in_debt(who: Account) -> None:
+    if who.credits < 0:
+        raise NoCredits(
+            message(
+                "in_debt",
+                "A refund or a dispute left your balance at {n}. No analysis starts below zero.",
+                n=who.credits,
+            )
+        )
+
+
 @dataclass(frozen=True)
 class Accounts:
     store: Store
@@ -72,7 +82,7 @@ class Accounts:
         def work(transaction: Transaction) -> Entry:
             earlier = LEDGER.get(transaction, entry_id)
             if earlier is None:
-                return self._append(transaction, account_id, entry_id, "grant", credits, note)
+                return self.append(transaction, account_id, entry_id, "grant", credits, note)
             if (earlier.account_id, earlier.amount) != (account_id, credits):
                 raise Conflict("That reference was used for a different grant.", code="key_reused")
             return earlier
@@ -93,12 +103,18 @@ class Accounts:
             raise Conflict(why, code="costs_more")
         has = account(transaction, analysis.account_id).credits + analysis.credits
         if has < credits:
-            raise NoCredits(f"This video costs {counted(credits, 'credit')}, and you have {has}.")
+            raise NoCredits(
+                plural(
+                    "no_credits",
+                    "This video costs {n} credit, and you have {has}.",
+                    "This video costs {n} credits, and you have {has}.",
+                    n=credits,
+                    has=has,
+                )
+            )
         entry_id = digest("charge", analysis.id, credits)[:32]
         amount = analysis.credits - credits
-        self._append(
-            transaction, analysis.account_id, entry_id, "charge", amount, analysis=analysis
-        )
+        self.append(transaction, analysis.account_id, entry_id, "charge", amount, analysis=analysis)
         return analysis.but(credits=credits)
 
     def refund(self, transaction: Transaction, analysis: Analysis) -> Analysis:
@@ -106,9 +122,7 @@ class Accounts:
         payer = analysis.account_id
         if payer is not None and analysis.credits:
             entry_id = digest("refund", analysis.id)[:32]
-            self._append(
-                transaction, payer, entry_id, "refund", analysis.credits, analysis=analysis
-            )
+            self.append(transaction, payer, entry_id, "refund", analysis.credits, analysis=analysis)
         return analysis.but(credits=0)
 
     def ledger(self, account_id: str, limit: int, before: int | None = None) -> list[Entry]:
@@ -118,7 +132,7 @@ class Accounts:
             where.append(("number", "<", before))
         return LEDGER.query(self.store, where, order_by="number", descending=True, limit=limit)
 
-    def _append(
+    def append(
         self,
         transaction: Transaction,
         account_id: str,
@@ -127,7 +141,9 @@ class Accounts:
         amount: int,
         note: str = "",
         analysis: Analysis | None = None,
+        purchase_id: str | None = None,
     ) -> Entry:
+        """The only way that a balance changes."""
         old = account(transaction, account_id)
         new = old.but(credits=old.credits + amount, entries=old.entries + 1)
         ACCOUNTS.put(transaction, account_id, new)
@@ -142,5 +158,6 @@ class Accounts:
             note=note,
             analysis_id=analysis.id if analysis else None,
             video_id=analysis.video.id if analysis else None,
+            purchase_id=purchase_id,
         )
         return LEDGER.put(transaction, entry_id, entry)

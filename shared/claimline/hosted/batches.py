@@ -2,12 +2,16 @@
 
 The cost cap holds with no shared counter. Passages go out in batches, and each gets an equal
 share of the money that is left, so no batch can spend more than there is. Most analyses need one.
+A batch does not fill the queue. It runs in a few lanes, and a passage that ends queues the next of
+its lane, behind whatever others have queued meanwhile. So a long video cannot hold up a short one.
+
 In stored records and tasks, a batch's number is called `wave`.
 """
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from claimline.errors import Unavailable
 from claimline.hosted import spending
@@ -45,6 +49,7 @@ class Batches:
     endings: Endings
     stall_seconds: float
     time_limit: Callable[[], float]
+    lanes: Callable[[], int]
 
     def with_work(self, analysis: Analysis, passage_ids: Sequence[str]) -> Analysis:
         """Store the result, then call `advance`."""
@@ -86,7 +91,10 @@ class Batches:
         if analysis.finishing:
             self.publishing.publish(analysis.video.id)
 
-    def passage_ended(self, analysis: Analysis) -> None:
+    def passage_ended(self, analysis: Analysis, passage_id: str) -> None:
+        later = analysis.checking[analysis.checking.index(passage_id) + self.lanes() :]
+        if later:
+            self._queue(analysis, later[0])
         if ended_count(self.store, analysis) >= len(analysis.checking):
             # Passages that end together would each read the whole batch, then fight to close it.
             # One thread is enough: should it fail, its task is delivered again.
@@ -101,24 +109,22 @@ class Batches:
             self.publishing.request(analysis.video.id, buckets=buckets)
 
     def queue_batch(self, analysis: Analysis) -> None:
-        """One named task for each passage of the open batch that has not ended."""
+        """One named task for the first passage of each lane that has not ended."""
         ended = PASSAGES.query(self.store, _in_batch(analysis)) if analysis.queued else []
-        done = {checked.passage.id for checked in ended}
-
-        def add(passage_id: str) -> None:
-            name = f"{analysis.id}.{passage_id}.{analysis.wave}.{analysis.nudges}"
-            ids: dict[str, str | int] = {"analysis_id": analysis.id, "passage_id": passage_id}
-            self.queue.add(
-                Task(kind="verify_pass", name=name, payload=ids | {"wave": analysis.wave})
-            )
-
+        done, lanes = {checked.passage.id for checked in ended}, self.lanes()
+        left = ([id for id in analysis.checking[n::lanes] if id not in done] for n in range(lanes))
         with ThreadPoolExecutor(_QUEUEING_THREADS) as pool:
-            list(pool.map(add, [id for id in analysis.checking if id not in done]))
+            list(pool.map(partial(self._queue, analysis), [lane[0] for lane in left if lane]))
         ANALYSES.change(
             self.store,
             analysis.id,
             lambda now: now.but(queued=now.queued or now.wave == analysis.wave),
         )
+
+    def _queue(self, analysis: Analysis, passage_id: str) -> None:
+        name = f"{analysis.id}.{passage_id}.{analysis.wave}.{analysis.nudges}"
+        ids: dict[str, str | int] = {"analysis_id": analysis.id, "passage_id": passage_id}
+        self.queue.add(Task(kind="verify_pass", name=name, payload=ids | {"wave": analysis.wave}))
 
     def _next_batch(
         self, transaction: Transaction, seen: Analysis, ended: Sequence[PassageRecord]

@@ -174,7 +174,7 @@ class _Step:
 
     def _content(self, work: Checkpoint, path: Path | None, engine: Engine) -> VideoContent:
         task = self.task
-        if work.listing:
+        if work.listing and not work.subject:
             watches = engine.info.watches
             return from_listing(work.listing, task.captions, self.budget, can_watch=watches)
         if work.subject:

@@ -1,13 +1,19 @@
 """What a user asks to have analysed, checked before anything is charged."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimline.errors import BadInput, NotConfigured
-from claimline.hosted.records import ALIASES, VIDEOS, VideoRecord
-from claimline.method.ids import digest
+from claimline.hosted.errors import NoCredits
+from claimline.hosted.quotas import Quota
+from claimline.hosted.records import ALIASES, VIDEOS, Account, Now, VideoRecord
+from claimline.method.constants import LARGE_UPLOAD_BYTES, OWN_KEY_ANALYSES_PER_DAY
+from claimline.method.ids import digest, sha256
+from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report import Video
+from claimline.method.text import words
 from claimline.pipeline.content import VideoContent, from_transcript
 from claimline.pipeline.first_pass import FirstPass
 from claimline.pipeline.inputs import (
@@ -18,7 +24,10 @@ from claimline.pipeline.inputs import (
     read_transcript,
 )
 from claimline.ports.platform import Listing
-from claimline.ports.storage import Transaction
+from claimline.ports.storage import Store, Transaction
+
+_UNPAID_READS = Quota("large uploads without credits", OWN_KEY_ANALYSES_PER_DAY)
+_NOT_SPEECH = re.compile(r"\[[^][]*\]|\([^()]*\)")
 
 
 class Checkpoint(Model):
@@ -37,6 +46,10 @@ class Order:
     work: Checkpoint = Checkpoint()  # noqa: RUF009
     alias: str | None = None
     """For an upload: a hash of its content, under which its unguessable id is kept."""
+    content: str | None = None
+    """For captions: a hash of the words and times, whatever their title."""
+    sent_as: str | None = None
+    """For a large upload: a hash of its very text, by which it is known again unread."""
 
     @property
     def name(self) -> str:
@@ -51,8 +64,24 @@ class Order:
 
 @dataclass(frozen=True)
 class Orders:
+    store: Store
+    now: Now
     offline: bool
     can_listen: Callable[[], bool]
+
+    def admit(
+        self, who: Account, url: str | None, transcript: str | None, title: str, *, own_key: bool
+    ) -> Order:
+        """As `read`, but a large upload is not parsed for someone who could not pay for it."""
+        if transcript is None or url is not None or len(transcript) <= LARGE_UPLOAD_BYTES:
+            return self.read(url, transcript, title)
+        sent_as = digest("sent", sha256(transcript), clean_title(title))
+        if who.credits < 1 and not ALIASES.get(self.store, sent_as):
+            if not own_key:
+                why = message("no_credits_at_all", "An analysis needs credits, and you have none.")
+                raise NoCredits(why)
+            _UNPAID_READS.take(self.store, who.id, self.now())
+        return replace(self.read(url, transcript, title), sent_as=sent_as)
 
     def read(self, url: str | None, transcript: str | None, title: str = "") -> Order:
         """Reaches no network."""
@@ -77,7 +106,10 @@ def for_youtube(youtube_id: str) -> Order:
 
 
 def _for_captions(captions: Captions) -> Order:
+    if not words(_NOT_SPEECH.sub(" ", captions.transcript.text)):
+        why = message("no_speech", "These captions hold no speech, so there is nothing to check.")
+        raise BadInput(why, code="no_captions")
     content = from_transcript(captions.transcript, "", captions.title)
     # With the title in it, two people who send the same file never see each other's.
     alias = digest("transcript", captions.sha256, captions.title)
-    return Order(content.video, Checkpoint(subject=content), alias)
+    return Order(content.video, Checkpoint(subject=content), alias, captions.sha256)

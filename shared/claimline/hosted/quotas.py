@@ -30,14 +30,17 @@ class Quota:
         return max(0, self.limit - len(self._times(store, who, now)))
 
     def take_in(self, transaction: Transaction, who: str, now: float) -> None:
-        times = self._times(transaction, who, now)
+        self.refuse_if_spent(transaction, who, now)
+        self._save(transaction, who, sorted([*self._times(transaction, who, now), now]))
+
+    def refuse_if_spent(self, source: Transaction, who: str, now: float) -> None:
+        times = self._times(source, who, now)
         if len(times) >= self.limit:
             raise RateLimited(
                 f"The limit of {self.limit} {self.what} in 24 hours is reached.",
                 code="quota_spent",
                 retry_after=times[-self.limit] + DAY - now if self.limit else DAY,
             )
-        self._save(transaction, who, sorted([*times, now]))
 
     def give_back_in(self, transaction: Transaction, who: str, slot: float) -> None:
         times = self._times(transaction, who, slot)

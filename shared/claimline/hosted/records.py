@@ -16,7 +16,8 @@ Now = Callable[[], float]
 """Reads the clock."""
 Role = Literal["moderator", "operator"]
 Stop = Literal["cost_cap", "engine_refused", "not_configured"]
-EntryKind = Literal["grant", "charge", "refund"]
+EntryKind = Literal["grant", "charge", "refund", "purchase", "reversal", "reinstatement"]
+"""A `refund` is for an analysis that failed. A `reversal` follows money that went back."""
 
 
 class Account(Model):
@@ -46,6 +47,7 @@ class Entry(Model):
     note: str = ""
     analysis_id: str | None = None
     video_id: str | None = None
+    purchase_id: str | None = None
 
 
 class Analysis(Model):
@@ -122,7 +124,9 @@ class VideoRecord(Model):
     video: Video
     listed: bool
     alias: str | None = None
-    """Set for an upload, which is deleted with the last account that paid for it."""
+    """Set for an upload, which is deleted when the last account that sent it lets it go."""
+    sent_as: str | None = None
+    """A second alias, for a large one."""
     current: str | None = None
     running: str | None = None
     version: int = 0
@@ -176,6 +180,15 @@ class Alias(Model):
     to: str
 
 
+class Upload(Model):
+    """Says that an account sent this content, whether or not it was the one that paid."""
+
+    account_id: str
+    video_id: str
+    content: str | None
+    at: float
+
+
 class AnsweredRequest(Model):
     """A request that came with an idempotency key, and its result."""
 
@@ -225,6 +238,7 @@ PASSAGES = Table("passages", PassageRecord, ("analysis_id", "wave"))
 VIDEOS = Table("videos", VideoRecord, ("stale_at", "refresh_at"))
 SUMMARIES = Table("summaries", Summary, ("at", "url_sha256", "id_sha256"))
 ALIASES = Table("aliases", Alias)
+UPLOADS = Table("uploads", Upload, ("account_id", "video_id", "content"))
 REQUESTS = Table("requests", AnsweredRequest, ("account_id", "expires_at"))
 QUOTAS = Table("quotas", QuotaUses, ("expires_at",))
 LEASES = Table("leases", LeaseRecord, ("expires_at",))

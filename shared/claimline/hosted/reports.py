@@ -113,11 +113,13 @@ class Reports:
             raise documents.missing(record)
         return load_blob(self.blobs, analysis.draft, Report).observed
 
+    def whole(self, video_id: str) -> Report:
+        """With its transcript."""
+        report, segments = self.read(video_id), self.observed(video_id).segments
+        return report.but(observed=report.observed.but(segments=segments))
+
     def exported(self, video_id: str, format: str, site: str, *, teen: bool) -> bytes:
-        report = self.read(video_id)
-        if format in ("html", "json"):
-            segments = self.observed(video_id).segments
-            report = report.but(observed=report.observed.but(segments=segments))
+        report = self.whole(video_id) if format in ("html", "json") else self.read(video_id)
         page_url = f"{site}/#video={report.video.id}"
         return export(report, format, teen=teen, frame=self._jpeg, page_url=page_url)
 

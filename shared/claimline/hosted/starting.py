@@ -5,9 +5,9 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from claimline.errors import RateLimited, Unavailable
+from claimline.errors import BadInput, RateLimited, Unavailable
 from claimline.hosted import documents, spending
-from claimline.hosted.accounts import Accounts, require_full_account
+from claimline.hosted.accounts import Accounts, account, refuse_if_in_debt, require_full_account
 from claimline.hosted.idempotency import IdempotentRequest
 from claimline.hosted.orders import Checkpoint, Order
 from claimline.hosted.own_keys import OwnKeys
@@ -15,11 +15,13 @@ from claimline.hosted.records import (
     ALIASES,
     ANALYSES,
     OWN_KEYS,
+    UPLOADS,
     VIDEOS,
     Account,
     Alias,
     Analysis,
     Now,
+    Upload,
     VideoRecord,
     temporary_key,
     without_details,
@@ -29,10 +31,15 @@ from claimline.hosted.tables import save_blob, transact
 from claimline.hosted.video_details import VideoDetails, with_listing
 from claimline.method.constants import HOUR, MINUTE, REANALYSIS_INTERVAL
 from claimline.method.ids import digest
+from claimline.method.messages import message
 from claimline.method.model import Model
+from claimline.method.report import Video
+from claimline.pipeline.content import from_listing
+from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine
+from claimline.ports.platform import CaptionSource
 from claimline.ports.queue import Queue, Task
-from claimline.ports.storage import Blobs, Store, Transaction
+from claimline.ports.storage import Blobs, Filter, Store, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +47,14 @@ _TIME_DIGITS = 9
 _LENGTH_TO_ASSUME = HOUR / 2
 # A popular video must not use up the day's quota at YouTube.
 _DETAILS_TRUSTED_FOR = 10 * MINUTE
+
+
+_CAPTIONS_SECONDS = 20
+_NEEDS_CAPTIONS = message(
+    "needs_captions",
+    "This video can be checked only from its captions, which this service could not get. "
+    "Send a caption file instead.",
+)
 
 
 class Estimate(Model):
@@ -51,6 +66,8 @@ class Estimate(Model):
     """What a new analysis costs. Where the length is unknown, the least that it can cost."""
     stored: bool
     """There is a report, or one is being made, so asking for it costs nothing."""
+    same_as: Video | None = None
+    """An upload of the caller's with the same words and times, under another title."""
 
 
 @dataclass(frozen=True)
@@ -64,10 +81,11 @@ class AnalysisStarter:
     spending: DailySpending
     own_keys: OwnKeys
     details: VideoDetails
+    captions: CaptionSource
     cost_cap_usd: float
     stall_seconds: float
 
-    def estimate(self, order: Order) -> Estimate:
+    def estimate(self, order: Order, who: Account) -> Estimate:
         record = order.record(self.store)
         known = _existing(self.store, record, self.now(), reanalyse=False)
         video = record.video if record and known else self._completed(order).video
@@ -78,6 +96,7 @@ class AnalysisStarter:
             duration=duration,
             credits=self.accounts.price(duration),
             stored=known is not None,
+            same_as=None if known else self._sent_before(order, who),
         )
 
     def start(
@@ -92,29 +111,35 @@ class AnalysisStarter:
     ) -> Analysis:
         """The new analysis, or the one that is stored or running. With no payer the operator pays.
 
-        Only a new analysis is recorded against the account: to be given a stored one is to read.
+        To be given a stored public report is to read, and is not recorded against the account.
         """
         asked = digest("analyse", order.name, reanalyse, gemini_key is not None)
         once = IdempotentRequest(payer.id if payer else "", idempotency_key, asked)
         if known := _known(self.store, order, once, self.now(), reanalyse=reanalyse):
             if known.status == "complete" and order.alias is None:
                 self._look_again(order)
+            if order.alias and payer:
+                _note_upload(self.store, order, payer, known.video.id, self.now())
             return known
         self.spending.refuse_if_paused()
         analysis_id = _new_id(self.now())
         if gemini_key is not None and payer is not None:
             require_full_account(payer)
         sealed = None if gemini_key is None else self.own_keys.seal(analysis_id, gemini_key)
-        order = self._completed(order)
+        order = self._completed(order, own_key=sealed is not None)
         reserved = 0.0 if sealed else self._likely_cost(order)
         self.spending.refuse_past_the_cap(reserved)
         checkpoint = save_blob(self.blobs, temporary_key(analysis_id, "order"), order.work)
 
         def work(transaction: Transaction) -> Analysis:
             now = self.now()
-            if known := _known(transaction, order, once, now, reanalyse=reanalyse):
+            known = _known(transaction, order, once, now, reanalyse=reanalyse)
+            record = None if known else _mark_running(transaction, order, analysis_id, now)
+            if order.alias and payer and (named := known or record):
+                _note_upload(transaction, order, payer, named.video.id, now)
+            if record is None:
+                assert known is not None
                 return known
-            record = _mark_running(transaction, order, analysis_id, now)
             analysis = Analysis(
                 id=analysis_id,
                 video=without_details(record.video),
@@ -130,6 +155,7 @@ class AnalysisStarter:
                 checkpoint=checkpoint,
             )
             if sealed:
+                refuse_if_in_debt(account(transaction, once.account_id))
                 self.own_keys.quota.take_in(transaction, once.account_id, now)
                 OWN_KEYS.put(transaction, analysis_id, sealed)
             else:
@@ -139,7 +165,12 @@ class AnalysisStarter:
             once.remember(transaction, analysis_id, now)
             return ANALYSES.put(transaction, analysis_id, analysis)
 
-        analysis = transact(self.store, work)
+        try:
+            analysis = transact(self.store, work)
+        except (BadInput, RateLimited):
+            # A refusal. After an outage the commit may have gone through, so upkeep decides.
+            self.blobs.delete(checkpoint)
+            raise
         if analysis.id == analysis_id:
             log.info("Started.", extra={"event": "analysis_started", "analysis_id": analysis_id})
             with suppress(Unavailable):  # It is paid for and stored, so upkeep will queue it.
@@ -153,11 +184,30 @@ class AnalysisStarter:
             if record and self.now() - record.details_at >= _DETAILS_TRUSTED_FOR:
                 self.details.refresh(record)
 
-    def _completed(self, order: Order) -> Order:
+    def _completed(self, order: Order, *, own_key: bool = False) -> Order:
         if order.alias is not None:
             return order
         listing = self.details.listing_of(order.video.id)
-        return replace(order, video=listing.video, work=Checkpoint(listing=listing))
+        if not listing.unlisted and (own_key or self.engine.info.watches):
+            return replace(order, video=listing.video, work=Checkpoint(listing=listing))
+        # All rests on the captions, so it is better to know now than after charging.
+        try:
+            content = from_listing(
+                listing, self.captions, Budget(_CAPTIONS_SECONDS), can_watch=False
+            )
+        except BadInput as error:
+            if error.code != "no_transcript":
+                raise
+            raise BadInput(_NEEDS_CAPTIONS, code=error.code) from None
+        return replace(
+            order, video=content.video, work=Checkpoint(listing=listing, subject=content)
+        )
+
+    def _sent_before(self, order: Order, who: Account) -> Video | None:
+        where: list[Filter] = [("account_id", "==", who.id), ("content", "==", order.content or "")]
+        ids = [each.video_id for each in UPLOADS.query(self.store, where)]
+        records = filter(None, VIDEOS.get_many(self.store, ids))
+        return next((each.video for each in records if each.current or each.running), None)
 
     def _likely_cost(self, order: Order) -> float:
         watching = order.work.subject is None and self.engine.info.watches
@@ -206,6 +256,13 @@ def _existing(
     return None
 
 
+def _note_upload(
+    target: Transaction, order: Order, who: Account, video_id: str, now: float
+) -> None:
+    upload = Upload(account_id=who.id, video_id=video_id, content=order.content, at=now)
+    UPLOADS.put(target, digest(who.id, video_id), upload)
+
+
 def _mark_running(
     transaction: Transaction, order: Order, analysis_id: str, now: float
 ) -> VideoRecord:
@@ -214,8 +271,11 @@ def _mark_running(
         video = order.video
         if order.alias is not None:
             video = video.but(id=f"u{secrets.token_hex(16)}")
-            ALIASES.put(transaction, order.alias, Alias(to=video.id))
-        record = VideoRecord(video=video, listed=order.alias is None, alias=order.alias)
+            for alias in filter(None, (order.alias, order.sent_as)):
+                ALIASES.put(transaction, alias, Alias(to=video.id))
+        record = VideoRecord(
+            video=video, listed=order.alias is None, alias=order.alias, sent_as=order.sent_as
+        )
     if order.work.listing:
         record = with_listing(record, order.work.listing, now)
     return VIDEOS.put(transaction, record.video.id, record.but(running=analysis_id, tried_at=now))

@@ -67,7 +67,7 @@ class VerifyPassTask:
             if before.wave < analysis.wave:
                 after = self._checked(analysis, before.passage, record, began)
                 lease.commit(lambda transaction: _save(transaction, key, before, after), last=True)
-        self.batches.passage_ended(analysis)
+        self.batches.passage_ended(analysis, passage_id)
 
     def _checked(
         self, analysis: Analysis, passage: Passage, record: VideoRecord, began: float

@@ -1,17 +1,24 @@
 """What YouTube says of a video: kept fresh, or dropped, and watched for a change of length."""
 
+import logging
 from dataclasses import dataclass
 
 from claimline.errors import BadInput, ClaimlineError, NotConfigured
 from claimline.hosted.publishing import Publishing
 from claimline.hosted.records import ANALYSES, VIDEOS, Now, VideoRecord, without_details
 from claimline.method.constants import DAY, HOUR, METHOD_VERSION, YOUTUBE_DATA_DAYS
+from claimline.method.messages import message
 from claimline.method.timeline import length_changed
 from claimline.ports.budget import Budget
 from claimline.ports.platform import Catalogue, Listing
 from claimline.ports.storage import Store
 from claimline.video.descriptions import chapters
 
+log = logging.getLogger(__name__)
+
+_NO_LOOK_UP = message(
+    "no_look_up", "This service cannot look videos up at present. Send a caption file instead."
+)
 _LISTING_SECONDS = 15
 _REFRESH_AFTER = (YOUTUBE_DATA_DAYS - 2) * DAY
 _RETRY_AFTER = 6 * HOUR
@@ -29,7 +36,12 @@ class VideoDetails:
     def listing_of(self, youtube_id: str) -> Listing:
         if self.offline:
             raise NotConfigured("This server is offline: send the video's captions instead.")
-        return self.catalogue.listing(youtube_id, Budget(_LISTING_SECONDS))
+        try:
+            return self.catalogue.listing(youtube_id, Budget(_LISTING_SECONDS))
+        except NotConfigured as error:
+            # Its words are for the operator, who alone can mend it.
+            log.error("%s", error, extra={"event": "youtube_refused"})
+            raise NotConfigured(_NO_LOOK_UP) from None
 
     def refresh(self, before: VideoRecord) -> None:
         """Ask YouTube again about a video that has a record. Its silence is not an error."""

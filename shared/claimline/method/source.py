@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from claimline.method.model import Model, Worded
 
 Stance = Literal["supports", "contradicts", "qualifies"]
@@ -90,10 +92,12 @@ class Nearest(Receipt):
 class Votes(Model):
     up: int = 0
     down: int = 0
+    weighted: float | None = Field(default=None, exclude_if=lambda total: total is None)
+    """For less against, each by its voter's standing. None where every vote weighs one."""
 
     @property
-    def net(self) -> int:
-        return self.up - self.down
+    def net(self) -> float:
+        return self.up - self.down if self.weighted is None else self.weighted
 
 
 class Source(Worded):

@@ -84,8 +84,9 @@ def classify_file(path: Path) -> MediaFile | Captions:
 
 def classify_url(url: str) -> YouTubeLink | MediaAddress:
     """For a stranger's request: only YouTube, or https with no password in it."""
-    if is_youtube(url):
-        return parse_link(url)
+    # Apps share a link with words around it.
+    if link := next(filter(is_youtube, (word.strip("()[]«»,") for word in url.split())), None):
+        return parse_link(link)
     try:
         address = urlsplit(url.strip())
         if address.scheme == "https" and address.hostname and "@" not in address.netloc:

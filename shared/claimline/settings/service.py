@@ -1,12 +1,14 @@
 """How the hosted service charges, paces itself and presents itself to clients."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import NoDecode
 
 from claimline.method.constants import OWN_KEY_ANALYSES_PER_DAY, SECONDS_PER_CREDIT
 from claimline.settings.base import Settings
+
+VoteRule = Literal["auto", "standing", "equal"]
 
 
 class ServiceSettings(Settings):
@@ -38,6 +40,13 @@ class ServiceSettings(Settings):
     publish_seconds: float = Field(
         2.0, ge=0.01, description="Changes to a report within this time are published together."
     )
+    vote_rule: VoteRule = Field(
+        "auto",
+        description="`standing` weighs votes, `equal` does not, and `auto` does on a large site.",
+    )
+    weigh_seconds: float = Field(
+        3600.0, ge=0, description="How often upkeep weighs the votes afresh, if any has changed."
+    )
     lease_seconds: float = Field(
         20.0, ge=0.1, description="A silent worker's task passes to another after this long."
     )
@@ -47,6 +56,11 @@ class ServiceSettings(Settings):
     upkeep_seconds: float = Field(30.0, ge=0.1, description="How often `serve` runs upkeep.")
     worker_threads: int = Field(
         8, ge=1, description="Tasks of each kind that `serve` runs at once."
+    )
+    passages_at_once: int | None = Field(
+        None,
+        ge=1,
+        description="Of one analysis. Default: 32 in the cloud, else 3/4 of the threads.",
     )
     cors_origins: Annotated[tuple[str, ...], NoDecode] = Field(
         ("*",), description="Origins whose pages may call the API, separated by commas."

@@ -1,6 +1,7 @@
 """One small real call to each thing that is configured, to see that it works."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 
 from claimline.errors import BadInput, ClaimlineError
 from claimline.method.constants import VERIFY_PASS_SECONDS
@@ -11,11 +12,13 @@ from claimline.pipeline.policy import limits
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine
 from claimline.ports.evidence import Query, SearchProvider
+from claimline.ports.payments import Pack, PaymentProvider
 from claimline.ports.platform import CaptionSource, Catalogue
 
 # "Me at the zoo": short, public, and the least likely of any to be removed.
 _KNOWN_VIDEO = "jNQXAC9IVRw"
 _CLAIM = "The Alder Dam was completed in 1936."
+_NOWHERE = "https://example.com/"
 _QUERY = "vitamin C common cold"
 
 
@@ -59,3 +62,12 @@ def try_captions(source: CaptionSource) -> str:
     if found is None:
         raise BadInput("It gave no captions for a video that has them.")
     return f"{counted(len(found.segments), 'segment')} from a test video."
+
+
+def try_payments(provider: PaymentProvider, packs: Sequence[Pack]) -> str:
+    for pack in packs:
+        checkout = provider.open_checkout("", pack, _NOWHERE, _NOWHERE)
+        provider.close_checkout(checkout.id)
+        provider.payment(checkout.id)
+    list(provider.events_since(time.time()))
+    return f"Opened and closed {counted(len(packs), 'checkout')}. The webhook was not tried."

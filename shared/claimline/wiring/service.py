@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from claimline.community.suggesting import Suggestions
     from claimline.community.transparency import PublicFigures
     from claimline.community.voting import Voting
+    from claimline.community.weighing import VoteWeigher
     from claimline.hosted.account_data import AccountData
     from claimline.hosted.accounts import Accounts
     from claimline.hosted.batches import Batches
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from claimline.hosted.orders import Orders
     from claimline.hosted.own_keys import OwnKeys
     from claimline.hosted.publishing import Publishing
+    from claimline.hosted.purchases import Purchases
     from claimline.hosted.reports import Reports
     from claimline.hosted.spending import DailySpending
     from claimline.hosted.starting import AnalysisStarter
@@ -73,6 +75,7 @@ class Service(ServiceAdapters):
         per_day = 0 if self.general.offline else settings.reanalyses_per_day
         chores = (
             self.voting.finish_bans,
+            self.vote_weigher.run_if_due,
             self.vote_counter.repair,
             self.appeals.warn_if_overdue,
             self.public_figures.keep_citations,
@@ -86,6 +89,8 @@ class Service(ServiceAdapters):
             "reanalysed": upkeep.StaleReports(store, now, spending, self.starter, per_day).jobs(),
             "expired": () if self.is_cloud else upkeep.expired_records(store, now()),
             "swept": upkeep.left_over_blobs(store, self.blobs, now()),
+            # Last, so that an outage at the provider holds up nothing else.
+            "payments": self.purchases.jobs(),
         }
         return upkeep.upkeep(self.leases, spending, kinds)
 
@@ -107,6 +112,22 @@ class Service(ServiceAdapters):
         from claimline.hosted.accounts import Accounts
 
         return Accounts(self.store, self.clock, self.settings.seconds_per_credit)
+
+    @BuiltOnce
+    def purchases(self) -> "Purchases":
+        from claimline.hosted.purchases import Purchases
+        from claimline.hosted.quotas import Quota
+
+        settings = self.payment_settings
+        return Purchases(
+            self.store,
+            self.now,
+            self.accounts,
+            provider=lambda: self.payments,
+            packs=() if self.general.offline else settings.for_sale,
+            quota=Quota("checkouts", settings.checkouts),
+            check_seconds=settings.payment_check_seconds,
+        )
 
     @BuiltOnce
     def spending(self) -> "DailySpending":
@@ -197,6 +218,7 @@ class Service(ServiceAdapters):
             self.endings,
             self.settings.stall_seconds,
             self.second_pass_seconds,
+            self.lanes,
         )
 
     @BuiltOnce
@@ -204,7 +226,10 @@ class Service(ServiceAdapters):
         from claimline.hosted.orders import Orders
 
         return Orders(
-            self.general.offline, lambda: self.media_lab is not None or self.engine.info.watches
+            self.store,
+            self.now,
+            self.general.offline,
+            lambda: self.media_lab is not None or self.engine.info.watches,
         )
 
     @BuiltOnce
@@ -221,6 +246,7 @@ class Service(ServiceAdapters):
             self.spending,
             self.own_keys,
             self.video_details,
+            on_first_use(lambda: self.captions),
             self.general.cost_cap_usd,
             self.settings.stall_seconds,
         )
@@ -292,13 +318,12 @@ class Service(ServiceAdapters):
     def account_data(self) -> "AccountData":
         from claimline.community.account_data import CommunityData
         from claimline.hosted.account_data import AccountData
+        from claimline.hosted.own_analyses import OwnAnalyses
 
+        community = CommunityData(self.store, self.now, self.appeals)
+        analyses = OwnAnalyses(self.store, self.blobs, self.endings, community)
         return AccountData(
-            self.store,
-            self.blobs,
-            self.identity,
-            self.endings,
-            CommunityData(self.store, self.now, self.appeals),
+            self.store, self.identity, analyses, self.reports, community, self.purchases
         )
 
     @BuiltOnce
@@ -318,6 +343,13 @@ class Service(ServiceAdapters):
         from claimline.community.counting import VoteCounter
 
         return VoteCounter(self.store, self.queue, self.now, self.publishing)
+
+    @BuiltOnce
+    def vote_weigher(self) -> "VoteWeigher":
+        from claimline.community.weighing import VoteWeigher
+
+        rule, every = self.settings.vote_rule, self.settings.weigh_seconds
+        return VoteWeigher(self.store, self.now, rule, every, self.vote_counter.request_recount)
 
     @BuiltOnce
     def appeals(self) -> "Appeals":

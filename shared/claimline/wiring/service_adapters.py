@@ -23,9 +23,12 @@ if TYPE_CHECKING:
     from claimline.ports.download import Downloader
     from claimline.ports.engine import Engine
     from claimline.ports.media import MediaLab
+    from claimline.ports.payments import PaymentProvider
     from claimline.ports.platform import CaptionSource, Catalogue
+    from claimline.settings.payments import PaymentSettings
     from claimline.wiring.components import Components
 
+_CLOUD_LANES = 32
 _SECRET_FILE = "own-keys.secret"
 _WARM_UP = "The Aldmere Dam is 90 metres tall."
 
@@ -88,6 +91,15 @@ class ServiceAdapters:
 
         return Reuse(self.store, self.components.fingerprint, self.clock, is_public)
 
+    def lanes(self) -> int:
+        """How many passages of one analysis are checked at once. It leaves room for another's."""
+        if self.settings.passages_at_once or self.is_cloud:
+            return self.settings.passages_at_once or _CLOUD_LANES
+        lanes = max(1, self.settings.worker_threads * 3 // 4)
+        # With nothing to wait for, more than one a core would only slow each other.
+        busy = self.general.offline and self.engine.info.small_judge
+        return min(lanes, os.cpu_count() or 1) if busy else lanes
+
     def second_pass_seconds(self) -> float:
         if self.is_cloud:  # Whatever the engine, which most functions never build.
             return SECOND_PASS_SECONDS
@@ -133,6 +145,18 @@ class ServiceAdapters:
             return video.media_lab(self.general)
         except NotConfigured:
             return None
+
+    @BuiltOnce
+    def payment_settings(self) -> "PaymentSettings":
+        from claimline.settings.payments import PaymentSettings
+
+        return PaymentSettings.load()
+
+    @BuiltOnce
+    def payments(self) -> "PaymentProvider | None":
+        from claimline.wiring import payments
+
+        return payments.provider(self.payment_settings, offline=self.general.offline)
 
     @BuiltOnce
     def own_key_secret(self) -> str | None:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
+from claimline.settings.payments import PaymentSettings
 from claimline.settings.video import YouTube
 from claimline.tools import doctor
 from claimline.tools.doctor import Part, Trial
-from claimline.wiring import engines, video, web
+from claimline.wiring import engines, payments, video, web
 from claimline.wiring.components import Components
 
 
@@ -46,3 +47,4 @@ def status(components: Components) -> Iterator[tuple[Part, Trial]]:
     yield details, lambda: doctor.try_details(video.catalogue())
     captions = details.but(name="captions", detail="Best effort.")
     yield captions, lambda: doctor.try_captions(video.caption_source())
+    yield payments.status(PaymentSettings.load(), offline=general.offline)

@@ -1,5 +1,6 @@
 """Caption files and pasted transcripts, recognised by their content."""
 
+import csv
 import re
 
 from claimline.errors import BadInput
@@ -25,6 +26,8 @@ _MAX_LINES = 4 * MAX_CUES
 _MARKS = "<=&{[,"
 _MAX_MARKS = 6 * MAX_CUES
 _COLOUR_CODE = re.compile(r"(?:\x1b|(?<!\\)\\u001[bB])\[[\d;]{0,20}m")
+_TABLE_SAMPLE = 65_536
+_HEADING = re.compile(r"[^\W\d][\w ()%/#-]{0,39}")
 _FENCE = re.compile(r"```\w{0,20}(?=\n)")
 _STRAY_STRUCTURE = re.compile(
     r'"(?:tStartMs|utf8|start|from|timestamp)": ?["\d\[]|<(?:text start|p t|p begin)="'
@@ -86,4 +89,17 @@ def _track(text: str, skipped: Skipped) -> Track:
     if _STRAY_STRUCTURE.search(text):
         raise damaged("it holds JSON or XML captions, but does not begin as they do")
     check_written(len(text.rstrip()))
+    if _is_a_table(text):
+        raise BadInput("is a table, not captions. Use VTT, SRT or plain text.", code="not_captions")
     return _meetings.read(text) or _text.read(text, skipped)
+
+
+def _is_a_table(text: str) -> bool:
+    """A row of short headings with no space after their separators, over rows as wide."""
+    lines = text.lstrip()[:_TABLE_SAMPLE].splitlines()[:10]
+    for separator in ",;\t":
+        heading, *rows = filter(None, csv.reader(lines, delimiter=separator))
+        short = all(_HEADING.fullmatch(cell) for cell in heading)
+        if short and len(heading) > 1 and rows and {len(row) for row in rows[:9]} == {len(heading)}:
+            return True
+    return False

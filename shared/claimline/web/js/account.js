@@ -69,5 +69,7 @@ export async function isModerator() {
 
 /** Asks the reader to sign in if need be. False if they did not. */
 export async function ensureSignedIn() {
+  // A page that showed nobody has no account to be mistaken about.
+  if (!shownFor && isSignedIn()) setSession(recall("session"));
   return isSignedIn() || (await import("./signin.js")).signIn();
 }

@@ -16,7 +16,11 @@ export async function signIn() {
   config().then(
     ({ sign_in: kind }) => box.show(h("p", t("Reading needs no account. Checking and taking part do.")), kind === "local" ? tokenForm(box) : emailForm(box)),
     (error) => box.show(problemNotice(error)));
+  // An emailed link opens in a tab of its own, and what the reader had chosen is in this one.
+  const elsewhere = () => isSignedIn() && (setSession(recall("session")), box.close());
+  addEventListener("storage", elsewhere);
   await box.closed;
+  removeEventListener("storage", elsewhere);
   return isSignedIn();
 }
 

@@ -1,34 +1,40 @@
 // The reader's own account: credits, ledger, appeals and data.
 
-import { account, act, ensureSignedIn, isSignedIn, setSession } from "../account.js";
+import { account, act, ensureSignedIn, isSignedIn, sessionHasChanged, setSession } from "../account.js";
 import { button, download, facts, h, table } from "../dom.js";
 import { dialog, form, pages, toast } from "../forms.js";
 import { problemText } from "../problems.js";
 import { adultForm } from "../report/community.js";
 import { address, go, redraw } from "../route.js";
 import { date, dateAndTime, number, t } from "../text.js";
+import { buyingView, purchasesView } from "./credits.js";
 import { extensionsSection } from "./extensions.js";
 
-export async function accountPage() {
+export async function accountPage(place, signal) {
   const title = t("Your account");
   if (!isSignedIn()) return signedOut(title);
-  const me = await account();
+  const purchases = await purchasesView(place.purchase, redraw, signal);
+  const [me, buying, { analyses }, standing] = await Promise.all([account(), buyingView(), act("GET", "/v1/me/analyses"), act("GET", "/v1/me/standing")]);
+  const titles = new Map(analyses.map((each) => [each.video_id, each.title || t("Untitled video")]));
   const element = h("div.sheet.page",
     h("h1", title),
     facts(h("bdi", me.name || me.id), me.adult && t("18 or older"), me.roles.includes("moderator") && t("Moderator")),
     h("section", h("dl.score",
-      h("div", h("dt", t("Credits")), h("dd.figure", number(me.credits)), h("dd", t("The service’s operator grants them."))),
-      h("div", h("dt", t("With your own key")), h("dd.figure", number(me.own_key_analyses_left)), h("dd", t("analyses left today"))))),
+      h("div", h("dt", t("Credits")), h("dd.figure", number(me.credits)), me.credits < 0 && h("dd", t("No analysis starts below zero."))),
+      h("div", h("dt", t("With your own key")), h("dd.figure", number(me.own_key_analyses_left)), h("dd", t("analyses left today")))),
+      purchases, buying),
+    h("section", h("h2", t("Your analyses")), analyses.length ? analyses.map(analysisView) : h("p.empty", t("You have had nothing analysed."))),
+    h("section", h("h2", t("Your standing")), h("p", standingText(standing))),
     !me.adult && h("section", h("h2", t("Your age")), adultForm(redraw)),
     h("section", h("h2", t("Your appeals")),
       pages(() => act("GET", "/v1/appeals"), ({ appeals }) => appeals.map(appealView), t("You have sent no appeals."))),
     h("section", h("h2", t("Ledger")),
-      pages((query) => act("GET", `/v1/me/ledger?${query}`), ledgerView, t("No credits have been granted or spent."))),
+      pages((query) => act("GET", `/v1/me/ledger?${query}`), (page) => ledgerView(page, titles), t("No credits have been granted or spent."))),
     extensionsSection(),
     h("section", h("h2", t("Your data")),
-      h("p", t("We keep your ledger, which names the analyses that you paid for, and your sources, votes and appeals. We do not keep what you read or check.")),
+      h("p", t("We keep your ledger, which videos you had analysed, the transcripts that you sent and their reports, and your sources, votes and appeals. We do not keep which reports you read, or which moments you check.")),
       h("div.actions",
-        button(t("Sign out"), signOut), button(t("Download my data"), downloadData), button(t("Delete my account"), confirmDeletion))));
+        button(t("Sign out"), signOut), button(t("Download my data"), downloadData), button(t("Delete my account"), () => confirmDeletion(me)))));
   return { title, element };
 }
 
@@ -52,11 +58,35 @@ function appealView(appeal) {
     appeal.reply && [h("p.small", t("The moderator’s reply")), h("p.message", { dir: "auto" }, appeal.reply)]);
 }
 
-function ledgerView({ entries }) {
-  const kinds = { grant: t("Granted"), charge: t("Analysis"), refund: t("Refund") };
+function analysisView({ video_id: video, title, status, at, upload }) {
+  const name = title || t("Untitled video");
+  const warning = upload
+    ? t("Its transcript and report are deleted for good, unless someone else has sent the same file.")
+    : t("It leaves your list. The report stays, since it is not yours alone.");
+  const confirm = () => dialog(t("Delete")).show(form([h("p", h("b", name)), h("p", warning)], t("Delete it for good"), async () => {
+    await act("DELETE", `/v1/me/analyses/${encodeURIComponent(video)}`);
+    redraw();
+  }));
+  return h("article.entry",
+    h("h3", h("a", { href: address({ video }), dir: "auto" }, name)),
+    facts(date(at), upload && t("Your file"), status === "failed" ? t("Failed") : status !== "complete" && t("Being checked")),
+    button(t("Delete"), confirm, { "aria-label": t("Delete {name}", { name }) }));
+}
+
+function standingText({ points, weight, weighed, in_a_group: grouped }) {
+  if (!weighed) return t("On this site every vote weighs the same.");
+  return [t("Points: {points}. Your vote weighs {weight}. Points come from votes and sources that last.", { points, weight: number(weight) }), " ",
+    grouped && t("Your account votes together with others, and they count as one. If that is wrong, send an appeal.")];
+}
+
+function ledgerView({ entries }, titles) {
+  const kinds = {
+    grant: t("Granted"), charge: t("Analysis"), refund: t("Refund"),
+    purchase: t("Bought"), reversal: t("Payment taken back"), reinstatement: t("Payment restored"),
+  };
   const row = ({ at, kind, amount, balance, note, video_id: video }) => [
     dateAndTime(at),
-    [video ? h("a", { href: address({ video }) }, kinds[kind]) : kinds[kind], " ", h("span.small", note)],
+    [kinds[kind], " ", titles.has(video) && h("a", { href: address({ video }), dir: "auto" }, titles.get(video)), " ", h("span.small", note)],
     number(amount, { signDisplay: "always" }),
     number(balance),
   ];
@@ -64,7 +94,7 @@ function ledgerView({ entries }) {
 }
 
 function signOut() {
-  setSession(null);
+  if (!sessionHasChanged()) setSession(null);
   go({});
 }
 
@@ -77,8 +107,8 @@ async function downloadData() {
   }
 }
 
-function confirmDeletion() {
-  const warning = h("p", t("This cannot be undone. Your credits, your ledger and the reports of your own files go with it."));
+function confirmDeletion(me) {
+  const warning = [h("p", h("b", me.name || me.id)), h("p", t("This cannot be undone. Your credits, your ledger and the reports of your own files go with it."))];
   dialog(t("Delete my account")).show(form(warning, t("Delete it for good"), async () => {
     await act("DELETE", "/v1/me");
     signOut();

@@ -1,6 +1,6 @@
 // The method. Every number on this page comes from the API.
 
-import { method } from "../api.js";
+import { config, method } from "../api.js";
 import { fill, h, outsideLink, table } from "../dom.js";
 import { field } from "../forms.js";
 import { axisName, bandName, chip, colourName } from "../report/words.js";
@@ -10,7 +10,7 @@ import { date, number, percent, t, told } from "../text.js";
 const PUBLISHERS_SHOWN = 25;
 
 export async function methodPage() {
-  const described = await method();
+  const [described, service] = await Promise.all([method(), config()]);
   const title = t("The method");
   const element = h("div.sheet.page",
     h("p.kicker", t("Version {version}", { version: described.method_version })),
@@ -19,7 +19,7 @@ export async function methodPage() {
     described.announced_changes.map(changeView),
     evidenceRules(described.constants),
     !recall("teen") && figureRules(described.constants),
-    communityRules(described.constants),
+    communityRules(described.constants, service.votes_are_weighed),
     section(t("Known limits"), h("ul", described.known_limits.map((_, at) => h("li", told(described, "known_limits", at))))),
     oversight(described),
     publisherList(described.publishers));
@@ -43,7 +43,7 @@ function evidenceRules(numbers) {
         { sentences: numbers.RECEIPT_MAX_SENTENCES, characters: numbers.RECEIPT_MAX_CHARS })),
     section(t("Colours"),
       table([t("Colour"), t("When")], [
-        colour("green", t("Sources support the claim, and none contradicts or limits it. It takes {n} to call it true.", { n: numbers.SOURCES_FOR_TRUE })),
+        colour("green", t("The analysis’s sources support the claim, and none of them contradicts or limits it. It takes {n} to call it true.", { n: numbers.SOURCES_FOR_TRUE })),
         colour("orange", t("A source contradicts the claim, or sets a limit that changes what you would conclude.")),
         colour("grey", t("Nothing was found, it could not be checked, or it is not a claim of fact. Each grey says which.")),
       ])),
@@ -72,10 +72,15 @@ function figureRules(numbers) {
   ];
 }
 
-function communityRules(numbers) {
+function communityRules(numbers, weighed) {
   return section(t("Taking part"),
     t("An adult can have {checks} suggested sources checked in 24 hours. A reader’s source counts when votes for it lead by {lead}, and is disputed when they trail by {trail}. The analysis’s own sources count until a moderator removes them.",
       { checks: numbers.SUGGESTIONS_PER_DAY, lead: numbers.VOTES_TO_COUNT, trail: -numbers.VOTES_TO_DISPUTE }),
+    t("Readers’ sources can colour a grey passage. Where they oppose a colour, the passage says that readers challenge it, and a moderator reviews it."),
+    weighed
+      ? t("Votes on public reports are weighed. An account earns a point for each day on which it gave a vote or a source that others still back {days} days later. With {few} points its vote weighs a quarter, and with {many} a half. Accounts that vote together count as one. Money changes nothing.",
+        { days: numbers.DAYS_TO_LAST, few: numbers.POINTS_FOR_A_QUARTER_VOTE, many: numbers.POINTS_FOR_A_HALF_VOTE })
+      : t("On this site every vote weighs the same."),
     t("Any account can appeal, and a moderator should look within {hours} hours. An upheld appeal becomes a public correction. A change to the method is announced here {days} days ahead.",
       { hours: numbers.APPEAL_TRIAGE / numbers.HOUR, days: numbers.METHOD_NOTICE_DAYS }));
 }

@@ -41,9 +41,19 @@ function sourceLine(source) {
   return source && h("p.small", t("Source"), " ", h("bdi", `${source.publisher}, ${source.title}`));
 }
 
+function groupView({ members, sources }) {
+  return [
+    h("h3", t("These accounts count as one: {n}", { n: members.length })),
+    h("details", h("summary", t("Members")), members.map((each) => h("p.actions", h("bdi", personName(each)), toggles.banned(each, redraw)))),
+    h("details", h("summary", t("Sources on which they took one side")), sources.map((each) => h("p.actions",
+      h("a", { href: address({ video: each.video_id }), dir: "auto" }, `${each.publisher}, ${each.title}`),
+      button(t("Review the source"), () => reviewSource(each.source_id, redraw))))),
+  ];
+}
+
 function caseView(item) {
   return h("article.entry",
-    caseLink(item),
+    item.group ? groupView(item.group) : caseLink(item),
     facts(new Date(item.due_at) < Date.now() && h("b", t("Overdue")), groundName(item.kind, item.capacity),
       item.sender && t("From {name}", { name: personName(item.sender) }), item.video_title && h("bdi", item.video_title),
       t("Due {date}", { date: dateAndTime(item.due_at) })),
@@ -54,7 +64,7 @@ function caseView(item) {
       item.passage_id && button(t("Make a ruling"), () => rule(item.video_id, item.passage_id, redraw)),
       item.source_id && button(t("Review the source"), () => reviewSource(item.source_id, redraw)),
       item.sender && toggles.banned(item.sender, redraw),
-      toggles.takenDown(item.video_id, !item.taken_down, redraw)));
+      !item.group && toggles.takenDown(item.video_id, !item.taken_down, redraw)));
 }
 
 function actionView(action) {

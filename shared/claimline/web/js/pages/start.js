@@ -1,16 +1,17 @@
 // The front page: paste a link or drop captions, see the cost, and begin.
 
-import { account, act, ensureSignedIn } from "../account.js";
-import { attempts, config, read } from "../api.js";
+import { config } from "../api.js";
 import { captionText } from "../captions.js";
-import { facts, fill, h } from "../dom.js";
-import { choices, field, form, problemNotice, waiting } from "../forms.js";
-import { go } from "../route.js";
-import { clock, number, t, tn } from "../text.js";
+import { fill, h } from "../dom.js";
+import { field, problemNotice, toast, waiting } from "../forms.js";
+import { here } from "../route.js";
+import { t } from "../text.js";
+import { estimateView } from "./estimate.js";
 import { publicReports } from "./listing.js";
 
-const YOUTUBE_ID = /^(?:https?:\/\/)?(?:\w+\.)?(?:youtu\.be\/|youtube\.com\/(?:watch\?(?:\S{0,200}&)?v=|shorts\/|live\/|embed\/))([\w-]{11})(?![\w-])/;
 const MAX_TITLE = 200;
+// The file that was chosen outlives signing in and a change of language, which draw the page again.
+let chosenFile = null;
 
 export function startPage(place, signal) {
   const next = h("div", { tabindex: -1 });
@@ -20,18 +21,32 @@ export function startPage(place, signal) {
   async function offer(describe) {
     const mine = (latest = {});
     fill(next, waiting(t("Working out the cost…")));
-    const view = await describe().then(estimateView).catch(problemNotice);
+    const view = await describe().then((wanted) => estimateView(wanted, () => offer(describe))).catch(problemNotice);
     if (mine === latest) fill(next, view).focus();
   }
 
-  const offerFile = (file) => file && offer(async () => (
-    { transcript: await captionText(file), title: file.name.replace(/\.\w+$/, "").slice(0, MAX_TITLE) }));
+  /** What is offered is always for what is shown. */
+  function withdraw() {
+    latest = chosenFile = null;
+    fill(next);
+  }
+
+  function offerFile(file, ...others) {
+    if (!file) return;
+    if (others.length) toast(t("One file at a time: only {name} was taken.", file));
+    chosenFile = file;
+    link.querySelector("input").value = "";
+    offer(async () => ({ transcript: await captionText(file), title: file.name.replace(/\.\w+$/, "").slice(0, MAX_TITLE) }));
+  }
+
   const link = field(t("Link to a video"), {
-    inputmode: "url", autocomplete: "off", spellcheck: "false", placeholder: "https://www.youtube.com/watch?v=…", value: shared(place),
+    inputmode: "url", autocomplete: "off", spellcheck: "false", placeholder: "https://www.youtube.com/watch?v=…", value: shared(place), oninput: withdraw,
   });
   const onsubmit = (event) => {
     event.preventDefault();
-    const url = link.querySelector("input").value.trim();
+    const typed = link.querySelector("input").value.trim();
+    const url = shared({ text: typed }) ?? typed;
+    chosenFile = null;
     offer(async () => ({ url, reanalyse: Boolean(place.again) && url === place.url }));
   };
   const onchange = ({ target }) => {
@@ -49,12 +64,14 @@ export function startPage(place, signal) {
     publicReports(place));
   acceptDrops(element, offerFile, signal);
   config().then((service) => fill(notices, serviceNotices(service)), () => {});
+  signal.addEventListener("abort", () => (here().video || here().page) && (chosenFile = null));
+  offerFile(chosenFile);
   return { element };
 }
 
 /** Apps share a link in any of these, often with words around it. */
 function shared({ url, text, title }) {
-  return /https?:\/\/\S+/.exec([url, text, title].join(" "))?.[0];
+  return /https?:\/\/\S+/.exec([url, text, title].join(" "))?.[0].replace(/[)\]»”".,;!]+$/, "");
 }
 
 function acceptDrops(element, onFile, signal) {
@@ -62,7 +79,7 @@ function acceptDrops(element, onFile, signal) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     element.classList.toggle("dragging", dragging);
-    if (name === "drop") onFile(event.dataTransfer.files[0]);
+    if (name === "drop") onFile(...event.dataTransfer.files);
   }, { signal });
   listen("dragover", true);
   listen("dragleave", false);
@@ -74,37 +91,5 @@ function serviceNotices({ paused, links }) {
     paused && h("p.notice", t("New analyses are paused for now. Reports can still be read.")),
     !links && h("p.notice", t("This server is offline, so it takes caption files and not links.")),
   ];
-}
-
-async function estimateView({ reanalyse = false, ...wanted }) {
-  // A report that exists is free to read, so nobody is asked to sign in for it.
-  const id = YOUTUBE_ID.exec(wanted.url ?? "")?.[1];
-  if (id && !reanalyse && (await read(`/v1/videos/${id}`).catch(() => null))) return go({ video: id });
-  if (!(await ensureSignedIn())) return h("p.notice", t("Sign in to see the cost and start an analysis."));
-  const [estimate, me, service] = await Promise.all([act("POST", "/v1/analyses/estimate", wanted), account(), config()]);
-  if (estimate.stored && !reanalyse) return go({ video: estimate.video_id });
-  const cost = tn(estimate.credits, "{n} credit", "{n} credits");
-  return h("div.estimate.stack",
-    h("div",
-      h("h2", { dir: "auto" }, estimate.title || t("Untitled video")),
-      facts(estimate.duration ? t("Length {time}", { time: clock(estimate.duration) }) : t("Length unknown"),
-        estimate.video_id && !wanted.transcript ? t("The report will be public") : t("Only people with the link will see the report"))),
-    h("p", h("b", estimate.duration ? t("This costs {cost}.", { cost }) : t("This costs {cost} or more, once its length is known.", { cost })),
-      " ", t("You have {n}. If the analysis fails, you get them back.", { n: number(me.credits) })),
-    payment({ ...wanted, reanalyse }, service.own_keys && service.own_key_analyses > 0, me));
-}
-
-function payment(wanted, takesKeys, me) {
-  const hint = t("It is kept encrypted until the analysis ends. Analyses left today: {n}.", { n: me.own_key_analyses_left });
-  const keyField = h("div", { hidden: true }, field(t("Gemini API key"), { name: "key", type: "password", autocomplete: "off", disabled: true }, hint));
-  const ways = choices(t("Pay with"), "way", { credits: t("My credits"), key: t("My own Gemini key") });
-  ways.addEventListener("change", ({ target }) => {
-    keyField.hidden = keyField.querySelector("input").disabled = target.value !== "key";
-  });
-  const keyFor = attempts();
-  return form(takesKeys && [ways, keyField], t("Start the analysis"), async ({ way, key }) => {
-    const started = await act("POST", "/v1/analyses", { ...wanted, gemini_key: key?.trim() }, keyFor(way));
-    go({ video: started.video_id, analysis: started.id });
-  });
 }
 

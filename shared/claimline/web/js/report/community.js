@@ -6,7 +6,7 @@ import { button, fill, h } from "../dom.js";
 import { choices, dialog, field, form, problemNotice, toast, waiting } from "../forms.js";
 import { problemText } from "../problems.js";
 import { address } from "../route.js";
-import { clock, dateAndTime, t } from "../text.js";
+import { clock, dateAndTime, number, t } from "../text.js";
 import { sourceView, thanks } from "./source.js";
 
 const MAX_APPEAL = 2000;
@@ -35,7 +35,11 @@ export function voting(source, reading) {
   const choice = (value, words) => button(words, () => vote(source, own === value ? 0 : value, reading),
     { "aria-pressed": String(own === value), "data-key": `vote${value}-${source.id}` });
   return h("div.votes", { role: "group", "aria-label": t("Is {publisher} a good source for this?", source) },
-    choice(1, t("Good source · {n}", { n: up })), choice(-1, t("Poor source · {n}", { n: down })), sourceTools(source, reading));
+    choice(1, t("Good source · {n}", { n: up })), choice(-1, t("Poor source · {n}", { n: down })), weighted(source), sourceTools(source, reading));
+}
+
+function weighted({ votes }) {
+  return votes.weighted !== undefined && h("span.small", t("By standing: {n}", { n: number(votes.weighted, { signDisplay: "exceptZero" }) }));
 }
 
 function sourceTools(source, reading) {

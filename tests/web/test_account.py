@@ -1,0 +1,110 @@
+"""Buying credits, and what is one's own."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.service import Hosted, captions
+from tests.support.stripe import FakeStripe, signed
+from tests.web.steps import assert_accessible, press, sign_in, token_of
+
+TWO_FILES = """(text) => {
+  const dataTransfer = new DataTransfer();
+  for (const name of ["one.vtt", "two.vtt"]) dataTransfer.items.add(new File([text], name));
+  dispatchEvent(new DragEvent("drop", {dataTransfer}));
+}"""
+
+
+@pytest.fixture(scope="module")
+def stripe():
+    with FakeStripe() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def hosted(tmp_path_factory, stripe):
+    with Hosted(tmp_path_factory.mktemp("shop"), **stripe.settings) as service:
+        yield service
+
+
+def choose(page, name):
+    file = {"name": name, "mimeType": "text/vtt", "buffer": captions(1).encode()}
+    page.locator(".drop input").set_input_files(file)
+
+
+def test_a_pack_is_bought_and_spent_and_the_upload_deleted(page, site, hosted, stripe):
+    sign_in(page, site, hosted.account("buyer"), "page=account")
+    page.get_by_label("10 credits for").check()
+    press(page, "Go to the payment")
+    press(page, "Pay")
+    expect(page.get_by_text("Waiting for Stripe to confirm")).to_be_visible()
+    assert hosted.credits("buyer") == 0
+    for event in stripe.unsent():
+        hosted.client.post("/v1/payments/webhook", **signed(event)).raise_for_status()
+    expect(page.get_by_text("Paid. Thank you.")).to_be_visible()
+
+    page.goto(site)
+    choose(page, "My talk.vtt")
+    press(page, "Start the analysis")
+    expect(page.locator(".progress")).to_be_visible()
+    hosted.pump()
+    page.get_by_role("link", name="Account").click()
+    expect(page.locator(".figure").first).to_have_text("9")
+    assert_accessible(page)
+    press(page, "Delete My talk")
+    press(page, "Delete it for good")
+    expect(page.get_by_text("You have had nothing analysed.")).to_be_visible()
+
+
+@pytest.mark.parametrize("action", ["delete", "start"])
+def test_a_page_never_acts_for_an_account_that_signed_in_elsewhere(page, site, hosted, action):
+    first, second = (hosted.account(f"{name}-{action}", 1) for name in ("first", "second"))
+    sign_in(page, site, first, "page=account" if action == "delete" else "")
+    if action == "delete":
+        press(page, "Delete my account")
+    else:
+        choose(page, "Talk.vtt")
+        expect(page.locator(".estimate")).to_be_visible()
+    # As the other tab would, but unannounced, as to a tab that was asleep.
+    session = {"token": token_of(second)}
+    page.evaluate("s => import('/js/stored.js').then(m => m.remember('session', s))", session)
+    press(page, "Delete it for good" if action == "delete" else "Start the analysis")
+    expect(page.get_by_text("Another account has signed in")).to_be_visible()
+    assert hosted.credits(f"first-{action}") == hosted.credits(f"second-{action}") == 1
+
+
+def test_a_file_outlives_signing_in_and_a_second_one_is_mentioned(page, site, hosted):
+    page.goto(site)
+    expect(page.locator(".drop")).to_be_visible()
+    page.evaluate(TWO_FILES, captions(2))
+    expect(page.get_by_text("only one.vtt was taken")).to_be_attached()
+    page.get_by_label("Sign-in link or token").fill(token_of(hosted.account("late")))
+    page.keyboard.press("Enter")
+    expect(page.locator(".estimate h2")).to_have_text("one")
+    expect(page.get_by_role("link", name="Buy credits")).to_be_visible()
+
+
+def test_an_appeal_outlives_escape_and_a_lost_reply_and_checks_left_fall(page, site, hosted):
+    ada = hosted.account("ada", 1)
+    video_id = hosted.analysed(ada, url=hosted.world.video(1))["video"]["id"]
+    sign_in(page, site, ada, f"video={video_id}")
+    press(page.locator(".passage"), "Appeal")
+    page.get_by_label("What is wrong?").fill("Another dam.")
+    page.keyboard.press("Escape")
+    press(page.locator(".passage"), "Appeal")
+    expect(page.get_by_label("What is wrong?")).to_have_value("Another dam.")
+    page.route("**/v1/appeals", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "Send the appeal")
+    expect(page.get_by_role("alert")).to_contain_text("could not be reached")
+    page.get_by_label("What is wrong?").fill("Another dam, I mean.")
+    press(page, "Send the appeal")
+    expect(page.get_by_text("It is sent.")).to_be_visible()
+    press(page, "Close")
+
+    hosted.world.web.article("http://news.example/other", "Cheese", "Cheese is made in Norvik.")
+    press(page, "Suggest a source")
+    expect(page.get_by_text("Checks left today: 20.")).to_be_visible()
+    page.get_by_label("Link to the publication").fill("http://news.example/other")
+    press(page, "Check and add it")
+    expect(page.get_by_text("Checks left today: 19.")).to_be_visible()
+    thanks = "tier => import('/js/report/source.js').then(m => m.thanks({tier}))"
+    assert "never gives a colour" in page.evaluate(thanks, 3)
