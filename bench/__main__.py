@@ -4,6 +4,7 @@ import sys
 
 from bench import (
     accuracy,
+    chat_model,
     cold,
     fairness,
     indexing,
@@ -32,6 +33,7 @@ _PARTS = (
     local.media,
     web.web,
     accuracy.accuracy,
+    chat_model.chat_model,
 )
 
 sys.exit(run({part.__name__: part for part in _PARTS}, sys.argv[1:]))

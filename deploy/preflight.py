@@ -21,6 +21,12 @@ _TOOLS = {
     "terraform": "https://developer.hashicorp.com/terraform/install",
     "firebase": "`npm install --global firebase-tools`",
 }
+# The first is domain-restricted sharing.
+_POLICIES = {
+    "iam.allowedPolicyMemberDomains": "allUsers",
+    "cloudfunctions.allowedIngressSettings": "ALLOW_ALL",
+    "run.allowedIngress": "all",
+}
 # A role that grants them, and a permission for each kind of thing that a deploy makes.
 PERMISSIONS = {
     "roles/artifactregistry.admin": ("artifactregistry.repositories.create",),
@@ -132,6 +138,8 @@ def _project(google: Google, found: Findings, region: str | None) -> None:
             found.missing.append("Link a billing account to the project (Firebase's Blaze plan).")
     with found.asking("Your permissions could not be checked."):
         _permissions(google, found)
+    with found.asking("Your organisation's policies could not be checked."):
+        _policies(google, found)
     with found.asking("The project's buckets could not be listed."):
         _earlier_deploy(google, found, region)
     with found.asking("The project's database and secrets could not be listed."):
@@ -150,6 +158,20 @@ def _permissions(google: Google, found: Findings) -> None:
     for role, names in PERMISSIONS.items():
         if lacking := [name for name in names if name not in held]:
             found.missing.append(f"Get {role} on the project: you lack {', '.join(lacking)}.")
+
+
+def _policies(google: Google, found: Findings) -> None:
+    path = f"/v1/projects/{google.project}:getEffectiveOrgPolicy"
+    for name, needed in _POLICIES.items():
+        asked = {"constraint": f"constraints/{name}"}
+        rule = google.call("POST", "cloudresourcemanager", path, asked).get("listPolicy", {})
+        allowed = rule.get("allowedValues")
+        refused = rule.get("allValues") == "DENY" or needed in rule.get("deniedValues", ())
+        if refused or (allowed and needed not in allowed):
+            found.missing.append(
+                f"Have the organisation policy {name} lifted for this project. "
+                f"The public functions need `{needed}`, which it refuses."
+            )
 
 
 def _earlier_deploy(google: Google, found: Findings, region: str | None) -> None:

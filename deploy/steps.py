@@ -17,6 +17,8 @@ _NOT_YET = (
     "propagate",
     "has not been used in project",
     "does not exist",
+    # The first functions race to make the bucket for their sources.
+    "Could not create bucket",
     "missing permission on the build service account",
 )
 _ATTEMPTS = 4

@@ -31,7 +31,7 @@ class Project:
     def __init__(self, folder, capsys):
         self.folder, self._capsys = folder, capsys
         self.bin, self._file = folder / "bin", folder / "state.json"
-        self.denied, self.sign_in = set(), None
+        self.denied, self.policies, self.sign_in = set(), {}, None
         self.api = Loopback(self._answer)
         self._file.write_text(json.dumps(EMPTY_PROJECT))
         self.bin.mkdir()
@@ -69,6 +69,9 @@ class Project:
         assert request.headers["Authorization"] == "Bearer an-access-token"
         if request.path.endswith(":testIamPermissions"):
             return Reply({"permissions": list(set(request.json["permissions"]) - self.denied)})
+        if request.path.endswith(":getEffectiveOrgPolicy"):
+            rule = self.policies.get(request.json["constraint"], {"allValues": "ALLOW"})
+            return Reply(request.json | {"listPolicy": rule})
         if request.path.endswith(":initializeAuth") and self.sign_in is None:
             self.sign_in = {}
         elif self.sign_in is None or not request.path.endswith("/config"):
@@ -234,3 +237,17 @@ def test_a_bad_name_is_refused_before_any_tool_runs(project, given):
     with pytest.raises(SystemExit, match="2"):
         command.main(given)
     assert project["calls"] == []
+
+
+def test_losing_the_race_for_googles_source_bucket_is_tried_again(project):
+    project.set(failing={"terraform apply": ["Error 409: Could not create bucket gcf-v2-sources"]})
+    assert project.deploy() == 0, project.said
+
+
+@pytest.mark.parametrize(
+    ("policy", "allowed"),
+    [("iam.allowedPolicyMemberDomains", "C012345"), ("run.allowedIngress", "internal")],
+)
+def test_a_policy_against_public_functions_stops_it_before_any_change(project, policy, allowed):
+    project.policies[f"constraints/{policy}"] = {"allowedValues": [allowed]}
+    assert policy in project.refuses()

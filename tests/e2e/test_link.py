@@ -11,6 +11,7 @@ from tests.support import gemini as model
 from tests.support.command import COMMAND, claims, in_its_own_process
 from tests.support.loopback import Reply
 from tests.support.outside import LINK, NEWS, OFFICE, VIDEO_ID, outside
+from tests.support.public_data import ROOT
 
 WATCH = f"https://www.youtube.com/watch?v={VIDEO_ID}"
 COLOURS = ["green", "orange", "grey"]
@@ -215,3 +216,22 @@ def test_doctor_calls_nothing_unless_live_and_then_says_what_works(world, claiml
     assert works == dict.fromkeys(("gemini", "local", "details", "captions"), True) | {
         "perplexity": False
     }
+
+
+@pytest.mark.parametrize("holds", [True, False])
+def test_doctor_states_its_cost_and_answers_the_open_questions(
+    world, claimline, monkeypatch, holds
+):
+    monkeypatch.setattr("claimline.wiring.engines._has_local_extra", lambda: False)
+    world.youtube.add("jNQXAC9IVRw", captions=[(0, 2, "Words of a stand-in.")])
+    world.gemini.first_pass = lambda asked: [model.passage(0 if holds else asked.start, 10)]
+    world.gemini.upload_state = "ACTIVE" if holds else "FAILED"
+    ran = claimline("doctor", "--live", "--json")
+    clip, *_ = answers = ran.json["questions"]
+    assert f"From the {'clip' if holds else 'video'}'s start" in clip["detail"]
+    failed = [each["name"] for each in answers if not each["works"]]
+    assert failed == ([] if holds else ["Does a large file go through the Files API?"])
+    assert (ran.code, len(answers), len(world.gemini.deleted)) == (not holds, 5, 1)
+    assert ran.err.startswith("These calls cost about $0.0")
+    manual = (ROOT / "docs" / "live-services.md").read_text()
+    assert all(each["name"] in manual for each in answers)

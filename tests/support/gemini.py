@@ -10,8 +10,11 @@ an `Ending`, or an HTTP `Reply` such as `error(503)`. `delay` is seconds, or a f
 `Asked`. `fail` sees every call first, and a `Reply` from it is sent in place of the answer.
 """
 
+import io
 import json
 import time
+from base64 import urlsafe_b64decode
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote as escape
 from urllib.parse import unquote
@@ -23,6 +26,10 @@ from tests.support.loopback import Loopback, Reply, Request
 KEY = "stand-in-gemini-key"
 REDIRECTS = "/grounding-api-redirect/"
 LISTS = {"first_pass": "passages", "moment": "claims", "judge": "findings"}
+TYPES = {
+    "video": "mp4 mpeg mpg mov avi x-flv webm wmv 3gpp",
+    "audio": "wav mp3 aiff aac ogg flac mpeg m4a l16 opus alaw mulaw webm",
+}
 CHUNK_CHARS = 2000
 
 
@@ -269,6 +276,11 @@ class FakeGemini(Loopback):
         return self
 
     def _route(self, request):
+        if (deadline := int(request.headers.get("X-Server-Timeout", 10))) < 10:
+            said = (
+                f"Manually set deadline {deadline}s is too short. Minimum allowed deadline is 10s."
+            )
+            return error(400, "INVALID_ARGUMENT", said)
         if request.path.startswith(REDIRECTS):
             target = unquote(request.path.removeprefix(REDIRECTS))
             return Reply(status=302, headers={"Location": target})
@@ -277,7 +289,7 @@ class FakeGemini(Loopback):
         asked = Asked(request)
         self.asked.append(asked)
         time.sleep(self.delay(asked) if callable(self.delay) else self.delay)
-        answer = self.fail(asked) or getattr(self, asked.task)(asked)
+        answer = _refusal(asked) or self.fail(asked) or getattr(self, asked.task)(asked)
         if isinstance(answer, Reply):
             return answer
         return _grounded(asked, answer) if asked.task == "search" else _streamed(asked, answer)
@@ -299,6 +311,22 @@ class FakeGemini(Loopback):
             self.deleted.append(name)
             return Reply({})
         return Reply(file | {"state": self.upload_state})
+
+
+def _refusal(asked):
+    """Of media whose type is not in the SDK's list, or that is called a film and has no frames."""
+    media = asked.media or {}
+    part = media.get("inlineData") or media.get("fileData") or {"mimeType": "audio/wav"}
+    kind, name = part["mimeType"].split("/")
+    if name not in TYPES[kind].split():
+        return error(400, "INVALID_ARGUMENT", f"Unsupported MIME type: {kind}/{name}")
+    if kind == "video" and "data" in part:
+        import av
+
+        with suppress(av.FFmpegError), av.open(io.BytesIO(urlsafe_b64decode(part["data"]))) as file:
+            if file.streams.audio and not file.streams.video:
+                return error(400, "INVALID_ARGUMENT", "The video is corrupted. 0 Frames found.")
+    return None
 
 
 def _usage(asked, text):

@@ -1,6 +1,9 @@
 """The published report as it is stored: gzipped JSON in one document, or in chunks if too big."""
 
 import gzip
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from claimline.errors import Unavailable
@@ -11,9 +14,11 @@ from claimline.hosted.records import REPORT_CHUNKS, REPORTS, SUMMARIES, VIDEOS, 
 from claimline.hosted.tables import FORMAT, check_format
 from claimline.method.ids import digest, sha256
 from claimline.method.report import Report
-from claimline.ports.storage import Store, Transaction
+from claimline.ports.storage import Doc, Store, Transaction
 
 _CHUNK_BYTES = 1_000_000
+# A commit holds 10 MiB.
+_CHUNKS_A_COMMIT = 8
 _READ_ATTEMPTS = 3
 
 
@@ -32,6 +37,10 @@ class Published:
         etag = digest(sha256(data), listed)[:32]
         return cls(gzipped, etag, listed, report.status == "complete")
 
+    @property
+    def is_huge(self) -> bool:
+        return len(self.gzipped) > _CHUNKS_A_COMMIT * _CHUNK_BYTES
+
     def json(self) -> bytes:
         return gzip.decompress(self.gzipped)
 
@@ -48,7 +57,8 @@ def read(store: Store, video_id: str) -> Published:
             taken_down = record is not None and record.taken_down
             raise missing(record) if taken_down else NotFound(why_no_report(store, record))
         check_format(head["format"])
-        ids = [_chunk_id(video_id, number) for number in range(1, head["chunks"])]
+        name = head.get("chunks_under", video_id)
+        ids = [_chunk_id(name, number) for number in range(1, head["chunks"])]
         rest = store.get_many(REPORT_CHUNKS, ids) if ids else []
         parts = [doc["body"] for doc in (head, *rest) if doc and doc["etag"] == head["etag"]]
         if len(parts) == head["chunks"]:
@@ -62,17 +72,48 @@ def missing(record: VideoRecord | None) -> NotFound:
     return NotFound("There is no report for this video yet.")
 
 
-def write(transaction: Transaction, record: VideoRecord, published: Published) -> VideoRecord:
-    video_id, data = record.video.id, published.gzipped
-    parts = [data[at : at + _CHUNK_BYTES] for at in range(0, len(data), _CHUNK_BYTES)]
-    shared = {"format": FORMAT, "etag": published.etag, "listed": published.listed}
-    head = {"complete": published.complete, "chunks": len(parts), "body": parts[0]}
-    transaction.put(REPORTS, video_id, shared | head)
-    for number, part in enumerate(parts[1:], start=1):
-        transaction.put(REPORT_CHUNKS, _chunk_id(video_id, number), shared | {"body": part})
-    for number in range(len(parts), record.chunks):
+@contextmanager
+def written_ahead(store: Store, record: VideoRecord, published: Published) -> Iterator[None]:
+    """The chunks of a huge report, under ids that nobody reads until `write` names them."""
+    video_id, ticket = record.video.id, record.ticket
+    for number, chunk in enumerate(_chunks(published)[1:] if published.is_huge else (), start=1):
+        ahead = chunk | {"video_id": video_id, "ticket": ticket}
+        store.put(REPORT_CHUNKS, _chunk_id(f"{video_id}.{ticket}", number), ahead)
+    yield
+    if record.huge or published.is_huge:
+        latest = VIDEOS.get(store, video_id)
+        sweep(store, video_id, latest.published if latest else math.inf)
+
+
+def write(
+    transaction: Transaction, record: VideoRecord, published: Published, ticket: int
+) -> VideoRecord:
+    video_id, (first, *rest) = record.video.id, _chunks(published)
+    head = first | {"complete": published.complete, "chunks": 1 + len(rest)}
+    if published.is_huge:
+        head, rest = head | {"chunks_under": f"{video_id}.{ticket}"}, []
+    transaction.put(REPORTS, video_id, head)
+    for number, chunk in enumerate(rest, start=1):
+        transaction.put(REPORT_CHUNKS, _chunk_id(video_id, number), chunk)
+    for number in range(1 + len(rest), record.chunks):
         transaction.delete(REPORT_CHUNKS, _chunk_id(video_id, number))
-    return record.but(etag=published.etag, chunks=len(parts))
+    return record.but(
+        etag=published.etag, chunks=1 + len(rest), huge=record.huge or published.is_huge
+    )
+
+
+def sweep(store: Store, video_id: str, up_to_ticket: float = math.inf) -> None:
+    """Chunks that were written ahead, and that no publication can name any more."""
+    in_use = (store.get(REPORTS, video_id) or {}).get("chunks_under")
+    for id, chunk in store.query(REPORT_CHUNKS, [("video_id", "==", video_id)]):
+        if chunk["ticket"] <= up_to_ticket and id.rpartition(".")[0] != in_use:
+            store.delete(REPORT_CHUNKS, id)
+
+
+def _chunks(published: Published) -> list[Doc]:
+    shared = {"format": FORMAT, "etag": published.etag, "listed": published.listed}
+    starts = range(0, len(published.gzipped), _CHUNK_BYTES)
+    return [shared | {"body": published.gzipped[at : at + _CHUNK_BYTES]} for at in starts]
 
 
 def withdraw(transaction: Transaction, record: VideoRecord) -> VideoRecord:

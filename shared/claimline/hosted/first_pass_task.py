@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from claimline.errors import ClaimlineError, Unavailable
+from claimline.errors import ClaimlineError, EngineRefused, Unavailable
 from claimline.hosted import ending, spending
 from claimline.hosted.accounts import Accounts, account
 from claimline.hosted.batches import Batches
@@ -264,6 +264,9 @@ class _Step:
         self._commit(lambda _, analysis: analysis)
 
     def _fail(self, error: ClaimlineError) -> None:
+        ours = isinstance(error, EngineRefused) and not self.analysis.own_key
+        if ours and error.code != "content_blocked":
+            spending.alert_of_refusal(error)
         self._record_spending()
         self.lease.commit(
             lambda t: self.task.endings.fail_in(t, self.analysis.id, error), last=True

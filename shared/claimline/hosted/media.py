@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from claimline.errors import BadInput, Unavailable
-from claimline.files import read_head
 from claimline.hosted.ending import MEDIA
 from claimline.hosted.records import frame_use_key, temporary_key
 from claimline.method.constants import MAX_MEDIA_BYTES
@@ -20,7 +19,7 @@ from claimline.ports.download import Downloader
 from claimline.ports.engine import Engine, Media
 from claimline.ports.media import MediaLab
 from claimline.ports.storage import Blobs
-from claimline.video.media import HEAD_BYTES, container_of
+from claimline.video.media import HEAD_BYTES, container_of, mime_type_of
 
 
 @dataclass(frozen=True)
@@ -55,9 +54,7 @@ class MediaFiles:
     def content_of(self, path: Path, video: Video, engine: Engine, budget: Budget) -> VideoContent:
         if (lab := self.lab()) is not None:
             return observe.from_media(path, video, lab, budget, can_watch=engine.info.watches)
-        container = container_of(read_head(path, HEAD_BYTES))
-        media = Media(path=path, mime_type=container.video_type) if container else Media(path=path)
-        return VideoContent(video=video, media=media)
+        return VideoContent(video=video, media=Media(path=path, mime_type=mime_type_of(path)))
 
     def with_frames(self, draft: Report, path: Path) -> Report:
         if (lab := self.lab()) is None:

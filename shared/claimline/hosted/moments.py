@@ -21,7 +21,7 @@ from claimline.method.report import Report, Video
 from claimline.method.transcript import Transcript
 from claimline.pipeline.claim_cache import ClaimCache
 from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
-from claimline.pipeline.content import VideoContent
+from claimline.pipeline.content import VideoContent, watchable
 from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
@@ -127,13 +127,11 @@ class MomentChecks:
         except TakenDown:
             raise
         except NotFound:
-            video = self.details.listing_of(_youtube_id(video_id)).video
-        else:
-            if draft.observed.segments:
-                return VideoContent(
-                    video=draft.video, transcript=Transcript(segments=draft.observed.segments)
-                )
-            video = draft.video
+            listing = self.details.listing_of(_youtube_id(video_id))
+            return VideoContent(video=listing.video, media=watchable(listing))
+        video, segments = draft.video, draft.observed.segments
+        if segments:
+            return VideoContent(video=video, transcript=Transcript(segments=segments))
         return VideoContent(video=video, media=Media(url=video.url) if video.youtube_id else None)
 
 

@@ -124,3 +124,4 @@ class OwnAnalyses:
                 ANALYSES.delete(transaction, analysis_id)
 
         transact(self.store, delete_records)
+        documents.sweep(self.store, video_id)

@@ -76,7 +76,7 @@ class Publishing:
         draft = self.drafts.of(analysis, record)
         report = self._for_readers(draft)
         published = Published.of(report, listed=record.listed)
-        unchecked = any(passage.needs_check for passage in draft.passages)
+        unchecked = any(passage.unfinished for passage in draft.passages)
         if record.current not in (None, analysis.id):
             self._keep_version(record)
 
@@ -90,7 +90,7 @@ class Publishing:
             if now and now.finishing and now.wave == analysis.wave:
                 latest = self.endings.finish_in(transaction, now, latest, unchecked=unchecked)
             if not latest.taken_down and latest.etag != published.etag:
-                latest = documents.write(transaction, latest, published)
+                latest = documents.write(transaction, latest, published, record.ticket)
                 if latest.listed:
                     SUMMARIES.put(transaction, video_id, _summary(report))
                 else:
@@ -100,7 +100,9 @@ class Publishing:
             VIDEOS.put(transaction, video_id, latest.but(published=record.ticket))
             return now is not None and not now.ended
 
-        if transact(self.store, commit):
+        with documents.written_ahead(self.store, record, published):
+            completed = transact(self.store, commit)
+        if completed:
             facts = {"event": "analysis_complete", "analysis_id": analysis.id}
             log.info(
                 "The analysis is complete.", extra=facts | {"cost_usd": analysis.usage.cost_usd}
@@ -114,15 +116,16 @@ class Publishing:
     def take_down(self, video_id: str) -> None:
         """At once. Nothing is lost, and no analysis of the video starts until it is put back."""
 
-        def work(transaction: Transaction) -> None:
+        def work(transaction: Transaction) -> VideoRecord:
             record = VIDEOS.get(transaction, video_id)
             if record is None:
                 raise documents.missing(None)
             # No fence: a publication that is under way may be the one that completes an analysis.
             hidden = documents.withdraw(transaction, record).but(published=record.published)
             VIDEOS.put(transaction, video_id, hidden.but(taken_down=True))
+            return record
 
-        transact(self.store, work)
+        documents.sweep(self.store, video_id, transact(self.store, work).published)
 
     def put_back(self, video_id: str) -> None:
         if VIDEOS.change(self.store, video_id, lambda record: record.but(taken_down=False)) is None:

@@ -144,6 +144,8 @@ class VideoRecord(Model):
     published: int = 0
     etag: str | None = None
     chunks: int = 0
+    huge: bool = False
+    """Whether its report has ever been too large for one commit."""
 
     def is_private(self, scheduler: str) -> bool:
         """Whether its report may cite the library's own documents.

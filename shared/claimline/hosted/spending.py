@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from claimline.errors import RateLimited, Unavailable
+from claimline.errors import ClaimlineError, RateLimited, Unavailable
 from claimline.hosted.records import SPEND, SWITCHES, Now, Spend, Switch
 from claimline.hosted.tables import transact
 from claimline.method.constants import DAY, MINUTE
@@ -121,3 +121,8 @@ class DailySpending:
 
 def _day(at: float) -> date:
     return datetime.fromtimestamp(at, UTC).date()
+
+
+def alert_of_refusal(error: ClaimlineError) -> None:
+    """Of the operator's key: every analysis will meet it until the operator acts."""
+    log.warning("The engine refused.", extra={"event": "engine_refused", "code": error.code})

@@ -128,7 +128,7 @@ class StalledAnalyses:
             return
         self.spending.refuse_past_the_cap()
         rows = PASSAGES.scan(self.store, [("analysis_id", "==", analysis.id)])
-        ids = [checked.passage.id for _, checked in rows if checked.passage.needs_check]
+        ids = [checked.passage.id for _, checked in rows if checked.passage.unfinished]
 
         def reopen(old: Analysis) -> Analysis:
             return self.batches.with_work(old, ids).but(retries=old.retries + 1, finishing=not ids)

@@ -1,6 +1,5 @@
 """The verify_pass task: one passage, inside its time limit."""
 
-import logging
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -23,7 +22,7 @@ from claimline.hosted.records import (
     passage_key,
     with_details,
 )
-from claimline.hosted.spending import OperatorMeter
+from claimline.hosted.spending import OperatorMeter, alert_of_refusal
 from claimline.method.passage import Passage
 from claimline.pipeline.own_documents import with_own_documents
 from claimline.pipeline.policy import Scheduler, check_passage, limits
@@ -32,8 +31,6 @@ from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
 from claimline.ports.queue import Task
 from claimline.ports.storage import Blobs, Store, Transaction
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -101,14 +98,15 @@ class VerifyPassTask:
             wave=analysis.wave,
             usage=meter.used,
             operator_usd=meter.operator_usd,
-            stopped=_stop_for(outcome.stop) if outcome.stop else None,
+            stopped=_stop_for(outcome.stop, own_key=own_key) if outcome.stop else None,
         )
 
 
-def _stop_for(error: ClaimlineError) -> Stop:
+def _stop_for(error: ClaimlineError, *, own_key: bool) -> Stop:
     if isinstance(error, OverBudget):
         return "cost_cap"
-    log.warning("The engine refused.", extra={"event": "engine_refused", "code": error.code})
+    if not own_key:
+        alert_of_refusal(error)
     return "engine_refused" if isinstance(error, EngineRefused) else "not_configured"
 
 

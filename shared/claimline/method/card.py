@@ -37,7 +37,7 @@ class Card(Worded):
     @property
     def final(self) -> bool:
         """Whether it may be cached: not cut short by an outage, and not without its receipts."""
-        return self.check == "done" and self.colour is not None
+        return self.check == "done" and self.colour is not None and not self.trail.search_was_down
 
 
 def card(passage: Passage, stray: Sequence[Stance] = ()) -> Card:

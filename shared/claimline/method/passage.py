@@ -156,3 +156,13 @@ class Passage(Statement, Worded):
         """Whether the second pass still has work to do here. A repeat shares the first's."""
         searchable = self.checkable and not self.repeat_of and not self.unknown_subject
         return searchable and self.check not in ("done", "unreadable")
+
+    @property
+    def awaits_the_web(self) -> bool:
+        """It has a result from what could be reached, while the widest search was down."""
+        return self.check == "done" and not self.repeat_of and self.trail.search_was_down
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether the next run, or upkeep, should check it again."""
+        return self.needs_check or self.awaits_the_web

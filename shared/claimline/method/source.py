@@ -176,6 +176,14 @@ class Trail(Model):
         return [search for search in self.searches if not search.by_title]
 
     @property
+    def search_was_down(self) -> bool:
+        """One provider failing is no outage; all of the widest kind failing is."""
+        for scope in ("web", "specialist", "library"):
+            if outcomes := [each.outcome for each in self.for_the_claim if each.scope == scope]:
+                return "ok" not in outcomes
+        return False
+
+    @property
     def searched_widely(self) -> bool:
         """Whether the web or the library answered, and not only specialist indexes."""
         return any(s.outcome == "ok" and s.scope != "specialist" for s in self.for_the_claim)

@@ -159,7 +159,7 @@ class Checker:
         reader = self.verifier.reading.reader
         verifier = self.verifier.reading_with(OnceReader(reader)) if reader else self.verifier
         passages = {passage.id: passage for passage in draft.passages}
-        waiting = [passage for passage in draft.passages if passage.needs_check]
+        waiting = [passage for passage in draft.passages if passage.unfinished]
         stops: list[ClaimlineError] = []
 
         def research(passage: Passage, budget: Budget) -> Passage:

@@ -14,6 +14,7 @@ from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.text import clock, normalise, words
 from claimline.method.timeline import TIME_TOLERANCE, place
+from claimline.pipeline.clip_times import later, offset
 from claimline.pipeline.content import VideoContent
 from claimline.pipeline.first_pass import watches
 from claimline.pipeline.second_pass import Verifier
@@ -52,9 +53,10 @@ def claims_around(
         media=None if transcript else content.media,
     )
     finder = Finder(transcript) if transcript else None
+    said = engine.claims_at(window, budget)
     placed = (
         place(statement, finder, duration, watched=finder is None)
-        for statement in engine.claims_at(window, budget)
+        for statement in later(said, offset(said, window))
     )
 
     def inside(passage: Passage) -> bool:

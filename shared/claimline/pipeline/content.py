@@ -44,10 +44,15 @@ def from_listing(
 ) -> VideoContent:
     """A YouTube video, with its captions where the platform allows it."""
     video = listing.video
-    content = VideoContent(video=video, media=Media(url=video.url))
+    content = VideoContent(video=video, media=watchable(listing))
     transcript, why_not = _fetch_captions(video, captions, budget)
     if transcript is not None:
         content = _timed_by(content, transcript)
+    elif listing.unlisted:
+        raise BadInput(
+            f"{why_not} An unlisted video cannot be watched by a model: give its caption file.",
+            code="no_transcript",
+        )
     elif can_watch:
         content = content.but(notes=(why_not,))
     else:
@@ -61,6 +66,11 @@ def from_listing(
         note = f"YouTube did not give the video's length; it comes from {origin}."
         content = content.but(notes=(*content.notes, note))
     return described(content, listing.description)
+
+
+def watchable(listing: Listing) -> Media | None:
+    """Gemini fetches a video from YouTube itself, and only a public one."""
+    return None if listing.unlisted else Media(url=listing.video.url)
 
 
 def described(content: VideoContent, description: str) -> VideoContent:

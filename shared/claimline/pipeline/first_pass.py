@@ -11,6 +11,7 @@ from claimline.method.report import Scene, Signal
 from claimline.method.safeguards import Span, objection
 from claimline.method.timeline import TIME_TOLERANCE, place, place_signal
 from claimline.method.transcript import Transcript
+from claimline.pipeline.clip_times import on_the_videos_clock
 from claimline.pipeline.content import VideoContent, refuse_if_too_long
 from claimline.pipeline.retry import retry_rate_limited
 from claimline.ports.budget import Budget
@@ -60,7 +61,7 @@ def cut_next(content: VideoContent, so_far: FirstPass, engine: Engine, budget: B
     window = _next_window(content, so_far, engine)
     try:
         cut = retry_rate_limited(lambda: engine.cut(window, budget), budget)
-        progress = _with_cut(content, so_far, window, cut)
+        progress = _with_cut(content, so_far, window, on_the_videos_clock(cut, window))
     except CutOff as error:
         return _with_smaller_windows(so_far, window, error)
     except BadReply as error:
@@ -134,7 +135,7 @@ def _with_cut(
     finder = None if window.transcript is None else Finder(window.transcript)
     watched = window.media is not None
     placed = [place(statement, finder, limit, watched=watched) for statement in cut.statements]
-    # A time before the window was counted from the window's start, or belongs to the last one.
+    # A time before the window belongs to the last one.
     valid = [pair for pair in placed if pair and pair[1][1] >= window.start]
     reached = window.end or limit
     if cut.cut_off:

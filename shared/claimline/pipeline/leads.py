@@ -50,7 +50,8 @@ def find_leads(
     policy: SourcePolicy,
     budget: Budget,
 ) -> Found:
-    step = budget.within(_SEARCH_SECONDS)
+    # Each call has a shorter limit of its own. This leaves room to queue for a provider.
+    step = budget.within(max(_SEARCH_SECONDS, budget.remaining / 2))
     asks = [(p, query) for p in providers for query in _queries(passage, language, p)]
     answers = side_by_side(lambda ask: _ask(*ask, step), asks)
     by_title = [found for (_, q), (_, found) in zip(asks, answers, strict=True) if q.title]
@@ -73,14 +74,6 @@ def find_leads(
     ]
     allowed, rejected = _screen(_each_once(leads), policy)
     return Found(allowed, [search for search, _ in answers], rejected)
-
-
-def search_was_down(searches: Sequence[Search]) -> bool:
-    """One provider failing is no outage; all of the widest kind failing is."""
-    for scope in ("web", "specialist", "library"):
-        if outcomes := [search.outcome for search in searches if search.scope == scope]:
-            return "ok" not in outcomes
-    return True
 
 
 def may_read(url: str, policy: SourcePolicy) -> bool:

@@ -67,7 +67,9 @@ class Reuse:
         particular = ("echo_of_speaker", "reaction_to_video")
         if passage.check != "done" or passage.unknown_subject or passage.unmeasured_language:
             return
-        if any(rejection.reason in particular for rejection in passage.trail.rejected):
+        if passage.awaits_the_web or any(
+            rejection.reason in particular for rejection in passage.trail.rejected
+        ):
             return
         now = self.clock()
         decided = any(source.tier <= MAX_COUNTING_TIER for source in passage.sources)

@@ -29,7 +29,7 @@ class Run(Model):
 
     @property
     def final(self) -> bool:
-        return self.draft is not None and not any(p.needs_check for p in self.draft.passages)
+        return self.draft is not None and not any(p.unfinished for p in self.draft.passages)
 
     @property
     def outlined(self) -> Report:

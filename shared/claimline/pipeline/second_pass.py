@@ -19,7 +19,7 @@ from claimline.method.source import Receipt, Rejection, Source, Stance, Trail
 from claimline.method.text import shorten
 from claimline.pipeline.earlier_checks import with_checks_found
 from claimline.pipeline.judging import Judged, judge
-from claimline.pipeline.leads import Lead, find_leads, proposal_titled, search_was_down
+from claimline.pipeline.leads import Lead, find_leads, proposal_titled
 from claimline.pipeline.parallel import side_by_side
 from claimline.pipeline.reading import Publication, Reading
 from claimline.ports.budget import Budget
@@ -67,7 +67,9 @@ class Verifier:
         proposed sources and still `needs_check`. Raises `EngineRefused` and `OverBudget`, which
         would stop every other passage too, and `Unavailable` from the blob store.
         """
-        return self.research(passage, video, budget).passage
+        checked = self.research(passage, video, budget).passage
+        # A second try, after an outage, must not lose what the first one found.
+        return passage if checked.needs_check and passage.awaits_the_web else checked
 
     def research(self, passage: Passage, video: Video | None, budget: Budget) -> Research:
         language = video.language if video else detect(passage.claim or "")
@@ -191,7 +193,7 @@ def _outcome_without_a_source(passage: Passage, pages: _Pages, budget: Budget) -
     """A failure is never reported as "nothing found"."""
     if budget.remaining <= 0:
         return "out_of_time"
-    if search_was_down(passage.trail.for_the_claim):
+    if passage.trail.search_was_down or not passage.trail.for_the_claim:
         return "search_unavailable"
     if pages.unreadable == 0 or pages.unreadable < len(pages.publications):
         return "done"

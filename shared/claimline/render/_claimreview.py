@@ -2,7 +2,7 @@
 
 import json
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from claimline.errors import BadInput
 from claimline.locales import t, told
@@ -39,10 +39,9 @@ def _publishable(passage: Passage) -> bool:
 
 
 def _review(view: words.View, passage: Passage, page: str | None) -> _Node:
-    anchor = "" if not page or "#" in page else f"#{quote(passage.id, errors='replace')}"
     return {"@context": "https://schema.org"} | _node(
         "ClaimReview",
-        url=page and page + anchor,
+        url=page and _own_address(page, passage),
         datePublished=view.analysed_at.date().isoformat(),
         dateModified=max((c.at.date().isoformat() for c in passage.corrections), default=None),
         correction=[told(each.text) for each in passage.corrections] or None,
@@ -58,6 +57,15 @@ def _review(view: words.View, passage: Passage, page: str | None) -> _Node:
         reviewBody=" ".join([*words.warnings(view), words.colophon(view)]),
         citation=[_citation(source) for source in counted_sources(passage)],
     )
+
+
+def _own_address(page: str, passage: Passage) -> str:
+    """Google takes one review a page, and does not count what follows a `#`."""
+    parts = urlsplit(page)
+    query = urlencode(dict(parse_qsl(parts.query)) | {"passage": passage.id}, errors="replace")
+    # The video's id stays after the `#`, where no server sees it. The web client reads both.
+    anchor = parts.fragment or quote(passage.id, errors="replace")
+    return parts._replace(query=query, fragment=anchor).geturl()
 
 
 def _claim(view: words.View, passage: Passage) -> _Node:

@@ -6,17 +6,21 @@ from collections.abc import Callable, Sequence
 from claimline.errors import BadInput, ClaimlineError
 from claimline.method.constants import VERIFY_PASS_SECONDS
 from claimline.method.model import Model
+from claimline.method.report import Video
 from claimline.method.text import counted
+from claimline.method.transcript import Segment, Transcript
 from claimline.pipeline.judging import stance_of
 from claimline.pipeline.policy import limits
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Engine
+from claimline.ports.engine import Engine, Window
 from claimline.ports.evidence import Query, SearchProvider
 from claimline.ports.payments import Pack, PaymentProvider
 from claimline.ports.platform import CaptionSource, Catalogue
+from claimline.video.links import watch_url
 
 # "Me at the zoo": short, public, and the least likely of any to be removed.
 _KNOWN_VIDEO = "jNQXAC9IVRw"
+VIDEO = Video(id=_KNOWN_VIDEO, url=watch_url(_KNOWN_VIDEO), duration=19)
 _CLAIM = "The Alder Dam was completed in 1936."
 _NOWHERE = "https://example.com/"
 _QUERY = "vitamin C common cold"
@@ -51,6 +55,20 @@ def try_engine(engine: Engine) -> str:
 def try_search(provider: SearchProvider) -> str:
     found = provider.search(Query(text=_QUERY, language="en"), Budget(VERIFY_PASS_SECONDS))
     return f"{counted(len(found), 'result')} for a test query."
+
+
+def try_no_match(provider: SearchProvider) -> str:
+    found = provider.search(Query(text="zqxjvk wqpfzt", language="en"), Budget(VERIFY_PASS_SECONDS))
+    return f"Yes: {counted(len(found), 'result')}."
+
+
+def try_long_prompt(engine: Engine) -> str:
+    """As long as a first pass over a full window, with little to write."""
+    said = Segment(start=0, end=10, text=_CLAIM)
+    earlier = tuple(f"The fictional dam number {n} stands on the Alder." for n in range(150))
+    window = Window(video=VIDEO, end=10, transcript=Transcript(segments=(said,)))
+    engine.cut(window.but(earlier_claims=earlier), Budget(limits(engine).window))
+    return "Yes."
 
 
 def try_details(catalogue: Catalogue) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from importlib.util import find_spec
 from ipaddress import ip_address
+from typing import TYPE_CHECKING
 
 from pydantic import HttpUrl, SecretStr
 
@@ -14,6 +15,10 @@ from claimline.settings.base import General
 from claimline.settings.engines import Engines, Gemini, OpenAiCompatible
 
 _LOCAL_PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub", "numpy")
+
+
+if TYPE_CHECKING:
+    from claimline.engines.gemini.model import GeminiModel
 
 
 def engine(general: General, name: str | None = None, *, gemini_key: str | None = None) -> Engine:
@@ -98,6 +103,13 @@ def _default_name(general: General, gemini_key: str | None) -> str:
 
 
 def _gemini(general: General, own_key: str | None = None) -> Engine:
+    model = gemini_model(general, own_key)
+    from claimline.engines.chat.engine import ChatEngine
+
+    return ChatEngine(model, Engines.load().engine_retries)
+
+
+def gemini_model(general: General, own_key: str | None = None) -> "GeminiModel":
     if general.offline:
         raise NotConfigured("Gemini needs the network. Drop --offline, or use --engine local.")
     settings = Gemini.load()
@@ -107,10 +119,9 @@ def _gemini(general: General, own_key: str | None = None) -> Engine:
         key = _sendable(settings.gemini_api_key, "GEMINI_API_KEY")
     else:
         raise NotConfigured("Gemini needs a key: set GEMINI_API_KEY.")
-    from claimline.engines.chat.engine import ChatEngine
     from claimline.engines.gemini.model import GeminiModel
 
-    return ChatEngine(GeminiModel(settings, key), Engines.load().engine_retries)
+    return GeminiModel(settings, key)
 
 
 def _openai(general: General) -> Engine:
@@ -132,7 +143,7 @@ def _openai(general: General) -> Engine:
     secret = settings.openai_api_key
     key = _sendable(secret, "CLAIMLINE_OPENAI_API_KEY") if secret else None
     model = OpenAiModel(settings, settings.openai_model, key, use_proxy=not on_this_machine)
-    return ChatEngine(model, Engines.load().engine_retries)
+    return ChatEngine(model, Engines.load().engine_retries, trusted=settings.openai_trusted)
 
 
 def _local(general: General) -> Engine:

@@ -1,5 +1,6 @@
 import json
 import logging
+from contextlib import nullcontext
 
 import pytest
 
@@ -155,3 +156,55 @@ def test_a_rate_limit_passes_on_its_wait(server, engine):
     with pytest.raises(RateLimited) as caught:
         engine.judge(CASE, Budget())
     assert caught.value.retry_after == 30
+
+
+def test_a_reasoning_model_is_not_sent_what_it_refused(server, engine):
+    def answer(request):
+        for name in ("max_tokens", "temperature"):
+            if name in request.json:
+                return refusal(400, f"'{name}' is not supported with this model.", param=name)
+        return completion(FIRST_PASS)
+
+    server.answer = answer
+    assert [engine.cut(READ, Budget()).statements[0].claim for _ in range(2)] == [CLAIM] * 2
+    assert len(server.requests) == 4
+    assert server.requests[-1].json["max_completion_tokens"] > 6144
+
+
+@pytest.mark.parametrize(("read", "trimmed"), [(4096, True), (2050, True), (5200, False)])
+def test_a_prompt_that_the_server_trims_in_silence_is_noticed(server, engine, read, trimmed):
+    usage = {"prompt_tokens": read, "completion_tokens": 100}
+    server.answer = lambda _: stream(
+        {"choices": [{"delta": {"content": FIRST_PASS}}], "usage": usage}
+    )
+    long = READ.but(earlier_claims=(CLAIM,) * 350)
+    with pytest.raises(CutOff, match="OLLAMA_CONTEXT_LENGTH") if trimmed else nullcontext():
+        assert engine.cut(long, Budget()).statements
+
+
+@pytest.mark.parametrize(
+    ("said", "quote", "stands"),
+    [
+        ("supports", "Finished in 1936, the Arden dam is 90 metres tall.", True),
+        ("contradicts", "The Arden dam is 70 metres tall.", True),
+        ("supports", "The Arden dam is 70 metres tall.", False),
+        ("supports", "The Arden dam is not 90 metres tall.", False),
+        ("supports", "The Arden dam was built in 1936.", False),
+        ("contradicts", "The Marlow dam is 70 metres tall.", False),
+        ("contradicts", CLAIM, False),
+    ],
+)
+def test_an_untrusted_models_stance_must_show_in_the_words(
+    server, engine, monkeypatch, said, quote, stands
+):
+    server.answer = lambda _: completion(json.dumps({"findings": [finding(1, said, quote)]}))
+    assert engine.judge(CASE, Budget())[0].stance == (said if stands else None)
+    monkeypatch.setenv("CLAIMLINE_OPENAI_TRUSTED", "true")
+    assert engines.engine(General(), "openai").judge(CASE, Budget())[0].stance == said
+
+
+def test_a_claim_pinned_on_a_greeting_is_dropped_and_the_rest_is_asked_for(server, engine):
+    lazy = cut([passage(0, 20, "Welcome back.", claim=CLAIM)])
+    server.answer = lambda _: completion(json.dumps(lazy))
+    answer = engine.cut(READ, Budget())
+    assert (answer.statements[0].claim, answer.cut_off) == (None, True)

@@ -2,6 +2,7 @@
 
 from claimline.engines.chat import asks, estimates, replies
 from claimline.engines.chat.calling import Answer, call
+from claimline.engines.chat.caution import cut_with_caution, spoken_only, with_caution
 from claimline.engines.chat.model import CONTENT_BLOCKED, Ask, ChatModel
 from claimline.errors import BadInput, BadReply, EngineRefused
 from claimline.method.passage import Statement
@@ -11,7 +12,8 @@ from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
 
 class ChatEngine:
-    def __init__(self, model: ChatModel, retries: int) -> None:
+    def __init__(self, model: ChatModel, retries: int, *, trusted: bool = True) -> None:
+        self._trusted = trusted
         self._model = model
         self._retries = retries
 
@@ -31,13 +33,15 @@ class ChatEngine:
             return WindowResult(statements=(silence,))
         ask = asks.first_pass(window, self.window_seconds)
         with_scenes = ask.clip is not None and ask.clip.has_picture
-        return replies.cut(self._call(ask, budget), with_scenes=with_scenes)
+        cut = replies.cut(self._call(ask, budget), with_scenes=with_scenes)
+        return cut if self._trusted else cut_with_caution(cut, window)
 
     def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
         window = self._readable(window)
         if _is_wordless(window):
             return ()
-        return replies.claims(self._call(asks.moment(window), budget))
+        said = replies.claims(self._call(asks.moment(window), budget))
+        return tuple(each for each in said if self._trusted or spoken_only(each, window).claim)
 
     def require_language(self, claim: str) -> None:
         """A chat model reads any language."""
@@ -46,12 +50,13 @@ class ChatEngine:
         if not case.exhibits:
             return ()
         try:
-            return replies.findings(self._call(asks.judge(case), budget), case)
+            findings = replies.findings(self._call(asks.judge(case), budget), case)
         except EngineRefused as error:
             if error.code != CONTENT_BLOCKED:
                 raise
             # One page that trips a filter is this passage's trouble, not the whole analysis's.
             raise BadReply(str(error), code=CONTENT_BLOCKED) from None
+        return findings if self._trusted else with_caution(findings, case)
 
     def estimate_usd(self, seconds: float, *, watching: bool) -> float:
         watching = watching and self.info.watches

@@ -88,9 +88,11 @@ def _blocked(reason: str) -> EngineRefused:
 
 def _of_status(error: errors.APIError, said: str, with_media: bool) -> ClaimlineError:
     status = error.code if isinstance(error.code, int) else 500
+    if refusal := _of_money(status, said):
+        return refusal
     if status == 429:
         return _of_quota(error)
-    if status >= 500 or status in (408, 499):
+    if status >= 500 or status in (408, 499) or "allowed deadline" in said:
         return Unavailable(f"Gemini is unavailable for now (HTTP {status}). Try again shortly.")
     if refusal := _of_account(error, said):
         return refusal
@@ -109,6 +111,22 @@ def _of_status(error: errors.APIError, said: str, with_media: bool) -> Claimline
         f"Gemini refused the request (HTTP {status}: {said}). Check the key's permissions, "
         "CLAIMLINE_GEMINI_MODEL and CLAIMLINE_GEMINI_THINKING."
     )
+
+
+def _of_money(status: int, said: str) -> EngineRefused | None:
+    """Only their words tell these from a rate limit, and no wait will mend them."""
+    if status == 429 and re.search("spend(ing)? cap", said):
+        return EngineRefused(
+            "This key's project has reached its monthly spending cap. "
+            "Raise the cap in Google AI Studio, or wait for next month.",
+            code="spending_cap",
+        )
+    if status == 402 or (status == 429 and "prepayment credits" in said):
+        return EngineRefused(
+            "This key's prepaid Gemini credit is used up. Add some in Google AI Studio.",
+            code="no_credit",
+        )
+    return None
 
 
 def _of_account(error: errors.APIError, said: str) -> EngineRefused | None:

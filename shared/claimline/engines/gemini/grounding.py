@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _REDIRECTS = "https://vertexaisearch.cloud.google.com"
 _MAX_LINKS = 8
-_MAX_WAIT_SECONDS = 3.0
+_TITLE_WAIT_SECONDS = 3.0
 _SEARCH_SECONDS = 25.0
 _REDIRECT_SECONDS = 5.0
 _USUAL_TOKENS = Tokens(sent=600, written=1300)
@@ -41,7 +41,7 @@ class Grounding:
 
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
         budget.afford(self._cost(_USUAL_TOKENS, _USUAL_QUERIES))
-        self._wait_for_a_slot(budget)
+        self._wait_for_a_slot(budget, _TITLE_WAIT_SECONDS if query.title else _SEARCH_SECONDS)
         grounded = self._ask(query, budget)
         self._spend(grounded.tokens or _USUAL_TOKENS, grounded.queries, budget)
         if grounded.links:
@@ -60,9 +60,9 @@ class Grounding:
         cost = self._cost(tokens, queries)
         budget.spend(Usage(searches=1, tokens=tokens.sent + tokens.written, cost_usd=cost))
 
-    def _wait_for_a_slot(self, budget: Budget) -> None:
+    def _wait_for_a_slot(self, budget: Budget, longest: float) -> None:
         per_second = self._settings.grounding_per_second
-        wait = self._limiter.reserve(self.name, per_second, budget.timeout(_MAX_WAIT_SECONDS))
+        wait = self._limiter.reserve(self.name, per_second, min(longest, budget.timeout() / 2))
         if wait is None:
             raise RateLimited("Grounded search is at its limit, CLAIMLINE_GROUNDING_PER_SECOND.")
         time.sleep(wait)
@@ -73,7 +73,7 @@ class Grounding:
             return self._model.connection.search(*asks.search(query), step)
         except (EngineRefused, BadInput, BadReply) as error:
             # To its caller this is one provider among several, whose failure fails no passage.
-            spent = error.code in ("daily_quota", "no_quota")
+            spent = error.code in ("daily_quota", "no_quota", "spending_cap", "no_credit")
             raise (RateLimited if spent else Unavailable)(str(error), code=error.code) from None
         except Unavailable:
             if step.remaining <= 0:

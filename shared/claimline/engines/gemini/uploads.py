@@ -2,6 +2,8 @@
 
 import io
 import logging
+import math
+import tempfile
 import threading
 import time
 from dataclasses import dataclass, field
@@ -17,6 +19,14 @@ _log = logging.getLogger(__name__)
 
 # A request may hold 20 MB, and base64 adds a third.
 _MAX_INLINE_BYTES = 10 * MB
+_SHORTEST_DEADLINE = 10
+# The types that Gemini lists, by the usual name where it has one of its own.
+_TYPES = {"video/quicktime": "video/mov", "video/x-ms-wmv": "video/wmv", "audio/mp4": "audio/m4a"}
+_TYPES |= {f"video/{name}": f"video/{name}" for name in ("mp4", "mpeg", "avi", "x-flv", "webm")}
+_TYPES |= {
+    f"audio/{name}": f"audio/{name}"
+    for name in ("wav", "mpeg", "aiff", "aac", "ogg", "flac", "webm")
+}
 _POLL_SECONDS = 1.0
 _DELETE_SECONDS = 10.0
 # Google deletes an upload after 48 hours.
@@ -24,8 +34,13 @@ _REUSE_SECONDS = 40 * 3600
 
 
 def within(budget: Budget) -> types.HttpOptions:
-    """The SDK counts in milliseconds, and by default waits for ever."""
-    return types.HttpOptions(timeout=int(budget.timeout(FIRST_PASS_SECONDS) * 1000) + 1)
+    """The SDK counts in milliseconds, and by default waits for ever.
+
+    It would pass our timeout on as Gemini's deadline, which may not be short.
+    """
+    seconds = budget.timeout(FIRST_PASS_SECONDS)
+    deadline = {"X-Server-Timeout": str(max(_SHORTEST_DEADLINE, math.ceil(seconds)))}
+    return types.HttpOptions(timeout=int(seconds * 1000) + 1, headers=deadline)
 
 
 @dataclass
@@ -51,8 +66,13 @@ class Uploads:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._uploads: dict[tuple[Path, int, int], _Upload] = {}
+        self._copies: dict[Path, tempfile.TemporaryDirectory[str]] = {}
+        self._copying = threading.Lock()
 
     def part(self, path: Path, mime_type: str, budget: Budget) -> types.Part:
+        if mime_type not in _TYPES:
+            path, mime_type = self._as_mp4(path, budget), f"{mime_type.partition('/')[0]}/mp4"
+        mime_type = _TYPES[mime_type]
         try:
             stat = path.stat()
             if stat.st_size <= _MAX_INLINE_BYTES:
@@ -72,7 +92,19 @@ class Uploads:
                 file_data=types.FileData(file_uri=upload.file.uri, mime_type=mime_type)
             )
 
+    def _as_mp4(self, path: Path, budget: Budget) -> Path:
+        from claimline.video.media.repack import repack
+
+        with self._copying:
+            if path not in self._copies:
+                folder = tempfile.TemporaryDirectory(prefix="claimline-")
+                repack(path, Path(folder.name, "copy.mp4"), budget)
+                self._copies[path] = folder
+            return Path(self._copies[path].name, "copy.mp4")
+
     def delete_all(self) -> None:
+        while self._copies:
+            self._copies.popitem()[1].cleanup()
         while self._uploads:
             file = self._uploads.popitem()[1].file
             if file is None or file.name is None:

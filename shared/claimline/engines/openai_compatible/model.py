@@ -1,5 +1,6 @@
 """A server that speaks the OpenAI chat protocol, as a `ChatModel`. It reads transcripts only."""
 
+import math
 import threading
 from collections.abc import Generator
 from typing import Any
@@ -10,7 +11,7 @@ from pydantic import SecretStr
 from claimline.engines.chat.model import Ask, Piece, Price
 from claimline.engines.chat.schemas import TEXT_SIGNALS
 from claimline.engines.openai_compatible import wire
-from claimline.errors import Unavailable
+from claimline.errors import CutOff, Unavailable
 from claimline.method.constants import FIRST_PASS_SECONDS
 from claimline.method.report import EngineInfo
 from claimline.ports.budget import Budget
@@ -19,6 +20,9 @@ from claimline.settings.engines import OpenAiCompatible
 _CONNECT_SECONDS = 10.0
 # At 0, small models tend to repeat one passage until they run out of tokens.
 _TEMPERATURE = 0.2
+_ROOM_TO_REASON = 12_000
+_SMALLEST_CONTEXT = 1024
+_USUAL_CHARS_A_TOKEN, _MOST_CHARS_A_TOKEN = 4.0, 7.0
 
 
 class OpenAiModel:
@@ -31,6 +35,8 @@ class OpenAiModel:
         self._use_proxy = use_proxy
         self._client: httpx.Client | None = None
         self._lock = threading.Lock()
+        self._unwanted: frozenset[str] = frozenset()
+        self._longest_prompt = 0
 
     @property
     def info(self) -> EngineInfo:
@@ -51,13 +57,41 @@ class OpenAiModel:
         return Price(self._settings.openai_input_usd, self._settings.openai_output_usd)
 
     def stream(self, ask: Ask, budget: Budget) -> Generator[Piece, None, None]:
+        """Reasoning models refuse two parameters. No name tells which they are, so we learn it."""
+        request, tokens = self._request(ask), None
+        try:
+            for piece in self._send(request, budget):
+                tokens = piece.tokens or tokens
+                yield piece
+        except wire.UnwantedParameter as refused:
+            if refused.name not in request:
+                raise
+            self._unwanted |= {refused.name}
+            yield from self.stream(ask, budget)
+        if tokens and self._was_trimmed(ask, tokens.sent):
+            raise CutOff(
+                f"The model server read only {tokens.sent:,} tokens of the prompt. Give it a "
+                "context of 16384: for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384.",
+                code="context_too_small",
+            )
+
+    def _was_trimmed(self, ask: Ask, read: int) -> bool:
+        """Ollama says nothing of it, but then reports far too few tokens, or a full context."""
+        self._longest_prompt = max(self._longest_prompt, read)
+        if read < max(_SMALLEST_CONTEXT, self._longest_prompt):
+            return False
+        full = abs(read - 2 ** round(math.log2(read))) <= 4
+        most = _USUAL_CHARS_A_TOKEN if full else _MOST_CHARS_A_TOKEN
+        return len(ask.instructions) + len(ask.material) > most * read
+
+    def _send(self, request: dict[str, Any], budget: Budget) -> Generator[Piece, None, None]:
         url = f"{str(self._settings.openai_base_url).rstrip('/')}/chat/completions"
         headers = {"Authorization": f"Bearer {self._key.get_secret_value()}"} if self._key else {}
         seconds = budget.timeout(FIRST_PASS_SECONDS)
         timeout = httpx.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))
         try:
             with self._http().stream(
-                "POST", url, json=self._request(ask), headers=headers, timeout=timeout
+                "POST", url, json=request, headers=headers, timeout=timeout
             ) as response:
                 yield from wire.pieces(response, self._key)
             return
@@ -82,7 +116,11 @@ class OpenAiModel:
             return self._client
 
     def _request(self, ask: Ask) -> dict[str, Any]:
-        return {
+        longest = self._settings.openai_max_tokens
+        tuning: dict[str, float] = {"max_tokens": longest, "temperature": _TEMPERATURE}
+        if "max_tokens" in self._unwanted:
+            tuning["max_completion_tokens"] = longest + _ROOM_TO_REASON
+        return {name: value for name, value in tuning.items() if name not in self._unwanted} | {
             "model": self._name,
             "messages": [
                 {"role": "system", "content": ask.instructions},
@@ -92,8 +130,6 @@ class OpenAiModel:
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": True, "schema": ask.schema},
             },
-            "max_tokens": self._settings.openai_max_tokens,
-            "temperature": _TEMPERATURE,
             "stream": True,
             "stream_options": {"include_usage": True},
         }

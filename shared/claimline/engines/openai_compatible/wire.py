@@ -27,6 +27,12 @@ _MAX_STREAM_BYTES = 64 * MB
 _TOO_LONG = re.compile(r"context[ _](size|length|window)", re.IGNORECASE)
 
 
+class UnwantedParameter(EngineRefused):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The model server refused `{name}`.")
+        self.name = name
+
+
 class _Message(BaseModel):
     content: str | None = None
     refusal: str | None = None
@@ -142,6 +148,9 @@ def _failure(
             "This is more than the model's context holds. Give the server a larger context, "
             "or lower CLAIMLINE_OPENAI_WINDOW_SECONDS or CLAIMLINE_OPENAI_MAX_TOKENS."
         )
+    for name in ("max_tokens", "temperature") if status == 400 else ():
+        if "support" in said and (fields.get("param") == name or f"'{name}'" in said):
+            return UnwantedParameter(name)
     if status >= 500 or status == 408:
         return Unavailable(
             f"The model server failed (HTTP {status}: {said}). Try again shortly.",

@@ -24,6 +24,8 @@ from claimline.ports.evidence import RateLimiter
 Shape = TypeVar("Shape", bound=Model)
 
 _DEFAULT_PAUSE = 10.0
+_LONGEST_WAIT = 60.0
+_USUAL_CALL_SECONDS = 4.0
 
 
 @dataclass(frozen=True)
@@ -65,14 +67,23 @@ class Api:
         self._paused_until = 0.0
 
     def call(
-        self, request: httpx.Request, shape: type[Shape], budget: Budget, *, searches: int = 1
+        self,
+        request: httpx.Request,
+        shape: type[Shape],
+        budget: Budget,
+        *,
+        searches: int = 1,
+        vital: bool = False,
     ) -> Shape:
-        """One try. Raises as `SearchProvider.search` does."""
+        """One try. Raises as `SearchProvider.search` does.
+
+        A `vital` call, which a passage cannot do without, waits for its turn as long as it can.
+        """
         name, price = self._service.name, self._service.price_usd
         if price:
             budget.afford(price)
         request.headers["Accept"] = "application/json"
-        with self._turn(budget), time_limit(budget, self._access.seconds, name) as step:
+        with self._turn(budget, vital), time_limit(budget, self._access.seconds, name) as step:
             budget.spend(Usage(searches=searches))
             try:
                 with self._http.send(request, step) as reply:
@@ -83,12 +94,15 @@ class Api:
                 raise Unavailable(f"{name} sent a reply that cannot be read.") from None
 
     @contextmanager
-    def _turn(self, budget: Budget) -> Iterator[None]:
-        name = self._service.name
+    def _turn(self, budget: Budget, vital: bool) -> Iterator[None]:
+        name, left = self._service.name, budget.timeout(_LONGEST_WAIT)
+        # A turn with no time left for the call is wasted.
+        patient = max(left / 2, left - _USUAL_CALL_SECONDS)
+        waiting = budget.within(patient if vital else min(self._access.max_wait, left / 2))
         if (pause := self._paused_until - time.monotonic()) > 0:
-            raise RateLimited(f"{name} has asked for a pause.", retry_after=pause)
-        # Half the time left at most, since a turn with no time for the call is wasted.
-        waiting = budget.within(min(self._access.max_wait, budget.timeout() / 2))
+            if not vital or pause > waiting.remaining:
+                raise RateLimited(f"{name} has asked for a pause.", retry_after=pause)
+            time.sleep(pause)
         spent = RateLimited(f"{name} is at its rate limit.", retry_after=self._access.max_wait)
         if not self._lanes.acquire(timeout=max(waiting.remaining, 0)):
             raise spent

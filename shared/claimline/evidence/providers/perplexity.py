@@ -54,5 +54,7 @@ class Perplexity:
                 date=iso_date(page.date),
                 excerpt="\n".join(filter(None, map(one_line, page.snippet.splitlines()))),
             )
-            for page in self._api.call(request, _Reply, budget).results[:_RESULTS]
+            for page in self._api.call(request, _Reply, budget, vital=not query.title).results[
+                :_RESULTS
+            ]
         ]

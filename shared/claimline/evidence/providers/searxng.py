@@ -38,7 +38,9 @@ class Searxng:
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
         language = language_code(query.language) or "all"
         params = {"q": plain_query(query.text), "format": "json", "language": language}
-        reply = self._api.call(httpx.Request("GET", self._url, params=params), _Reply, budget)
+        reply = self._api.call(
+            httpx.Request("GET", self._url, params=params), _Reply, budget, vital=not query.title
+        )
         # No excerpt: engines splice their snippets, and a cut can drop a "not".
         found = [
             Candidate(

@@ -1,10 +1,11 @@
-"""Sound and video files. This module is light; the ones beside it need the `local` extra."""
+"""Sound and video files. This module is light; the others need PyAV or the `local` extra."""
 
 import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
+from claimline.errors import BadInput
 from claimline.files import read_head
 
 HEAD_BYTES = 1024
@@ -66,3 +67,16 @@ def is_media_file(path: Path) -> bool:
     """False for a pipe, which can be read only once and so is left unread."""
     # `Path.is_file` raises on a name that is too long or a folder that may not be entered.
     return os.path.isfile(path) and is_media(read_head(path, HEAD_BYTES))  # noqa: PTH113
+
+
+def mime_type_of(path: Path) -> str:
+    """From its streams, since one container may hold a film or only sound."""
+    from claimline.video.media import _file
+
+    try:
+        return _file.mime_type_of(path)
+    except BadInput:
+        # Whether it can be used is then for the engine's own decoder to say.
+        if (container := container_of(read_head(path, HEAD_BYTES))) is None:
+            raise
+        return container.video_type

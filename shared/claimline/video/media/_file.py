@@ -227,3 +227,9 @@ def _found_length(media: InputContainer, path: Path) -> float:
             code="corrupt_media",
         )
     return end - origin
+
+
+def mime_type_of(path: Path) -> str:
+    with opened(path) as media:
+        container = _container(media, path)
+        return container.video_type if picture_of(media) else container.audio_type

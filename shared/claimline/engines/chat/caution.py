@@ -1,0 +1,55 @@
+"""For a model that nobody vouches for: what it says stands only if the words themselves show it.
+
+A weak model quotes a real sentence and then guesses the stance, which a receipt cannot catch. It
+also pins a claim on words that do not make it, and stops long before the end of its transcript.
+"""
+
+from claimline.evidence.differences import differs
+from claimline.evidence.keywords import WORD, keywords
+from claimline.method.passage import Statement
+from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
+
+_SHARE_OF_THE_CLAIM = 0.75
+# A claim adds the names that its words left out.
+_SHARE_SPOKEN = 0.5
+
+
+def cut_with_caution(cut: WindowResult, window: Window) -> WindowResult:
+    """One that stops early counts as cut off, so the next call takes up the rest."""
+    segments = window.transcript.segments if window.transcript else ()
+    early = bool(segments) and max(each.end for each in cut.statements) <= segments[-1].start
+    statements = tuple(spoken_only(each, window) for each in cut.statements)
+    return cut.but(statements=statements, cut_off=cut.cut_off or early)
+
+
+def spoken_only(statement: Statement, window: Window) -> Statement:
+    """Without its claim, if the words that it quotes do not make that claim."""
+    claim, quote = statement.claim or "", statement.quote
+    claimed = keywords(claim)
+    shared = len(claimed & keywords(quote)) >= _SHARE_SPOKEN * len(claimed)
+    if shared and (statement.rebuttal or not differs(claim, quote, window.video.language)):
+        return statement
+    return Statement(start=statement.start, end=statement.end, quote=quote, kind="none")
+
+
+def with_caution(findings: tuple[Finding, ...], case: JudgeRequest) -> tuple[Finding, ...]:
+    titles = {document.number: document.title for document in case.exhibits}
+    return tuple(
+        each
+        if is_shown(each, case.claim, titles.get(each.number, ""), case.language)
+        else each.but(stance=None)
+        for each in findings
+    )
+
+
+def is_shown(finding: Finding, claim: str, title: str, language: str | None) -> bool:
+    claimed, stated = keywords(claim), keywords(f"{title} {finding.quote}")
+    figures = {word for word in claimed if word[0].isdigit()}
+    names = keywords(" ".join(word for word in WORD.findall(claim)[1:] if word[0].isupper()))
+    about = claimed - figures
+    if not names <= stated or len(about & stated) < _SHARE_OF_THE_CLAIM * len(about):
+        return False
+    opposed = differs(claim, finding.quote, language)
+    if finding.stance == "supports":
+        return figures <= stated and not opposed
+    return opposed or finding.stance != "contradicts"
