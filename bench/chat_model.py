@@ -53,7 +53,8 @@ def _trimming(judge: Engine) -> Iterator[Row]:
 
 def _example(_: Engine) -> Iterator[Row]:
     examples = ROOT / "examples"
-    with scratch() as folder:
+    # The server answers one at a time, and passages that wait for it would run out of time.
+    with scratch() as folder, mock.patch("claimline.pipeline.check._THREADS", 1):
         checker = Claimline(
             library=examples / "library", engine="openai", offline=True, data_dir=folder
         )

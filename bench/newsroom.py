@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,6 +25,9 @@ def newsroom() -> Iterator[Row]:
     calls = _judge_calls() / (_TALKS * _CLAIMS)
     what = f"Judge calls a claim, in {_TALKS} talks that share half of theirs"
     yield Row(what, f"{calls:.2f}", "1", "≤ 0.6", calls <= 0.6)
+    first, second, named = _revision()
+    yield ratio("Judge calls after 5 of 100 claims are edited", second, first, "calls", most=0.1)
+    yield Row("The re-check names exactly those five", str(named), holds=named)
     what = "Matching a debate: ten times the archive, CPU"
     if _DEBATES.is_dir():
         yield ratio(what, _matching(10), _matching(1), "s", most=2)
@@ -43,6 +47,27 @@ def _judge_calls() -> int:
             batch = Claimline(data_dir=folder / "data").check_all(folder / "talks")
         assert sum(report.score.coloured for report in batch.reports) == _TALKS * _CLAIMS
         return len(world.gemini.calls("judge"))
+
+
+def _revision() -> tuple[int, int, bool]:
+    """The second version is shuffled too."""
+    edited = {1: claim(1, 999)} | {n: claim(n, 7) for n in (20, 40, 60, 80)}
+    with scratch() as folder, World(folder) as world:
+        world.document(100)
+        lines = [edited.get(n, claim(n)) for n in range(100)]
+        random.Random(1).shuffle(lines)
+        (folder / "1.md").write_text("\n\n".join(map(claim, range(100))))
+        (folder / "2.md").write_text("\n\n".join(lines))
+        with mock.patch.dict(os.environ, settings_for(world, RANK_BY_MEANING="false")):
+            old = Claimline(data_dir=folder / "data").check(folder / "1.md")
+            first = len(world.gemini.calls("judge"))
+            # So that nothing is saved by reusing recent results.
+            for file in (folder / "data").glob("claimline.db*"):
+                file.unlink()
+            new = Claimline(data_dir=folder / "data").check(folder / "2.md", since=old)
+        ids = {id for _, listed in new.changes for id in listed}
+        named = {passage.claim for passage in new.passages if passage.id in ids}
+        return first, len(world.gemini.calls("judge")) - first, named == set(edited.values())
 
 
 def _matching(copies: int) -> float:

@@ -11,8 +11,11 @@ from pathlib import Path
 
 from claimline import render
 from claimline.errors import BadInput, ClaimlineError
+from claimline.files import read_bytes
 from claimline.method.batch import Batch
 from claimline.method.card import Card
+from claimline.method.constants import MAX_CAPTION_BYTES
+from claimline.method.ids import sha256
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.pipeline.batch import check_inputs
@@ -27,13 +30,15 @@ from claimline.pipeline.policy import limits
 from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
 from claimline.pipeline.ruling import Editing, undone
 from claimline.ports.budget import Budget, Meter
-from claimline.tools import editing
+from claimline.tools import editing, proof
 from claimline.tools.audit import Audit, Auditor
 from claimline.tools.current_pages import current_pages
 from claimline.video.times import seconds_of
 from claimline.wiring.components import Components
 
 __all__ = ["Batch", "Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
+
+log = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
 
@@ -73,16 +78,24 @@ class Claimline:
         self._turn = threading.RLock()
 
     def check(
-        self, input: StrPath, *, description: str | None = None, again: bool = False
+        self,
+        input: StrPath,
+        *,
+        description: str | None = None,
+        again: bool = False,
+        since: Report | None = None,
     ) -> Report:
-        """The report on a YouTube link, a caption or media file, or a video's address.
+        """The report on a YouTube link, a draft, a caption or media file, or a video's address.
+
+        With `since`, the report of its last version, it has `changes`, and only those are checked.
 
         A repeated check returns the stored report, unless `again`. `description` is the video's,
         as text. Raises `Stopped`, which holds the report so far, at a spent quota or the cost cap.
         """
         description = None if description is None else _text(description, "description")
         with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
-            return check_input(source, description, again=again)
+            old = None if since is None else _report(since)
+            return check_input(source, description, again=again, old=old)
 
     def check_all(self, inputs: Iterable[StrPath] | StrPath, *, again: bool = False) -> Batch:
         """Each of many inputs, any of which may be a folder, a playlist or a channel.
@@ -168,9 +181,36 @@ class Claimline:
         with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
             return plan_for(source, description, duration)
 
-    def audit(self, report: Report) -> Audit:
-        """Recompute a report's colours and scores, and find each receipt again."""
+    def proof(self, report: Report) -> bytes:
+        """A zip file that `audit` verifies anywhere. Any own document that it quotes is logged."""
+        if own := proof.own_documents_in(_report(report)):
+            log.warning("The proof quotes your own documents: %s.", ", ".join(own))
         with self._call() as parts:
+            return proof.bundle(report, self.export(report, "html"), parts.policy, parts.blobs)
+
+    def commented(self, report: Report, draft: StrPath) -> bytes:
+        """A copy of the Word file that was checked, with a comment on each claim."""
+        from claimline.render.commented import commented
+
+        path = Path(_path(draft, "draft"))
+        data = read_bytes(path, MAX_CAPTION_BYTES)
+        if not sha256(data).startswith(_report(report).video.id):
+            raise BadInput(f"{path} is not the file that was checked, or has changed since.")
+        if not any(passage.line for passage in report.passages):
+            raise BadInput(f"{path} is a timed transcript, and only a draft can be commented.")
+        return commented(report, data, str(path))
+
+    def audit(self, report: Report | StrPath) -> Audit:
+        """Recompute a report's colours and scores, and find each receipt again.
+
+        Given the path of a proof, it needs no library and no network.
+        """
+        with self._call() as parts:
+            if isinstance(report, os.PathLike | str):
+                path = Path(_path(report, "report"))
+                given = proof.read_proof(read_bytes(path, proof.MAX_BYTES), str(path))
+                self._progress("Finding each receipt again", 0, None)
+                return given.audit(current_pages(None, parts.reader_for(given.policy)))
             parts.index_library(self._progress)
             self._progress("Finding each receipt again", 0, None)
             pages = current_pages(parts.library.document if parts.library else None, parts.reader)
@@ -207,6 +247,7 @@ def check(
     progress: Progress | None = None,
     description: str | None = None,
     again: bool = False,
+    since: Report | None = None,
 ) -> Report:
     """One check. For several, keep a `Claimline`, which loads the models once."""
     return Claimline(
@@ -216,19 +257,36 @@ def check(
         data_dir=data_dir,
         trust_library=trust_library,
         progress=progress,
-    ).check(input, description=description, again=again)
+    ).check(input, description=description, again=again, since=since)
 
 
 def export(
-    report: Report | Batch, format: str, *, teen: bool = False, page_url: str | None = None
+    report: Report | Batch,
+    format: str,
+    *,
+    teen: bool = False,
+    page_url: str | None = None,
+    organisation: str | None = None,
+    video_title: str | None = None,
+    video_url: str | None = None,
 ) -> bytes:
-    """As "html", "markdown", "csv", "vtt", "json" or "claimreview", which takes `page_url`.
+    """As "html", "markdown", "csv", "vtt", "json", "sources" or "claimreview".
+
+    The last takes `page_url`, `organisation`, `video_title` and `video_url`.
 
     A batch gives its summary, as "html" or "csv".
     """
     if isinstance(report, Batch):
         return render.summary(report, format)
-    return render.export(_report(report), format, teen=teen, page_url=page_url)
+    return render.export(
+        _report(report),
+        format,
+        teen=teen,
+        page_url=page_url,
+        organisation=organisation,
+        video_title=video_title,
+        video_url=video_url,
+    )
 
 
 def time_in_seconds(at: float | str) -> float:

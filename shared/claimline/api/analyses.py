@@ -3,11 +3,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Response
-from pydantic import Field, SecretStr
+from pydantic import Base64Bytes, Field, SecretStr
 
 from claimline.api.dependencies import Body, Id, IdempotencyKey, TheStore, Viewer, provided
-from claimline.hosted.orders import Orders
+from claimline.errors import BadInput
+from claimline.hosted.orders import Order, Orders
 from claimline.hosted.progress import AnalysisStatus, Started, status_of
+from claimline.hosted.records import Account
 from claimline.hosted.starting import AnalysisStarter, Estimate
 from claimline.pipeline.inputs import MAX_TITLE_CHARS
 
@@ -18,15 +20,28 @@ TheOrders = Annotated[Orders, provided(lambda service: service.orders)]
 
 
 class Wanted(Body):
-    """One of `url` and `transcript`."""
+    """One of `url`, `transcript` and `document`."""
 
     url: str | None = Field(
         None, max_length=4096, description="A YouTube link, or a media file's https address."
     )
-    transcript: str | None = Field(None, description="The text of a caption file.")
+    transcript: str | None = Field(None, description="The text of a caption file or a draft.")
+    document: Base64Bytes | None = Field(None, strict=False, description="A Word file, in base64.")
+    since: str | None = Field(
+        None,
+        max_length=100,
+        description="The video id of the draft's last version, to compare with.",
+    )
     title: str | None = Field(
         None, max_length=MAX_TITLE_CHARS, description="For a transcript or a media file."
     )
+
+    def order(self, orders: Orders, who: Account, *, own_key: bool) -> Order:
+        if self.document is not None and self.transcript is not None:
+            raise BadInput("Give either a transcript or a document.")
+        sent = self.transcript if self.document is None else self.document
+        order = orders.admit(who, self.url, sent, self.title or "", own_key=own_key)
+        return orders.revising(order, self.since)
 
 
 class AnalysisRequest(Wanted):
@@ -62,7 +77,7 @@ def start_analysis(
     """Charge, queue and answer at once. To join an analysis that is running costs nothing."""
     own_key = body.gemini_key is not None
     analysis = starter.start(
-        orders.admit(who, body.url, body.transcript, body.title or "", own_key=own_key),
+        body.order(orders, who, own_key=own_key),
         who,
         reanalyse=body.reanalyse,
         gemini_key=body.gemini_key.get_secret_value() if body.gemini_key else None,
@@ -77,8 +92,7 @@ def start_analysis(
 @router.post("/estimate")
 def estimate_analysis(starter: Starter, orders: TheOrders, who: Viewer, body: Wanted) -> Estimate:
     """What it would cost. Calls no model and stores nothing."""
-    order = orders.admit(who, body.url, body.transcript, body.title or "", own_key=False)
-    return starter.estimate(order, who)
+    return starter.estimate(body.order(orders, who, own_key=False), who)
 
 
 @router.get("/{analysis_id}")

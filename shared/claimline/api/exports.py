@@ -13,7 +13,7 @@ from claimline.render import FORMATS
 
 router = APIRouter(prefix="/v1/videos/{video_id}", tags=["reports"])
 
-Format = Literal["html", "markdown", "csv", "vtt", "claimreview", "json"]
+Format = Literal["html", "markdown", "csv", "vtt", "claimreview", "json", "sources"]
 
 
 @router.get("/teen")

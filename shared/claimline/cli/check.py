@@ -1,6 +1,7 @@
 """`claimline check`: the main job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from enum import StrEnum, auto
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,23 +22,37 @@ from claimline.cli.console import (
     say,
 )
 from claimline.cli.progress import claimline_for
-from claimline.cli.reports import check_writable, read_description, write_output
+from claimline.cli.reports import (
+    check_writable,
+    is_a_zip,
+    load_report,
+    read_description,
+    write_output,
+)
 from claimline.cli.summary import show_batch
 from claimline.cli.timeline import show_report, show_teen_view
 from claimline.errors import BadInput
 from claimline.method.one_speaker import spoken_by
+from claimline.method.report import Report
+from claimline.method.score import scored
 from claimline.method.teen import teen_view
+from claimline.method.text import counted
 from claimline.pipeline.batch import is_many
-from claimline.python_api import Stopped, export
+from claimline.python_api import Claimline, Stopped, export
 
 Inputs = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT...",
-        help="A YouTube link, a caption or media file, or a video's address. "
+        help="A YouTube link, a draft, a caption or media file, or a video's address. "
         "Several, a folder, a playlist or a channel give one summary.",
     ),
 ]
+
+
+class FailOn(StrEnum):
+    CONTRADICTED = auto()
+    OPEN = auto()
 
 
 def _out(flag: str, help: str) -> Any:
@@ -52,6 +67,23 @@ def check(
     description: DescriptionFile = None,
     html: Annotated[Path | None, _out("--html", "Also write one HTML page.")] = None,
     csv: Annotated[Path | None, _out("--csv", "Also write a table.")] = None,
+    proof: Annotated[
+        Path | None, _out("--proof", "Also write a zip that `audit` verifies anywhere.")
+    ] = None,
+    comments: Annotated[
+        Path | None, _out("--comments", "Also write a copy of a Word draft, with comments.")
+    ] = None,
+    sources: Annotated[
+        Path | None, _out("--sources", "Also write a source list to paste under the video.")
+    ] = None,
+    since: Annotated[
+        Path | None,
+        typer.Option("--since", metavar="OLD.json", help="Say what changed since that report."),
+    ] = None,
+    fail_on: Annotated[
+        FailOn | None,
+        typer.Option("--fail-on", help="Exit 3 if a claim is orange, or is not green."),
+    ] = None,
     speaker: Speaker = None,
     teen: Teen = False,
     again: Annotated[bool, typer.Option("--again", help="Ignore the stored report.")] = False,
@@ -60,41 +92,78 @@ def check(
     data_dir: DataDir = None,
 ) -> None:
     """Check the claims in a video, with a receipt for every source."""
-    outputs = {format: path for format, path in (("html", html), ("csv", csv)) if path}
+    for_one = {"proof": proof, "comments": comments, "sources": sources}
+    outputs = {name: path for name, path in ({"html": html, "csv": csv} | for_one).items() if path}
     for path in outputs.values():
-        check_writable(path, *map(Path, inputs), description)
+        check_writable(path, *map(Path, inputs), description, since)
+    if comments and not is_a_zip(Path(inputs[0])):
+        raise BadInput("--comments is for a Word draft.")
+    old = load_report(since) if since else None
     session = claimline_for(library, trust_library, engine, offline, data_dir)
     if len(inputs) > 1 or is_many(inputs[0]):
-        _refuse_for_many({"--description": description, "--speaker": speaker, "--teen": teen})
+        _refuse_for_many(
+            {
+                "description": description,
+                "speaker": speaker,
+                "teen": teen,
+                "since": since,
+                **for_one,
+            }
+        )
         with session as checker:
             batch = checker.check_all(inputs, again=again)
         if not batch.reports and len(batch.failed) == len(inputs) == 1:
             raise BadInput(batch.failed[0].reason)
         _write(outputs, partial(export, batch))
         (print_json if as_json else show_batch)(batch)
-        raise typer.Exit(0 if not batch.failed else 1 if batch.reports else 2)
+        if batch.failed:
+            raise typer.Exit(1 if batch.reports else 2)
+        return _fail_on(fail_on, batch.reports)
     stopped = None
     with session as checker:
         try:
             described = read_description(description)
-            report = checker.check(inputs[0], description=described, again=again)
+            report = checker.check(inputs[0], description=described, again=again, since=old)
         except Stopped as error:
             report, stopped = error.report, error
-    report = spoken_by(report, speaker) if speaker else report
-    _write(outputs, partial(checker.export, report, teen=teen))
+        report = spoken_by(report, speaker) if speaker else report
+        _write(outputs, partial(_exported, checker, report, inputs[0], teen))
     if as_json:
         print_json(teen_view(report) if teen else report)
     elif teen:
         show_teen_view(teen_view(report))
     else:
-        show_report(report)
+        show_report(report, file=inputs[0])
     if stopped:
         raise stopped
+    return _fail_on(fail_on, [report])
+
+
+def _exported(checker: Claimline, report: Report, file: str, teen: bool, format: str) -> bytes:
+    if format == "proof":
+        return checker.proof(report)
+    if format == "comments":
+        return checker.commented(report, file)
+    return checker.export(report, format, teen=teen)
+
+
+def _fail_on(level: FailOn | None, reports: Iterable[Report]) -> None:
+    """A claim that an outage left unchecked must not let a script through either."""
+    if level is None:
+        return
+    claims = [passage for report in reports for passage in scored(report.passages)]
+    failing = ("orange", "grey") if level is FailOn.OPEN else ("orange",)
+    if count := sum(passage.colour in failing for passage in claims):
+        say(f"--fail-on {level}: {counted(count, 'claim')}.")
+        raise typer.Exit(3)
+    if count := sum(passage.needs_check for passage in claims):
+        say(f"--fail-on {level}: {counted(count, 'claim')} could not be checked.")
+        raise typer.Exit(1)
 
 
 def _refuse_for_many(options: dict[str, object]) -> None:
     if given := [flag for flag, value in options.items() if value]:
-        raise BadInput(f"{given[0]} is for one input, not for several.")
+        raise BadInput(f"--{given[0]} is for one input, not for several.")
 
 
 def _write(outputs: dict[str, Path], as_format: Callable[[str], bytes]) -> None:

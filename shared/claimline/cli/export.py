@@ -35,18 +35,43 @@ def export(
     page_url: Annotated[
         str | None, typer.Option("--page-url", metavar="URL", help=_PAGE_HELP)
     ] = None,
+    organisation: Annotated[
+        str | None,
+        typer.Option(
+            "--organisation",
+            "--organization",
+            metavar="NAME",
+            help="Who publishes the ClaimReview.",
+        ),
+    ] = None,
+    video_title: Annotated[
+        str | None,
+        typer.Option("--video-title", metavar="TITLE", help="In place of the file's name."),
+    ] = None,
+    video_url: Annotated[
+        str | None, typer.Option("--video-url", metavar="URL", help="Where the video is published.")
+    ] = None,
     speaker: Speaker = None,
     as_json: AsJson = False,
     offline: Offline = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Turn a report into a page, a document, a table, a caption track or ClaimReview."""
+    """Turn a report into a page, a document, a table, captions, a source list or ClaimReview."""
     if out:
         check_writable(out, file)
     report = load_report(file)
     report, format = spoken_by(report, speaker) if speaker else report, format.lower()
     frame = _frames(data_dir, offline) if format == "html" and report.observed.frames else None
-    data = render.export(report, format, teen=teen, frame=frame, page_url=page_url)
+    data = render.export(
+        report,
+        format,
+        teen=teen,
+        frame=frame,
+        page_url=page_url,
+        organisation=organisation,
+        video_title=video_title,
+        video_url=video_url,
+    )
     if out:
         write_output(out, data)
     if as_json:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from claimline.errors import BadInput
-from claimline.files import read_text, write_whole
+from claimline.files import read_head, read_text, write_whole
 from claimline.method.constants import MB, REPORT_SCHEMA
 from claimline.method.report import Report
 
@@ -56,3 +56,8 @@ def write_output(path: Path, data: bytes) -> None:
             write_whole(path.resolve(), [data])
     except OSError as error:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def is_a_zip(path: Path) -> bool:
+    """False for a pipe, which can be read only once."""
+    return path.is_file() and read_head(path, 2) == b"PK"

@@ -24,13 +24,15 @@ _MARGIN = 8
 _SIGNALS_SHOWN = 8
 
 
-def show_report(report: Report, language: str = "en") -> None:
+def show_report(report: Report, language: str = "en", *, file: str = "") -> None:
+    """`file` is the draft's, as an editor would be told to open it."""
     with speaking(language):
         video, usage = report.video, report.usage
         engine = t("{name} engine", name=report.engine.name)
         _row("", _text(video.title or video.id, "bold"))
         _row("", _text(f"{clock(video.duration or 0)} · {engine}", "dim"), _strip(report))
-        _show_passages(report)
+        _show_changes(report, file)
+        _show_passages(report, file)
         _show_signals(report)
         _heading(t("Score"))
         _row("", *_score(report.score), *_risk(report))
@@ -79,11 +81,30 @@ def show_teen_view(view: TeenReport, language: str = "en") -> None:
         _show_notes(view.uncertainty)
 
 
-def _show_passages(report: Report) -> None:
+def _show_changes(report: Report, file: str) -> None:
+    for title, claims in words.changes(report):
+        _heading(title)
+        for passage, text in claims:
+            mark = words.MARKS[passage.colour] if passage else "-"
+            place = (_place(passage, file) or clock(passage.start)) + ": " if passage else ""
+            out.print(_text(f"{place}{mark} {text}"), soft_wrap=True)
+    if report.changes:
+        _heading(t("Passages"))
+
+
+def _place(passage: Passage, file: str) -> str:
+    return f"{file}:{passage.line}" if file and passage.line else ""
+
+
+def _show_passages(report: Report, file: str) -> None:
     starts = {passage.id: passage.start for passage in report.passages}
     for checkable, passages in groupby(report.passages, key=lambda passage: passage.checkable):
         if checkable:
             for passage in passages:
+                out.print()
+                if place := _place(passage, file):
+                    # Unwrapped, so that an editor can jump there.
+                    out.print(_text(place, "dim"), soft_wrap=True)
                 _show_claim(passage, starts.get(passage.repeat_of or ""), report.video.language)
         else:
             _show_other(list(passages))
@@ -108,7 +129,8 @@ def _show_claim(passage: Passage, first_said: float | None, spoken_in: str | Non
     head = _marked(passage.colour, words.phrase(passage))
     if passage.speaker:
         head += _text(f" · {passage.speaker}")
-    out.print()
+    if passage.shown:
+        head += _text(f" · {t('Shown on screen')}")
     _row(clock(passage.start), head, *_claim(passage))
     if passage.rebuttal:
         said = words.quoted(shorten(passage.quote, 300))
@@ -118,6 +140,7 @@ def _show_claim(passage: Passage, first_said: float | None, spoken_in: str | Non
         _row("", _text(t("Said before at {time}, and scored there.", time=when), "dim"))
         return
     _row("", _text(told(passage.explanation), "dim"))
+    _row("", *(_text(told(remark), "bold") for remark in passage.remarks))
     _show_evidence(passage, spoken_in)
     _show_verdict(passage)
 

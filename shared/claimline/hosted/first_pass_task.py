@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from claimline.errors import ClaimlineError, EngineRefused, Unavailable
-from claimline.hosted import ending, spending
+from claimline.hosted import documents, ending, spending
 from claimline.hosted.accounts import Accounts, account
 from claimline.hosted.batches import Batches
 from claimline.hosted.ending import Endings
-from claimline.hosted.errors import Busy
+from claimline.hosted.errors import Busy, NotFound
 from claimline.hosted.leases import Lease, Leases
 from claimline.hosted.media import MediaFiles
 from claimline.hosted.orders import Checkpoint
@@ -41,6 +41,7 @@ from claimline.pipeline.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass import cut_next
 from claimline.pipeline.outline import outline
 from claimline.pipeline.policy import Scheduler, limits, may_pass
+from claimline.pipeline.revising import compared_with, receipt_checker, with_old_results
 from claimline.ports.archive import Archive
 from claimline.ports.budget import Budget
 from claimline.ports.clock import Clock
@@ -163,7 +164,17 @@ class _Step:
                 draft = task.media.with_frames(draft, path)
         record = VIDEOS.get(task.store, self.analysis.video.id)
         private = record is not None and record.is_private(task.scheduler)
-        self._save_draft(with_earlier_checks(draft, task.archive(), own_documents=private))
+        draft = with_earlier_checks(draft, task.archive(), own_documents=private)
+        self._save_draft(self._revised(draft, work.since) if work.since else draft)
+
+    def _revised(self, draft: Report, since: str) -> Report:
+        try:
+            old = documents.read(self.task.store, since).report()
+        except NotFound:
+            return draft
+        if self.analysis.version == 1:
+            draft = with_old_results(draft, old, receipt_checker(self.task.blobs, None))
+        return compared_with(draft, old)
 
     def _start_the_clock(self, engine: Engine) -> None:
         self.budget = Budget(limits(engine, self.task.scheduler).window, self.meter)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from claimline.errors import BadInput, NotConfigured
+from claimline.hosted import documents
 from claimline.hosted.errors import NoCredits
 from claimline.hosted.quotas import Quota
 from claimline.hosted.records import ALIASES, VIDEOS, Account, Now, VideoRecord
@@ -37,6 +38,8 @@ class Checkpoint(Model):
     media_url: str | None = None
     subject: VideoContent | None = None
     first_pass: FirstPass = FirstPass()
+    since: str | None = None
+    """The id of the report of a draft's last version."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,13 @@ class Orders:
     can_listen: Callable[[], bool]
 
     def admit(
-        self, who: Account, url: str | None, transcript: str | None, title: str, *, own_key: bool
+        self,
+        who: Account,
+        url: str | None,
+        transcript: str | bytes | None,
+        title: str,
+        *,
+        own_key: bool,
     ) -> Order:
         """As `read`, but a large upload is not parsed for someone who could not pay for it."""
         if transcript is None or url is not None or len(transcript) <= LARGE_UPLOAD_BYTES:
@@ -83,7 +92,17 @@ class Orders:
             _UNPAID_READS.take(self.store, who.id, self.now())
         return replace(self.read(url, transcript, title), sent_as=sent_as)
 
-    def read(self, url: str | None, transcript: str | None, title: str = "") -> Order:
+    def revising(self, order: Order, since: str | None) -> Order:
+        """As the next version of that report's draft, which makes it a report of its own."""
+        if since is None:
+            return order
+        if order.content is None:
+            raise BadInput("`since` goes with a transcript or a document, not with a url.")
+        documents.read(self.store, since)
+        work, alias = order.work.but(since=since), digest(order.alias, "since", since)
+        return replace(order, work=work, alias=alias, sent_as=None)
+
+    def read(self, url: str | None, transcript: str | bytes | None, title: str = "") -> Order:
         """Reaches no network."""
         if transcript is not None and url is None:
             return _for_captions(read_transcript(transcript, title))

@@ -88,6 +88,17 @@ def likeness(one: str, other: str) -> float:
     return shared / len(a.stems | b.stems)
 
 
+def resemblance(one: str, other: str) -> float:
+    """Up to 1 where one may be the other after an edit, which may have changed its very point."""
+    a, b = _read(one), _read(other)
+    if a.names and b.names and a.names.isdisjoint(b.bare):
+        return 0.0
+    # A figure is what an edit most often mends, so it only breaks a tie.
+    ours, theirs = ({s for s in each.stems if not s[0].isdigit()} for each in (a, b))
+    words = 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
+    return words - 0.1 * len(a.figures ^ b.figures) / max(1, len(a.figures | b.figures))
+
+
 def same_figures(one: str, other: str) -> bool:
     return _read(one).figures == _read(other).figures
 

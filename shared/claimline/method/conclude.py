@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from claimline.method.assessment import for_readers
 from claimline.method.earlier_checks import first_few
 from claimline.method.passage import Passage
+from claimline.method.remarks import remarks
 from claimline.method.report import Report
+from claimline.method.revision import draft_changes
 from claimline.method.risk import risk
 from claimline.method.score import score
 from claimline.method.speakers import speaker_totals
@@ -22,6 +24,7 @@ def conclude(draft: Report) -> Report:
     report = draft.but(
         passages=passages,
         score=score(passages),
+        changes=draft_changes(passages) if draft.since else None,
         speakers=speaker_totals(passages),
         unplaced_sources=tuple(with_standing(s).but(counted=False) for s in draft.unplaced_sources),
     )
@@ -30,10 +33,11 @@ def conclude(draft: Report) -> Report:
 
 def _assessed(passages: Sequence[Passage]) -> tuple[Passage, ...]:
     by_id = {passage.id: passage for passage in passages}
-    return tuple(
+    assessed = (
         for_readers(_with_result_of(by_id.get(passage.repeat_of or ""), passage))
         for passage in passages
     )
+    return tuple(passage.but(remarks=remarks(passage)) for passage in assessed)
 
 
 def _with_result_of(first: Passage | None, repeat: Passage) -> Passage:

@@ -1,13 +1,14 @@
 """A passage: one stretch of a video, with at most one claim."""
 
+from operator import not_
 from typing import Literal
 
-from pydantic import computed_field
+from pydantic import Field, computed_field
 
 from claimline.method.correction import Correction
 from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model, Worded
-from claimline.method.source import Nearest, Source, Stance, Trail
+from claimline.method.source import Nearest, Reason, Source, Stance, Trail
 
 Kind = Literal[
     "fact", "opinion", "prediction", "speculation", "satire", "personal", "question", "none"
@@ -67,6 +68,22 @@ class Resolved(Model):
     meant: str
 
 
+class Citation(Model):
+    """An address that a draft gives as the source of one sentence, and what reading it showed."""
+
+    url: str
+    stance: Stance | None = None
+    refused: Reason | None = None
+    """Why it gave no stance. With neither, it has not been looked at."""
+
+
+class EarlierClaim(Model):
+    """As it stood in the draft's last version."""
+
+    claim: str
+    colour: Colour
+
+
 class Statement(Model):
     """What the first pass says about a stretch of the video."""
 
@@ -95,7 +112,7 @@ class Statement(Model):
 
 
 class Passage(Statement, Worded):
-    prose = ("explanation",)
+    prose = ("explanation", "remarks")
 
     id: str
     repeat_of: str | None = None
@@ -104,6 +121,12 @@ class Passage(Statement, Worded):
     unclear: bool = False
     """A number or name in the claim was doubtfully heard."""
     creator_links: tuple[str, ...] = ()
+    line: int | None = Field(default=None, exclude_if=not_)
+    """In a draft, where its sentence begins: the line, or in Word the paragraph."""
+    shown: bool = Field(default=False, exclude_if=not_)
+    """It is text on the screen, and nobody says it."""
+    citations: tuple[Citation, ...] = Field(default=(), exclude_if=not_)
+    was: EarlierClaim | None = Field(default=None, exclude_if=not_)
 
     check: Check = "pending"
     too_recent: bool = False
@@ -129,6 +152,8 @@ class Passage(Statement, Worded):
     label: Label = "could_not_verify"
     by_community: bool = False
     explanation: str = ""
+    remarks: tuple[str, ...] = Field(default=(), exclude_if=not_)
+    """What a writer should know, whatever the colour."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

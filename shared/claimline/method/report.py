@@ -1,6 +1,7 @@
 """The report, which is the public format. Fields may be added, never changed or removed."""
 
 from datetime import datetime
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from pydantic import Field
 from claimline.method.constants import METHOD_VERSION, REPORT_SCHEMA
 from claimline.method.correction import Correction as Correction
 from claimline.method.model import Model, Worded
-from claimline.method.passage import Passage
+from claimline.method.passage import EarlierClaim, Passage
 from claimline.method.ruling import EditorRuling
 from claimline.method.source import Source
 from claimline.method.transcript import Segment, Timing
@@ -164,6 +165,24 @@ class Usage(Model):
         )
 
 
+class Since(Model):
+    """Marks the report of a draft's new version. Each passage has what it `was`."""
+
+    removed: tuple[EarlierClaim, ...] = ()
+
+
+class DraftChanges(Model):
+    """Passage ids."""
+
+    fixed: tuple[str, ...] = ()
+    """Orange before, and green now."""
+    new: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+    """Any other change of colour."""
+    still_open: tuple[str, ...] = ()
+    """Orange or grey, as before."""
+
+
 class Report(Worded):
     prose = ("notes", "uncertainty")
 
@@ -190,9 +209,13 @@ class Report(Worded):
     notes: tuple[str, ...] = ()
     """What went differently in this run, for the uncertainty note."""
     usage: Usage = Usage()
+    since: Since | None = Field(default=None, exclude_if=not_)
+    setup: str | None = Field(default=None, exclude_if=not_)
+    """For a draft: changes with the engine and with what was searched."""
 
     # Derived from the fields above by `method.conclude`; never set by hand.
     score: Score = Score()
     speakers: tuple[SpeakerTotals, ...] = ()
     risk: Risk = Risk()
+    changes: DraftChanges | None = Field(default=None, exclude_if=not_)
     uncertainty: tuple[str, ...] = ()

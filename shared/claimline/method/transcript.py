@@ -13,6 +13,19 @@ from claimline.method.model import Model
 Timing = Literal["captions", "estimated", "speech"]
 
 
+class Written(Model):
+    """Where a sentence stands in a draft."""
+
+    line: int
+    """From 1. In a Word file, its paragraph."""
+    opens: bool = Field(default=False, exclude_if=not_)
+    """It begins a paragraph, a bullet or a cell."""
+    heading: str | None = Field(default=None, exclude_if=not_)
+    """On the first sentence under it."""
+    shown: bool = Field(default=False, exclude_if=not_)
+    links: tuple[str, ...] = Field(default=(), exclude_if=not_)
+
+
 class Segment(Model):
     start: float
     end: float
@@ -23,6 +36,7 @@ class Segment(Model):
     """Words of `text` that speech recognition heard with low confidence."""
     speaker: str | None = Field(default=None, exclude_if=not_)
     """Who says it, where the file tells: a name, or "Speaker 2" where it marks only a change."""
+    written: Written | None = Field(default=None, exclude_if=not_)
 
 
 class Transcript(Model):
@@ -36,6 +50,13 @@ class Transcript(Model):
     """True when a machine is known to have written the words."""
     warnings: tuple[str, ...] = Field(default=(), exclude_if=not_)
     """What was skipped or adjusted in reading the file, as sentences for the user."""
+
+    source_list: str = Field(default="", exclude_if=not_)
+    """A draft's own list of sources, which is read as a video's description would be."""
+
+    @property
+    def is_a_draft(self) -> bool:
+        return any(segment.written for segment in self.segments)
 
     @property
     def duration(self) -> float:

@@ -23,6 +23,12 @@ from claimline.pipeline.outline import outline
 from claimline.pipeline.policy import check_passage, limits
 from claimline.pipeline.reading import OnceReader
 from claimline.pipeline.reuse import Reuse
+from claimline.pipeline.revising import (
+    compared_with,
+    receipt_checker,
+    rulings_that_apply,
+    with_old_results,
+)
 from claimline.pipeline.runs import Run, RunStore
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget, Meter
@@ -44,23 +50,35 @@ class Stopped(ClaimlineError):
 
 
 def check_input(
-    source: OpenInput, description: str | None, *, again: bool, resume: bool = True
+    source: OpenInput,
+    description: str | None,
+    *,
+    again: bool,
+    resume: bool = True,
+    old: Report | None = None,
 ) -> Report:
-    """The stored report; or else the rest of the work in hand; or else a new analysis."""
+    """The stored report; or else the rest of the work in hand; or else a new analysis.
+
+    `old` is the report of its last version, to compare with and to take results from.
+    """
     parts = source.parts
     store = _run_store(source, description)
     run = store.load(again=again) if resume else None
     if run is not None and run.final:
         log.info("This was checked before: here is the stored report. Add --again for a new one.")
-        return _as_of_today(run.report(), source)
+        return _as_of_today(run.report(), source, old)
     if run is None:
         content = source.content()
         run = Run(subject=content if description is None else described(content, description))
     verifier = parts.ready_verifier(source.progress)
     reuse = replace(parts.own_reuse, afresh=again)
     checker = Checker(verifier, store, parts.general.cost_cap_usd, source.progress, reuse)
-    run = checker.second_pass(run if run.draft else _outlined(run, source, checker))
-    report = _as_of_today(run.report(), source)
+    run = run if run.draft else _outlined(run, source, checker)
+    if old and not again:
+        holds = receipt_checker(parts.blobs, verifier.reading.library)
+        run = run.but(draft=with_old_results(run.outlined, old, holds))
+    run = checker.second_pass(run)
+    report = _as_of_today(run.report(), source, old)
     if run.stopped:
         stopped = Stopped(f"{run.stopped} The report is kept; run this again to finish it.")
         stopped.report = report
@@ -78,7 +96,9 @@ def stored_report(source: OpenInput) -> Report | None:
 
 def _run_store(source: OpenInput, description: str | None) -> RunStore:
     parts = source.parts
-    return RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description))
+    # The first release read a draft's markup as speech, so what it stored is not served.
+    kind = ["draft"] if source.is_a_draft else []
+    return RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description, *kind))
 
 
 def draft_of(source: OpenInput) -> Report:
@@ -92,7 +112,7 @@ def draft_of(source: OpenInput) -> Report:
 def _outlined(run: Run, source: OpenInput, checker: "Checker") -> Run:
     run = _first_pass(run, source, checker)
     draft = with_earlier_checks(run.outlined, source.parts.archive, own_documents=True)
-    return run.but(draft=draft)
+    return run.but(draft=draft.but(setup=source.parts.fingerprint if source.is_a_draft else None))
 
 
 def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
@@ -106,9 +126,15 @@ def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
     return run.but(draft=with_frames(run.outlined, source.media_path, parts.media_lab, parts.blobs))
 
 
-def _as_of_today(report: Report, source: OpenInput) -> Report:
+def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -> Report:
     """A stored report knows of no ruling, no new name of its file, and no trimming of its video."""
-    report = KeptRulings(source.parts.blobs).laid_over(report)
+    kept = KeptRulings(source.parts.blobs)
+    report = kept.laid_over(report)
+    if old:
+        old, has = kept.laid_over(old), {ruling.id for ruling in report.rulings}
+        for ruling in rulings_that_apply(report, old):
+            report = report if ruling.id in has else kept.keep(report, ruling)
+        report = conclude(compared_with(report, old))
     if not isinstance(source.input, YouTubeLink):
         return report.but(video=report.video.but(title=source.title or report.video.title))
     try:

@@ -3,7 +3,7 @@
 from claimline.errors import BadInput, NotConfigured, Unavailable
 from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
 from claimline.method.model import Model
-from claimline.method.report import Scene, Video
+from claimline.method.report import Chapter, Scene, Video
 from claimline.method.text import clock
 from claimline.method.transcript import Transcript
 from claimline.ports.budget import Budget
@@ -26,7 +26,8 @@ def from_transcript(
     transcript: Transcript, video_id: str, title: str = "", description: str = ""
 ) -> VideoContent:
     video = Video(id=video_id, title=title)
-    return described(_timed_by(VideoContent(video=video), transcript), description)
+    content = _timed_by(VideoContent(video=video), transcript)
+    return described(content, description or transcript.source_list)
 
 
 def listing_of(link: YouTubeLink, catalogue: Catalogue | None, budget: Budget) -> Listing:
@@ -74,7 +75,10 @@ def watchable(listing: Listing) -> Media | None:
 
 
 def described(content: VideoContent, description: str) -> VideoContent:
-    video = content.video.but(chapters=chapters(description, content.video.duration))
+    segments = content.transcript.segments if content.transcript else ()
+    headings = [(each.start, each.written.heading) for each in segments if each.written]
+    own = tuple(Chapter(start=start, title=title) for start, title in headings if title)
+    video = content.video.but(chapters=own or chapters(description, content.video.duration))
     return content.but(video=video, description=description)
 
 

@@ -98,8 +98,8 @@ def classify_url(url: str) -> YouTubeLink | MediaAddress:
     )
 
 
-def read_transcript(text: str, title: str = "") -> Captions:
-    """Captions sent as text. The hash is of the words and times, however they were written."""
+def read_transcript(text: str | bytes, title: str = "") -> Captions:
+    """Captions or a draft, as sent. The hash is of the words and times, not of the file."""
     transcript = read_captions(text, "The transcript")
     return Captions(transcript, sha256(transcript.model_dump_json()), clean_title(title))
 

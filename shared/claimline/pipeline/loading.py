@@ -82,6 +82,10 @@ class OpenInput:
         self.identity = self._identity()
         """The SHA-256 of a file's content, or of a normalised address."""
 
+    @property
+    def is_a_draft(self) -> bool:
+        return isinstance(self.input, Captions) and self.input.transcript.is_a_draft
+
     def content(self) -> VideoContent:
         if isinstance(self.input, Captions):
             return from_transcript(self.input.transcript, self.identity[:_ID_CHARS], self.title)

@@ -1,19 +1,22 @@
 """The draft report that a finished first pass gives, before any passage is checked."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from urllib.parse import urlencode
 
 from claimline.evidence.split_text import stems
+from claimline.evidence.urls import canonical_url
 from claimline.method.constants import SIGNAL_EXCERPT_CHARS
 from claimline.method.ids import source_id
-from claimline.method.passage import Passage
+from claimline.method.passage import Citation, Passage
 from claimline.method.report import Chapter, EngineInfo, Observed, Report, Video
 from claimline.method.safeguards import coverage
 from claimline.method.source import Source
 from claimline.method.speakers import named_only_by, with_every_turn
 from claimline.method.text import counted, shorten, without_links
 from claimline.method.timeline import tile
+from claimline.method.transcript import Transcript
 from claimline.pipeline.content import VideoContent
 from claimline.pipeline.first_pass import FirstPass, watches
 from claimline.pipeline.leads import may_read
@@ -23,6 +26,8 @@ from claimline.video.descriptions import ListedLink, listed_links
 
 _TITLE_SEARCH = "https://duckduckgo.com/?"
 _LINKS_PER_PASSAGE = 2
+_MOST_CITATIONS = 4
+_ROUNDING = 0.02
 _SECONDS_AROUND_A_LINK = 20
 _COVERAGE_WORTH_A_NOTE = 0.9
 
@@ -41,16 +46,18 @@ def outline(
         video = video.but(duration=first_pass.duration, duration_source="model")
     duration = video.duration or 0.0
     links = [link for link in listed_links(subject.description) if may_read(link.url, policy)]
+    transcript = subject.transcript
+    tiled = tile(_attributed(first_pass.passages, subject, engine), video.id, duration)
     passages = tuple(
         passage.but(
             sources=tuple(_proposed(passage, video, policy)),
-            creator_links=_creator_links(passage, links, video.chapters),
+            creator_links=tuple(each.url for each in passage.citations)
+            or _creator_links(passage, links, video.chapters),
         )
         if passage.needs_check
         else passage
-        for passage in tile(_attributed(first_pass.passages, subject, engine), video.id, duration)
+        for passage in (_in_the_draft(each, transcript) for each in tiled)
     )
-    transcript = subject.transcript
     return Report(
         status="verifying",
         analysed_at=now,
@@ -70,6 +77,16 @@ def outline(
         signals=tuple(sorted(dict.fromkeys(first_pass.signals), key=lambda signal: signal.start)),
         notes=tuple(dict.fromkeys((*subject.notes, *_notes(first_pass, duration)))),
     )
+
+
+def _in_the_draft(passage: Passage, transcript: Transcript | None) -> Passage:
+    segments = transcript.segments if transcript else ()
+    at = bisect_right(segments, passage.start + _ROUNDING, key=lambda segment: segment.start)
+    if not at or (written := segments[at - 1].written) is None:
+        return passage
+    links = written.links[:_MOST_CITATIONS] if passage.checkable else ()
+    citations = tuple(Citation(url=url) for url in links if canonical_url(url))
+    return passage.but(line=written.line, shown=written.shown, citations=citations)
 
 
 def _attributed(placed: Sequence[Passage], subject: VideoContent, engine: Engine) -> list[Passage]:

@@ -75,7 +75,7 @@ class Reuse:
         decided = any(source.tier <= MAX_COUNTING_TIER for source in passage.sources)
         # Where nothing was found, tomorrow's search may do better.
         expires_at = now.timestamp() + (REUSE_DAYS * DAY if decided else CLAIM_CACHE_SECONDS)
-        bare = passage.but(quote="", summary="", speaker=None, proposals=())
+        bare = passage.but(quote="", summary="", speaker=None, proposals=(), was=None)
         result = _Result(
             video_id=video.id, published=video.published, checked_on=now.date(), passage=bare
         )

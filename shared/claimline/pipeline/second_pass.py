@@ -17,6 +17,7 @@ from claimline.method.report import Video
 from claimline.method.selection import select
 from claimline.method.source import Receipt, Rejection, Source, Stance, Trail
 from claimline.method.text import shorten
+from claimline.pipeline.citations import settled
 from claimline.pipeline.earlier_checks import with_checks_found
 from claimline.pipeline.judging import Judged, judge
 from claimline.pipeline.leads import Lead, find_leads, proposal_titled
@@ -43,6 +44,7 @@ class Research(NamedTuple):
 class _Pages:
     publications: list[Publication] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list)
+    led_to: dict[str, str] = field(default_factory=dict)
     unreadable: int = 0
     """Pages that a provider or the creator named. A model's guess may never have been a page."""
     may_open_later: bool = False
@@ -90,6 +92,8 @@ class Verifier:
         if judged.stray:
             unjudged = _unjudged(passage, "None of its numbers matched a document.")
             return Research(unjudged, judged.stray)
+        refused = [*found.rejected, *pages.rejected, *judged.rejected]
+        passage = passage.but(citations=settled(passage, pages.led_to, judged.sources, refused))
         return Research(self._settle(passage, judged, pages, budget))
 
     def examine(self, url: str, passage: Passage, video: Video, budget: Budget) -> Source:
@@ -168,6 +172,7 @@ def _add(
 ) -> None:
     if isinstance(outcome, Publication):
         twin = next((each for each in pages.publications if _same_work(each, outcome)), None)
+        pages.led_to[lead.candidate.url] = (twin or outcome).document.url
         if twin is None:
             pages.publications.append(outcome)
         elif twin.guessed and not outcome.guessed:

@@ -24,6 +24,7 @@ FORMATS = {
     "vtt": Format("text/vtt; charset=utf-8", ".vtt"),
     "claimreview": Format("application/ld+json", ".jsonld"),
     "json": Format("application/json", ".json"),
+    "sources": Format("text/plain; charset=utf-8", ".txt"),
 }
 
 
@@ -35,18 +36,27 @@ def export(
     frame: Callable[[str], bytes | None] | None = None,
     page_url: str | None = None,
     language: str = "en",
+    organisation: str | None = None,
+    video_title: str | None = None,
+    video_url: str | None = None,
 ) -> bytes:
     """`report` has been concluded.
 
     `frame` gives a frame's JPEG by its SHA-256, for the HTML page. `page_url` is where the report
-    is published, for ClaimReview. `language` is that of our own words: claims and quotations stay
-    as they are, and so does `json`, whose sentences have codes.
+    is published, and `organisation` who publishes it, for ClaimReview. A file has no title or
+    address of its own, so they can be given.
+
+    `language` is that of our own words: claims and quotations stay as they are, and so does
+    `json`, whose sentences have codes.
     """
     from claimline.locales import speaking
     from claimline.method.teen import teen_view
 
+    named = {"title": video_title, "url": _address(video_url)}
+    report = report.but(video=report.video.but(**{k: v for k, v in named.items() if v}))
     with speaking(language):
-        text = _written(teen_view(report) if teen else report, format, frame, page_url)
+        view = teen_view(report) if teen else report
+        text = _written(view, format, frame, page_url, organisation)
     # Half a character from a damaged page must not cost the whole export.
     return text.encode(errors="replace")
 
@@ -61,8 +71,20 @@ def summary(batch: "Batch", format: str) -> bytes:
     return text.encode(errors="replace")
 
 
+def _address(url: str | None) -> str | None:
+    from claimline.render._outside import web_link
+
+    if url and not web_link(url):
+        raise BadInput("The video's address must start with https:// or http://.")
+    return url
+
+
 def _written(
-    view: "View", format: str, frame: Callable[[str], bytes | None] | None, page_url: str | None
+    view: "View",
+    format: str,
+    frame: Callable[[str], bytes | None] | None,
+    page_url: str | None,
+    organisation: str | None,
 ) -> str:
     from claimline.method.messages import message
 
@@ -86,7 +108,11 @@ def _written(
         case "claimreview":
             from claimline.render._claimreview import reviews
 
-            return reviews(view, page_url)
+            return reviews(view, page_url, organisation)
+        case "sources":
+            from claimline.render._sources import source_list
+
+            return source_list(view)
         case "json":
             import json
 

@@ -1,6 +1,7 @@
 """schema.org ClaimReview: one for each claim that sources with receipts gave a colour."""
 
 import json
+import re
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
@@ -16,37 +17,56 @@ from claimline.method.speakers import is_numbered
 from claimline.render import words
 from claimline.render._outside import moment_link, source_link, web_link
 
+_LINKING_WORDS = re.compile(
+    r"^(?:(?:and|but|so|yet|also|et|mais|donc),? |(?:however|meanwhile|then|finally|first|next|plus"
+    r"|in fact|of course|by contrast|for example|pourtant|ensuite|enfin), )+",
+    re.IGNORECASE,
+)
+_LEANING = re.compile(r"(?:he|she|they|his|her|its|their|this|these|those|elles?|ils) ", re.I)
 _Node = dict[str, Any]
 # The result is made to be pasted into a <script> element, which `</script>` would end.
 _SAFE_IN_A_PAGE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"})
 
 
-def reviews(view: words.View, page_url: str | None) -> str:
+def reviews(view: words.View, page_url: str | None, organisation: str | None = None) -> str:
     page = web_link(page_url)
     if page_url and not page:
         raise BadInput(
             message("bad_page_url", "The page's address must start with https:// or http://.")
         )
     coloured = (p for p in view.passages if p.colour != "grey" and not p.repeat_of)
-    nodes = [_review(view, passage, page) for passage in coloured if _publishable(passage)]
+    nodes = [
+        _review(view, passage, page, organisation) for passage in coloured if _publishable(passage)
+    ]
     return json.dumps(nodes, indent=1, ensure_ascii=False).translate(_SAFE_IN_A_PAGE) + "\n"
 
 
 def _publishable(passage: Passage) -> bool:
     """This markup is for the public, who cannot look at the user's own documents."""
     sources = counted_sources(passage)
-    return bool(sources) and not any(is_own_document(source.url) for source in sources)
+    private = any(is_own_document(source.url) for source in sources)
+    return bool(sources) and not private and _standing_alone(passage) is not None
 
 
-def _review(view: words.View, passage: Passage, page: str | None) -> _Node:
+def _standing_alone(passage: Passage) -> str | None:
+    """A search engine shows the claim by itself. None if it needs what was said before it."""
+    claim = _LINKING_WORDS.sub("", passage.claim or "")
+    if passage.unknown_subject or not claim or _LEANING.match(claim):
+        return None
+    return claim[0].upper() + claim[1:] if claim != passage.claim else claim
+
+
+def _review(
+    view: words.View, passage: Passage, page: str | None, organisation: str | None
+) -> _Node:
     return {"@context": "https://schema.org"} | _node(
         "ClaimReview",
         url=page and _own_address(page, passage),
         datePublished=view.analysed_at.date().isoformat(),
         dateModified=max((c.at.date().isoformat() for c in passage.corrections), default=None),
         correction=[told(each.text) for each in passage.corrections] or None,
-        author=_node("Organization", name=t("Claimline (automated)")),
-        claimReviewed=passage.claim,
+        author=_node("Organization", name=organisation or t("Claimline (automated)")),
+        claimReviewed=_standing_alone(passage),
         itemReviewed=_claim(view, passage),
         # The method has labels and no scale, so there is no ratingValue to give.
         reviewRating=_node(
@@ -84,8 +104,9 @@ def _clip(video: Video, passage: Passage) -> _Node:
         "Clip",
         name=video.title,
         url=moment_link(video, passage.start) or web_link(video.url),
-        startOffset=passage.start,
-        endOffset=passage.end,
+        # A draft's times are only estimates.
+        startOffset=None if passage.line else passage.start,
+        endOffset=None if passage.line else passage.end,
         publisher=video.channel and _node("Organization", name=video.channel),
     )
 

@@ -20,7 +20,15 @@ _SOURCE_COLUMNS = "stance publisher tier title date origin state counted dispute
 _RECEIPT_COLUMNS = ["receipt", "link", "retrieved_at", "sha256"]
 # After the released columns, which keep their places.
 _LATER_COLUMNS = ["language", "file", "page", "resolved", "nearest_not_judged"]
-_LATER_COLUMNS += ["speaker", "checked_before", "corrected", "withdrawn"]
+_LATER_COLUMNS += [
+    "speaker",
+    "checked_before",
+    "corrected",
+    "withdrawn",
+    "line",
+    "shown",
+    "remarks",
+]
 _TEEN_COLUMNS = ["question", "phrase"]
 # Where the list separator is a semicolon, as in French, a cell also starts after each of those.
 _FORMULA = re.compile(r"""(?:^|(?<=;))(?="*[=+\-@＝＋－＠])""")
@@ -56,7 +64,8 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     # In one cell, so that no count of rows takes a nearest sentence for a source.
     cells["nearest_not_judged"] = " | ".join(map(_nearest, passage.nearest))
     cells |= {"resolved": resolved(passage), "explanation": told(passage.explanation)}
-    cells["speaker"] = passage.speaker
+    cells |= {"speaker": passage.speaker, "line": passage.line, "shown": passage.shown}
+    cells["remarks"] = " | ".join(map(told, passage.remarks))
     cells["checked_before"] = " | ".join(map(_earlier_check, passage.checked_before))
     cells["corrected"] = " | ".join(f"{c.at.date()}: {told(c.text)}" for c in passage.corrections)
     if not passage.checkable:

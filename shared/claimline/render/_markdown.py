@@ -72,6 +72,9 @@ def _score(score: Score) -> str:
 
 
 def _report(report: Report) -> Iterator[str]:
+    for title, claims in words.changes(report):
+        yield f"## {title}"
+        yield _list(f"{words.place(p) if p else ''} {_text(text)}".strip() for p, text in claims)
     yield _score(report.score)
     if report.speakers:
         yield "## " + t("Speakers")
@@ -114,6 +117,7 @@ def _heading(passage: Passage, video: Video) -> str:
 
 
 def _said(passage: Passage) -> Iterator[str]:
+    yield words.place(passage)
     if passage.speaker:
         yield words.pair(t("Speaker"), _text(passage.speaker))
     if passage.claim:
@@ -125,7 +129,7 @@ def _said(passage: Passage) -> Iterator[str]:
 
 def _evidence(passage: Passage, video: Video) -> Iterator[str]:
     yield from (_source(source, video) for source in passage.sources)
-    yield _text(told(passage.explanation))
+    yield from (_text(told(each)) for each in (passage.explanation, *passage.remarks))
     if passage.repeat_of:
         yield t("Said before, and counted once") + "."
     if passage.nearest:

@@ -1,5 +1,7 @@
 """What the exports and the terminal call things, so that they all say the same."""
 
+from typing import NamedTuple
+
 from claimline.locales import language_name, marked, primary, t, tn, told
 from claimline.method.card import Card
 from claimline.method.constants import EXPECTED_SOURCES, MAX_COUNTING_TIER, RISK_WEIGHTS
@@ -307,3 +309,44 @@ def risk_parts(risk: Risk) -> list[tuple[Axis, str, str, int | None]]:
     """Each part's key, name, weight and figure."""
     weights = {axis: t("weight {figure}", figure=percent(RISK_WEIGHTS[axis])) for axis in AXES}
     return [(axis, t(name), weights[axis], getattr(risk, axis)) for axis, name in AXES.items()]
+
+
+def place(passage: Passage) -> str:
+    """Where a draft has it, and how it reaches the viewer. Empty for a video."""
+    line = t("Line {n}", n=str(passage.line)) if passage.line else ""
+    return " · ".join(filter(None, [line, t("Shown on screen") if passage.shown else ""]))
+
+
+class Changed(NamedTuple):
+    title: str
+    claims: list[tuple[Passage | None, str]]
+    """Each passage, unless it has gone, and what it says and said."""
+
+
+def changes(view: View) -> list[Changed]:
+    """Since the draft's last version. The lists that are empty are left out."""
+    if not isinstance(view, Report) or view.changes is None or view.since is None:
+        return []
+
+    def told_of(passage: Passage) -> tuple[Passage | None, str]:
+        was = passage.was if passage.was and passage.was.claim != passage.claim else None
+        before = f" {t('It was:')} {quoted(was.claim)}" if was else ""
+        return passage, f"{passage.claim}{before}"
+
+    by_id, lists = {passage.id: passage for passage in view.passages}, view.changes
+    named = {
+        t("Fixed"): lists.fixed,
+        t("New"): lists.new,
+        t("Changed colour"): lists.changed,
+        t("Still open"): lists.still_open,
+    }
+    listed = {id for ids in named.values() for id in ids}
+    named[t("Reworded, and still backed")] = tuple(
+        p.id for p in view.passages if p.was and p.was.claim != p.claim and p.id not in listed
+    )
+    found = [
+        Changed(title, [told_of(by_id[id]) for id in ids if id in by_id])
+        for title, ids in named.items()
+    ]
+    found.append(Changed(t("Removed"), [(None, each.claim) for each in view.since.removed]))
+    return [each for each in found if each.claims] or [Changed(t("No claim has changed."), [])]

@@ -1,11 +1,13 @@
 """Checking a report against its own evidence: every derived figure, and every receipt."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from claimline.evidence.receipts import find_quotation, link_to, page_of, text_key
+from claimline.evidence.urls import canonical_url
 from claimline.method.conclude import conclude
 from claimline.method.ids import sha256
 from claimline.method.model import Model
@@ -14,21 +16,28 @@ from claimline.method.report import Report
 from claimline.method.risk import shown_band
 from claimline.method.source import Nearest, Publisher, Receipt, Ruling, Source
 from claimline.method.speakers import speaker_totals
-from claimline.method.text import normalise, shorten
+from claimline.method.text import counted, listed, normalise, shorten
 from claimline.pipeline.judging import TITLE_CHARS
 from claimline.pipeline.reading import Shelf
 from claimline.ports.evidence import Document, SourcePolicy
 from claimline.ports.storage import Blobs, read_blob
 
 # Wording may be improved between releases; the facts that it is made from are compared.
-_PROSE = ("explanation", "uncertainty", "rubric", "items", "messages")
+_PROSE = ("explanation", "uncertainty", "rubric", "items", "messages", "remarks")
 
 _Cited = Source | Nearest
 
 
 class Difference(Model):
     kind: Literal[
-        "recomputed", "wrong_receipt", "page_changed", "text_missing", "policy", "quote", "headline"
+        "recomputed",
+        "wrong_receipt",
+        "page_changed",
+        "text_missing",
+        "policy",
+        "quote",
+        "headline",
+        "altered",
     ]
     where: str
     detail: str
@@ -43,14 +52,22 @@ class Audit(Model):
     differences: tuple[Difference, ...]
     changed_pages: tuple[str, ...]
     """Pages that have changed, though the text that we kept still bears their receipts out."""
+    lacks: tuple[str, ...] = ()
+    """What this machine does not have, which may be all that is wrong."""
+    shows: tuple[str, ...] = ()
+    """For a proof: what the audit of it does and does not establish."""
 
 
 @dataclass(frozen=True)
 class Auditor:
     policy: SourcePolicy
-    blobs: Blobs
+    blobs: Blobs | None
     current: Shelf
     """The text at an address today, where that can be had."""
+    texts: Mapping[str, bytes] = field(default_factory=dict)
+    """In place of `blobs`, by their SHA-256."""
+    extracts: Mapping[str, bytes] = field(default_factory=dict)
+    """Parts of texts, by the whole's SHA-256, which so cannot be checked."""
 
     def audit(self, report: Report) -> Audit:
         if report.risk.shown_band is None:
@@ -63,16 +80,20 @@ class Auditor:
         differences = [*_compare(stated, recomputed, ""), *_unspoken_quotes(report)]
         changed: list[str] = []
         found: Counter[type[_Cited]] = Counter()
+        faulty: defaultdict[str, dict[str, None]] = defaultdict(dict)
         for where, source in _cited(report):
             faults = [*self._policy_faults(source), *self._receipt_faults(source, changed)]
             differences += [fault.but(where=where) for fault in faults]
             found[type(source)] += not faults
+            for fault in faults:
+                faulty[fault.kind][source.url] = None
         return Audit(
             agrees=not differences,
             receipts=found[Source],
             nearest=found[Nearest],
             differences=tuple(differences),
             changed_pages=tuple(dict.fromkeys(changed)),
+            lacks=tuple(_lacks([*faulty["policy"]], [*faulty["text_missing"]])),
         )
 
     def _policy_faults(self, source: _Cited) -> Iterator[Difference]:
@@ -121,8 +142,31 @@ class Auditor:
             receipt.sha256.isascii() and receipt.sha256.isalnum() and len(receipt.sha256) == 64
         ):
             return None
-        kept = read_blob(self.blobs, text_key(receipt.sha256))
-        return kept.decode() if kept is not None and sha256(kept) == receipt.sha256 else None
+        if receipt.file and receipt.sha256 in self.extracts:
+            return self.extracts[receipt.sha256].decode(errors="replace")
+        key = text_key(receipt.sha256)
+        kept = read_blob(self.blobs, key) if self.blobs else self.texts.get(receipt.sha256)
+        return (
+            kept.decode(errors="replace")
+            if kept is not None and sha256(kept) == receipt.sha256
+            else None
+        )
+
+
+def receipts_in(report: Report) -> Iterator[tuple[str, Receipt]]:
+    """Each with the address that it is from."""
+    for _, cited in _cited(report):
+        if receipt := cited if isinstance(cited, Nearest) else cited.receipt:
+            yield cited.url, receipt
+
+
+def _lacks(unapproved: list[str], unseen: list[str]) -> Iterator[str]:
+    if hosts := sorted(
+        {urlsplit(url).hostname or url for url in filter(canonical_url, unapproved)}
+    ):
+        yield f"The publishers.toml that the check used, for its entries on {listed(hosts)}."
+    if unseen:
+        yield f"The retrieved text of {counted(len(unseen), 'source')}."
 
 
 def _rightly_named(source: _Cited, publisher: Publisher) -> bool:
@@ -183,7 +227,7 @@ def _compare(stated: Any, recomputed: Any, path: str) -> Iterator[Difference]:
     if isinstance(stated, dict) and isinstance(recomputed, dict):
         for key in stated:
             if key not in _PROSE:
-                yield from _compare(stated[key], recomputed[key], f"{path}.{key}".lstrip("."))
+                yield from _compare(stated[key], recomputed.get(key), f"{path}.{key}".lstrip("."))
     elif (
         isinstance(stated, list) and isinstance(recomputed, list) and len(stated) == len(recomputed)
     ):

@@ -93,7 +93,10 @@ class Components:
 
     @BuiltOnce
     def reader(self) -> PageReader | None:
-        return None if self.general.offline else web.reader(self.general, self.policy)
+        return self.reader_for(self.policy)
+
+    def reader_for(self, policy: "Publishers") -> PageReader | None:
+        return None if self.general.offline else web.reader(self.general, policy)
 
     @BuiltOnce
     def verifier(self) -> "Verifier":

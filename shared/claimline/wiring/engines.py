@@ -143,7 +143,11 @@ def _openai(general: General) -> Engine:
     secret = settings.openai_api_key
     key = _sendable(secret, "CLAIMLINE_OPENAI_API_KEY") if secret else None
     model = OpenAiModel(settings, settings.openai_model, key, use_proxy=not on_this_machine)
-    return ChatEngine(model, Engines.load().engine_retries, trusted=settings.openai_trusted)
+    rules = (
+        (lambda window, budget: _local(general).cut(window, budget)) if _has_local_extra() else None
+    )
+    retries = Engines.load().engine_retries
+    return ChatEngine(model, retries, trusted=settings.openai_trusted, rules=rules)
 
 
 def _local(general: General) -> Engine:

@@ -14,12 +14,14 @@ from claimline.errors import (
     Unavailable,
 )
 from claimline.method.report import Usage
+from claimline.method.transcript import Segment, Transcript
 from claimline.ports.budget import Budget
 from claimline.settings.base import General
 from claimline.wiring import engines
 from tests.support.engines import CASE, CLAIM, READ, TRANSCRIPT, WATCH, chain_of
 from tests.support.gemini import cut, cut_off, finding, passage
 from tests.support.loopback import Loopback, Reply
+from tests.support.service import claim
 
 KEY = "stand-in-server-key"
 FIRST_PASS = json.dumps(cut([passage(0, 300, CLAIM)]))
@@ -208,3 +210,11 @@ def test_a_claim_pinned_on_a_greeting_is_dropped_and_the_rest_is_asked_for(serve
     server.answer = lambda _: completion(json.dumps(lazy))
     answer = engine.cut(READ, Budget())
     assert (answer.statements[0].claim, answer.cut_off) == (None, True)
+
+
+def test_rules_find_the_claims_for_a_model_that_gives_up_at_once(server, engine):
+    said = [Segment(start=9 * n, end=9 * n + 9, text=claim(n)) for n in range(9)]
+    server.answer = lambda _: completion(json.dumps(cut([passage(0, 9, claim(0))])))
+    answer = engine.cut(READ.but(transcript=Transcript(segments=said)), Budget())
+    assert [each.claim for each in answer.statements if each.claim] == [s.text for s in said]
+    assert "rules found the claims" in answer.notes[-1]

@@ -4,6 +4,8 @@ A weak model quotes a real sentence and then guesses the stance, which a receipt
 also pins a claim on words that do not make it, and stops long before the end of its transcript.
 """
 
+from collections.abc import Callable
+
 from claimline.evidence.differences import differs
 from claimline.evidence.keywords import WORD, keywords
 from claimline.method.passage import Statement
@@ -12,14 +14,27 @@ from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 _SHARE_OF_THE_CLAIM = 0.75
 # A claim adds the names that its words left out.
 _SHARE_SPOKEN = 0.5
+_FEW_SEGMENTS = 5
+_BY_RULES = (
+    "The model left most of the transcript undescribed, so the local engine's rules found the "
+    "claims and signals, and harm was not assessed."
+)
 
 
-def cut_with_caution(cut: WindowResult, window: Window) -> WindowResult:
-    """One that stops early counts as cut off, so the next call takes up the rest."""
+def cut_with_caution(
+    cut: WindowResult, window: Window, by_rules: Callable[[], WindowResult] | None
+) -> WindowResult:
+    """One that stops early counts as cut off, so the next call takes up the rest.
+
+    One that gives up in the first half would need a call for each sentence, so rules do its work.
+    """
     segments = window.transcript.segments if window.transcript else ()
-    early = bool(segments) and max(each.end for each in cut.statements) <= segments[-1].start
+    left = sum(segment.start >= max(each.end for each in cut.statements) for segment in segments)
+    if by_rules and not cut.cut_off and left > max(_FEW_SEGMENTS, len(segments) / 2):
+        ruled = by_rules()
+        return ruled.but(notes=(*ruled.notes, _BY_RULES))
     statements = tuple(spoken_only(each, window) for each in cut.statements)
-    return cut.but(statements=statements, cut_off=cut.cut_off or early)
+    return cut.but(statements=statements, cut_off=cut.cut_off or left > 0)
 
 
 def spoken_only(statement: Statement, window: Window) -> Statement:

@@ -1,5 +1,8 @@
 """The engine that every language model runs behind."""
 
+from collections.abc import Callable
+from functools import partial
+
 from claimline.engines.chat import asks, estimates, replies
 from claimline.engines.chat.calling import Answer, call
 from claimline.engines.chat.caution import cut_with_caution, spoken_only, with_caution
@@ -12,7 +15,16 @@ from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
 
 class ChatEngine:
-    def __init__(self, model: ChatModel, retries: int, *, trusted: bool = True) -> None:
+    def __init__(
+        self,
+        model: ChatModel,
+        retries: int,
+        *,
+        trusted: bool = True,
+        rules: Callable[[Window, Budget], WindowResult] | None = None,
+    ) -> None:
+        """`rules` is a first pass to fall back on, for a model that is not trusted."""
+        self._rules = rules
         self._trusted = trusted
         self._model = model
         self._retries = retries
@@ -34,7 +46,8 @@ class ChatEngine:
         ask = asks.first_pass(window, self.window_seconds)
         with_scenes = ask.clip is not None and ask.clip.has_picture
         cut = replies.cut(self._call(ask, budget), with_scenes=with_scenes)
-        return cut if self._trusted else cut_with_caution(cut, window)
+        by_rules = self._rules and partial(self._rules, window, budget)
+        return cut if self._trusted else cut_with_caution(cut, window, by_rules)
 
     def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
         window = self._readable(window)

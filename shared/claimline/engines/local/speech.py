@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from claimline.engines.local.breaks import binds_forward, ends_are_sentences, sentence_starts
 from claimline.method.text import sentence_spans
-from claimline.method.transcript import Segment
+from claimline.method.transcript import Segment, Written
 
 # A pause ends a sentence, unless the words plainly run on; a silence ends it whatever they do.
 _PAUSE_SECONDS = 1.5
@@ -37,6 +37,7 @@ class Sentence:
     guessed: bool = False
     """No punctuation marked it, so it may be part of a sentence, or parts of two."""
     speaker: str | None = None
+    written: Written | None = None
 
 
 class _Word(NamedTuple):
@@ -45,6 +46,8 @@ class _Word(NamedTuple):
     end: float
     opens_caption: bool
     speaker: str | None
+    written: Written | None
+    """On the first word of a draft's sentence."""
 
 
 def spoken_sentences(segments: Sequence[Segment], language: str = "en") -> list[Sentence]:
@@ -53,11 +56,15 @@ def spoken_sentences(segments: Sequence[Segment], language: str = "en") -> list[
     by_sentence = ends_are_sentences(captions, language)
     for stretch in _stretches([word for segment in segments for word in _words(segment)], language):
         for sentence in _punctuated(stretch, language):
-            guessed = _runs_on(sentence)
+            shown = sentence[0].written and sentence[0].written.shown
+            guessed = _runs_on(sentence) and not (shown and len(sentence) < _MAX_UNPUNCTUATED_WORDS)
             parts = _guessed(sentence, language, by_sentence=by_sentence) if guessed else [sentence]
             for part in parts:
                 text = " ".join(word.text for word in part)
-                found.append(Sentence(text, part[0].start, part[-1].end, guessed, part[0].speaker))
+                first, end = part[0], part[-1].end
+                found.append(
+                    Sentence(text, first.start, end, guessed, first.speaker, first.written)
+                )
     return found
 
 
@@ -66,7 +73,8 @@ def _words(segment: Segment) -> Iterator[_Word]:
     pace = min((segment.end - segment.start) / max(len(texts), 1), _SLOWEST_SECONDS_PER_WORD)
     for index, text in enumerate(texts):
         start = segment.start + index * pace
-        yield _Word(text, start, start + pace, index == 0, segment.speaker)
+        written = None if index else segment.written
+        yield _Word(text, start, start + pace, index == 0, segment.speaker, written)
 
 
 def _stretches(words: list[_Word], language: str) -> list[list[_Word]]:
@@ -78,7 +86,8 @@ def _breaks(word: _Word, following: _Word, language: str) -> bool:
     gap = following.start - word.end
     runs_on = word.text.endswith(",") or binds_forward(word.text, language)
     new_speaker = following.text.startswith(">>") or following.speaker != word.speaker
-    return new_speaker or gap >= (_SILENCE_SECONDS if runs_on else _PAUSE_SECONDS)
+    new_block = bool(following.written and following.written.opens)
+    return new_speaker or new_block or gap >= (_SILENCE_SECONDS if runs_on else _PAUSE_SECONDS)
 
 
 def _punctuated(words: list[_Word], language: str) -> list[list[_Word]]:

@@ -8,6 +8,7 @@ from claimline.engines.local.clauses import main_clauses
 from claimline.engines.local.corrections import corrected, corrects
 from claimline.engines.local.first_person import in_the_speakers_name
 from claimline.engines.local.kinds import is_specific, kind_of, strength_of
+from claimline.engines.local.on_screen import with_a_subject
 from claimline.engines.local.speech import Sentence
 from claimline.engines.local.subjects import Resolution, SubjectTracker
 from claimline.engines.local.tagging import with_capitals
@@ -40,6 +41,8 @@ class _Cutter:
             sentence, words, text = sentences[index], meant[index], tidied[index]
             if index and sentence.start - sentences[index - 1].end > _STALE_SECONDS:
                 self._subjects.forget()
+            if sentence.written and sentence.written.heading:
+                self._subjects.turn_to(sentence.written.heading)
             index += 1
             is_denied = index < len(sentences) and wording.is_denial(tidied[index], language)
             reported = wording.hearsay(text, language)
@@ -65,7 +68,10 @@ class _Cutter:
     def _meant(self, sentence: Sentence) -> str | None:
         if len(sentence.text) >= MAX_CLAIM_CHARS:
             return None
-        return corrected(with_capitals(sentence.text, self._language), self._language)
+        text = sentence.text
+        if sentence.written and sentence.written.shown:
+            text = with_a_subject(text, self._language)
+        return corrected(with_capitals(text, self._language), self._language)
 
     def _clauses(self, sentence: Sentence, text: str) -> Iterator[tuple[Sentence, str]]:
         """Each independent clause, with its share of the time and its tidied words."""

@@ -11,9 +11,10 @@ from claimline.engines.local.entities import PERSON, PLACE, Cast, Entity
 from claimline.engines.local.focus import Focus, Pronoun, Scene
 from claimline.engines.local.mentions import Mention, Parse, parse
 from claimline.engines.local.tagging import FINITE, Tag
-from claimline.engines.local.topics import topic_of
+from claimline.engines.local.topics import names_a_subject, topic_of
 from claimline.method.passage import Resolved
 
+_NUMBERING = re.compile(r"^(?:\w+ )?[\d:]+ ?[.:)–—-]? |\([^()]*\)")
 _SITE_NAME = re.compile(r" [-–—|·] .*")
 _QUALIFIER = re.compile(r" \(([^()]*)\)$")
 _MAX_CHARS = 1500
@@ -72,6 +73,12 @@ class SubjectTracker:
         if reading.edits:
             sentence = talk.contracted(sentence, self._language)
         return Resolution(sentence, tuple(edit[3] for edit in reading.edits), name, unknown=False)
+
+    def turn_to(self, heading: str) -> None:
+        """A draft's heading is its subject, if it names one and is not a word such as History."""
+        name = _NUMBERING.sub("", heading).strip()
+        if names_a_subject(name, self._language):
+            self.read(f"{name}.")
 
     def forget(self) -> None:
         """After a gap in the text, what came before it is no guide."""

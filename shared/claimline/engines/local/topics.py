@@ -1,8 +1,10 @@
 """Sentences that name a topic and say nothing of it: "Now, New York."."""
 
+import re
+
 from claimline.engines.local import talk
 from claimline.engines.local.mentions import Parse, parse
-from claimline.engines.local.tagging import FINITE, Tag
+from claimline.engines.local.tagging import FINITE, Tag, is_a_common_word, usual_tag
 
 _LONGEST_HEADING = 6
 
@@ -28,3 +30,15 @@ def topic_of(sentence: Parse, language: str) -> Parse | None:
         t.tag is Tag.NUMBER or (t.tag is Tag.NOUN and t.word not in nouns) for t in words
     )
     return None if says_more or len(words) > _LONGEST_HEADING else sentence
+
+
+def names_a_subject(heading: str, language: str) -> bool:
+    """Headings are capitalised whatever they say, so "Fun Facts" looks like a name."""
+    if not announces_a_topic(heading, language):
+        return False
+    words, things = re.findall(r"\w+", heading.lower()), talk.groups(language, "nouns")
+    if any(usual_tag(word, language) in (Tag.RELATIVE, Tag.AUXILIARY) for word in words):
+        return False
+    parts = talk.word_list(language, "shown.parts_of_a_script")
+    rare = (word not in parts and not is_a_common_word(word, language) for word in words)
+    return any(rare) or (len(words) > 1 and any(word in things for word in words))

@@ -1,5 +1,6 @@
 """Reading the bundled lists and operators' `publishers.toml` files."""
 
+import json
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
@@ -103,15 +104,27 @@ class _Table(Model):
 
 
 def operator_entries(path: Path) -> Iterator[Entry]:
+    return entries_in(read_text(path, _MAX_FILE_BYTES), str(path))
+
+
+def as_toml(entry: Entry) -> str:
+    """An operator's entry, as they would have written it."""
+    fields = entry.publisher.model_dump() | {"domain": "".join(entry.places[0])}
+    # A JSON value of these kinds is a TOML value too.
+    lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())
+    return "\n".join(["[[publisher]]", *lines, ""])
+
+
+def entries_in(text: str, path: str) -> Iterator[Entry]:
     try:
         # An entry pasted from a web page has no-break spaces, which TOML does not allow.
-        document = tomllib.loads(read_text(path, _MAX_FILE_BYTES).replace("\xa0", " "))
+        document = tomllib.loads(text.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         raise _broken(f"{path} is not valid TOML", str(error)) from None
     tables = document.pop("publisher", [])
     if document:
         unknown = next(iter(document))
-        raise _broken(str(path), f"{unknown!r} is not known; start each entry with [[publisher]]")
+        raise _broken(path, f"{unknown!r} is not known; start each entry with [[publisher]]")
     for number, table in enumerate(tables if isinstance(tables, list) else [tables], start=1):
         if not isinstance(table, dict):
             raise _broken(f"{path}, publisher {number}", "start each entry with [[publisher]]")

@@ -13,9 +13,11 @@ from claimline.evidence.publishers._areas import Address, excluded_area
 from claimline.evidence.publishers._entries import (
     Entry,
     Place,
+    as_toml,
     bundled_entries,
     bundled_lines,
     bundled_text,
+    entries_in,
     operator_entries,
 )
 from claimline.evidence.urls import canonical_url, registrable_domain
@@ -75,6 +77,19 @@ class Publishers:
     def load(cls, *extra: Path) -> Self:
         """Raises `BadInput`, naming file, entry and cause, if one of the files is broken."""
         return cls(entry for path in extra for entry in operator_entries(path))
+
+    @classmethod
+    def read(cls, toml: str, name: str) -> Self:
+        return cls(entries_in(toml, name))
+
+    def entries_for(self, urls: Iterable[str]) -> str:
+        """The operator's entries that approve any of these, as a `publishers.toml`."""
+        used = {self.site(url) for url in urls}
+        return "\n".join(as_toml(entry) for entry in self._added if entry.publisher in used)
+
+    @property
+    def added_names(self) -> list[str]:
+        return list(dict.fromkeys(entry.publisher.name for entry in self._added))
 
     @classmethod
     def for_settings(cls, settings: General) -> Self:

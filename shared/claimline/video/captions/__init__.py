@@ -1,4 +1,4 @@
-"""Caption files and pasted transcripts, recognised by their content."""
+"""Caption files, transcripts and drafts, recognised by their content."""
 
 import csv
 import re
@@ -7,7 +7,16 @@ from claimline.errors import BadInput
 from claimline.files import decode
 from claimline.method.constants import MAX_CAPTION_BYTES, MB
 from claimline.method.transcript import Transcript
-from claimline.video.captions import _blocks, _json, _meetings, _speakers, _styled, _text, _xml
+from claimline.video.captions import (
+    _blocks,
+    _json,
+    _meetings,
+    _speakers,
+    _styled,
+    _text,
+    _xml,
+    drafts,
+)
 from claimline.video.captions._cues import (
     MAX_CUES,
     Skipped,
@@ -49,10 +58,14 @@ def read_captions(data: bytes | str, name: str = "The file") -> Transcript:
         raise BadInput(
             f"{name} is over the limit of {MAX_CAPTION_BYTES // MB} MB.", code="too_large"
         )
-    text = _meetings.word_text(raw, name) if raw.startswith(_ZIP) else decode(raw, name)
+    text = None if raw.startswith(_ZIP) else decode(raw, name)
     skipped = Skipped()
     try:
-        return transcript_of(_track(_unwrapped(text), skipped), skipped, _speakers.attributed)
+        if text is None:
+            track = _word(raw, skipped)
+        else:
+            track = _timed(text := _unwrapped(text), skipped) or drafts.read(text, name)
+        return transcript_of(track, skipped, _speakers.attributed)
     except BadInput as error:
         # The readers say what is wrong; only we know what the file is called.
         raise BadInput(f"{name} {error}", code=error.code) from None
@@ -66,7 +79,18 @@ def _unwrapped(text: str) -> str:
     return text
 
 
-def _track(text: str, skipped: Skipped) -> Track:
+def _word(data: bytes, skipped: Skipped) -> Track:
+    from claimline.video.captions.drafts import word
+
+    with word.opened(data) as document:
+        text = "\n".join(paragraph.text for paragraph in word.paragraphs_of(document))
+        # A two-column script may have a column of times, which are only a plan.
+        timed = _meetings.read(text) if word.has_a_table(document) else _timed(text, skipped)
+        return timed or word.read(document)
+
+
+def _timed(text: str, skipped: Skipped) -> Track | None:
+    """None for a text with no times."""
     opening = text.lstrip()[:200]
     if not opening:
         raise BadInput("is empty.", code="empty_file")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from claimline.errors import BadInput
 from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS, MINUTE
 from claimline.method.text import clock
-from claimline.method.transcript import Segment, Timing, Transcript
+from claimline.method.transcript import Segment, Timing, Transcript, Written
 
 # Rolling captions hold a finished line for 10 ms before it scrolls up.
 _FLASH_SECONDS = 0.05
@@ -33,6 +33,7 @@ class Cue(NamedTuple):
     word_timed: bool = False
     """Its last line times each word, so those words are being said now."""
     speaker: str | None = None
+    written: Written | None = None
 
 
 class Track(NamedTuple):
@@ -42,6 +43,7 @@ class Track(NamedTuple):
     timing: Timing = "captions"
     origin: float = 0
     """When the video starts, where the format counts by a time code or the time of day."""
+    source_list: str = ""
 
 
 class Broken(Exception):
@@ -123,6 +125,7 @@ def transcript_of(
             end=round(max(cue.start - origin, cue.end - origin, 0), 3),
             text=" ".join(cue.lines),
             speaker=cue.speaker,
+            written=cue.written,
         )
         for cue in sorted(said, key=lambda cue: cue.start)
     )
@@ -134,6 +137,7 @@ def transcript_of(
         timing=track.timing,
         language=language.replace("_", "-") if _LANGUAGE.fullmatch(language) else None,
         automatic=track.automatic,
+        source_list=track.source_list,
         warnings=tuple(_warnings(skipped, origin)),
     )
 

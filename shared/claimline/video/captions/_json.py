@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from claimline.errors import BadInput
+from claimline.video.captions import drafts
 from claimline.video.captions._cues import (
     MAX_NAME,
     Broken,
@@ -16,10 +17,11 @@ from claimline.video.captions._cues import (
     stated_time,
 )
 from claimline.video.captions._markup import tidy
-from claimline.video.captions._text import untimed
 
 # `[Music]` and `[00:05]` open transcripts, not arrays.
-_OPENING = re.compile(r"""\{\s*(?:["'}]|$)|\[\s*(?:[\[{"\]]|-?[\d.]+\s*(?:,|\]\s*$)|$)""")
+_OPENING = re.compile(
+    r"""\{\s*(?:["'}]|$)|\[\s*(?:\[(?!\s*[^\W\d])|[{"\]]|-?[\d.]+\s*(?:,|\]\s*$)|$)"""
+)
 
 
 def recognises(opening: str) -> bool:
@@ -50,7 +52,7 @@ def read(text: str, skipped: Skipped) -> Track:
         case [{"text": _, "start": _} | {"text": _, "timestamp": _}, *_]:
             return Track(ended_by_the_next(_listed(document, skipped)))
         case {"text": str(words)}:
-            return untimed(words)
+            return drafts.spoken(words)
     raise BadInput("is JSON, but not captions.", code="not_captions")
 
 

@@ -1,13 +1,9 @@
 """The exports of Otter, Teams and Zoom: a name and a time above each turn, in text or in Word."""
 
-import io
 import re
-import zipfile
-import zlib
 from itertools import islice
 
-from claimline.errors import BadInput
-from claimline.method.constants import DAY, MAX_CAPTION_BYTES, MB
+from claimline.method.constants import DAY
 from claimline.video.captions._cues import MAX_CUES, Cue, Track, check_count
 from claimline.video.captions._markup import tidy, without_markup
 from claimline.video.captions._speakers import is_name
@@ -27,33 +23,6 @@ _NOTICE = re.compile(
     r"|.{1,80} (?:joined|left) the meeting|.{1,80} a (?:commencé|arrêté) la transcription"
 )
 _MAX_TITLE_LINES = 12
-
-
-def word_text(data: bytes, name: str) -> str:
-    import docx
-    from lxml.etree import LxmlError
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            size = sum(part.file_size for part in archive.infolist())
-        if size > MAX_CAPTION_BYTES:
-            limit = f"{MAX_CAPTION_BYTES // MB} MB"
-            raise BadInput(f"{name} unpacks to over the limit of {limit}.", code="too_large")
-        body = docx.Document(io.BytesIO(data)).element.body
-        return "\n".join(paragraph.text for paragraph in body.xpath(".//w:p"))
-    # A broken archive fails in the zip, in its XML, or where a part is missing.
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LxmlError,
-        LookupError,
-        ValueError,
-        RuntimeError,
-        EOFError,
-        AttributeError,
-    ):
-        problem = "is a zip archive, but not a Word document that can be read."
-        raise BadInput(f"{name} {problem}", code="not_captions") from None
 
 
 def read(text: str) -> Track | None:

@@ -1,26 +1,22 @@
-"""Text with a time before each line, as YouTube's transcript panel gives it, or with none."""
+"""Text with a time before each line, as YouTube's transcript panel gives it."""
 
 import re
-import textwrap
 from itertools import islice
 
-from claimline.method.text import sentences
 from claimline.video.captions._cues import (
     MAX_CUES,
     Cue,
     Skipped,
     Track,
     check_count,
-    check_length,
 )
 from claimline.video.captions._markup import without_markup
-from claimline.video.captions._speakers import attributed
 from claimline.video.times import CLOCK, seconds_of
 
 # About 150 words a minute. A Chinese, Japanese or Korean character takes as long as three letters.
 _CHARACTERS_PER_SECOND = 15
 _SYLLABLE = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
-_MAX_SEGMENT_CHARS = 240
+MAX_SEGMENT_CHARS = 240
 _MAX_LINES_PER_STAMP = 4
 
 _TIME = rf"{CLOCK}(?:[.,]\d{{1,3}})?"
@@ -53,10 +49,11 @@ _PANEL_CHAPTER = re.compile(r"\nChapter \d{1,3}: [^\n]{1,120}\Z")
 _PANEL_FOOTER = re.compile(r"\n[^\n]{1,40} \(auto-generated\)\Z")
 
 
-def read(text: str, skipped: Skipped) -> Track:
+def read(text: str, skipped: Skipped) -> Track | None:
+    """None if it has no times."""
     text = text.rstrip()
     stamps = _stamps(text)
-    return _stamped(text, stamps, skipped) if stamps else untimed(text)
+    return _stamped(text, stamps, skipped) if stamps else None
 
 
 def _stamps(text: str) -> list[re.Match[str]]:
@@ -79,7 +76,7 @@ def _stamps(text: str) -> list[re.Match[str]]:
     return stamps if regular and stamps[0].start() < len(text) / 2 and style is not _RUN_ON else []
 
 
-def _stamped(text: str, stamps: list[re.Match[str]], skipped: Skipped) -> Track:
+def _stamped(text: str, stamps: list[re.Match[str]], skipped: Skipped) -> Track | None:
     if stamps[0].re is _BRACKETED and (whole := _without_broken(text, skipped)) != text:
         return read(whole, skipped)
     footer = _PANEL_FOOTER.search(text, stamps[-1].end())
@@ -112,20 +109,6 @@ def _spoken(text: str) -> str:
     # A chapter's heading follows the words of a cue; it is never all of them.
     first, newline, rest = text.strip().partition("\n")
     return without_markup(first + _PANEL_CHAPTER.sub("", newline + rest))
-
-
-def untimed(text: str) -> Track:
-    # Before sentences are looked for, which is slow on a text that is far too long.
-    check_length(time_to_say(without_markup(text)))
-    lines = filter(None, map(without_markup, text.split("\n")))
-    cues, start = [], 0.0
-    for turn in attributed([Cue(0, 0, (line,)) for line in lines]):
-        for sentence in sentences(" ".join(turn.lines)):
-            for words in textwrap.wrap(sentence, _MAX_SEGMENT_CHARS, break_on_hyphens=False):
-                end = start + time_to_say(words)
-                cues.append(Cue(start, end, (words,), speaker=turn.speaker))
-                start = end
-    return Track(cues, timing="estimated")
 
 
 def time_to_say(words: str) -> float:

@@ -1,13 +1,24 @@
-// A caption file's text, however it was saved.
+// A caption file or a draft, however it was saved, as the API takes it.
 
 import { Problem } from "./api.js";
 
 const MAX_BYTES = 20 * 1024 * 1024;
 
-export async function captionText(file) {
+export async function upload(file) {
   if (/^(audio|video)\//.test(file.type)) throw new Problem("media_file");
   if (file.size > MAX_BYTES) throw new Problem("large_file");
   const bytes = new Uint8Array(await file.arrayBuffer());
+  return bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3 ? { document: await base64(file) } : { transcript: text(bytes) };
+}
+
+function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",").pop()), onerror: reject });
+    reader.readAsDataURL(file);
+  });
+}
+
+function text(bytes) {
   const wide = utf16(bytes);
   if (wide) return new TextDecoder(wide).decode(bytes);
   try {

@@ -21,7 +21,7 @@ export async function estimateView({ reanalyse = false, ...wanted }, again) {
   const [estimate, me, service] = await Promise.all([act("POST", "/v1/analyses/estimate", wanted).catch(unread), account(), config()]);
   if (estimate.stored && !reanalyse) {
     // It costs nothing, and makes the report this account's too.
-    if (wanted.transcript) await act("POST", "/v1/analyses", { ...wanted, max_credits: estimate.credits });
+    if (!wanted.url) await act("POST", "/v1/analyses", { ...wanted, max_credits: estimate.credits });
     return go({ video: estimate.video_id });
   }
   const cost = tn(estimate.credits, "{n} credit", "{n} credits");
@@ -32,7 +32,7 @@ export async function estimateView({ reanalyse = false, ...wanted }, again) {
     h("div",
       h("h2", { dir: "auto" }, estimate.title || t("Untitled video")),
       facts(estimate.duration ? t("Length {time}", { time: clock(estimate.duration) }) : t("Length unknown"),
-        estimate.video_id && !wanted.transcript ? t("The report will be public") : t("Only people with the link will see the report"),
+        estimate.video_id && wanted.url ? t("The report will be public") : t("Only people with the link will see the report"),
         h("bdi", t("Account: {name}", { name: me.name || me.id })))),
     copy && h("p.notice", t("You have had the same file analysed already, and that report is free:"), " ",
       h("a", { href: address({ video: copy.id }), dir: "auto" }, copy.title || t("Untitled video"))),

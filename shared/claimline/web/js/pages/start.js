@@ -1,7 +1,7 @@
 // The front page: paste a link or drop captions, see the cost, and begin.
 
 import { config } from "../api.js";
-import { captionText } from "../captions.js";
+import { upload } from "../captions.js";
 import { fill, h } from "../dom.js";
 import { field, problemNotice, toast, waiting } from "../forms.js";
 import { here } from "../route.js";
@@ -16,6 +16,7 @@ let chosenFile = null;
 export function startPage(place, signal) {
   const next = h("div", { tabindex: -1 });
   const notices = h("div");
+  const { since } = place;
   let latest = null;
 
   async function offer(describe) {
@@ -35,8 +36,8 @@ export function startPage(place, signal) {
     if (!file) return;
     if (others.length) toast(t("One file at a time: only {name} was taken.", file));
     chosenFile = file;
-    link.querySelector("input").value = "";
-    offer(async () => ({ transcript: await captionText(file), title: file.name.replace(/\.\w+$/, "").slice(0, MAX_TITLE) }));
+    link.querySelector("input").value = script.querySelector("textarea").value = "";
+    offer(async () => ({ ...(await upload(file)), since, title: file.name.replace(/\.\w+$/, "").slice(0, MAX_TITLE) }));
   }
 
   const link = field(t("Link to a video"), {
@@ -49,19 +50,28 @@ export function startPage(place, signal) {
     chosenFile = null;
     offer(async () => ({ url, reanalyse: Boolean(place.again) && url === place.url }));
   };
+  const script = field(t("Text of the script"), { rows: 8, oninput: withdraw });
+  const offerText = (event) => {
+    event.preventDefault();
+    const transcript = script.querySelector("textarea").value;
+    chosenFile = null;
+    offer(async () => ({ transcript, since }));
+  };
   const onchange = ({ target }) => {
     offerFile(target.files[0]);
     target.value = "";
   };
   const element = h("div.sheet.page.start",
-    h("h1", t("What does this video claim, and who says so too?")),
-    h("p.standfirst", t("Claimline cuts a video into its claims, looks for publications that confirm or contradict each one, and shows you the exact sentence.")),
+    h("h1", since ? t("Check a new version") : t("What does this video claim, and who says so too?")),
+    h("p.standfirst", since ? t("Claims that have not changed keep their results, and the report says what is different.") : t("Claimline cuts a video into its claims, looks for publications that confirm or contradict each one, and shows you the exact sentence.")),
     h("section",
       notices,
-      h("form.paste", { onsubmit }, link, h("button.primary", t("Check it"))),
-      h("label.drop", t("Or drop a caption file here, or choose one"), h("input.unseen", { type: "file", onchange })),
+      !since && h("form.paste", { onsubmit }, link, h("button.primary", t("Check it"))),
+      h("label.drop", t("Drop captions or a script here, or choose a file"), h("input.unseen", { type: "file", onchange })),
+      h("details", { open: Boolean(since) }, h("summary", t("Or paste a script")),
+        h("form.stack", { onsubmit: offerText }, script, h("button", t("Check the script")))),
       next),
-    publicReports(place));
+    !since && publicReports(place));
   acceptDrops(element, offerFile, signal);
   config().then((service) => fill(notices, serviceNotices(service)), () => {});
   signal.addEventListener("abort", () => (here().video || here().page) && (chosenFile = null));

@@ -12,6 +12,7 @@ export function offerExports(reading, prepareForPrint) {
     csv: ["CSV", t("Passages and sources, for a spreadsheet")],
     vtt: ["WebVTT", t("Labels to show over a video player")],
     claimreview: ["ClaimReview", t("Fact-check markup from schema.org")],
+    sources: [t("Source list"), t("To paste under the video")],
     json: ["JSON", t("The report’s data")],
   };
   const box = dialog(t("Export or print"));

@@ -3,6 +3,7 @@
 import { button, facts, h, outsideLink } from "../dom.js";
 import { address, go } from "../route.js";
 import { clock, date, t, told } from "../text.js";
+import { changesView } from "./changes.js";
 import { appeal } from "./community.js";
 import { correctionView } from "./history.js";
 
@@ -17,8 +18,10 @@ export function headingView(report) {
     facts(video.channel, video.published && t("Published {date}", { date: date(video.published) }),
       video.duration && t("Length {time}", { time: clock(video.duration) }),
       t("Checked {date}", { date: date(report.analysed_at) }),
-      video.url && outsideLink(t("Watch the video"), video.url)),
+      video.url && outsideLink(t("Watch the video"), video.url),
+      report.passages.some(({ line }) => line) && h("a", { href: address({ since: video.id }) }, t("Check a new version"))),
     report.out_of_date && h("p.notice", t("The video has changed since this analysis, so times may be off.")),
+    changesView(report),
   ];
 }
 

@@ -8,11 +8,11 @@ import { editButton, participation, voting } from "./community.js";
 import { historyView } from "./history.js";
 import { nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
-import { chip, isCheckable, passageLabel, verdictLine } from "./words.js";
+import { chip, isCheckable, passageLabel, placeOf, verdictLine } from "./words.js";
 
 /** `reading` is the report page's state; see pages/report.js. */
 export function passageView(passage, reading) {
-  const time = clock(passage.start);
+  const time = placeOf(passage);
   const seek = h("a.time", {
     href: linkTo(passage.id, reading),
     "aria-label": t("Go to {time}", { time }),
@@ -34,7 +34,7 @@ export function linkTo(passageId, reading) {
 }
 
 function speaker(passage) {
-  return passage.speaker && h("b.speaker", { dir: "auto" }, passage.speaker);
+  return [passage.speaker && h("b.speaker", { dir: "auto" }, passage.speaker), passage.shown && h("span.small", t("Shown on screen"))];
 }
 
 function aside(passage, reading) {
@@ -101,6 +101,7 @@ function evidence(passage, reading) {
     passage.repeat_of
       ? h("p.small", h("a", { href: linkTo(passage.repeat_of, reading) }, t("Said before, and counted once")))
       : [passage.sources.map((source) => sourceView(source, language, voting(source, reading))), nearestView(passage.nearest, language)],
+    passage.remarks?.map((_, at) => h("p.notice", told(passage, "remarks", at))),
     historyView(passage),
     elsewhere(passage, reading),
     !reading.teen && !waits && detailsView(passage.id, said(passage), !grey && why, h("p.why", verdictLine(passage)),

@@ -1,7 +1,7 @@
 // What the report's codes are called. Functions, since the language can change.
 
 import { h } from "../dom.js";
-import { t } from "../text.js";
+import { clock, t } from "../text.js";
 import { isCheckable } from "./nearby.js";
 
 export { isCheckable };
@@ -111,4 +111,9 @@ export function reasonName(reason) {
     dissent: t("Disagrees with the majority"),
     not_read: t("Not read"),
   }[reason] ?? reason;
+}
+
+/** A draft's times are only estimates, so its passages go by their lines. */
+export function placeOf({ line, start }) {
+  return line ? t("Line {n}", { n: String(line) }) : clock(start);
 }

@@ -1,0 +1,25 @@
+"""A numbered list to paste under a video. Given back as its description, it names the sources."""
+
+from claimline.locales import t
+from claimline.method.assessment import counted_sources
+from claimline.method.score import scored
+from claimline.method.text import clock
+from claimline.render import words
+from claimline.render._outside import one_line, web_link
+
+# YouTube refuses a description that holds either.
+_PLAIN = str.maketrans("<>", "‹›")
+
+
+def source_list(view: words.View) -> str:
+    """Only pages that back their claim, and that a viewer can open."""
+    lines, number = [t("Sources")], 0
+    for passage in scored(view.passages):
+        backing = (s for s in counted_sources(passage) if s.stance == "supports")
+        # An estimated time would be a link to the wrong moment.
+        time = "" if view.observed.timing == "estimated" else f"{clock(passage.start)} "
+        for source, url in ((s, url) for s in backing if (url := web_link(s.url))):
+            number += 1
+            work = f"{words.publisher(source)}, {words.quoted(source.title)}"
+            lines.append(one_line(f"{number}. {time}{passage.claim} {work} {url}"))
+    return "\n".join(lines).translate(_PLAIN) + "\n"

@@ -1,0 +1,31 @@
+"""Scripts with no times, as people write them: Markdown, Fountain, Word and plain text."""
+
+from claimline.video.captions._cues import Track, check_length
+from claimline.video.captions._markup import without_markup
+from claimline.video.captions._text import time_to_say
+from claimline.video.captions.drafts import _fountain, _markdown, _plain
+from claimline.video.captions.drafts._speech import track_of
+
+# Notes, directions and addresses take no time to say.
+_MOST_THAT_IS_UNSAID = 1 / 2
+
+
+def read(text: str, name: str = "") -> Track:
+    """Known by its content. A file's ending only settles a doubt."""
+    ending, seconds = name.rpartition(".")[2].lower(), time_to_say(without_markup(text))
+    # Before any parsing, which is slow on a text that is far too long.
+    check_length(seconds * (1 - _MOST_THAT_IS_UNSAID))
+    is_markdown = ending in ("md", "markdown")
+    if ending == "fountain" or (not is_markdown and _fountain.recognises(text)):
+        return track_of(_fountain.blocks(text))
+    if is_markdown or _markdown.recognises(text):
+        return track_of(_markdown.blocks(text))
+    check_length(seconds)
+    return track_of(_plain.blocks(text))
+
+
+def spoken(text: str) -> Track:
+    """Words that a program wrote down, in a field with no lines for anyone to point to."""
+    check_length(time_to_say(without_markup(text)))
+    track = track_of(_plain.blocks(text))
+    return track._replace(cues=[cue._replace(written=None) for cue in track.cues])

@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+from tests.support import drafts
+from tests.support.service import claim
+from tests.web.steps import assert_accessible, press, sign_in
+
+
+def analyse(page, hosted):
+    press(page, "Start the analysis")
+    expect(page.locator(".progress")).to_be_visible()
+    hosted.pump()
+    expect(page.locator(".progress")).to_have_count(0)
+
+
+def test_a_pasted_draft_is_checked_revised_and_compared(page, site, hosted):
+    hosted.world.document(3)
+    sign_in(page, site, hosted.account("writer", 5))
+    page.get_by_text("Or paste a script").click()
+    page.get_by_label("Text of the script").fill(f"# Dams\n\n- {claim(0)}\n- {claim(1)}\n")
+    press(page, "Check the script")
+    analyse(page, hosted)
+    expect(page.locator(".passage .time")).to_have_text(["Line 3", "Line 4"])
+
+    judged = len(hosted.world.gemini.calls("judge"))
+    page.get_by_role("link", name="Check a new version").click()
+    page.get_by_label("Text of the script").fill(f"{claim(1, 999)}\n\n{claim(2)}\n\n{claim(0)}")
+    press(page, "Check the script")
+    analyse(page, hosted)
+    page.reload()
+    expect(page.locator(".changes h3")).to_have_text(["Fixed", "New"])
+    expect(page.locator(".changes li").first).to_contain_text(f"It was: {claim(1)}")
+    assert len(hosted.world.gemini.calls("judge")) == judged + 2
+    assert_accessible(page)
+    page.locator(".changes").get_by_role("link", name="Line 3").click()
+    expect(page.locator(".passage[aria-current] .claim")).to_have_text(claim(2))
+
+
+def test_a_word_draft_can_be_uploaded(page, site, hosted):
+    sign_in(page, site, hosted.account("typist", 1))
+    file = {"name": "Big Things.docx", "mimeType": "application/zip", "buffer": drafts.word()}
+    page.locator(".drop input").set_input_files(file)
+    analyse(page, hosted)
+    expect(page.locator(".passage .time")).to_have_text([f"Line {n}" for n in (3, 4, 5, 6)])
+    expect(page.locator(".passage").nth(1)).to_contain_text("Shown on screen")
