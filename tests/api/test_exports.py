@@ -38,4 +38,5 @@ def test_the_teen_view_has_no_score(published):
 
 
 def test_a_claim_review_links_to_the_report_on_this_site(published):
-    assert '"http://testserver/#video=video000000' in published("export/claimreview").text
+    url = published("export/claimreview").json()[0]["url"]
+    assert url.startswith("http://testserver/?passage=p") and url.endswith("#video=video000000")

@@ -143,7 +143,7 @@ def test_the_command_prints_places_leads_with_changes_and_fails_on_orange(
 def test_a_source_list_is_read_back_as_the_creators_sources(check):
     listed = export(check(drafts.PLAIN, "a.txt"), "sources").decode()
     assert listed.startswith(f"Sources\n1. {drafts.BARE[0]} Alder Water Office")
-    assert drafts.SALMON in listed and "900,000" not in listed
+    assert drafts.SALMON in listed and "900,000 people. Contradicts: Alder Water Office" in listed
     bare = "\n".join(drafts.BARE)
     for report in (check(bare, description=listed), check(f"{bare}\n\n{listed}", "b.txt")):
         assert [p.sources[0].origin for p in claims(report) if p.colour == "green"] == [
@@ -258,3 +258,18 @@ def test_without_a_proof_audit_names_what_it_lacks(bundle, claimline, tmp_path):
         "audit", tmp_path / "report.json", "--offline", "--data-dir", tmp_path / "empty"
     )
     assert "entries on water.example" in ran.out and "text of 2 sources" in ran.out
+
+
+@pytest.mark.parametrize(
+    "above", ["<!-- To do: trim -->\n", "[[To do: trim]]\n\n", "# Sources\n\n", "# Fun Facts\n\n"]
+)
+def test_no_opening_hides_a_sentence_or_lends_it_a_subject(check, above):
+    [passage] = claims(check(f"{above}It was completed in 1936.\n"))
+    assert (passage.line, passage.unknown_subject) == (above.count("\n") + 1, True)
+
+
+def test_a_linked_figure_stays_and_a_reference_mark_goes(check):
+    text = (
+        f"#\xa0Dams\n\nThe Alder Dam is [168]({drafts.DAM}) metres tall [1].\n\n[1]: {drafts.DAM}"
+    )
+    assert [passage.quote for passage in check(text).passages] == [drafts.BARE[1]]

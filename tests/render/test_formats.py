@@ -109,7 +109,7 @@ def test_claimreview_covers_each_coloured_claim_once_with_its_receipts():
     assert len(reviews) == full.score.coloured
     first = reviews[0]
     assert (first["@context"], first["@type"]) == ("https://schema.org", "ClaimReview")
-    assert first["url"] == "https://checks.example/lake#p0"
+    assert first["url"] == "https://checks.example/lake?passage=p0#p0"
     assert first["claimReviewed"] == "Lake Orrin fell two metres in 2021."
     assert first["reviewRating"]["alternateName"] == "Supported"
     assert [clip["url"][-6:] for clip in first["itemReviewed"]["appearance"]] == [

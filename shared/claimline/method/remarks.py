@@ -45,6 +45,10 @@ def _of_a_citation(cited: Citation) -> str | None:
             "We found no sentence that bears this out in the page that is cited for it: {url}",
             url=cited.url,
         )
+    if cited.refused == "not_read":
+        return message(
+            "cited.unread", "The page that is cited for this was not read: {url}", url=cited.url
+        )
     if cited.refused:
         why = REFUSALS.get(cited.refused, "")
         return message(

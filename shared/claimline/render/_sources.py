@@ -12,14 +12,15 @@ _PLAIN = str.maketrans("<>", "‹›")
 
 
 def source_list(view: words.View) -> str:
-    """Only pages that back their claim, and that a viewer can open."""
+    """Those that count and that a viewer can open. One that does not back its claim says so."""
     lines, number = [t("Sources")], 0
     for passage in scored(view.passages):
-        backing = (s for s in counted_sources(passage) if s.stance == "supports")
         # An estimated time would be a link to the wrong moment.
         time = "" if view.observed.timing == "estimated" else f"{clock(passage.start)} "
-        for source, url in ((s, url) for s in backing if (url := web_link(s.url))):
+        for source, url in ((s, url) for s in counted_sources(passage) if (url := web_link(s.url))):
             number += 1
             work = f"{words.publisher(source)}, {words.quoted(source.title)}"
+            if source.stance != "supports":
+                work = words.pair(t(words.STANCES[source.stance]), work)
             lines.append(one_line(f"{number}. {time}{passage.claim} {work} {url}"))
     return "\n".join(lines).translate(_PLAIN) + "\n"

@@ -37,6 +37,9 @@ _OFFSET = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)(h|ms|m|s|f|t|)")
 
 def recognises(text: str) -> bool:
     text = text.strip()
+    # A draft, too, may begin with a comment.
+    if text.startswith("<!--") and not text.partition("-->")[2].lstrip().startswith("<"):
+        return False
     root = _ROOT.match(text)
     return bool(_OPENING.match(text[:200]) or (root and text.endswith(f"</{root[1]}>")))
 

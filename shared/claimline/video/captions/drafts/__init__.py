@@ -15,6 +15,8 @@ def read(text: str, name: str = "") -> Track:
     ending, seconds = name.rpartition(".")[2].lower(), time_to_say(without_markup(text))
     # Before any parsing, which is slow on a text that is far too long.
     check_length(seconds * (1 - _MOST_THAT_IS_UNSAID))
+    # Word processors and web pages put these where the parsers want a space.
+    text = text.replace("\xa0", " ")
     is_markdown = ending in ("md", "markdown")
     if ending == "fountain" or (not is_markdown and _fountain.recognises(text)):
         return track_of(_fountain.blocks(text))

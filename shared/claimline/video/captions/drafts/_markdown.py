@@ -39,7 +39,11 @@ def blocks(text: str) -> Iterator[Block]:
     from mdit_py_plugins.front_matter import front_matter_plugin
 
     # Writers indent speech, and put Markdown straight after a tag.
-    parser = MarkdownIt().enable(["table", "strikethrough"]).disable(["code", "html_block"])
+    parser = (
+        MarkdownIt(options_update={"store_labels": True})
+        .enable(["table", "strikethrough"])
+        .disable(["code", "html_block"])
+    )
     parser.use(footnote_plugin).use(front_matter_plugin)
     # A comment may hold blank lines. Its own stay, so that every line keeps its number.
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
@@ -90,8 +94,9 @@ def _words(nodes: Sequence["SyntaxTreeNode"], notes: Mapping[int, str]) -> str:
         elif node.type == "link":
             words = "" if node.markup == "autolink" else _words(node.children, notes)
             bare = re.fullmatch(r"\W*(?:\d{1,3}|source|link|ref|https?://\S*)\W*", words, re.I)
-            cited = words.strip().isdigit() and not text.rstrip().endswith(tuple(".,;:!?)"))
-            text += ("" if bare and not cited else words) + link(str(node.attrs["href"]))
+            # "[168](address) metres" is a figure, and "tall [1]" with a reference a mark.
+            figure = words.isdigit() and not node.meta and re.search(r"\w $", text)
+            text += ("" if bare and not figure else words) + link(str(node.attrs["href"]))
         else:
             text += _words(node.children, notes) if node.children else node.content
     return text

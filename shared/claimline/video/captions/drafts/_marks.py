@@ -1,7 +1,7 @@
 """What writers put in a script that nobody says: citations, directions and on-screen text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from claimline.video.captions.drafts._blocks import LINK, Block, addresses_in, link
@@ -27,7 +27,7 @@ _MARK = re.compile(r" ?\[\^?(\d{1,3})\]")
 _NOTE = re.compile(r"\[\^?(\d{1,3})\]:? ")
 _SOURCE_LINE = re.compile(r"\(?sources? ?:", re.IGNORECASE)
 _SOURCES = re.compile(
-    r"(?:sources?|references?|bibliography|(?:foot)?notes|citations|links) ?:?", re.I
+    r"(?:sources?|notes|links|(?P<surely>references|bibliography|footnotes)) ?:?", re.I
 )
 
 
@@ -38,27 +38,27 @@ class Script(NamedTuple):
 
 
 def script_of(blocks: Iterable[Block]) -> Script:
-    body, listed, notes = _without_sources(blocks)
+    body, listed, notes = _without_sources(list(blocks))
     parts = (part for block in body for part in _parts(block, notes))
     return Script(list(parts), "\n".join(["Sources", *listed]) if listed else "")
 
 
 def _without_sources(
-    blocks: Iterable[Block],
+    blocks: Sequence[Block],
 ) -> tuple[list[Block], list[str], dict[str, list[str]]]:
     """The lines under a heading such as Sources, and numbered notes wherever they stand."""
     body: list[Block] = []
     listed: list[str] = []
     notes: dict[str, list[str]] = {}
     in_the_list = False
-    for block in blocks:
+    for at, block in enumerate(blocks):
         in_the_list &= block.kind != "heading"
         kept: list[tuple[int, str]] = []
         for number, line in block.lines:
             cited = addresses_in(line) if "://" in line else []
             if (note := _NOTE.match(line)) and (cited or in_the_list):
                 notes[note[1]] = cited
-            elif _SOURCES.fullmatch(line) and (block.kind == "heading" or not kept):
+            elif not kept and _opens_a_list(line, blocks, at):
                 in_the_list = True
             elif in_the_list:
                 listed.append(LINK.sub(r" \1 ", line))
@@ -68,6 +68,13 @@ def _without_sources(
     # A list's own numbers have been taken for bullets by now.
     entries = filter(None, map(addresses_in, listed))
     return body, listed, {str(n): cited for n, cited in enumerate(entries, start=1)} | notes
+
+
+def _opens_a_list(line: str, blocks: Sequence[Block], at: int) -> bool:
+    """A part about a river may be headed Sources too, so an address has to follow soon."""
+    if not (found := _SOURCES.fullmatch(line)):
+        return False
+    return bool(found["surely"]) or any("://" in block.text for block in blocks[at : at + 4])
 
 
 def _parts(block: Block, notes: Mapping[str, list[str]]) -> Iterator[Block]:
