@@ -36,7 +36,8 @@ def chat_model() -> Iterator[Row]:
     for context, parts in ((1024, [_trimming]), (8192, [_example, _stances])):
         with llama.served(cache, context) as url:
             env = {"CLAIMLINE_OPENAI_BASE_URL": url, "CLAIMLINE_OPENAI_MODEL": llama.NAME}
-            with mock.patch.dict(os.environ, env):
+            # It can go on listing signals until it is stopped.
+            with mock.patch.dict(os.environ, env | {"CLAIMLINE_OPENAI_MAX_TOKENS": "1000"}):
                 for part in parts:
                     yield from part(engines.engine(General(offline=True), "openai"))
 
@@ -61,7 +62,9 @@ def _example(_: Engine) -> Iterator[Row]:
         claims = [p for p in checker.check(examples / "fictional-talk.vtt").passages if p.claim]
     coloured = [each for each in claims if each.colour != "grey"]
     wrong = sum(_EXAMPLE.get(round(each.start)) != each.colour for each in coloured)
-    yield Row("The example: claims; coloured", f"{len(claims)}; {len(coloured)}")
+    yield Row(
+        "The example: claims; coloured", f"{len(claims)}; {len(coloured)}", holds=bool(claims)
+    )
     yield Row("The example: false colours", str(wrong), target="0", holds=not wrong)
 
 

@@ -3,17 +3,15 @@
 import os
 import shutil
 import socket
-import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from unittest import mock
 from urllib.parse import urlsplit
 
-from bench.harness import Row, analyse, deployment, ratio, scratch
+from bench.harness import Row, analyse, cpu_seconds, deployment, paired, scratch
 from claimline.community.records import VOTES
 from claimline.ports.queue import Task
 from deploy.bundles import build_functions
@@ -21,7 +19,7 @@ from tests.support.delivery import wait_until
 from tests.support.firestore.events import event_for
 from tests.support.functions import Process
 
-_ROUNDS = 9
+_ROUNDS = 7
 _EVERY_FUNCTION = (
     "functions_framework.aio",
     "gunicorn.app.base",
@@ -67,8 +65,7 @@ def cold() -> Iterator[Row]:
             rounds = [
                 (_start(service.processes[name], first_use), _import(name)) for _ in range(_ROUNDS)
             ]
-            ours, base = map(statistics.median, zip(*rounds, strict=True))
-            yield ratio(f"Cold start of {name}, against its imports", ours, base, "s", most=1.5)
+            yield paired(f"Cold start of {name}, against its imports: CPU", rounds, "s", most=1.4)
 
 
 def _bundled(folder: Path) -> AbstractContextManager:
@@ -86,16 +83,16 @@ def _start(process: Process, first_use: Callable[[], None]) -> float:
     address = "127.0.0.1", urlsplit(process.url).port
     process.kill()
     wait_until(lambda: not listens())
-    began = time.perf_counter()
     process.start()
     wait_until(listens)
     first_use()
-    return time.perf_counter() - began
+    return cpu_seconds([process])
 
 
 def _import(name: str) -> float:
     """Leaves at once, so that the baseline is not padded with the interpreter's shutdown."""
     script = f"import os, {', '.join((*_EVERY_FUNCTION, *_LIBRARIES[name]))}; os._exit(0)"
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", script], check=True)
-    return time.perf_counter() - began
+    with subprocess.Popen([sys.executable, "-c", script]) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime

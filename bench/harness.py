@@ -6,7 +6,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +46,12 @@ def ratio(
         f"≤ {most:g} x" if most else f"≥ {least:g} x" if least else "",
         times <= most if most else times >= least if least else None,
     )
+
+
+def paired(what: str, pairs: Sequence[Sequence[float]], unit: str, **target: float) -> Row:
+    """The middle one of pairs that were each measured together, and so met the same noise."""
+    ours, base = sorted(pairs, key=lambda pair: pair[0] / pair[1])[len(pairs) // 2]
+    return ratio(what, ours, base, unit, **target)
 
 
 def _figure(value: float) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bench.harness import INFRA, Row, analyse, cpu_seconds, deployment, ratio
+from claimline.pipeline import reuse
 
 FIRST_PASS, SEARCH, PAGE, JUDGE = 5.0, 0.3, 0.2, 1.0
 _RUNS = 3
@@ -29,19 +30,23 @@ def pipeline() -> Iterator[Row]:
         firestore = service.cloud.firestore
 
         def cost(passages: int) -> Cost:
+            # Or the claims of the last run would need no search and no judge.
+            for id, _ in service.store.query(reuse.COLLECTION):
+                service.store.delete(reuse.COLLECTION, id)
+            judged = len(world.gemini.calls("judge"))
             firestore.reads.clear()
             firestore.writes.clear()
             before = cpu_seconds(service.processes.values())
-            seconds, report = analyse(service, payer, url=world.video(passages))
-            assert report["score"]["checkable"] == passages
+            seconds, _ = analyse(service, payer, url=world.video(passages))
+            assert len(world.gemini.calls("judge")) - judged == passages
             cpu = cpu_seconds(service.processes.values()) - before
             return Cost(seconds, firestore.reads.total() + firestore.writes.total(), cpu)
 
-        cost(5)  # Warm instances: cold starts have their own rows.
+        cost(30)  # Warm instances: cold starts have their own rows.
         runs = [cost(30) for _ in range(_RUNS)]
         small, large = Cost(*map(statistics.median, zip(*runs, strict=True))), cost(300)
     path = FIRST_PASS + SEARCH + PAGE + JUDGE
-    yield ratio("30 passages, against the unavoidable path", small.seconds, path, "s", most=1.3)
+    yield ratio("30 passages, against the unavoidable path", small.seconds, path, "s", most=1.15)
     yield ratio(
         "300 passages, against 30: store", large.operations, small.operations, "ops", most=11
     )

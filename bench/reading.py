@@ -2,14 +2,13 @@
 
 import asyncio
 import re
-import statistics
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bench.harness import Row, analyse, deployment, ratio, scratch
+from bench.harness import Row, analyse, deployment, paired, scratch
 from claimline.hosted import documents
 from claimline.method.constants import HOUR
 from tests.support.functions import Process, free_ports, function_command
@@ -38,9 +37,9 @@ def reading() -> Iterator[Row]:
         with _bare_function(documents.read(service.store, public["id"]).gzipped) as bare:
             urls = (f"{videos}/{public['id']}", f"{videos}/{unlisted['id']}", f"{bare}/report")
             rounds = [[asyncio.run(_rate(url)) for url in urls] for _ in range(_ROUNDS)]
-    shared, private, base = map(statistics.median, zip(*rounds, strict=True))
-    yield ratio("Reading a public report, against a bare function", shared, base, "/s", least=0.5)
-    yield ratio("Reading an unlisted report, from the store each time", private, base, "/s")
+    for at, kind in enumerate(("a public", "an unlisted")):
+        pairs = [(rates[at], rates[-1]) for rates in rounds]
+        yield paired(f"Reading {kind} report, against a bare function", pairs, "/s", least=0.5)
     yield Row("Documents read for a one-hour video's report", str(reads), "", "1", reads == 1)
 
 

@@ -1,7 +1,7 @@
 import itertools
 
 import pytest
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.testclient import TestClient
 
 from claimline.api.short_cache import ShortCache
@@ -15,7 +15,8 @@ def client():
     app, serial, now = FastAPI(), itertools.count(1), [0.0]
 
     @app.api_route("/{name}", methods=["GET", "POST"])
-    def numbered(caching: str = SHARED, size: int = 0):
+    def numbered(request: Request, caching: str = SHARED, size: int = 0, same: bool = False):
+        request.state.same_for_everyone = same
         return Response(f"{next(serial)}".ljust(size), headers={"Cache-Control": caching})
 
     client = TestClient(ShortCache(app, lambda: now[0]))
@@ -44,3 +45,9 @@ def test_a_different_request_gets_its_own_answer(client):
     answers = [client.get("/a", headers=headers) for headers in ({}, *varied)]
     answers += [client.get("/b"), client.get("/a?size=1"), client.post("/a")]
     assert len({answer.text for answer in answers}) == len(answers)
+
+
+@pytest.mark.parametrize(("same", "answers"), [(True, 25), (False, 40)])
+def test_an_unlisted_report_is_given_again_only_in_a_rush(client, same, answers):
+    params = {"caching": "private, no-cache", "same": same}
+    assert len({client.get("/a", params=params).text for _ in range(40)}) == answers

@@ -16,7 +16,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 def app_for(function: str) -> ASGIApp:
     """Raises `NotConfigured` for unsafe settings, so that the function does not start."""
     # Not where inputs are large: one that an error holds stays in memory until a collection.
-    if function in ("reports", "vote", "rescore"):
+    if function in ("reports", "vote", "rescore", "verify_pass"):
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     log_as_json()
     service = Service()

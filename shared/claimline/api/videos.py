@@ -41,6 +41,7 @@ class Elsewhere(Model):
 def report(store: TheStore, video_id: Id, request: Request) -> Response:
     """The report, partial while its first analysis runs. The transcript is a stage of its own."""
     published = documents.read(store, video_id)
+    request.state.same_for_everyone = published.complete
     # Weak, because the same one stands for the gzipped and the plain bytes.
     headers = {
         "ETag": f'W/"{published.etag}"',

@@ -96,9 +96,10 @@ class FirstPassTask:
             return
         if analysis.status == "segmenting":
             self.blobs.delete(temporary_key(analysis.id, ending.MEDIA))
-            if analysis.version == 1:
-                self.publishing.publish(analysis.video.id)
+        # Before publishing, so that the passages are being checked meanwhile.
         self.batches.advance(analysis)
+        if analysis.status == "segmenting" and analysis.version == 1:
+            self.publishing.publish(analysis.video.id)
 
     def _count_try(self, task: Task, transaction: Transaction) -> Analysis | None:
         analysis = ANALYSES.get(transaction, str(task.payload["analysis_id"]))

@@ -39,9 +39,11 @@ class SharedReader:
         # A later try at the analysis fetches afresh: it is there to outlive an outage.
         name = digest(self._analysis.id, self._analysis.retries, canonical_url(url) or url)
         key = temporary_key(self._analysis.id, f"page-{name}")
-        pause = _FIRST_PAUSE
-        while not (outcome := self._kept(key) or self._fetched(url, name, key, budget)):
+        # Most pages are wanted by one passage alone, so the first try does not look beforehand.
+        pause, outcome = _FIRST_PAUSE, self._fetched(url, name, key, budget)
+        while not outcome:
             time.sleep(budget.timeout(pause))
+            outcome = self._kept(key) or self._fetched(url, name, key, budget)
             pause = min(pause * 1.5, _LONGEST_PAUSE)
         if outcome.document:
             return outcome.document

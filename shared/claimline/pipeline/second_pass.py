@@ -163,7 +163,8 @@ class Verifier:
     ) -> None:
         wanted = {receipt.sha256 for receipt in receipts if receipt}
         for text in (publication.document.text for publication in publications if wanted):
-            if (name := sha256(text)) in wanted and not self.blobs.exists(text_key(name)):
+            # Most texts are new, so asking first would only add a call.
+            if (name := sha256(text)) in wanted:
                 self.blobs.write(text_key(name), [text.encode(errors="replace")])
 
 

@@ -162,7 +162,10 @@ def _local(general: General) -> Engine:
 
 
 def _has_local_extra() -> bool:
-    return all(find_spec(package) for package in _LOCAL_PACKAGES)
+    # A function's bundle leaves the local engine out.
+    return bool(find_spec("claimline.engines.local")) and all(
+        find_spec(package) for package in _LOCAL_PACKAGES
+    )
 
 
 def _is_loopback(url: HttpUrl) -> bool:

@@ -41,6 +41,14 @@ class BucketBlobs:
                 client = Client(project, anonymous, client_options={"api_endpoint": emulator})
             else:
                 client = Client(project)
+        # requests would search the environment for a proxy, and for .netrc, at every call.
+        session, address = client._http, emulator or "https://storage.googleapis.com"
+        found = session.merge_environment_settings(address, {}, None, None, None)
+        session.proxies, session.verify, session.trust_env = (
+            found["proxies"],
+            found["verify"],
+            False,
+        )
         self._bucket = client.bucket(bucket)
         retry = DEFAULT_RETRY.with_delay(initial=0.1, maximum=2).with_timeout(retry_seconds)
         self._call: dict[str, Any] = {"timeout": (5, 20), "retry": retry}

@@ -31,6 +31,15 @@ PASSING = (
 )
 
 
+# It keeps its state for each thread, so one will do.
+_REPEATING = Retrying(
+    retry=retry_if_exception_type(PASSING),
+    wait=wait_random_exponential(multiplier=0.1, max=1),
+    stop=stop_after_attempt(4) | stop_before_delay(CALL_SECONDS),
+    reraise=True,
+)
+
+
 def emulator_channel(host: str) -> Any:
     """Carries no credentials, so none are looked for."""
     options = {
@@ -43,12 +52,7 @@ def emulator_channel(host: str) -> Any:
 
 def repeated(call: Callable[[], _T]) -> _T:
     """For a call that is safe to make twice."""
-    return Retrying(
-        retry=retry_if_exception_type(PASSING),
-        wait=wait_random_exponential(multiplier=0.1, max=1),
-        stop=stop_after_attempt(4) | stop_before_delay(CALL_SECONDS),
-        reraise=True,
-    )(call)
+    return _REPEATING(call)
 
 
 @contextmanager

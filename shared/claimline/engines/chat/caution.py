@@ -4,8 +4,9 @@ A weak model quotes a real sentence and then guesses the stance, which a receipt
 also pins a claim on words that do not make it, and stops long before the end of its transcript.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from claimline.errors import BadReply
 from claimline.evidence.differences import differs
 from claimline.evidence.keywords import WORD, keywords
 from claimline.method.passage import Statement
@@ -16,25 +17,42 @@ _SHARE_OF_THE_CLAIM = 0.75
 _SHARE_SPOKEN = 0.5
 _FEW_SEGMENTS = 5
 _BY_RULES = (
-    "The model left most of the transcript undescribed, so the local engine's rules found the "
+    "The model missed most of what was claimed, so the local engine's rules found the "
     "claims and signals, and harm was not assessed."
 )
 
 
 def cut_with_caution(
-    cut: WindowResult, window: Window, by_rules: Callable[[], WindowResult] | None
+    reply: Callable[[], WindowResult], window: Window, by_rules: Callable[[], WindowResult] | None
 ) -> WindowResult:
     """One that stops early counts as cut off, so the next call takes up the rest.
 
-    One that gives up in the first half would need a call for each sentence, so rules do its work.
+    Rules do its work if it finds under half of the claims that they do, or nothing usable.
     """
     segments = window.transcript.segments if window.transcript else ()
-    left = sum(segment.start >= max(each.end for each in cut.statements) for segment in segments)
-    if by_rules and not cut.cut_off and left > max(_FEW_SEGMENTS, len(segments) / 2):
-        ruled = by_rules()
-        return ruled.but(notes=(*ruled.notes, _BY_RULES))
+    ruled = by_rules() if by_rules and len(segments) > _FEW_SEGMENTS else None
+    try:
+        cut = reply()
+    except BadReply:
+        if ruled is None:
+            raise
+        return _noted(ruled)
     statements = tuple(spoken_only(each, window) for each in cut.statements)
-    return cut.but(statements=statements, cut_off=cut.cut_off or left > 0)
+    reached = max(each.end for each in statements)
+    if ruled:
+        covered = [each for each in ruled.statements if each.start < reached or not cut.cut_off]
+        if 2 * _claims(statements) < _claims(covered):
+            return _noted(ruled)
+    early = bool(segments) and segments[-1].start >= reached
+    return cut.but(statements=statements, cut_off=cut.cut_off or early)
+
+
+def _claims(statements: Iterable[Statement]) -> int:
+    return sum(bool(each.claim) for each in statements)
+
+
+def _noted(cut: WindowResult) -> WindowResult:
+    return cut.but(notes=(*cut.notes, _BY_RULES))
 
 
 def spoken_only(statement: Statement, window: Window) -> Statement:

@@ -45,9 +45,11 @@ class ChatEngine:
             return WindowResult(statements=(silence,))
         ask = asks.first_pass(window, self.window_seconds)
         with_scenes = ask.clip is not None and ask.clip.has_picture
-        cut = replies.cut(self._call(ask, budget), with_scenes=with_scenes)
-        by_rules = self._rules and partial(self._rules, window, budget)
-        return cut if self._trusted else cut_with_caution(cut, window, by_rules)
+        answer = self._call(ask, budget)
+        if self._trusted:
+            return replies.cut(answer, with_scenes=with_scenes)
+        by_rules = self._rules and partial(self._rules, window, Budget())
+        return cut_with_caution(partial(replies.cut, answer), window, by_rules)
 
     def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
         window = self._readable(window)
