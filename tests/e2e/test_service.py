@@ -110,14 +110,15 @@ def test_a_killed_server_finishes_its_work_when_it_is_started_again(served, worl
             killed.wait(60)
 
     world.gemini.fail = hold
-    started = start(served, served.owner, url=world.video(3)).json()
+    # More claims than any earlier video here, whose results would be reused.
+    started = start(served, served.owner, url=world.video(5)).json()
     assert judging.wait(60)
     served.process.kill()
     killed.set()
     cuts = len(world.gemini.calls("first_pass"))
     served.process.restart()
 
-    assert served.finished(started["id"])["score"]["coloured"] == 3
+    assert served.finished(started["id"])["score"]["coloured"] == 5
     assert served.link.endswith(f"&video={video_id}")
     assert len(world.gemini.calls("first_pass")) == cuts
     ledger = served.request("GET", "/v1/me/ledger", headers=served.owner).json()["entries"]

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
 from claimline.evidence.differences import differs
-from claimline.evidence.keywords import keywords
 from claimline.method.anchor import Word
 from claimline.method.earlier_checks import EarlierCheck, first_few
+from claimline.method.keywords import keywords
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.speakers import turns

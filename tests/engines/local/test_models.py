@@ -23,7 +23,9 @@ def test_the_converted_model_gives_the_reference_outputs(model_dir):
     model = EntailmentModel(model_dir)
     for premise, hypothesis, entailment, contradiction in REFERENCE:
         expected = (entailment, 1 - entailment - contradiction, contradiction)
-        assert model.infer(premise, hypothesis) == pytest.approx(expected, abs=0.06), hypothesis
+        # Processors round the 8-bit products differently, which shows where the model is unsure.
+        near = 0.02 if max(expected) > 0.99 else 0.1
+        assert model.infer(premise, hypothesis) == pytest.approx(expected, abs=near), hypothesis
 
 
 def test_vectors_are_unit_length_in_order_and_near_when_the_meaning_is(model_dir):

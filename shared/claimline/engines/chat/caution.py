@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from claimline.errors import BadReply
 from claimline.evidence.differences import differs
-from claimline.evidence.keywords import WORD, keywords
+from claimline.method.keywords import WORD, keywords
 from claimline.method.passage import Statement
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
