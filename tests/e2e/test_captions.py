@@ -120,10 +120,15 @@ def test_the_library_alone_is_enough_to_audit_a_report(example, claimline, tmp_p
 def test_the_narration_is_coloured_with_true_receipts_and_unrelated_talks_stay_grey(
     claimline, tmp_path
 ):
-    library = ("--library", DATA / "eval" / "library", "--offline")
-    ran = claimline("check", DATA / "eval" / "narration.srt", *library, "--json")
-    assert ran.json["score"]["coloured"] >= 5
-    lines = (DATA / "eval" / "library" / "pages.jsonl").read_text().splitlines()
+    # Its first seven minutes, and their pages. `make bench` checks the whole.
+    cues = (DATA / "eval" / "narration.srt").read_text().split("\n\n")[:100]
+    lines = (DATA / "eval" / "library" / "pages.jsonl").read_text().splitlines()[:170]
+    (talk := tmp_path / "narration.srt").write_text("\n\n".join(cues))
+    (folder := tmp_path / "library").mkdir()
+    (folder / "pages.jsonl").write_text("\n".join(lines))
+    library = ("--library", folder, "--offline")
+    ran = claimline("check", talk, *library, "--json")
+    assert ran.json["score"]["coloured"] >= 3
     pages = [json.loads(line) for line in lines]
     for source in (source for passage in claims(ran.json) for source in passage["sources"]):
         address = source["url"].split("#")[0]

@@ -60,7 +60,8 @@ ENGLISH = "The Orrin Dam is 168 metres tall."
         ("Ada Quill est née en 1871.", "La fille d'Ada Quill est née en 1902.", None),
         (ENGLISH, FRENCH, "supports"),
         (ENGLISH, "Le barrage d'Orrin mesure 95 mètres de haut.", "contradicts"),
-        ("Le barrage d'Orrin mesure cent soixante-huit mètres de haut.", FRENCH, "supports"),
+        (FRENCH, FRENCH, "supports"),
+        ("Marlow compte cent douze habitants.", "Marlow compte 112 habitants.", "supports"),
         ("Marlow compte 12 400 habitants.", "Marlow has 12,400 inhabitants.", "supports"),
     ],
 )

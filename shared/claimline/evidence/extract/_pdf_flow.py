@@ -25,7 +25,7 @@ def running_text(pages: list[list[Line]]) -> tuple[str, tuple[PageStart, ...]]:
         body += page[:cut]
         notes.append(page[cut:])
     flows = (body, *notes)
-    text = "\n".join(block for flow in flows for block in paragraphs([[n.text for n in flow]]))
+    text = "\n".join(block for flow in flows for block in paragraphs([n.text for n in flow]))
     return text, _page_starts(text, [line for flow in flows for line in flow])
 
 

@@ -1,18 +1,14 @@
 """A PDF's printed lines, joined back into paragraphs."""
 
 import re
-from collections import Counter
 
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _BULLETS = "•▪◦●■"
 _LIST_ITEM = re.compile(r"[-–*] |\(?\d{1,2}[.)] [A-Z]")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’')\]]?$")
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
-_MARGIN = 2
 
 
-def paragraphs(pages: list[list[str]]) -> list[str]:
-    lines = [line.translate(_LIGATURES) for line in _without_furniture(pages)]
+def paragraphs(lines: list[str]) -> list[str]:
     if not lines:
         return []
     compounds = {word.lower() for line in lines for word in line.split() if "-" in word[:-1]}
@@ -51,26 +47,3 @@ def _before(previous: str, line: str, compounds: set[str]) -> str:
     whole = (previous.split()[-1] + line.split()[0]).lower().strip(".,;:()")
     broken_word = previous[-1] == "-" and previous[-2].isalpha() and line[0].islower()
     return previous[:-1] if broken_word and whole not in compounds else previous
-
-
-def _without_furniture(pages: list[list[str]]) -> list[str]:
-    """Running heads and page numbers would land in the middle of a sentence."""
-    seen = Counter(
-        shape
-        for page in pages
-        for shape in {_shape(one) for one in page[:_MARGIN] + page[-_MARGIN:]}
-    )
-    often = max(2, len(pages) // 3)
-    return [
-        line
-        for page in pages
-        for index, line in enumerate(page)
-        if _MARGIN <= index < len(page) - _MARGIN
-        or seen[_shape(line)] < often
-        or line.endswith(".")
-    ]
-
-
-def _shape(line: str) -> str:
-    """The line without its page number. More figures than that, and it is a table's row."""
-    return re.sub(r"^\d{1,4}\b|\b\d{1,4}(?=(?: of |/)\d+$|$)", "0", line)

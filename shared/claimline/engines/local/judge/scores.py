@@ -1,5 +1,6 @@
 """How likely a sentence is to decide a claim: the models' outputs, weighed by a calibration."""
 
+from claimline.method.text import normalise
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -68,6 +69,9 @@ class Comparison:
 
     @cached_property
     def forward(self) -> Inference:
+        # The multilingual model is unsure that a sentence entails itself.
+        if normalise(self.hypothesis) == normalise(self.premise):
+            return Inference(entailment=1, neutral=0, contradiction=0)
         return self.models.infer(self.premise, self.hypothesis)
 
     @cached_property
