@@ -106,6 +106,8 @@ def scratch() -> Iterator[Path]:
 def settings_for(world: World, **settings: object) -> dict[str, str]:
     """The defaults, but for the stand-in search provider's own rate limit, which is lifted."""
     env = world.env | {"CLAIMLINE_SEARXNG_PER_SECOND": "200"}
+    # A deployed function has no local models, though this checkout does.
+    env["CLAIMLINE_RANK_BY_MEANING"] = "false"
     del env["CLAIMLINE_ENGINE_RETRIES"]
     return env | {f"CLAIMLINE_{name}": str(value) for name, value in settings.items()}
 
