@@ -94,6 +94,20 @@ def test_a_page_is_fetched_once_for_all_passages(either):
     assert either.report("video000000")["passages"][2]["verdict"] == "TRUE"
 
 
+def test_a_page_is_not_fetched_again_after_its_lease_has_run_out(hosted):
+    world = hosted.world
+    link = world.video(3)
+    shared = world.web.article("http://news.example/dams", "Dams", claim(0), claim(2))
+    world.providers.nominate(shared, "Dams")
+    hosted.start(hosted.account("ada", 1), url=link)
+    hosted.pump("first_pass")
+    for task in list(hosted.queue.waiting):
+        hosted.run(task)
+        hosted.clock.move(hosted.service.leases.seconds + 1)
+    assert world.web.hits(shared) == 1
+    assert hosted.report("video000000")["passages"][2]["verdict"] == "TRUE"
+
+
 def test_passages_that_an_outage_left_grey_are_checked_later_free(hosted):
     world = hosted.world
     proposed = [proposal("Water Office", "Survey of dam 1000")]

@@ -58,7 +58,7 @@ class LoopbackCloud:
             f"projects/{PROJECT}/locations/{REGION}/queues/{kind.replace('_', '-')}"
             for kind in get_args(TaskKind)
         ]
-        self.tasks = CloudTasksServer(queues, self.auth.oidc_token, chaos, concurrency)
+        self.tasks = CloudTasksServer(queues, self.auth.reused_oidc_token, chaos, concurrency)
         self.trigger = Trigger(self.firestore, WATCHED, self.urls["rescore"], chaos, self.token_for)
         self.couriers = [self.trigger.courier, *self.tasks.couriers.values()]
         self._running = ExitStack()

@@ -83,7 +83,7 @@ class Courier:
 
     def _schedule(self, due, send, retries):
         heapq.heappush(self._waiting, (due, next(self._order), send, retries))
-        self._changed.notify_all()
+        self._changed.notify()
 
     def _next(self):
         with self._changed:
@@ -94,6 +94,8 @@ class Courier:
                     self._changed.wait(wait)
                 else:
                     self._running += 1
+                    # Another takes over the watch. Waking all would cost the benchmarks time.
+                    self._changed.notify()
                     return heapq.heappop(self._waiting)[2:]
         return None
 

@@ -42,6 +42,7 @@ class GoogleAuthServer(Loopback):
     def __init__(self, project):
         super().__init__(self._answer)
         self.project = project
+        self._reused = {}
         self.key_ids = {"firebase": "firebase-1", "oidc": "oidc-1"}
         self.deleted, self.disabled = set(), set()
         self.down = False
@@ -64,6 +65,13 @@ class GoogleAuthServer(Loopback):
             "email_verified": True,
         }
         return self._signed("oidc", usual | claims)
+
+    def reused_oidc_token(self, email, audience):
+        """Signing one for each task would cost the benchmarks time."""
+        key = email, audience, self.key_ids["oidc"], time.time() // 60
+        if key not in self._reused:
+            self._reused[key] = self.oidc_token(email, audience)
+        return self._reused[key]
 
     def _signed(self, signer, claims):
         """The claim `signed_with` forges: another key signs, under the published key's id."""

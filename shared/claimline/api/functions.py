@@ -3,24 +3,36 @@
 import gc
 import os
 
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-# Importing Google's clients makes objects, not garbage; at the usual 700 it is searched in vain.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def app_for(function: str) -> ASGIApp:
     """Raises `NotConfigured` for unsafe settings, so that the function does not start."""
-    # Not where inputs are large: one that an error holds stays in memory until a collection.
-    if function in ("reports", "vote", "rescore", "verify_pass"):
-        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    # What the framework has loaded stays for good, so no collection need look at it.
-    gc.freeze()
     # Else pydantic reads every installed package's metadata, to find none.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    # Only now, so that these imports gain from both.
+    # Not where inputs are large: one that an error holds stays in memory until a collection.
+    if function not in ("reports", "vote", "rescore", "verify_pass"):
+        return _app(function)
+    # Up to the first answer, imports make objects and no garbage, so a collection is in vain.
+    gc.disable()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    app = _app(function)
+
+    async def collecting_later(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        finally:
+            if not gc.isenabled():
+                gc.freeze()
+                gc.enable()
+
+    return collecting_later
+
+
+def _app(function: str) -> ASGIApp:
     from claimline.api.routes import FUNCTIONS
-    from claimline.api.short_cache import ShortCache
     from claimline.hosted.logs import log_as_json
     from claimline.wiring.service import Service
 
@@ -28,6 +40,7 @@ def app_for(function: str) -> ASGIApp:
     service = Service()
     if function in FUNCTIONS:
         from claimline.api.app import create_app
+        from claimline.api.short_cache import ShortCache
 
         app = create_app(service, [function])
         return ShortCache(app) if function == "reports" else app

@@ -1,9 +1,11 @@
 """The functions that only the service itself may call: tasks, change events and the schedule."""
 
-from typing import cast
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, cast
 
 from pydantic import ValidationError
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
@@ -14,6 +16,8 @@ from claimline.ports.identity import NotSignedIn
 from claimline.ports.queue import Task, TaskKind
 from claimline.wiring.service import Service
 
+_THREADS = 40
+
 
 class InternalFunction:
     """An ASGI app for one function. Any answer but a success has the task delivered again."""
@@ -21,6 +25,8 @@ class InternalFunction:
     def __init__(self, service: Service, function: str) -> None:
         self._service = service
         self._function = function
+        # Not Starlette's pool, whose import would add to every cold start.
+        self._threads = ThreadPoolExecutor(_THREADS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -31,14 +37,17 @@ class InternalFunction:
         await response(scope, receive, send)
 
     async def _answer(self, request: Request) -> Response:
-        await run_in_threadpool(self._admit, request.headers.get("authorization", ""))
+        await self._in_a_thread(self._admit, request.headers.get("authorization", ""))
         if request.method != "POST":
             return problem(405, "method_not_allowed", "Use POST.", {"Allow": "POST"})
         if self._function == "upkeep":
-            return JSONResponse(await run_in_threadpool(self._service.upkeep))
+            return JSONResponse(await self._in_a_thread(self._service.upkeep))
         task = self._task(request, await request.body())
-        await run_in_threadpool(self._service.run_task, task)
+        await self._in_a_thread(self._service.run_task, task)
         return Response(status_code=204)
+
+    async def _in_a_thread(self, work: Callable[..., Any], *arguments: object) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
     def _admit(self, authorization: str) -> None:
         scheme, _, token = authorization.partition(" ")

@@ -59,6 +59,8 @@ class StoreRateLimiter:
     def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
         self._store = store
         self._clock = clock
+        self._lead = 0.0
+        """About how long a booking takes here."""
         self._turns: dict[str, threading.Lock] = {}
         self._unused: dict[_Limit, tuple[float, float]] = {}
         """The first and last moment at which a request may still go in our latest slot."""
@@ -96,7 +98,7 @@ class StoreRateLimiter:
         first would hold each other up until it had passed, and then do the same with the next."""
         taken: set[int] = set()
         booked: dict[int, float] = {}
-        spread, lead = 1, 0.0
+        spread, lead, first_try = 1, self._lead, True
         while (now := self._clock()) < give_up:
             end = min(now + max_wait, give_up)
             untried = (s for s in limit.slots(min(now + lead, end), end) if s not in taken)
@@ -108,14 +110,16 @@ class StoreRateLimiter:
             if free := [slot for slot in slots if slot not in taken]:
                 slot = random.choice(free[:spread])
                 at = self._store.transact(partial(self._book, limit, slot, max_wait))
+                # At a high rate, the nearest slots pass before the store can book one.
+                lead = self._clock() - now
+                self._lead = min(lead, _SHORTEST_SLOT)
                 if at is not None:
                     return at
                 taken.add(slot)
                 # A first slot that was nearly over when it was chosen is no sign of rivals.
-                if lead or self._clock() < (slot + 1) * limit.interval:
+                if not first_try or self._clock() < (slot + 1) * limit.interval:
                     spread = min(spread * _LOOK_AHEAD, _WIDEST_SPREAD)
-                # At a high rate, the nearest slots pass before the store can book one.
-                lead = self._clock() - now
+                first_try = False
         return None
 
     def _book(

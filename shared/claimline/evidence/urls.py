@@ -1,7 +1,7 @@
 """One spelling for each address, so that a page is known however it was linked."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
@@ -98,6 +98,7 @@ def _suffix_list() -> "PublicSuffixList":
     return PublicSuffixList()
 
 
+@lru_cache(maxsize=256)
 def _host(written: str) -> str | None:
     """The name that browsers (ada) and httpx (IDNA 2008) both dial, if they agree.
 

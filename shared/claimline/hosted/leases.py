@@ -24,6 +24,8 @@ class Lease:
         self._store, self._now, self._seconds, self._name = store, now, seconds, name
         self._over = threading.Event()
         self.holder = secrets.token_hex(8)
+        self.had_lapsed = False
+        """Whether an earlier holder let it run out, and did not give it up."""
 
     def __enter__(self) -> Self:
         transact(self._store, self._take)
@@ -36,8 +38,12 @@ class Lease:
             with suppress(Unavailable):  # Then it runs out by itself.
                 self.commit(lambda _: None, last=True)
 
+    def let_lapse(self) -> None:
+        """Stop renewing it, and do not give it up on leaving."""
+        self._over.set()
+
     def is_taken(self) -> bool:
-        return self._left(self._store) > 0
+        return self._left(LEASES.get(self._store, self._name)) > 0
 
     def commit(self, work: Callable[[Transaction], T], *, last: bool = False) -> T:
         """Run `work` only if the lease is still ours. `last` gives it up in the same step."""
@@ -55,12 +61,13 @@ class Lease:
             self._over.set()
         return result
 
-    def _left(self, source: Transaction) -> float:
-        held = LEASES.get(source, self._name)
+    def _left(self, held: LeaseRecord | None) -> float:
         return 0.0 if held is None else held.until - self._now()
 
     def _take(self, transaction: Transaction) -> None:
-        if (left := self._left(transaction)) > 0:
+        held = LEASES.get(transaction, self._name)
+        self.had_lapsed = held is not None
+        if (left := self._left(held)) > 0:
             raise Busy("Another worker has this work.", retry_after=left)
         self._extend(transaction)
 

@@ -39,11 +39,10 @@ class SharedReader:
         # A later try at the analysis fetches afresh: it is there to outlive an outage.
         name = digest(self._analysis.id, self._analysis.retries, canonical_url(url) or url)
         key = temporary_key(self._analysis.id, f"page-{name}")
-        # Most pages are wanted by one passage alone, so the first try does not look beforehand.
-        pause, outcome = _FIRST_PAUSE, self._fetched(url, name, key, budget)
-        while not outcome:
+        pause = _FIRST_PAUSE
+        # Most pages are wanted by one passage alone, so fetching comes before looking.
+        while not (outcome := self._fetched(url, name, key, budget) or self._kept(key)):
             time.sleep(budget.timeout(pause))
-            outcome = self._kept(key) or self._fetched(url, name, key, budget)
             pause = min(pause * 1.5, _LONGEST_PAUSE)
         if outcome.document:
             return outcome.document
@@ -55,16 +54,20 @@ class SharedReader:
         return find_blob(self._blobs, key, _Outcome)
 
     def _fetched(self, url: str, name: str, key: str, budget: Budget) -> _Outcome | None:
-        """None while another worker is fetching it."""
-        with suppress(Busy), self._leases.named(name):
-            if kept := self._kept(key):
-                return kept
-            try:
-                outcome = _Outcome(document=self._reader.read(url, budget))
-            except NotASource as error:
-                outcome = _Outcome(reason=error.reason, message=str(error))
-            except Unavailable as error:
-                outcome = _Outcome(message=str(error))
-            save_blob(self._blobs, key, outcome)
+        """None while another worker holds its lease, whose record then says that it was read."""
+        with suppress(Busy), self._leases.named(name) as lease:
+            outcome = self._kept(key) if lease.had_lapsed else None
+            if outcome is None:
+                outcome = self._outcome(url, budget)
+                save_blob(self._blobs, key, outcome)
+            lease.let_lapse()
             return outcome
         return None
+
+    def _outcome(self, url: str, budget: Budget) -> _Outcome:
+        try:
+            return _Outcome(document=self._reader.read(url, budget))
+        except NotASource as error:
+            return _Outcome(reason=error.reason, message=str(error))
+        except Unavailable as error:
+            return _Outcome(message=str(error))

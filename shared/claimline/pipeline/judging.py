@@ -7,6 +7,7 @@ from claimline.evidence.excerpts import excerpts_around, in_context
 from claimline.evidence.ranking import Ranked, SentenceRanker, Text
 from claimline.evidence.receipts import find_quotation, find_receipt
 from claimline.language import detect
+from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.ids import source_id
 from claimline.method.independence import fingerprint
 from claimline.method.passage import Passage
@@ -67,9 +68,11 @@ def judge(
     stances = [(f.number, f.stance) for f in findings if f.stance and not f.excluded]
     matched = any(number in numbered for number, _ in stances)
     stray = [] if matched else list(dict(stances).values())
-    near = nearest(claim, publications, [each.title for each in texts], ranking, findings)
     declined = next((finding.declined for finding in findings if finding.declined), None)
-    return Judged(sources, rejected, stray, () if declined == "unknown_subject" else near, declined)
+    if declined == "unknown_subject" or any(each.tier <= MAX_COUNTING_TIER for each in sources):
+        return Judged(sources, rejected, stray, (), declined)
+    near = nearest(claim, publications, [each.title for each in texts], ranking, findings)
+    return Judged(sources, rejected, stray, near, declined)
 
 
 def stance_of(

@@ -144,7 +144,7 @@ class Verifier:
         # What a source says is shown with it, and so is not shown again as a nearest sentence.
         quoted = [source.receipt.quote for source in kept if source.receipt]
         near = [each for each in judged.nearest if not any(each.quote in q for q in quoted)]
-        passage = passage.but(nearest=() if counts else tuple(near[:MAX_NEAREST]))
+        passage = passage.but(nearest=tuple(near[:MAX_NEAREST]))
         if judged.declined:
             passage = passage.but(**{judged.declined: True})
         self._keep_texts([*(s.receipt for s in kept), *passage.nearest], pages.publications)

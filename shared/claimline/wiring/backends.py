@@ -8,11 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from claimline.backends.limiter import StoreRateLimiter
-from claimline.backends.local.blobs import FileBlobs
 from claimline.backends.local.identity import ClosedTaskGuard, LocalIdentity
 from claimline.errors import NotConfigured
-from claimline.ports.evidence import RateLimiter
 from claimline.ports.identity import Identity, TaskGuard
 from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Blobs, Store
@@ -24,6 +21,7 @@ from claimline.wiring.once import BuiltOnce
 if TYPE_CHECKING:
     from claimline.backends.local.database import Database
     from claimline.backends.local.workers import Workers
+    from claimline.ports.evidence import RateLimiter
 
 
 class Backends:
@@ -46,6 +44,8 @@ class Backends:
     def blobs(self) -> Blobs:
         if self.is_cloud:
             return cloud.blobs(self._settings, self._general)
+        from claimline.backends.local.blobs import FileBlobs
+
         return FileBlobs(self._general.data_dir / "blobs")
 
     @BuiltOnce
@@ -67,7 +67,9 @@ class Backends:
         return cloud.task_guard(self._settings) if self.is_cloud else ClosedTaskGuard()
 
     @BuiltOnce
-    def limiter(self) -> RateLimiter:
+    def limiter(self) -> "RateLimiter":
+        from claimline.backends.limiter import StoreRateLimiter
+
         return StoreRateLimiter(self.store)
 
     def workers(self, handle: Callable[[Task], None], threads: int) -> "Workers":

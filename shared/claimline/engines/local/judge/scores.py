@@ -1,6 +1,5 @@
 """How likely a sentence is to decide a claim: the models' outputs, weighed by a calibration."""
 
-from claimline.method.text import normalise
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from claimline.engines.local.nli import Inference
 from claimline.engines.local.quantities import reworded
 from claimline.engines.local.terms import share
 from claimline.evidence.ranking import with_title
+from claimline.method.text import normalise
 
 Side = Literal["supports", "contradicts"]
 
