@@ -103,7 +103,7 @@ def test_a_page_is_not_fetched_again_after_its_lease_has_run_out(hosted):
     hosted.pump("first_pass")
     for task in list(hosted.queue.waiting):
         hosted.run(task)
-        hosted.clock.move(hosted.service.leases.seconds + 1)
+        hosted.clock.advance(hosted.service.leases.seconds + 1)
     assert world.web.hits(shared) == 1
     assert hosted.report("video000000")["passages"][2]["verdict"] == "TRUE"
 
