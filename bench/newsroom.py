@@ -43,7 +43,7 @@ def _judge_calls() -> int:
         for talk in range(1, _TALKS + 1):
             numbers = [*range(shared), *range(talk * shared, (talk + 1) * shared)]
             (folder / "talks" / f"{talk}.txt").write_text("\n\n".join(map(claim, numbers)))
-        with mock.patch.dict(os.environ, settings_for(world, RANK_BY_MEANING="false")):
+        with mock.patch.dict(os.environ, settings_for(world)):
             batch = Claimline(data_dir=folder / "data").check_all(folder / "talks")
         assert sum(report.score.coloured for report in batch.reports) == _TALKS * _CLAIMS
         return len(world.gemini.calls("judge"))
@@ -58,7 +58,7 @@ def _revision() -> tuple[int, int, bool]:
         random.Random(1).shuffle(lines)
         (folder / "1.md").write_text("\n\n".join(map(claim, range(100))))
         (folder / "2.md").write_text("\n\n".join(lines))
-        with mock.patch.dict(os.environ, settings_for(world, RANK_BY_MEANING="false")):
+        with mock.patch.dict(os.environ, settings_for(world)):
             old = Claimline(data_dir=folder / "data").check(folder / "1.md")
             first = len(world.gemini.calls("judge"))
             # So that nothing is saved by reusing recent results.

@@ -7,8 +7,7 @@ from functools import partial
 from unittest import mock
 
 from bench.harness import Row, analyse, cpu_seconds, deployment, ratio
-from claimline.community.records import VOTES, VoteRecord
-from claimline.community.voting import vote_id
+from claimline.community.records import VOTES, VoteRecord, vote_id
 from claimline.ports.storage import Transaction
 from tests.support.functions import Deployed
 

@@ -3,8 +3,7 @@ from datetime import date
 import pytest
 
 from claimline.community import outside_audit
-from claimline.community.records import VOTES
-from claimline.community.voting import vote_id
+from claimline.community.records import VOTES, vote_id
 from claimline.method.constants import DAY
 from claimline.method.standing import QUARTER, weigh
 from tests.support.community import GREY, VIDEO, Community

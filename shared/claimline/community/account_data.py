@@ -21,8 +21,9 @@ from claimline.community.records import (
     Voter,
     VoteRecord,
     moment,
+    vote_id,
 )
-from claimline.community.voting import is_banned, vote_id
+from claimline.community.voting import is_banned
 from claimline.hosted.records import Now
 from claimline.method.constants import DAY
 from claimline.method.ids import digest

@@ -13,14 +13,13 @@ from claimline.community.records import (
     SourceStanding,
     UpkeepRun,
     find_source,
+    source_of,
     votes_are_weighed,
 )
-from claimline.community.voting import source_of
 from claimline.hosted.publishing import Publishing
 from claimline.hosted.records import VIDEOS, Now
-from claimline.method.constants import MINUTE
+from claimline.method.constants import MINUTE, QUARTER
 from claimline.method.source import Votes
-from claimline.method.standing import QUARTER
 from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Filter, Store, Transaction
 

@@ -9,6 +9,7 @@ from claimline.hosted.errors import NotFound
 from claimline.hosted.tables import R, Table
 from claimline.method.amendments import Amendment
 from claimline.method.carry_over import Anchor, Anchored
+from claimline.method.ids import digest
 from claimline.method.model import Model
 from claimline.method.overlay import Ground, Notice, Standing
 from claimline.method.ruling import EditorRuling
@@ -266,3 +267,12 @@ def moment(seconds: float) -> datetime:
 def quarter_of(seconds: float) -> str:
     day = moment(seconds)
     return f"{day.year}-Q{(day.month + 2) // 3}"
+
+
+def vote_id(source_id: str, voter: str) -> str:
+    """Begins with the source's id, since the event of a change gives us only this."""
+    return f"{source_id}.{digest(source_id, voter)[:32]}"
+
+
+def source_of(vote_id: str) -> str:
+    return vote_id.partition(".")[0]

@@ -13,6 +13,7 @@ from claimline.community.records import (
     VoteRecord,
     VoteValue,
     source_record,
+    vote_id,
 )
 from claimline.hosted import documents
 from claimline.hosted.accounts import require_full_account
@@ -107,15 +108,6 @@ class Voting:
     def finish_bans(self) -> None:
         for ban in BANS.query(self.store, [("unfinished", "==", True)]):
             self.finish_ban(ban.account_id or "")
-
-
-def vote_id(source_id: str, voter: str) -> str:
-    """Begins with the source's id, since the event of a change gives us only this."""
-    return f"{source_id}.{digest(source_id, voter)[:32]}"
-
-
-def source_of(vote_id: str) -> str:
-    return vote_id.partition(".")[0]
 
 
 def is_banned(source: Transaction, account_id: str) -> bool:

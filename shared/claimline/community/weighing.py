@@ -18,15 +18,15 @@ from claimline.community.records import (
     Voter,
     Weighing,
     moment,
+    vote_id,
     votes_are_weighed,
 )
-from claimline.community.voting import vote_id
 from claimline.hosted.records import SUMMARIES, Account, Now
 from claimline.hosted.tables import transact
-from claimline.method.constants import APPEAL_TRIAGE, DAY
+from claimline.method.constants import APPEAL_TRIAGE, DAY, QUARTER
 from claimline.method.ids import digest
 from claimline.method.model import Model
-from claimline.method.standing import QUARTER, Contribution, History, Weights, quarters_for, weigh
+from claimline.method.standing import Contribution, History, Weights, quarters_for, weigh
 from claimline.method.voting_groups import Side
 from claimline.ports.storage import Store, Transaction
 from claimline.settings.service import VoteRule

@@ -4,11 +4,11 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from claimline.hosted import documents, finding
 from claimline.hosted.documents import Published
 from claimline.hosted.drafts import Drafts, shown
-from claimline.hosted.ending import Endings
 from claimline.hosted.errors import NotFound
 from claimline.hosted.records import (
     ANALYSES,
@@ -31,6 +31,9 @@ from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Blobs, Store, Transaction
 from claimline.settings.service import ServiceSettings
 
+if TYPE_CHECKING:
+    from claimline.hosted.ending import Endings
+
 log = logging.getLogger(__name__)
 
 # The machine that runs a task may have its clock a little ahead of the one that queued it.
@@ -45,7 +48,7 @@ class Publishing:
     now: Now
     settings: ServiceSettings
     drafts: Drafts
-    endings: Endings
+    endings: "Endings"
     overlay: Callable[[Report], Report]
     """Adds to a draft just before it is concluded. It may be called twice."""
 

@@ -16,8 +16,6 @@ from claimline.method.constants import (
 )
 from claimline.method.voting_groups import Side, voting_groups
 
-QUARTER = 0.25
-
 
 class Contribution(NamedTuple):
     """A vote; or a suggestion, which is for its own source."""

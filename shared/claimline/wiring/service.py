@@ -190,7 +190,7 @@ class Service(ServiceAdapters):
             self.now,
             self.settings,
             self.drafts,
-            self.endings,
+            on_first_use(lambda: self.endings),
             overlay=lambda draft: self.overlay.for_publication(draft),
         )
 
