@@ -12,8 +12,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from bench.harness import Row
-from claimline.method.constants import VOTES_TO_COUNT
-from claimline.method.standing import QUARTER, Contribution, History, Weights, weigh
+from claimline.method.constants import QUARTER, VOTES_TO_COUNT
+from claimline.method.standing import Contribution, History, Weights, weigh
 from claimline.method.voting_groups import Side
 
 _VOTERS, _CARELESS, _NEWCOMERS = 1000, 0.1, 0.2
