@@ -38,10 +38,18 @@ def find_receipt(document: Document, quotation: str) -> Receipt | None:
         sha256=sha256(document.text),
         link=link_to(document.url, found, page),
         text_kind=document.text_kind,
-        language=detect(found, document.language or detect(document.text[:_LANGUAGE_CHARS])),
+        language=_language_of(found, document),
         file=own_file(document.url),
         page=page,
     )
+
+
+def _language_of(quotation: str, document: Document) -> str | None:
+    language = document.language or detect(document.text[:_LANGUAGE_CHARS])
+    # The detector takes 120 MB, which a service that reads only English should not pay.
+    if language == "en" and all(c.isascii() for c in quotation if c.isalpha()):
+        return language
+    return detect(quotation, language)
 
 
 def page_of(document: Document, quotation: str) -> int | None:
