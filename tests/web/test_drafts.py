@@ -20,6 +20,7 @@ def test_a_pasted_draft_is_checked_revised_and_compared(page, site, hosted):
     press(page, "Check the script")
     analyse(page, hosted)
     expect(page.locator(".passage .time")).to_have_text(["Line 3", "Line 4"])
+    expect(page.locator("h1")).to_have_text("Dams")
 
     judged = len(hosted.world.gemini.calls("judge"))
     page.get_by_role("link", name="Check a new version").click()

@@ -55,7 +55,8 @@ export function startPage(place, signal) {
     event.preventDefault();
     const transcript = script.querySelector("textarea").value;
     chosenFile = null;
-    offer(async () => ({ transcript, since }));
+    const title = /^\s*#+ +(.+)/.exec(transcript)?.[1].slice(0, MAX_TITLE);
+    offer(async () => ({ transcript, since, title }));
   };
   const onchange = ({ target }) => {
     offerFile(target.files[0]);
