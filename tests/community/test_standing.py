@@ -4,8 +4,7 @@ import pytest
 
 from claimline.community import outside_audit
 from claimline.community.records import VOTES, vote_id
-from claimline.method.constants import DAY
-from claimline.method.constants import QUARTER
+from claimline.method.constants import DAY, QUARTER
 from claimline.method.standing import weigh
 from tests.support.community import GREY, VIDEO, Community
 
