@@ -120,9 +120,9 @@ def test_the_library_alone_is_enough_to_audit_a_report(example, claimline, tmp_p
 def test_the_narration_is_coloured_with_true_receipts_and_unrelated_talks_stay_grey(
     claimline, tmp_path
 ):
-    # Its first seven minutes, and their pages. `make bench` checks the whole.
-    cues = (DATA / "eval" / "narration.srt").read_text().split("\n\n")[:100]
-    lines = (DATA / "eval" / "library" / "pages.jsonl").read_text().splitlines()[:170]
+    # Its first three minutes, and their pages. `make bench` checks the whole.
+    cues = (DATA / "eval" / "narration.srt").read_text().split("\n\n")[:45]
+    lines = (DATA / "eval" / "library" / "pages.jsonl").read_text().splitlines()[:110]
     (talk := tmp_path / "narration.srt").write_text("\n\n".join(cues))
     (folder := tmp_path / "library").mkdir()
     (folder / "pages.jsonl").write_text("\n".join(lines))

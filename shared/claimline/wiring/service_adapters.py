@@ -176,7 +176,9 @@ class ServiceAdapters:
         if self.components.library is not None:
             self.components.library.search(Query(text=_WARM_UP), Budget())
         if engine.info.small_judge:
-            document = NumberedDocument(number=1, publisher="", title="", excerpts=(_WARM_UP,))
+            # The claim's very words would be judged without the model.
+            said = _WARM_UP.replace(".", ", in spring.")
+            document = NumberedDocument(number=1, publisher="", title="", excerpts=(said,))
             engine.judge(JudgeRequest(claim=_WARM_UP, exhibits=(document,)), Budget())
 
 
