@@ -16,6 +16,7 @@ from claimline.errors import ClaimlineError
 from claimline.method.constants import FRAMES_PER_SECOND
 from claimline.ports.budget import Budget
 from claimline.settings.engines import Gemini
+from claimline.tls import trusted_roots
 
 _Result = TypeVar("_Result")
 
@@ -40,7 +41,11 @@ class Connection:
         self._settings = settings
         self._key = key
         options = types.HttpOptions(
-            base_url=str(settings.gemini_base_url), api_version=_API_VERSION
+            base_url=str(settings.gemini_base_url),
+            api_version=_API_VERSION,
+            client_args={"verify": trusted_roots()},
+            # For its WebSocket client, which it sets up although we never use it.
+            async_client_args={"ssl": trusted_roots()},
         )
         # Without `vertexai=False`, a variable set for another program could send us elsewhere.
         self._client = Client(api_key=key.get_secret_value(), vertexai=False, http_options=options)

@@ -17,6 +17,7 @@ from claimline.method.source import Scope
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query, RateLimiter
 from claimline.settings.engines import Gemini
+from claimline.tls import trusted_roots
 
 if TYPE_CHECKING:
     from claimline.engines.gemini.connection import Grounded
@@ -85,7 +86,8 @@ class Grounding:
     def _resolved(self, links: list[str], budget: Budget) -> list[str]:
         wanted = list(dict.fromkeys(links))[:_MAX_LINKS]
         timeout = budget.timeout(_REDIRECT_SECONDS)
-        with httpx.Client(timeout=timeout) as client, ThreadPoolExecutor(len(wanted)) as pool:
+        client = httpx.Client(timeout=timeout, verify=trusted_roots())
+        with client, ThreadPoolExecutor(len(wanted)) as pool:
             targets = list(pool.map(lambda link: self._target(client, link), wanted))
         urls = list(dict.fromkeys(target for target in targets if target))
         if not urls:

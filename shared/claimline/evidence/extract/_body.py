@@ -17,6 +17,7 @@ _INLINE = {"a", "abbr", "b", "cite", "em", "font", "i", "q", "span", "strong", "
 _LEAST_SENTENCE = 16
 _LEAST_ARTICLE = 250
 _LEVELS_UP = 3
+_OPTIONS = trafilatura.settings.Extractor(comments=False, fast=True)
 _BLOCKS = {"p", "head", "item", "row", "quote", "list", "table", "div", "lb", "body"}
 
 
@@ -33,7 +34,7 @@ def main_blocks(tree: HtmlElement) -> list[str]:
 
 
 def _extracted(tree: HtmlElement, least: int) -> list[str]:
-    options = trafilatura.settings.Extractor(comments=False, fast=True)
+    options = copy.copy(_OPTIONS)
     options.min_extracted_size = least
     found = trafilatura.bare_extraction(copy.deepcopy(tree), options=options)
     if not isinstance(found, trafilatura.settings.Document):

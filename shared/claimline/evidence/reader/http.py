@@ -4,7 +4,6 @@ Requests go straight to the connection pool, not through `httpx.Client`, which w
 between users, inflate a reply without limit and log each address, claim and all.
 """
 
-import functools
 import ssl
 import time
 import zlib
@@ -22,6 +21,7 @@ from claimline.errors import OutOfTime, Unavailable
 from claimline.evidence.reader.network import Network, until
 from claimline.method.constants import DAY
 from claimline.ports.budget import Budget
+from claimline.tls import trusted_roots
 
 ROBOT_NAME = "Claimline"
 
@@ -144,11 +144,6 @@ def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
         raise Garbled
 
 
-@functools.cache
-def _trusted_roots() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
-
-
 class Http:
     """Thread-safe, and keeps connections open. Follows no redirect and never tries again."""
 
@@ -161,7 +156,7 @@ class Http:
     ) -> None:
         self._headers = {"User-Agent": user_agent(contact), "Accept-Encoding": "gzip"}
         self._pool = httpcore.ConnectionPool(
-            ssl_context=tls or _trusted_roots(),
+            ssl_context=tls or trusted_roots(),
             proxy=_proxy(proxy) if proxy else None,
             # Callers' threads bound the connections; a queue here would wait past the deadline.
             max_connections=None,

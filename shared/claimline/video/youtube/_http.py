@@ -4,6 +4,7 @@ import httpx
 
 from claimline.errors import RateLimited, Unavailable
 from claimline.ports.budget import Budget
+from claimline.tls import trusted_roots
 
 _TIMEOUT_SECONDS = 10
 
@@ -13,8 +14,9 @@ def get(
 ) -> httpx.Response:
     """Raises `Unavailable` for the failures that may pass; the caller reads any other reply."""
     try:
+        timeout = budget.timeout(_TIMEOUT_SECONDS)
         reply = httpx.get(
-            url, params=query, headers=headers, timeout=budget.timeout(_TIMEOUT_SECONDS)
+            url, params=query, headers=headers, timeout=timeout, verify=trusted_roots()
         )
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         # The client's own message can quote a header, and so the key.
