@@ -10,6 +10,7 @@ from claimline.language import detect, name_of
         ("LE BARRAGE EST HAUT", "fr"),
         ("François Dupré was born in Besançon.", "en"),
         ("Der Damm wurde 1961 eröffnet.", "de"),
+        ("東京は日本の首都です。", "ja"),
         ("大坝于1961年开放。", "zh"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -23,9 +24,10 @@ _HEAD_START = dict.fromkeys(
     "ar bn ca cs da el fa fi he hi hu id it ja ko nl no pl pt ro ru sv sw ta th tr uk ur vi zh "
     "de es".split(),
     8.0,
-) | {"en": 15.0, "fr": 12.0}
-_EXPECTED_HEAD_START = 19.0
+) | {"en": 15.0, "fr": 13.0}
+_EXPECTED_HEAD_START = 17.0
 _CLEAR_LEAD = 2.0
+_FAR_BEHIND = 20.0
 _loading = threading.Lock()
 
 
@@ -41,9 +43,11 @@ def detect(text: str, expected: str | None = None) -> str | None:
         ranked = _detector().rank(" ".join(sample).lower()[: 2 * _SAMPLE_CHARS])
     ahead = _HEAD_START | {expected: _EXPECTED_HEAD_START}
     # Longer codes are dialects and "no language", which nothing downstream knows.
-    scores = [(score + ahead.get(code, 0), str(code)) for code, score in ranked if len(code) == 2]
-    (best, code), (second, _) = sorted(scores, reverse=True)[:2]
-    return code if best - second >= _CLEAR_LEAD else expected
+    scores = Counter({code: score + ahead.get(code, 0) for code, score in ranked if len(code) == 2})
+    (code, best), (_, second) = scores.most_common(2)
+    # A tie between Chinese and Japanese is no reason to take the text for English.
+    unexpected = best - scores.get(expected or "en", best) >= _FAR_BEHIND
+    return str(code) if unexpected or best - second >= _CLEAR_LEAD else expected
 
 
 def name_of(code: str) -> str:
@@ -67,6 +71,12 @@ def _sample(text: str) -> list[str]:
 
 @cache
 def _detector() -> Any:
-    from py3langid import langid
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return langid
+    class Detector(LanguageIdentifier):  # type: ignore[misc]
+        def nb_classprobs(self, counts: Any) -> Any:
+            # Its own matrix product starts BLAS threads, which then spin on every core.
+            seen = counts.nonzero()[0]
+            return (counts[seen, None] * self.nb_ptc[seen]).sum(axis=0) + self.nb_pc
+
+    return Detector.from_pickled_model(MODEL_FILE)

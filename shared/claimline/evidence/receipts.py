@@ -46,7 +46,7 @@ def find_receipt(document: Document, quotation: str) -> Receipt | None:
 
 def _language_of(quotation: str, document: Document) -> str | None:
     language = document.language or detect(document.text[:_LANGUAGE_CHARS])
-    # The detector takes 120 MB, which a service that reads only English should not pay.
+    # The detector takes time and memory, which a service that reads only English should not pay.
     if language == "en" and all(c.isascii() for c in quotation if c.isalpha()):
         return language
     return detect(quotation, language)
