@@ -3,9 +3,12 @@
 import json
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import grpc
 import pytest
+from google.auth.credentials import AnonymousCredentials
 from google.events.cloud.firestore import DocumentEventData
 from grpc import StatusCode
 from hypothesis import given
@@ -16,6 +19,7 @@ from claimline.backends.cloud.events import changed_document
 from claimline.backends.cloud.names import from_firestore_id, to_firestore_id
 from claimline.backends.cloud.store import FirestoreStore
 from claimline.errors import BadInput, ClaimlineError, Unavailable
+from claimline.hosted.leases import Leases
 from tests.support.delivery import wait_until
 from tests.support.firestore.events import Trigger
 from tests.support.firestore.values import split_name
@@ -99,6 +103,30 @@ def test_a_commit_whose_answer_is_lost_does_not_run_again(store, firestore):
     assert store.get("things", "counter") == {"n": 1}
 
 
+def test_a_lease_whose_taking_was_not_confirmed_is_still_ours(store, firestore):
+    firestore.faults.once("Commit", StatusCode.DEADLINE_EXCEEDED, after=True)
+    with Leases(store, time.time, 60).named("work") as lease:
+        lease.commit(increment)
+    assert (firestore.faults.struck, lease.had_lapsed) == (1, False)
+    assert (store.get("things", "counter"), store.count("leases")) == ({"n": 1}, 0)
+
+
+def test_a_deployment_opens_its_channel_with_the_librarys_own_options(firestore, monkeypatch):
+    opened = {}
+
+    def on_loopback(host, credentials, options, **_):
+        opened.update(options, host=host)
+        return grpc.insecure_channel(firestore.host, [*options, ("grpc.enable_http_proxy", 0)])
+
+    monkeypatch.setattr("google.auth.default", lambda **_: (AnonymousCredentials(), None))
+    monkeypatch.setattr("google.api_core.grpc_helpers.create_channel", on_loopback)
+    store = FirestoreStore("demo-x", "(default)")
+    store.transact(increment)
+    assert store.get("things", "counter") == {"n": 1}
+    assert opened["host"] == "firestore.googleapis.com:443"
+    assert opened["grpc.max_receive_message_length"] == -1
+
+
 @pytest.mark.slow
 def test_random_faults_never_lose_or_double_a_confirmed_transaction(store, firestore):
     def confirmed(_):
@@ -121,6 +149,7 @@ def test_every_method_reports_an_outage(store, firestore):
     calls = [
         lambda: store.get("things", "a"),
         lambda: store.put("things", "a", {}),
+        lambda: store.put_if_new("things", "a", {}),
         lambda: store.query("things"),
         lambda: store.count("things"),
         lambda: store.transact(increment),

@@ -37,7 +37,7 @@ def test_a_fast_limit_is_booked_many_requests_at_a_time_and_still_shared(store):
 
 def test_a_lone_worker_never_takes_its_own_booking_for_a_rival(store):
     # Its first slot passes while it is being booked, so it books one that is still ahead.
-    ticks = chain([START + 0.03] * 3, repeat(START + 0.12))
+    ticks = chain([START + 0.03] * 4, repeat(START + 0.12))
     limiter = StoreRateLimiter(store, lambda: next(ticks))
     waits = [limiter.reserve("index", 200, 5) for _ in range(60)]
     assert waits == pytest.approx([0.08 + number / 200 for number in range(60)], abs=1e-3)
@@ -81,3 +81,14 @@ def test_nothing_is_booked_while_the_store_is_down(firestore):
     limiter = StoreRateLimiter(FirestoreStore("demo-x", "(default)", firestore.host))
     firestore.faults.down = True
     assert limiter.reserve("index", 100, 10) is None
+
+
+def test_a_slow_look_at_the_slots_does_not_put_the_request_off(store):
+    now, look = [START], store.get_many
+
+    def slowly(*arguments):
+        now[0] += 0.25
+        return look(*arguments)
+
+    store.get_many = slowly
+    assert StoreRateLimiter(store, lambda: now[0]).reserve("index", 200, 5) == 0

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from claimline.method.constants import MB
+from claimline.ports.storage import get_together, put_if_new
 
 AWKWARD_IDS = [
     *("", ".", "..", ".0", "/", "a/b", "a.1b", "__aB3dEfG__", "_", "_.", "__id7__", "!", "!00"),
@@ -228,3 +229,21 @@ def test_a_list_is_found_by_any_text_that_it_holds(store):
     assert store.count("things", [("words", "holds", ("lake",))]) == 1
     with pytest.raises(ValueError):
         store.query("things", [("words", "holds", ())])
+
+
+def test_documents_of_several_collections_are_read_together_in_the_order_asked(store):
+    store.put("things", "a", {"n": 1})
+    store.put("others", "a", {"n": 2})
+    names = [("others", "a"), ("things", "b"), ("things", "\ud800"), ("things", "a")] * 2
+    expected = [{"n": 2}, None, None, {"n": 1}] * 2
+    assert get_together(store, names) == expected
+    assert store.transact(lambda tx: get_together(tx, names)) == expected
+    with pytest.raises(ValueError, match="before its first write"):
+        store.transact(lambda tx: (tx.delete("things", "a"), get_together(tx, names)))
+
+
+def test_of_many_that_put_a_new_document_one_does(store):
+    with ThreadPoolExecutor(8) as pool:
+        did = list(pool.map(lambda n: put_if_new(store, "things", "a", {"n": n}), range(8)))
+    assert did.count(True) == 1
+    assert store.get("things", "a") == {"n": did.index(True)}

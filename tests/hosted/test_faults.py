@@ -29,6 +29,8 @@ class Fuse:
             (service.queue, "add"),
         ):
             setattr(port, method, self._fused(getattr(port, method)))
+        if service.is_cloud:
+            service.store.put_if_new = self._fused(service.store.put_if_new)
 
     def _fused(self, write):
         def fused(*arguments):

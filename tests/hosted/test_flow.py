@@ -58,6 +58,24 @@ def test_passages_that_end_together_close_their_batch_once(hosted, monkeypatch):
     assert (closings, hosted.status(started["id"])["status"]) == ([1], "complete")
 
 
+def test_of_passages_in_hand_together_only_the_last_counts_the_batch(tmp_path):
+    with Hosted(tmp_path, "cloud") as hosted:
+        started = hosted.start(hosted.account("ada", 1), url=hosted.world.video(4)).json()
+        hosted.pump("first_pass")
+        gemini, calls = hosted.world.gemini, hosted.cloud.firestore.calls
+        usual, counts = gemini.judge, []
+
+        def while_the_others_end(asked):
+            gemini.judge, before = usual, calls["RunAggregationQuery"]
+            hosted.pump("verify_pass")
+            counts.append(calls["RunAggregationQuery"] - before)
+            return usual(asked)
+
+        gemini.judge = while_the_others_end
+        hosted.pump("verify_pass")
+        assert (counts, hosted.status(started["id"])["status"]) == ([0], "complete")
+
+
 def test_a_transcript_gives_an_unlisted_report(hosted):
     hosted.world.document(2)
     ada = hosted.account("ada", credits=3)

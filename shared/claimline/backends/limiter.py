@@ -17,7 +17,7 @@ from itertools import islice
 
 from claimline.errors import Unavailable
 from claimline.method.constants import HOUR, MINUTE
-from claimline.ports.storage import Doc, Store, Transaction
+from claimline.ports.storage import Doc, Store, Transaction, get_together
 
 log = logging.getLogger(__name__)
 
@@ -59,8 +59,7 @@ class StoreRateLimiter:
     def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
         self._store = store
         self._clock = clock
-        self._lead = 0.0
-        """About how long a booking takes here."""
+        self._booking_took = 0.0
         self._turns: dict[str, threading.Lock] = {}
         self._unused: dict[_Limit, tuple[float, float]] = {}
         """The first and last moment at which a request may still go in our latest slot."""
@@ -98,7 +97,7 @@ class StoreRateLimiter:
         first would hold each other up until it had passed, and then do the same with the next."""
         taken: set[int] = set()
         booked: dict[int, float] = {}
-        spread, lead, first_try = 1, self._lead, True
+        spread, lead, first_try = 1, 0.0, True
         while (now := self._clock()) < give_up:
             end = min(now + max_wait, give_up)
             untried = (s for s in limit.slots(min(now + lead, end), end) if s not in taken)
@@ -106,13 +105,15 @@ class StoreRateLimiter:
             if not slots:
                 break
             booked |= _bookings(slots, self._store.get_many(_SLOTS, list(map(limit.id, slots))))
-            taken.update(slot for slot in slots if limit.room(slot, booked, now) is None)
+            # At a high rate, the nearest slots pass before the store can book one.
+            looked = self._clock()
+            lead, soon = looked - now, min(looked + self._booking_took, end)
+            taken.update(slot for slot in slots if limit.room(slot, booked, soon) is None)
             if free := [slot for slot in slots if slot not in taken]:
                 slot = random.choice(free[:spread])
                 at = self._store.transact(partial(self._book, limit, slot, max_wait))
-                # At a high rate, the nearest slots pass before the store can book one.
                 lead = self._clock() - now
-                self._lead = min(lead, _SHORTEST_SLOT)
+                self._booking_took = min(self._clock() - looked, _SHORTEST_SLOT)
                 if at is not None:
                     return at
                 taken.add(slot)
@@ -128,7 +129,8 @@ class StoreRateLimiter:
         """The moment booked within the slot."""
 
         def read(*slots: int) -> dict[int, float]:
-            return _bookings(slots, [transaction.get(_SLOTS, limit.id(each)) for each in slots])
+            names = [(_SLOTS, limit.id(each)) for each in slots]
+            return _bookings(slots, get_together(transaction, names))
 
         if read(slot):
             return None

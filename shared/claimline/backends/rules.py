@@ -75,8 +75,7 @@ class PendingWrites:
         self.writes: dict[tuple[str, str], Doc | None] = {}
 
     def get(self, collection: str, id: str) -> Doc | None:
-        if self.writes:
-            raise ValueError("a transaction's reads must all come before its first write")
+        self._check_may_read()
         return self._read(collection, id)
 
     def put(self, collection: str, id: str, doc: Doc) -> None:
@@ -96,6 +95,10 @@ class PendingWrites:
     def delete(self, collection: str, id: str) -> None:
         if is_id(id):
             self._add(collection, id, None)
+
+    def _check_may_read(self) -> None:
+        if self.writes:
+            raise ValueError("a transaction's reads must all come before its first write")
 
     def _add(self, collection: str, id: str, doc: Doc | None) -> None:
         self.writes[check_name(collection), id] = doc

@@ -8,8 +8,9 @@ its lane, behind whatever others have queued meanwhile. So a long video cannot h
 In stored records and tasks, a batch's number is called `wave`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -38,6 +39,8 @@ _NOTHING_CHECKED = Unavailable(
     "No claim could be checked, so the earlier report stays.", code="nothing_checked"
 )
 _closers: dict[tuple[str, int], object] = {}
+_in_hand: dict[object, tuple[str, int]] = {}
+"""The batch of each passage that this process is checking."""
 
 
 @dataclass(frozen=True)
@@ -91,20 +94,27 @@ class Batches:
         if analysis.finishing:
             self.publishing.publish(analysis.video.id)
 
+    @contextmanager
+    def checking(self, analysis: Analysis) -> Iterator[None]:
+        """Around the work on one passage. Call `passage_ended` after it."""
+        us = object()
+        _in_hand[us] = analysis.id, analysis.wave
+        try:
+            try:
+                yield
+            finally:
+                del _in_hand[us]
+        except Exception:
+            # Others may have left the counting to us, and an overtaken task is not sent again.
+            with suppress(Unavailable):
+                self._close_if_over(analysis)
+            raise
+
     def passage_ended(self, analysis: Analysis, passage_id: str) -> None:
         later = analysis.checking[analysis.checking.index(passage_id) + self.lanes() :]
         if later:
             self._queue(analysis, later[0])
-        if ended_count(self.store, analysis) >= len(analysis.checking):
-            # Passages that end together would each read the whole batch, then fight to close it.
-            # One thread is enough: should it fail, its task is delivered again.
-            batch, us = (analysis.id, analysis.wave), object()
-            if _closers.setdefault(batch, us) is us:
-                try:
-                    self.advance(analysis.but(queued=True))
-                finally:
-                    del _closers[batch]
-        elif analysis.version == 1 or analysis.ended:
+        if not self._close_if_over(analysis) and (analysis.version == 1 or analysis.ended):
             buckets = max(1.0, analysis.to_check / _PASSAGES_PER_BUCKET)
             self.publishing.request(analysis.video.id, buckets=buckets)
 
@@ -120,6 +130,22 @@ class Batches:
             analysis.id,
             lambda now: now.but(queued=now.queued or now.wave == analysis.wave),
         )
+
+    def _close_if_over(self, analysis: Analysis) -> bool:
+        batch, us = (analysis.id, analysis.wave), object()
+        # While this process has another passage in hand, that one will do the counting.
+        if batch in _in_hand.copy().values():
+            return False
+        if ended_count(self.store, analysis) < len(analysis.checking):
+            return False
+        # Passages that end together would each read the whole batch, then fight to close it.
+        # One thread is enough: should it fail, its task is delivered again.
+        if _closers.setdefault(batch, us) is us:
+            try:
+                self.advance(analysis.but(queued=True))
+            finally:
+                del _closers[batch]
+        return True
 
     def _queue(self, analysis: Analysis, passage_id: str) -> None:
         name = f"{analysis.id}.{passage_id}.{analysis.wave}.{analysis.nudges}"

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -12,7 +12,7 @@ from claimline.hosted.errors import Busy
 from claimline.hosted.records import LEASES, LeaseRecord, Now
 from claimline.hosted.tables import transact
 from claimline.method.constants import DAY
-from claimline.ports.storage import Store, T, Transaction
+from claimline.ports.storage import Name, Store, T, Transaction
 
 _RENEWALS_PER_LEASE = 3
 
@@ -28,7 +28,8 @@ class Lease:
         """Whether an earlier holder let it run out, and did not give it up."""
 
     def __enter__(self) -> Self:
-        transact(self._store, self._take)
+        if not LEASES.put_if_new(self._store, self._name, self._record()):
+            transact(self._store, self._take)
         threading.Thread(target=self._keep, name="lease", daemon=True).start()
         return self
 
@@ -45,7 +46,9 @@ class Lease:
     def is_taken(self) -> bool:
         return self._left(LEASES.get(self._store, self._name)) > 0
 
-    def commit(self, work: Callable[[Transaction], T], *, last: bool = False) -> T:
+    def commit(
+        self, work: Callable[[Transaction], T], *, last: bool = False, ahead: Sequence[Name] = ()
+    ) -> T:
         """Run `work` only if the lease is still ours. `last` gives it up in the same step."""
 
         def fenced(transaction: Transaction) -> T:
@@ -56,7 +59,7 @@ class Lease:
                 LEASES.delete(transaction, self._name)
             return work(transaction)
 
-        result = transact(self._store, fenced)
+        result = transact(self._store, fenced, [(LEASES.name, self._name), *ahead])
         if last:
             self._over.set()
         return result
@@ -66,15 +69,19 @@ class Lease:
 
     def _take(self, transaction: Transaction) -> None:
         held = LEASES.get(transaction, self._name)
+        if held and held.holder == self.holder:
+            return  # We took it, and the answer was lost.
         self.had_lapsed = held is not None
         if (left := self._left(held)) > 0:
             raise Busy("Another worker has this work.", retry_after=left)
         self._extend(transaction)
 
     def _extend(self, transaction: Transaction) -> None:
+        LEASES.put(transaction, self._name, self._record())
+
+    def _record(self) -> LeaseRecord:
         until = self._now() + self._seconds
-        held = LeaseRecord(holder=self.holder, until=until, expires_at=until + DAY)
-        LEASES.put(transaction, self._name, held)
+        return LeaseRecord(holder=self.holder, until=until, expires_at=until + DAY)
 
     def _keep(self) -> None:
         while not self._over.wait(self._seconds / _RENEWALS_PER_LEASE):

@@ -7,7 +7,19 @@ from typing import Generic, TypeVar
 
 from claimline.errors import NotConfigured, Unavailable
 from claimline.method.model import Model
-from claimline.ports.storage import Blobs, Doc, Filter, Row, Store, T, Transaction, read_blob
+from claimline.ports.storage import (
+    Blobs,
+    Doc,
+    Filter,
+    Name,
+    Row,
+    Store,
+    T,
+    Transaction,
+    get_together,
+    put_if_new,
+    read_blob,
+)
 
 R = TypeVar("R", bound=Model)
 
@@ -42,10 +54,11 @@ class Table(Generic[R]):
         return [None if doc is None else self._from(doc) for doc in store.get_many(self.name, ids)]
 
     def put(self, target: Transaction, id: str, record: R) -> R:
-        # A field that is None is left out, so that no query or index sees the document by it.
-        fields = {name: v for name in self.fields if (v := getattr(record, name)) is not None}
-        target.put(self.name, id, fields | {"format": FORMAT, "body": _packed(record)})
+        target.put(self.name, id, self._to(record))
         return record
+
+    def put_if_new(self, store: Store, id: str, record: R) -> bool:
+        return put_if_new(store, self.name, id, self._to(record))
 
     def delete(self, target: Transaction, id: str) -> None:
         target.delete(self.name, id)
@@ -86,6 +99,11 @@ class Table(Generic[R]):
                 return
             after = rows[-1]
 
+    def _to(self, record: R) -> Doc:
+        # A field that is None is left out, so that no query or index sees the document by it.
+        fields = {name: v for name in self.fields if (v := getattr(record, name)) is not None}
+        return fields | {"format": FORMAT, "body": _packed(record)}
+
     def _from(self, doc: Doc) -> R:
         check_format(doc["format"])
         return self.record.model_validate_json(zlib.decompress(doc["body"]))
@@ -111,11 +129,13 @@ def load_blob(blobs: Blobs, key: str, record: type[R]) -> R:
     return found
 
 
-class _Deferred:
-    def __init__(self, inner: Transaction) -> None:
+class Deferred:
+    """Reads each document once, those in `ahead` in one round trip, and holds writes back."""
+
+    def __init__(self, inner: Transaction, ahead: Sequence[Name]) -> None:
         self._inner = inner
-        self._seen: dict[tuple[str, str], Doc | None] = {}
-        self._changed: set[tuple[str, str]] = set()
+        self._seen = dict(zip(ahead, get_together(inner, ahead), strict=True)) if ahead else {}
+        self._changed: set[Name] = set()
 
     def get(self, collection: str, id: str) -> Doc | None:
         if (collection, id) not in self._seen:
@@ -130,21 +150,21 @@ class _Deferred:
         self._seen[collection, id] = None
         self._changed.add((collection, id))
 
-    def flush(self) -> None:
+    def write_to(self, target: Transaction) -> None:
         for name in sorted(self._changed):
             if (doc := self._seen[name]) is None:
-                self._inner.delete(*name)
+                target.delete(*name)
             else:
-                self._inner.put(*name, doc)
+                target.put(*name, doc)
 
 
-def transact(store: Store, work: Callable[[Transaction], T]) -> T:
+def transact(store: Store, work: Callable[[Transaction], T], ahead: Sequence[Name] = ()) -> T:
     """As `Store.transact`, but reads may follow writes and see them, so steps can be combined."""
 
     def deferred(inner: Transaction) -> T:
-        transaction = _Deferred(inner)
+        transaction = Deferred(inner, ahead)
         result = work(transaction)
-        transaction.flush()
+        transaction.write_to(inner)
         return result
 
     return store.transact(deferred)

@@ -23,6 +23,7 @@ from claimline.hosted.records import (
     with_details,
 )
 from claimline.hosted.spending import OperatorMeter, alert_of_refusal
+from claimline.hosted.tables import Deferred
 from claimline.method.passage import Passage
 from claimline.pipeline.own_documents import with_own_documents
 from claimline.pipeline.policy import Scheduler, check_passage, limits
@@ -56,18 +57,30 @@ class VerifyPassTask:
             self.batches.advance(analysis)
             return
         key = passage_key(analysis.id, passage_id)
-        with self.leases.named(key) as lease:
-            before = PASSAGES.get(self.store, key)
-            record = VIDEOS.get(self.store, analysis.video.id)
+        with self.leases.named(key) as lease, self.batches.checking(analysis):
+            stored = Deferred(self.store, [(PASSAGES.name, key), (VIDEOS.name, analysis.video.id)])
+            before, record = PASSAGES.get(stored, key), VIDEOS.get(stored, analysis.video.id)
             if before is None or record is None:
                 return
             if before.wave < analysis.wave:
-                after = self._checked(analysis, before.passage, record, began)
-                lease.commit(lambda transaction: _save(transaction, key, before, after), last=True)
+                after = self._checked(analysis, before.passage, record, began, stored)
+
+                def save(transaction: Transaction) -> None:
+                    stored.write_to(transaction)
+                    # A moderator may have corrected the passage meanwhile.
+                    if PASSAGES.get(transaction, key) == before:
+                        PASSAGES.put(transaction, key, after)
+
+                lease.commit(save, last=True, ahead=[(PASSAGES.name, key)])
         self.batches.passage_ended(analysis, passage_id)
 
     def _checked(
-        self, analysis: Analysis, passage: Passage, record: VideoRecord, began: float
+        self,
+        analysis: Analysis,
+        passage: Passage,
+        record: VideoRecord,
+        began: float,
+        results: Transaction,
     ) -> PassageRecord:
         video, private = (
             with_details(analysis.video, record.video),
@@ -86,7 +99,8 @@ class VerifyPassTask:
                 if not record.is_public:
                     return verifier.verify(passage, video, budget)
                 # Whoever asks for a second look wants one.
-                reuse = replace(self.reuse(), afresh=analysis.version > 1 or analysis.ended)
+                afresh = analysis.version > 1 or analysis.ended
+                reuse = replace(self.reuse(), store=results, afresh=afresh)
                 return reuse.verify(verifier, passage, video, budget)
 
         own_key = analysis.own_key and not analysis.ended
@@ -108,9 +122,3 @@ def _stop_for(error: ClaimlineError, *, own_key: bool) -> Stop:
     if not own_key:
         alert_of_refusal(error)
     return "engine_refused" if isinstance(error, EngineRefused) else "not_configured"
-
-
-def _save(transaction: Transaction, key: str, before: PassageRecord, after: PassageRecord) -> None:
-    # A moderator may have corrected the passage meanwhile.
-    if PASSAGES.get(transaction, key) == before:
-        PASSAGES.put(transaction, key, after)

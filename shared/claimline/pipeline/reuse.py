@@ -18,7 +18,7 @@ from claimline.method.text import words
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
 from claimline.ports.clock import Clock
-from claimline.ports.storage import Store, read_blob
+from claimline.ports.storage import Transaction, read_blob
 
 COLLECTION = "results"
 FORMAT = 1
@@ -34,7 +34,7 @@ class _Result(Model):
 
 @dataclass(frozen=True)
 class Reuse:
-    store: Store
+    store: Transaction
     setup: str
     """Changes with the engine, the method, and what is searched."""
     clock: Clock

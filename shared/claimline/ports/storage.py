@@ -20,6 +20,8 @@ Filter = tuple[
 """A top-level field, a comparison and a value. A list `holds` any of 1 to `MAX_HELD` texts."""
 MAX_HELD = 30
 Row = tuple[str, Doc]
+Name = tuple[str, str]
+"""A collection and an id."""
 
 
 class Transaction(Protocol):
@@ -76,3 +78,26 @@ class Blobs(Protocol):
 def read_blob(blobs: Blobs, key: str) -> bytes | None:
     chunks = blobs.read(key)
     return None if chunks is None else b"".join(chunks)
+
+
+def get_together(source: Transaction, names: Sequence[Name]) -> list[Doc | None]:
+    """In one round trip, where the back end has a method of this name."""
+    if quicker := getattr(source, "get_together", None):
+        return list(quicker(names))
+    return [source.get(*name) for name in names]
+
+
+def put_if_new(store: Store, collection: str, id: str, doc: Doc) -> bool:
+    """In one round trip, where the back end has a method of this name.
+
+    False if a document is there. That may be `doc` itself, from a try whose answer was lost.
+    """
+    if quicker := getattr(store, "put_if_new", None):
+        return bool(quicker(collection, id, doc))
+
+    def work(transaction: Transaction) -> bool:
+        if new := transaction.get(collection, id) is None:
+            transaction.put(collection, id, doc)
+        return new
+
+    return store.transact(work)

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 
 from google.cloud.firestore_v1 import types
 from google.protobuf.empty_pb2 import Empty
+from grpc import StatusCode
 
 from tests.support.firestore.collection import Collection, Plan, supported
 from tests.support.firestore.indexes import Indexes
@@ -113,11 +114,21 @@ class FirestoreServer(GrpcServer):
             require(request.ByteSize() <= 10 * 2**20, "A request is over 10 MiB.")
             changes = [_checked(write) for write in request.writes]
             self._locks.make_way(transaction, {name for name, _ in changes})
+            for write in request.writes:
+                self._check_condition(write)
             for name, document in changes:
                 self._apply(name, document)
         finally:
             self._locks.end(transaction)
         return _reply("Commit", write_results=[{}] * len(changes))
+
+    def _check_condition(self, write):
+        if write.HasField("current_document"):
+            condition = write.current_document
+            supported(condition.HasField("exists") and not condition.exists, "this precondition")
+            path, id = split_name(write.delete or write.update.name)
+            new = id not in self._collections[path].documents
+            require(new, "Document already exists.", StatusCode.ALREADY_EXISTS)
 
     def _apply(self, name, new):
         path, id = split_name(name)
@@ -164,8 +175,8 @@ class FirestoreServer(GrpcServer):
 
 
 def _checked(write):
-    parts = {field.name for field, _ in write.ListFields()}
-    supported(parts in ({"update"}, {"delete"}), "masks, transforms or preconditions")
+    parts = {field.name for field, _ in write.ListFields()} - {"current_document"}
+    supported(parts in ({"update"}, {"delete"}), "masks or transforms")
     name = write.delete or write.update.name
     split_name(name)
     if write.delete:

@@ -29,6 +29,8 @@ PASSING = (
     exceptions.ResourceExhausted,
     exceptions.ServiceUnavailable,
 )
+# Otherwise one thread relays every reply to every read, and it starves among the busy ones.
+READ_IN_THE_CALLER = ("SingleThreadedUnaryStream", 1)
 
 
 # It keeps its state for each thread, so one will do.
@@ -47,7 +49,7 @@ def emulator_channel(host: str) -> Any:
         "grpc.max_receive_message_length": -1,
         "grpc.max_reconnect_backoff_ms": 1000,
     }
-    return grpc.insecure_channel(host, options=list(options.items()))
+    return grpc.insecure_channel(host, options=[*options.items(), READ_IN_THE_CALLER])
 
 
 def repeated(call: Callable[[], _T]) -> _T:

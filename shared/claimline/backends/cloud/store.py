@@ -7,6 +7,7 @@ with no timeout, retries it five times without a pause, and not at all when a re
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from google.api_core import exceptions
@@ -24,6 +25,7 @@ from claimline.backends.cloud.calls import (
     CALL,
     CALL_SECONDS,
     PASSING,
+    READ_IN_THE_CALLER,
     emulator_channel,
     reaching,
     repeated,
@@ -37,7 +39,7 @@ from claimline.backends.cloud.documents import (
 from claimline.backends.cloud.names import from_firestore_id
 from claimline.backends.rules import PendingWrites, Query, check_name, is_id
 from claimline.errors import Unavailable
-from claimline.ports.storage import Doc, Filter, Row, T, Transaction
+from claimline.ports.storage import Doc, Filter, Name, Row, T, Transaction
 
 _CONTENTION_SECONDS = 30
 _ATTEMPTS_WHEN_DOWN = 4
@@ -45,12 +47,22 @@ _TURN_SECONDS = 3
 _MAX_LIMIT = 2**31 - 1
 
 
+class _Transaction(PendingWrites):
+    def __init__(self, read: Callable[[Sequence[Name]], list[Doc | None]]) -> None:
+        super().__init__(lambda *name: read([name])[0])
+        self._read_together = read
+
+    def get_together(self, names: Sequence[Name]) -> list[Doc | None]:
+        self._check_may_read()
+        return self._read_together(names)
+
+
 class FirestoreStore:
     def __init__(self, project: str, database: str, emulator: str | None = None) -> None:
         self._database = f"projects/{project}/databases/{database}"
         self._root = f"{self._database}/documents"
         metadata = [("google-cloud-resource-prefix", self._database)]
-        transport = None
+        transport: Any = partial(FirestoreGrpcTransport, channel=_channel)
         if emulator:
             transport = FirestoreGrpcTransport(channel=emulator_channel(emulator))
             # Google's emulator applies the security rules to all but this made-up token.
@@ -64,8 +76,21 @@ class FirestoreStore:
         return self.get_many(collection, [id])[0]
 
     def get_many(self, collection: str, ids: Sequence[str]) -> list[Doc | None]:
+        return self.get_together([(collection, id) for id in ids])
+
+    def get_together(self, names: Sequence[Name]) -> list[Doc | None]:
         with reaching("Firestore"):
-            return repeated(lambda: self._read(collection, ids))
+            return repeated(lambda: self._read(names))
+
+    def put_if_new(self, collection: str, id: str, doc: Doc) -> bool:
+        pending = PendingWrites(self.get)
+        pending.put(collection, id, doc)
+        with reaching("Firestore"):
+            try:
+                repeated(lambda: self._commit(pending, b"", current_document={"exists": False}))
+            except exceptions.AlreadyExists:
+                return False
+        return True
 
     def put(self, collection: str, id: str, doc: Doc) -> None:
         self.transact(lambda transaction: transaction.put(collection, id, doc))
@@ -144,17 +169,17 @@ class FirestoreStore:
             nonlocal transaction
             transaction = earlier[-1] = id
 
-        def read(collection: str, id: str) -> Doc | None:
+        def read(names: Sequence[Name]) -> list[Doc | None]:
             if not transaction:
                 earlier.append(b"")
-                if len(earlier) == 1 and is_id(id):
+                if len(earlier) == 1 and any(is_id(id) for _, id in names):
                     # The first read begins it, which saves a round trip. A retry begins apart,
                     # so as to have its id, and its place in the line, even if that read is aborted.
-                    return self._read(collection, [id], begun=begun)[0]
+                    return self._read(names, begun=begun)
                 begun(self._begin(next(filter(None, reversed(earlier)), b"")))
-            return self._read(collection, [id], transaction)[0]
+            return self._read(names, transaction)
 
-        pending = PendingWrites(read)
+        pending = _Transaction(read)
         try:
             result = work(pending)
             self._commit(pending, transaction)
@@ -172,17 +197,19 @@ class FirestoreStore:
 
     def _read(
         self,
-        collection: str,
-        ids: Sequence[str],
+        names: Sequence[Name],
         transaction: bytes = b"",
         begun: Callable[[bytes], None] | None = None,
     ) -> list[Doc | None]:
         """With `begun`, the read starts a transaction and passes on its id as soon as it comes."""
-        check_name(collection)
-        names = {id: document_name(self._root, collection, id) for id in ids if is_id(id)}
-        if not names:
-            return [None] * len(ids)
-        request: dict[str, Any] = {"database": self._database, "documents": list(names.values())}
+        paths = {
+            (collection, id): document_name(self._root, check_name(collection), id)
+            for collection, id in names
+            if is_id(id)
+        }
+        if not paths:
+            return [None] * len(names)
+        request: dict[str, Any] = {"database": self._database, "documents": list(paths.values())}
         if transaction:
             request["transaction"] = transaction
         elif begun:
@@ -194,14 +221,14 @@ class FirestoreStore:
                 begun(reply.transaction)
             if reply.HasField("found"):
                 found[reply.found.name] = reply.found
-        return [from_document(found[names[id]]) if names.get(id) in found else None for id in ids]
+        return [from_document(found[paths[n]]) if paths.get(n) in found else None for n in names]
 
-    def _commit(self, pending: PendingWrites, transaction: bytes) -> None:
+    def _commit(self, pending: PendingWrites, transaction: bytes, **condition: Any) -> None:
         writes = []
         for (collection, id), doc in pending.writes.items():
             name = document_name(self._root, collection, id)
             write = {"delete": name} if doc is None else {"update": to_document(name, doc)}
-            writes.append(types.Write(write))
+            writes.append(types.Write(write | condition))
         if not writes and not transaction:
             return
         request = {"database": self._database, "writes": writes, "transaction": transaction}
@@ -221,6 +248,12 @@ class FirestoreStore:
         briefly: dict[str, Any] = self._call | {"timeout": 2.0}
         with suppress(exceptions.GoogleAPIError):
             self._client.rollback(request, **briefly)
+
+
+def _channel(host: str, *, options: list[tuple[str, int]], **more: Any) -> Any:
+    return FirestoreGrpcTransport.create_channel(
+        host, options=[*options, READ_IN_THE_CALLER], **more
+    )
 
 
 def _bare(replies: Any) -> list[Any]:
