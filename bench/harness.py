@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -151,6 +151,25 @@ def pids(process: Process) -> list[int]:
     """The framework's supervisor, then the worker that it forked."""
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
     return [process.pid, *map(int, children.split())]
+
+
+@contextmanager
+def on_a_core_of_its_own(process: Process, others: Iterable[Process]) -> Iterator[None]:
+    """As an instance is deployed. The other functions and the stand-ins share the other cores."""
+
+    def move(cores: set[int], *moved: int) -> None:
+        for thread in (each for pid in moved for each in Path(f"/proc/{pid}/task").iterdir()):
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(int(thread.name), cores)
+
+    cores = os.sched_getaffinity(0)
+    own = {max(cores)}
+    move(cores - own or cores, os.getpid(), *(pid for each in others for pid in pids(each)))
+    move(own, *pids(process))
+    try:
+        yield
+    finally:
+        move(cores, os.getpid())
 
 
 def cpu_seconds(processes: Iterable[Process]) -> float:

@@ -4,11 +4,11 @@ import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bench.harness import INFRA, Row, analyse, cpu_seconds, deployment, ratio
+from bench.harness import INFRA, Row, analyse, cpu_seconds, deployment, on_a_core_of_its_own, ratio
 from claimline.pipeline import reuse
 
 FIRST_PASS, SEARCH, PAGE, JUDGE = 5.0, 0.3, 0.2, 1.0
-_RUNS = 3
+_RUNS = 7
 
 
 class Cost(NamedTuple):
@@ -43,8 +43,9 @@ def pipeline() -> Iterator[Row]:
             return Cost(seconds, firestore.reads.total() + firestore.writes.total(), cpu)
 
         cost(30)  # Warm instances: cold starts have their own rows.
-        runs = [cost(30) for _ in range(_RUNS)]
-        small, large = Cost(*map(statistics.median, zip(*runs, strict=True))), cost(300)
+        with on_a_core_of_its_own(service.processes["verify_pass"], service.processes.values()):
+            runs = [cost(30) for _ in range(_RUNS)]
+            small, large = Cost(*map(statistics.median, zip(*runs, strict=True))), cost(300)
     path = FIRST_PASS + SEARCH + PAGE + JUDGE
     yield ratio("30 passages, against the unavoidable path", small.seconds, path, "s", most=1.15)
     yield ratio(

@@ -6,12 +6,10 @@ import random
 import threading
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from urllib.parse import urlsplit
-
-import httpx
-
-_http = httpx.Client(trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,23 @@ def is_loopback(url):
     return urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
 
 
+class NotAccepted(Exception):
+    def __init__(self, answer):
+        super().__init__(f"HTTP {answer.status}: {answer.read()!r}")
+        self.retry_after = float(answer.headers.get("Retry-After", 0))
+
+
 def post(url, body, headers, timeout):
-    """Raises unless the answer is a success."""
+    """Raises unless the answer is a success. httpx would take time from the benchmarks."""
     assert is_loopback(url), "deliveries go to loopback only"
-    _http.post(url, content=body, headers=headers, timeout=timeout).raise_for_status()
+    address = urlsplit(url)
+    target = address._replace(scheme="", netloc="").geturl() or "/"
+    with closing(HTTPConnection(address.netloc, timeout=timeout)) as connection:
+        connection.request("POST", target, body, headers)
+        with connection.getresponse() as answer:
+            if not 200 <= answer.status < 300:
+                raise NotAccepted(answer)
+            answer.read()
 
 
 class Courier:
@@ -119,14 +130,10 @@ class Courier:
             if retries + 1 >= self.max_attempts:
                 self.given_up += 1
                 return
-            back_off = max(0.05 * 2**retries, _retry_after(error))
+            back_off = max(
+                0.05 * 2**retries, error.retry_after if isinstance(error, NotAccepted) else 0
+            )
             self._schedule(time.time() + min(back_off, self.longest_back_off), send, retries + 1)
-
-
-def _retry_after(error):
-    if isinstance(error, httpx.HTTPStatusError):
-        return float(error.response.headers.get("Retry-After", 0))
-    return 0
 
 
 def wait_until(condition, timeout=30.0, what="the condition"):
