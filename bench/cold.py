@@ -5,7 +5,9 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from unittest import mock
@@ -20,6 +22,7 @@ from tests.support.firestore.events import event_for
 from tests.support.functions import Process
 
 _ROUNDS = 7
+# What a function with no code of its own would import. Ours skip some of it.
 _EVERY_FUNCTION = (
     "functions_framework.aio",
     "gunicorn.app.base",
@@ -62,9 +65,7 @@ def cold() -> Iterator[Row]:
                 service.http.post(url, content=body, headers=headers | signed).raise_for_status()
 
         for name, first_use in {"reports": read, "vote": vote, "rescore": rescore}.items():
-            rounds = [
-                (_start(service.processes[name], first_use), _import(name)) for _ in range(_ROUNDS)
-            ]
+            rounds = [_round(service.processes[name], first_use, name) for _ in range(_ROUNDS)]
             yield paired(f"Cold start of {name}, against its imports: CPU", rounds, "s", most=1.4)
 
 
@@ -74,7 +75,9 @@ def _bundled(folder: Path) -> AbstractContextManager:
     return mock.patch.dict(os.environ, {"PYTHONPATH": str(folder / "bundle")})
 
 
-def _start(process: Process, first_use: Callable[[], None]) -> float:
+def _round(process: Process, first_use: Callable[[], None], name: str) -> tuple[float, float]:
+    """The two take turns on one core, so whatever slows the one slows the other."""
+
     def listens() -> bool:
         with suppress(ConnectionError), socket.create_connection(address):
             return True
@@ -83,16 +86,27 @@ def _start(process: Process, first_use: Callable[[], None]) -> float:
     address = "127.0.0.1", urlsplit(process.url).port
     process.kill()
     wait_until(lambda: not listens())
-    process.start()
-    wait_until(listens)
-    first_use()
-    return cpu_seconds([process])
+    core, answered = {max(os.sched_getaffinity(0))}, threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        imports = pool.submit(lambda: list(_imports(name, core, answered)))
+        try:
+            process.start()
+            os.sched_setaffinity(process.pid, core)
+            wait_until(listens)
+            first_use()
+            ours = cpu_seconds([process])
+        finally:
+            answered.set()
+    # Only the first surely shared the core from start to end, as the function did.
+    return ours, imports.result()[0]
 
 
-def _import(name: str) -> float:
-    """Leaves at once, so that the baseline is not padded with the interpreter's shutdown."""
+def _imports(name: str, core: set[int], until: threading.Event) -> Iterator[float]:
+    """Each leaves at once, so that the baseline is not padded with the interpreter's shutdown."""
     script = f"import os, {', '.join((*_EVERY_FUNCTION, *_LIBRARIES[name]))}; os._exit(0)"
-    with subprocess.Popen([sys.executable, "-c", script]) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    return usage.ru_utime + usage.ru_stime
+    while not until.is_set():
+        with subprocess.Popen([sys.executable, "-c", script]) as child:
+            os.sched_setaffinity(child.pid, core)
+            _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0
+        yield usage.ru_utime + usage.ru_stime

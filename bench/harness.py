@@ -147,43 +147,33 @@ def analyse(service: Deployed, payer: dict[str, str], **body: str) -> tuple[floa
     return seconds, report
 
 
-def pids(process: Process) -> list[int]:
-    """The framework's supervisor, then the worker that it forked."""
-    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-    return [process.pid, *map(int, children.split())]
+def cpu_seconds(processes: Iterable[Process]) -> float:
+    """From each process's own clock: the counts in /proc are rounded down to 10 ms."""
+    # What clock_getcpuclockid gives, which Python does not expose.
+    return sum(time.clock_gettime(~each.pid << 3 | 2) for each in processes)
 
 
 @contextmanager
 def on_a_core_of_its_own(process: Process, others: Iterable[Process]) -> Iterator[None]:
     """As an instance is deployed. The other functions and the stand-ins share the other cores."""
 
-    def move(cores: set[int], *moved: int) -> None:
-        for thread in (each for pid in moved for each in Path(f"/proc/{pid}/task").iterdir()):
+    def move(cores: set[int], *pids: int) -> None:
+        for thread in (each for pid in pids for each in Path(f"/proc/{pid}/task").iterdir()):
             with suppress(ProcessLookupError):
                 os.sched_setaffinity(int(thread.name), cores)
 
     cores = os.sched_getaffinity(0)
     own = {max(cores)}
-    move(cores - own or cores, os.getpid(), *(pid for each in others for pid in pids(each)))
-    move(own, *pids(process))
+    move(cores - own or cores, os.getpid(), *(each.pid for each in others))
+    move(own, process.pid)
     try:
         yield
     finally:
         move(cores, os.getpid())
 
 
-def cpu_seconds(processes: Iterable[Process]) -> float:
-    stats = (Path(f"/proc/{pid}/stat").read_text() for each in processes for pid in pids(each))
-    ticks = sum(int(field) for stat in stats for field in stat.rpartition(")")[2].split()[11:13])
-    return ticks / os.sysconf("SC_CLK_TCK")
-
-
 def peak_mb(process: Process) -> float:
-    """The worker's highest resident size, and what the supervisor does not share with it."""
-    supervisor, worker = pids(process)
-    return megabytes(worker, "status", "VmHWM") + megabytes(
-        supervisor, "smaps_rollup", "Private_Dirty"
-    )
+    return megabytes(process.pid, "status", "VmHWM")
 
 
 def megabytes(pid: int, file: str, field: str) -> float:

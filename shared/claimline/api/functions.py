@@ -5,6 +5,8 @@ import os
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from claimline.api.optional_imports import skip_optional_imports
+
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -32,6 +34,8 @@ def app_for(function: str) -> ASGIApp:
 
 
 def _app(function: str) -> ASGIApp:
+    skip_optional_imports()
+
     from claimline.api.routes import FUNCTIONS
     from claimline.hosted.logs import log_as_json
     from claimline.wiring.service import Service
