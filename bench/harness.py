@@ -33,6 +33,8 @@ class Row(NamedTuple):
     target: str = ""
     holds: bool | None = None
     """None for a figure that has no target, or could not be taken."""
+    known: bool = False
+    """A miss that the docs state, and no worse than they say. It is shown, and fails no run."""
 
 
 def ratio(
@@ -59,7 +61,7 @@ def _figure(value: float) -> str:
 
 
 def run(parts: Mapping[str, Callable[[], Iterable[Row]]], names: list[str]) -> int:
-    """Runs the named parts, or all, and gives the exit code: 1 if a target was missed."""
+    """Runs the named parts, or all, and gives the exit code: 1 on a miss that is not known."""
     if unknown := set(names) - set(parts):
         print(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(parts)}.", file=sys.stderr)
         return 2
@@ -68,9 +70,10 @@ def run(parts: Mapping[str, Callable[[], Iterable[Row]]], names: list[str]) -> i
     missed = False
     for name in names or parts:
         print(f"{name} (load {os.getloadavg()[0]:.1f})...", file=sys.stderr)
-        for *cells, holds in _noting_theft(name, parts[name]):
-            table.add_row(*map(Text, cells), {True: "ok", False: "MISSED", None: ""}[holds])
-            missed |= holds is False
+        for *cells, holds, known in _noting_theft(name, parts[name]):
+            miss = "known miss" if known else "MISSED"
+            table.add_row(*map(Text, cells), {True: "ok", False: miss, None: ""}[holds])
+            missed |= holds is False and not known
     Console(width=None if sys.stdout.isatty() else 240).print(table)
     return int(missed)
 
@@ -147,25 +150,31 @@ def analyse(service: Deployed, payer: dict[str, str], **body: str) -> tuple[floa
     return seconds, report
 
 
+def pids(process: Process) -> list[int]:
+    """The framework's supervisor, where it has one, then the worker."""
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+    return [process.pid, *map(int, children.split())]
+
+
 def cpu_seconds(processes: Iterable[Process]) -> float:
     """From each process's own clock: the counts in /proc are rounded down to 10 ms."""
     # What clock_getcpuclockid gives, which Python does not expose.
-    return sum(time.clock_gettime(~each.pid << 3 | 2) for each in processes)
+    return sum(time.clock_gettime(~pid << 3 | 2) for each in processes for pid in pids(each))
 
 
 @contextmanager
 def on_a_core_of_its_own(process: Process, others: Iterable[Process]) -> Iterator[None]:
     """As an instance is deployed. The other functions and the stand-ins share the other cores."""
 
-    def move(cores: set[int], *pids: int) -> None:
-        for thread in (each for pid in pids for each in Path(f"/proc/{pid}/task").iterdir()):
+    def move(cores: set[int], *moved: int) -> None:
+        for thread in (each for pid in moved for each in Path(f"/proc/{pid}/task").iterdir()):
             with suppress(ProcessLookupError):
                 os.sched_setaffinity(int(thread.name), cores)
 
     cores = os.sched_getaffinity(0)
     own = {max(cores)}
-    move(cores - own or cores, os.getpid(), *(each.pid for each in others))
-    move(own, process.pid)
+    move(cores - own or cores, os.getpid(), *(pid for each in others for pid in pids(each)))
+    move(own, *pids(process))
     try:
         yield
     finally:
@@ -173,7 +182,10 @@ def on_a_core_of_its_own(process: Process, others: Iterable[Process]) -> Iterato
 
 
 def peak_mb(process: Process) -> float:
-    return megabytes(process.pid, "status", "VmHWM")
+    """The worker's highest resident size, and what a supervisor does not share with it."""
+    *supervisors, worker = pids(process)
+    apart = sum(megabytes(pid, "smaps_rollup", "Private_Dirty") for pid in supervisors)
+    return megabytes(worker, "status", "VmHWM") + apart
 
 
 def megabytes(pid: int, file: str, field: str) -> float:

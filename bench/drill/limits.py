@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from bench.harness import Row, analyse, cpu_seconds, deployment, megabytes, scratch
+from bench.harness import Row, analyse, cpu_seconds, deployment, megabytes, pids, scratch
 from claimline.method.constants import (
     MAX_BODY_BYTES,
     MAX_CAPTION_BYTES,
@@ -42,7 +42,8 @@ def limits() -> Iterator[Row]:
         suggest(world.web.article("http://news.example/dam", "Dam", claim(0))).raise_for_status()
         service.cloud.settle()
         for process in service.processes.values():
-            _cap(process.pid, megabytes(process.pid, "status", "VmData") + _HEADROOM_MB)
+            worker = pids(process)[-1]
+            _cap(worker, megabytes(worker, "status", "VmData") + _HEADROOM_MB)
         for what, named, send in (*_requests(world, service, user), *_pages(world, suggest)):
             before = cpu_seconds(service.processes.values())
             answer = send()

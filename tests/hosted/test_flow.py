@@ -192,3 +192,11 @@ def test_store_operations_grow_with_the_passages_and_no_faster(tmp_path):
 
         few = operations(30)
         assert operations(120) <= 4.4 * few
+
+
+def test_a_warm_instance_loads_no_certificates(hosted, monkeypatch):
+    ada, loaded = hosted.account("ada", 2), []
+    hosted.analysed(ada, url=hosted.world.video(1))
+    monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *a, **_: loaded.append(a))
+    hosted.analysed(ada, url=hosted.world.video(2))
+    assert loaded == []

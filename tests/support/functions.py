@@ -66,7 +66,7 @@ class Process:
 
     def kill(self):
         if self._process is not None:
-            # With its children: the framework may run a function in one.
+            # The framework runs a function in a child of the process that we started.
             with suppress(ProcessLookupError):
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()

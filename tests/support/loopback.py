@@ -45,7 +45,9 @@ class Reply:
 class _Handler(BaseHTTPRequestHandler):
     def _serve(self):
         address = urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        if len(body := self.rfile.read(length)) < length:
+            return  # Its client was killed while sending.
         query = dict(parse_qsl(address.query))
         request = Request(self.command, address.path, query, self.headers, body)
         self.server.requests.append(request)

@@ -34,7 +34,8 @@ def app_for(function: str) -> ASGIApp:
 
 
 def _app(function: str) -> ASGIApp:
-    skip_optional_imports()
+    # gunicorn restarts a worker that hangs, as one may on a page or a file. These read neither.
+    skip_optional_imports(supervised=function not in ("reports", "vote", "rescore"))
 
     from claimline.api.routes import FUNCTIONS
     from claimline.hosted.logs import log_as_json

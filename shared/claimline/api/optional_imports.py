@@ -11,12 +11,12 @@ _NOT_NEEDED_BY = {
 }
 
 
-def skip_optional_imports() -> None:
+def skip_optional_imports(*, supervised: bool) -> None:
     """Importing a name that `sys.modules` maps to None fails, as if it were not installed."""
     modules: dict[str, Any] = sys.modules
-    # The framework then serves with uvicorn alone. gunicorn would only fork one worker and
-    # restart it, and Cloud Run restarts an instance itself.
-    modules.setdefault("gunicorn", None)
+    if not supervised:
+        # The framework then serves with uvicorn alone, and forks no worker.
+        modules.setdefault("gunicorn", None)
     for module, optional in _NOT_NEEDED_BY.items():
         hidden = [name for name in optional if name not in modules]
         modules.update(dict.fromkeys(hidden))
