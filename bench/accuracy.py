@@ -37,6 +37,15 @@ _TARGETS = (
     ("French stances", (FRENCH,), "contradicts", 0.85, 0.0),
 )
 _SHOWN = 0.65
+# For the misses that docs/accuracy.md states: a little under its figures, as machines differ.
+_FLOORS = {
+    ("Trivia talk", "orange"): (0.89, 0.40),
+    ("English stances, pooled", "supports"): (0.85, 0.14),
+    ("English stances, pooled", "contradicts"): (0.75, 0.07),
+    ("French stances", "supports"): (0.84, 0.45),
+    ("French stances", "contradicts"): (0.30, 0.0),
+}
+_SHOWN_FLOOR = 0.62
 _BARE_MODEL_SURE = 0.9
 
 
@@ -49,7 +58,8 @@ def accuracy() -> Iterator[Row]:
         claims = _talk(bench)
         yield from _against_targets(_answers(bench, claims))
         shown = sum(claim.shown for claim in claims) / len(claims)
-        yield Row("Deciding sentence shown", f"{shown:.2f}", "", f"≥ {_SHOWN}", shown >= _SHOWN)
+        holds, known = shown >= _SHOWN, shown >= _SHOWN_FLOOR
+        yield Row("Deciding sentence shown", f"{shown:.2f}", "", f"≥ {_SHOWN}", holds, known)
         for outcome, count in Counter(claim.outcome for claim in claims).most_common():
             yield Row(f"Trivia claims: {outcome}", f"{count} of {len(claims)}")
         plain, right = _right(_talk(bench, _unpunctuated)), _right(claims)
@@ -61,11 +71,18 @@ def accuracy() -> Iterator[Row]:
 def _against_targets(answers: Answers) -> Iterator[Row]:
     for name, sets, label, precision, recall in _TARGETS:
         figures = figures_for(label, (pair for each in sets for pair in answers[each]))
-        holds = (figures.precision.value or 0) >= precision and (
-            figures.recall.value or 0
-        ) >= recall
-        target = f"≥ {precision}, ≥ {recall}"
-        yield Row(f"{name}: {label} precision, recall", _written(figures), "", target, holds)
+        floor = _FLOORS.get((name, label), (precision, recall))
+        yield Row(
+            f"{name}: {label} precision, recall",
+            _written(figures),
+            target=f"≥ {precision}, ≥ {recall}",
+            holds=_reach(figures, precision, recall),
+            known=_reach(figures, *floor),
+        )
+
+
+def _reach(figures: LabelFigures, precision: float, recall: float) -> bool:
+    return (figures.precision.value or 0) >= precision and (figures.recall.value or 0) >= recall
 
 
 def _ablations(bench: Bench) -> Iterator[Row]:

@@ -10,11 +10,12 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench.harness import Row, ratio, run, scratch
+from bench.harness import Row, paired, run, scratch
 from tests.support.library import FakeEmbedder, Shelf, found
 
 _PAGES = 200
 _MOST_TIMES = 13
+_ROUNDS = 3
 
 
 def indexing() -> Iterator[Row]:
@@ -24,10 +25,16 @@ def indexing() -> Iterator[Row]:
         ("a file each", _a_file_each),
         ("one long text", _one_long_text),
     ):
-        few = statistics.median(_seconds(fill, _PAGES) for _ in range(3))
-        many = _seconds(fill, 10 * _PAGES)
+        rounds = [_round(fill) for _ in range(_ROUNDS)]
         label = f"Indexing {10 * _PAGES:,} pages against {_PAGES}, {what}"
-        yield ratio(label, many, few, "s", most=_MOST_TIMES)
+        yield paired(label, rounds, "s", most=_MOST_TIMES)
+
+
+def _round(fill: Callable[[Shelf, list[str]], None]) -> tuple[float, float]:
+    """The short runs lie on both sides of the long one, so as to meet the same noise."""
+    before = [_seconds(fill, _PAGES) for _ in range(3)]
+    many = _seconds(fill, 10 * _PAGES)
+    return many, statistics.mean(before + [_seconds(fill, _PAGES) for _ in range(3)])
 
 
 def _seconds(fill: Callable[[Shelf, list[str]], None], count: int) -> float:

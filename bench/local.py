@@ -44,8 +44,14 @@ def captions() -> Iterator[Row]:
             report, seconds, peak = _check(path, library, folder)
             what = f"{path.name} ({report['score']['checkable']} claims)"
             length = report["video"]["duration"]
-            yield ratio(f"{what}, against its length", seconds, length, "s", most=0.1)
+            row = ratio(f"{what}, against its length", seconds, length, "s", most=0.1)
+            yield row._replace(known=seconds <= length * _slowest_known())
             yield Row(f"{what}: memory", f"{peak:.0f} MB", "", "≤ 2.5 GB", peak <= _LIMIT_MB)
+
+
+def _slowest_known() -> float:
+    """As a share of a video's length: a little over what docs/performance.md states."""
+    return 0.12 if "vnni" in Path("/proc/cpuinfo").read_text() else 0.35
 
 
 def media() -> Iterator[Row]:
