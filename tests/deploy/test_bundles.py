@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from deploy import bundles
+from tests.support.functions import ROOT
 
 
 @pytest.fixture
@@ -47,3 +48,12 @@ def test_a_bundle_s_name_changes_with_its_content_and_nothing_else(package, tmp_
     assert name("touched") == first
     (package / "errors.py").write_text("")
     assert name("edited") != first
+
+
+def test_the_functions_install_the_versions_that_the_tests_run_on():
+    def pins(path):
+        return set(re.findall(r"^[\w.-]+==\S+", (ROOT / path).read_text(), re.MULTILINE))
+
+    deployed = pins("functions/requirements.txt")
+    assert deployed
+    assert deployed - pins("requirements/dev.txt") == set()
