@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install
 EXAMPLE := --library examples/library --offline --data-dir .claimline
 PORT ?= 8000
+PYTEST := $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run example test test-fast lint format docs extension lint-extension bench drill deploy
 
@@ -12,10 +14,10 @@ example: .venv/ready  ## Check the example in the terminal
 	$(BIN)/claimline check examples/fictional-talk.vtt $(EXAMPLE)
 
 test: .venv/ready
-	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST)
 
 test-fast: .venv/ready  ## The tests that need no model, browser or running service
-	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile --fast
+	$(PYTEST) --fast
 
 lint: .venv/ready
 	$(BIN)/ruff check .
@@ -50,5 +52,5 @@ deploy: .venv/ready
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Claimline needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing into .venv; this takes a few minutes, once."
-	$(BIN)/python -m pip install --quiet --constraint requirements/dev.txt --editable ".[local,dev]"
+	$(INSTALL) --quiet --constraint requirements/dev.txt --editable ".[local,dev]"
 	touch $@

@@ -1,4 +1,4 @@
-"""Which tests a run leaves out, and saying so at its end."""
+"""Which tests a run takes first, which it leaves out, and saying so at its end."""
 
 import os
 import tempfile
@@ -45,11 +45,19 @@ def pytest_ignore_collect(collection_path, config):
 
 def pytest_collection_modifyitems(config, items):
     if config.option.fast:
-        items[:] = [
-            item
-            for item in items
-            if "model_dir" not in item.fixturenames and not item.get_closest_marker("slow")
-        ]
+        items[:] = [item for item in items if not _is_slow(item)]
+    else:
+        # Workers take a file at a time, so a slow file that came last would leave the rest idle.
+        slow_files = {item.path for item in items if _is_slow(item)}
+        items.sort(key=lambda item: item.path not in slow_files)
+
+
+def _is_slow(item):
+    return bool(
+        "model_dir" in item.fixturenames
+        or item.get_closest_marker("slow")
+        or any(item.path.is_relative_to(_TESTS / name) for name in _SLOW)
+    )
 
 
 @pytest.hookimpl(trylast=True)
