@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count, pairwise, repeat
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,6 +11,16 @@ from claimline.backends.limiter import StoreRateLimiter
 from claimline.backends.local.store import SqliteStore
 
 START = 1_800_000_000.3
+
+
+def after_meeting_rivals(store, clock):
+    """A limiter that found its next two slots taken, a few seconds before START."""
+    now = [lambda: START - 5]
+    *rivals, limiter = (StoreRateLimiter(store, lambda: now[0]()) for _ in range(3))
+    for each in (*rivals, limiter):
+        assert each.reserve("index", 200, 1) is not None
+    now[0] = clock
+    return limiter
 
 
 def test_simultaneous_workers_each_get_their_own_turn(store):
@@ -35,10 +46,22 @@ def test_a_fast_limit_is_booked_many_requests_at_a_time_and_still_shared(store):
     assert all(later - earlier > 0.0049 for earlier, later in pairwise(sorted(waits)))
 
 
-def test_a_lone_worker_never_takes_its_own_booking_for_a_rival(store):
+def test_a_worker_looks_before_it_books_only_while_it_remembers_rivals(store):
+    now = [START]
+    limiter = after_meeting_rivals(store, lambda: now[0])
+    store.get_many = Mock(wraps=store.get_many)
+    limiter.reserve("index", 200, 5)
+    assert store.get_many.call_count == 1
+    now[0] += 10
+    waits = [limiter.reserve("index", 200, 5) for _ in range(60)]
+    assert waits == pytest.approx([number / 200 for number in range(60)], abs=1e-3)
+    assert store.get_many.call_count == 1
+
+
+def test_a_worker_never_takes_its_own_booking_for_a_rival(store):
     # Its first slot passes while it is being booked, so it books one that is still ahead.
-    ticks = chain([START + 0.03] * 4, repeat(START + 0.12))
-    limiter = StoreRateLimiter(store, lambda: next(ticks))
+    ticks = chain([START + 0.03] * 5, repeat(START + 0.12))
+    limiter = after_meeting_rivals(store, lambda: next(ticks))
     waits = [limiter.reserve("index", 200, 5) for _ in range(60)]
     assert waits == pytest.approx([0.08 + number / 200 for number in range(60)], abs=1e-3)
 
@@ -90,5 +113,7 @@ def test_a_slow_look_at_the_slots_does_not_put_the_request_off(store):
         now[0] += 0.25
         return look(*arguments)
 
+    limiter = after_meeting_rivals(store, lambda: now[0])
     store.get_many = slowly
-    assert StoreRateLimiter(store, lambda: now[0]).reserve("index", 200, 5) == 0
+    assert limiter.reserve("index", 200, 5) == 0
+    assert now[0] > START

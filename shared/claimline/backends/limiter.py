@@ -27,6 +27,7 @@ _LOOK_AHEAD = 8
 _WIDEST_SPREAD = 64
 _SHORTEST_SLOT = 0.1
 _BOOKING_SECONDS = 1.0  # How long the store may take over a booking.
+_RIVALS_REMEMBERED = 10.0
 _ROUNDING = 1e-4
 
 
@@ -63,6 +64,7 @@ class StoreRateLimiter:
         self._turns: dict[str, threading.Lock] = {}
         self._unused: dict[_Limit, tuple[float, float]] = {}
         """The first and last moment at which a request may still go in our latest slot."""
+        self._crowded_until: dict[_Limit, float] = {}
 
     def reserve(self, name: str, per_second: float, max_wait: float) -> float | None:
         longest_wait = min(max(max_wait, 0), HOUR) + _BOOKING_SECONDS
@@ -85,11 +87,27 @@ class StoreRateLimiter:
         first, last = self._unused.get(limit, (math.inf, 0))
         at = max(first, now)
         if at > min(last, now + max_wait) + _ROUNDING:
-            booked = self._book_a_free_slot(limit, max_wait, give_up)
+            booked = self._book_without_looking(limit, max_wait)
+            if booked is None:
+                booked = self._book_a_free_slot(limit, max_wait, give_up)
             if booked is None:
                 return None
             at, last = booked, booked + limit.interval - gap
         self._unused[limit] = at + gap, last
+        return at
+
+    def _book_without_looking(self, limit: _Limit, max_wait: float) -> float | None:
+        """One of the next two slots, in half the store calls. Rivals must not all try this."""
+        now = self._clock()
+        if now < self._crowded_until.get(limit, 0):
+            return None
+        ours_until, _ = self._unused.get(limit, (now, 0))
+        slots = limit.slots(max(now, ours_until), now + max_wait)[:2]
+        if not slots:
+            return None
+        at = self._store.transact(partial(self._book_the_first, limit, slots, max_wait))
+        if at is None:
+            self._crowded_until[limit] = now + _RIVALS_REMEMBERED
         return at
 
     def _book_a_free_slot(self, limit: _Limit, max_wait: float, give_up: float) -> float | None:
@@ -126,23 +144,27 @@ class StoreRateLimiter:
     def _book(
         self, limit: _Limit, slot: int, max_wait: float, transaction: Transaction
     ) -> float | None:
-        """The moment booked within the slot."""
-
-        def read(*slots: int) -> dict[int, float]:
-            names = [(_SLOTS, limit.id(each)) for each in slots]
-            return _bookings(slots, get_together(transaction, names))
-
-        if read(slot):
+        """A worker that has lost the slot leaves before it locks the neighbours."""
+        if _bookings([slot], [transaction.get(_SLOTS, limit.id(slot))]):
             return None
-        neighbours = read(slot - 1, slot + 1)
+        return self._book_the_first(limit, range(slot, slot + 1), max_wait, transaction)
+
+    def _book_the_first(
+        self, limit: _Limit, slots: range, max_wait: float, transaction: Transaction
+    ) -> float | None:
+        """The moment booked, within the first of the slots that has room."""
+        around = range(slots.start - 1, slots.stop + 1)
+        names = [(_SLOTS, limit.id(slot)) for slot in around]
+        booked = _bookings(around, get_together(transaction, names))
         # Read last: workers that a slow store held up would otherwise book the past, and all go.
         now = self._clock()
-        at = limit.room(slot, neighbours, now)
-        if at is None or at > now + max_wait + _ROUNDING:
-            return None
-        doc = {"slot": slot, "at": at, "expires_at": at + limit.interval + MINUTE}
-        transaction.put(_SLOTS, limit.id(slot), doc)
-        return at
+        for slot in slots:
+            at = limit.room(slot, booked, now)
+            if at is not None and at <= now + max_wait + _ROUNDING:
+                doc = {"slot": slot, "at": at, "expires_at": at + limit.interval + MINUTE}
+                transaction.put(_SLOTS, limit.id(slot), doc)
+                return at
+        return None
 
 
 def _bookings(slots: Iterable[int], docs: Iterable[Doc | None]) -> dict[int, float]:
