@@ -14,6 +14,7 @@ import pysubs2
 from claimline.engines.local.embedder import MiniLmEmbedder
 from claimline.engines.local.models import BertModel
 from claimline.engines.local.nli import EntailmentModel
+from claimline.engines.local.reranker import CrossEncoder
 from claimline.pipeline.check import check_input
 from claimline.pipeline.judging import stance_of
 from claimline.pipeline.loading import opened
@@ -85,6 +86,8 @@ def remembering_models() -> Iterator[None]:
         for model, method, remembered in (
             (EntailmentModel, "infer", cache(EntailmentModel.infer)),
             (BertModel, "run", cache(BertModel.run)),
+            # One that an earlier benchmark made holds on to its model's own `run`.
+            (CrossEncoder, "relevance", cache(CrossEncoder.relevance)),
             (MiniLmEmbedder, "embed", lambda model, texts: embedded(model, tuple(texts))),
         ):
             stack.enter_context(patch.object(model, method, remembered))

@@ -4,11 +4,20 @@ import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bench.harness import INFRA, Row, analyse, cpu_seconds, deployment, on_a_core_of_its_own, ratio
+from bench.harness import (
+    INFRA,
+    Row,
+    analyse,
+    cpu_seconds,
+    deployment,
+    on_a_core_of_its_own,
+    paired,
+    ratio,
+)
 from claimline.pipeline import reuse
 
 FIRST_PASS, SEARCH, PAGE, JUDGE = 5.0, 0.3, 0.2, 1.0
-_RUNS = 7
+_ROUNDS = 3
 
 
 class Cost(NamedTuple):
@@ -44,11 +53,12 @@ def pipeline() -> Iterator[Row]:
 
         cost(30)  # Warm instances: cold starts have their own rows.
         with on_a_core_of_its_own(service.processes["verify_pass"], service.processes.values()):
-            runs = [cost(30) for _ in range(_RUNS)]
-            small, large = Cost(*map(statistics.median, zip(*runs, strict=True))), cost(300)
+            rounds = [(cost(30), cost(300), cost(30)) for _ in range(_ROUNDS)]
+    seconds = statistics.median(run.seconds for a, _, b in rounds for run in (a, b))
     path = FIRST_PASS + SEARCH + PAGE + JUDGE
-    yield ratio("30 passages, against the unavoidable path", small.seconds, path, "s", most=1.15)
-    yield ratio(
-        "300 passages, against 30: store", large.operations, small.operations, "ops", most=11
-    )
-    yield ratio("300 passages, against 30: CPU", large.cpu, small.cpu, "s", most=11)
+    yield ratio("30 passages, against the unavoidable path", seconds, path, "s", most=1.15)
+    # The short runs lie on both sides of the long one, so as to meet the same noise.
+    operations = [(long.operations, (a.operations + b.operations) / 2) for a, long, b in rounds]
+    yield paired("300 passages, against 30: store", operations, "ops", most=11)
+    cpu = [(long.cpu, (a.cpu + b.cpu) / 2) for a, long, b in rounds]
+    yield paired("300 passages, against 30: CPU", cpu, "s", most=11)
