@@ -11,10 +11,10 @@ from unittest.mock import patch
 
 import pysubs2
 
-from claimline.engines.local.embedder import MiniLmEmbedder
-from claimline.engines.local.models import BertModel
-from claimline.engines.local.nli import EntailmentModel
-from claimline.engines.local.reranker import CrossEncoder
+from claimline.engines.local.models.embedder import MiniLmEmbedder
+from claimline.engines.local.models.nli import EntailmentModel
+from claimline.engines.local.models.pretrained import BertModel
+from claimline.engines.local.models.reranker import CrossEncoder
 from claimline.pipeline.check import check_input
 from claimline.pipeline.judging import stance_of
 from claimline.pipeline.loading import opened

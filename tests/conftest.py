@@ -22,8 +22,8 @@ def pytest_sessionstart(session):
 
 def fetch_models():
     """Fetch the models now if they are missing: once a test has begun, it reaches loopback only."""
-    from claimline.engines.local.embedder import embedder_folder
-    from claimline.engines.local.models import JUDGES, MULTILINGUAL_EMBEDDER, RERANKERS
+    from claimline.engines.local.models.embedder import embedder_folder
+    from claimline.engines.local.models.pretrained import JUDGES, MULTILINGUAL_EMBEDDER, RERANKERS
     from claimline.errors import ClaimlineError
     from claimline.settings.base import General
     from claimline.video.media._whisper_files import whisper_folder

@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from claimline.cli.app import run
-from claimline.engines.local.nli import EntailmentModel, Inference
+from claimline.engines.local.models.nli import EntailmentModel, Inference
 from claimline.hosted.accounts import signed_in
 from claimline.ports.identity import NotSignedIn
 from claimline.wiring.service import Service

@@ -37,7 +37,7 @@ def embedder(general: General) -> Embedder | None:
     """None when the `local` extra is not installed."""
     if not _has_local_extra():
         return None
-    from claimline.engines.local.embedder import embedder
+    from claimline.engines.local.models.embedder import embedder
 
     return embedder(general.model_dir, "english")
 
@@ -46,7 +46,7 @@ def multilingual_embedder(general: General) -> Embedder | None:
     """For text that is not English. Its model is downloaded only when something is embedded."""
     if not _has_local_extra():
         return None
-    from claimline.engines.local.embedder import embedder
+    from claimline.engines.local.models.embedder import embedder
 
     return embedder(general.model_dir, "multilingual")
 
@@ -57,7 +57,7 @@ def ranker(general: General, engine: Engine) -> SentenceRanker:
     wanted = engine.info.small_judge or Engines.load().rank_by_meaning
     if not (english and multilingual and wanted):
         return SentenceRanker()
-    from claimline.engines.local.reranker import reranker
+    from claimline.engines.local.models.reranker import reranker
 
     return SentenceRanker(
         MeaningModels(english, reranker(general.model_dir, "english")),

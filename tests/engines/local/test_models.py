@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from claimline.engines.local.embedder import MiniLmEmbedder
-from claimline.engines.local.nli import EntailmentModel
+from claimline.engines.local.models.embedder import MiniLmEmbedder
+from claimline.engines.local.models.nli import EntailmentModel
+from claimline.engines.local.models.onnx_graph import in_bytes
 
 # Over 128 tokens, where distances start to share rows of the position table.
 LONG = "The mayor opened the bridge. " + " ".join(
@@ -46,3 +47,11 @@ def test_vectors_are_unit_length_in_order_and_near_when_the_meaning_is(model_dir
 def test_embedding_nothing_loads_nothing(tmp_path):
     assert MiniLmEmbedder(tmp_path / "models").embed([]) == []
     assert not (tmp_path / "models").exists()
+
+
+def test_no_two_neighbouring_weights_can_saturate_a_16_bit_sum():
+    matrix = np.random.default_rng(1).normal(0.5, 1, (64, 256)).astype(np.float32)
+    weights, scales = in_bytes(matrix)
+    pairs = weights[:, 0::2].astype(int) + weights[:, 1::2]
+    assert 255 * np.abs(pairs).max() < 2**15
+    assert np.abs(weights * scales[:, None] - matrix).max() <= 0.51 * scales.max()

@@ -4,12 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from claimline.engines.local import first_pass, signals
-from claimline.engines.local.embedder import embedder, similarity
 from claimline.engines.local.judge import judge
 from claimline.engines.local.judge.scores import Models
-from claimline.engines.local.models import JUDGES
-from claimline.engines.local.nli import EntailmentModel
-from claimline.engines.local.reranker import reranker
+from claimline.engines.local.models.embedder import embedder, similarity
+from claimline.engines.local.models.nli import EntailmentModel
+from claimline.engines.local.models.pretrained import JUDGES
+from claimline.engines.local.models.reranker import reranker
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.messages import table
 from claimline.method.passage import Statement

@@ -11,7 +11,7 @@ from claimline.engines.local.judge.names import is_among
 from claimline.engines.local.judge.sentences import Sentence, SourceSentence
 from claimline.engines.local.judge.subject import Relation, relation
 from claimline.engines.local.judge.vetoes import clashing, unmet
-from claimline.engines.local.nli import Inference
+from claimline.engines.local.models.nli import Inference
 from claimline.engines.local.quantities import reworded
 from claimline.engines.local.terms import share
 from claimline.evidence.ranking import with_title

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from claimline.engines.local.onnx_graph import Array, Inputs, Network
+from claimline.engines.local.models.onnx_graph import Array, Inputs, Network
 
 
 class Deberta(Network):
@@ -22,8 +22,8 @@ class Deberta(Network):
     def output(self) -> str:
         state = self.looked_up("deberta.embeddings.word_embeddings.weight", "tokens")
         state = self.normalised(state, "deberta.embeddings.LayerNorm")
-        state = self.encoded(state, "deberta.", "_proj")
-        pooled = self.op("Gelu", self.linear(self.first_token(state), "pooler.dense"))
+        state = self.encoded(state, "deberta.", "_proj", first=True)
+        pooled = self.op("Gelu", self.linear(state, "pooler.dense"))
         return self.linear(pooled, "classifier")
 
     def attention_scores(self, query: str, key: str, name: str) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from claimline.engines.local.models import JUDGES, LazyModel
+from claimline.engines.local.models.pretrained import JUDGES, LazyModel
 
 
 class Inference(NamedTuple):

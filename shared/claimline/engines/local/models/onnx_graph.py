@@ -1,8 +1,8 @@
 """Turns a transformer's published weights into an ONNX model, without PyTorch.
 
-A graph reads one sequence at a time, so it needs no padding mask. Its large matrices are stored
-as 8-bit blocks with one scale each. One scale for a whole tensor does not work for DeBERTa: a few
-huge activations flatten the rest, and every answer becomes "neutral".
+A graph reads one sequence at a time, so it needs no padding mask. Its large products are taken in
+8 bits, with one scale for each output and one for each token. One scale for a whole tensor does not
+work for DeBERTa: a few huge activations flatten the rest, and every answer becomes "neutral".
 """
 
 import json
@@ -22,7 +22,8 @@ Inputs = dict[str, list[str | int]]
 """The shape of each input. All hold integers."""
 
 _WEIGHTS = "weights.bin"
-_BLOCK = 128
+_LARGEST, _TINY = 127, 1e-12
+_GELU_FLOOR = 0.17
 # Tensors at page boundaries can be mapped into memory instead of read.
 _ALIGNMENT = 65536
 
@@ -34,6 +35,18 @@ def convert(network: type["Network"], downloaded: Path, output: Path) -> None:
     onnx.save(graph.model(network.inputs(), result), output / "model.onnx")
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(downloaded / name, output / name)
+
+
+def in_bytes(matrix: Array) -> tuple[Array, Array]:
+    """Return a matrix as signed bytes, and the scale of each row.
+
+    Processors without VNNI add the products of two neighbouring weights in 16 bits. A row is
+    scaled so that no such pair adds up to more than 128, and so the sum cannot saturate.
+    """
+    pairs = matrix[:, 0::2] + matrix[:, 1::2]
+    largest = np.maximum(np.abs(matrix).max(axis=1), np.abs(pairs).max(axis=1))
+    scales = np.maximum(largest, _TINY) / _LARGEST
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
 
 class Graph:
@@ -114,57 +127,71 @@ class Network(ABC):
         found = self.op("Gather", self.graph.constant(self.weight(table), np.float16), rows)
         return self.op("Cast", found, to=TensorProto.FLOAT)
 
-    def encoded(self, state: str, prefix: str, projection: str = "") -> str:
-        for layer in range(self.config["num_hidden_layers"]):
+    def encoded(self, state: str, prefix: str, projection: str = "", *, first: bool) -> str:
+        """Run every layer. `first` keeps only the first token, which is all a classifier reads."""
+        layers = self.config["num_hidden_layers"]
+        for layer in range(layers):
             name = f"{prefix}encoder.layer.{layer}"
             attended = self._attention(state, f"{name}.attention.self", projection)
-            state = self.residual(state, attended, f"{name}.attention.output")
+            if first and layer == layers - 1:
+                start = self.graph.integers(0)
+                state, attended = (self.op("Gather", each, start) for each in (state, attended))
+            update = self.linear(attended, f"{name}.attention.output.dense")
+            state = self._residual(state, update, f"{name}.attention.output")
             widened = self.op("Gelu", self.linear(state, f"{name}.intermediate.dense"))
-            state = self.residual(state, widened, f"{name}.output")
+            update = self._linear_after_gelu(widened, f"{name}.output.dense")
+            state = self._residual(state, update, f"{name}.output")
         return state
 
-    def first_token(self, state: str) -> str:
-        return self.op("Gather", state, self.graph.integers(0))
-
     def _attention(self, state: str, name: str, projection: str) -> str:
+        parts = (f"{name}.{part}{projection}" for part in ("query", "key", "value"))
+        shape = self.graph.integers(-1, 3, self.heads, self.width // self.heads)
+        together = self.op("Reshape", self.linear(state, *parts), shape)
+        by_head = self.op("Transpose", together, perm=[1, 2, 0, 3])
         query, key, value = (
-            self.by_head(self.linear(state, f"{name}.{part}{projection}"))
-            for part in ("query", "key", "value")
+            self.op("Gather", by_head, self.graph.constant(part, np.int64)) for part in range(3)
         )
         weights = self.op("Softmax", self.attention_scores(query, key, name), axis=-1)
         by_token = self.op("Transpose", self.op("MatMul", weights, value), perm=[1, 0, 2])
         return self.op("Reshape", by_token, self.graph.integers(-1, self.width))
 
-    def by_head(self, state: str) -> str:
-        shape = self.graph.integers(-1, self.heads, self.width // self.heads)
-        return self.op("Transpose", self.op("Reshape", state, shape), perm=[1, 0, 2])
-
-    def residual(self, state: str, update: str, name: str) -> str:
-        summed = self.op("Add", self.linear(update, f"{name}.dense"), state)
-        return self.normalised(summed, f"{name}.LayerNorm")
+    def _residual(self, state: str, update: str, name: str) -> str:
+        return self.normalised(self.op("Add", update, state), f"{name}.LayerNorm")
 
     def normalised(self, state: str, name: str) -> str:
         gain, bias = map(self.graph.constant, self.parameters(name))
         return self.op("LayerNormalization", state, gain, bias, epsilon=self.epsilon)
 
-    def linear(self, state: str, name: str) -> str:
+    def linear(self, state: str, *names: str) -> str:
+        """Apply these layers to one state, with their outputs side by side.
+
+        A few channels hold huge values and have small weights. Moving that size from the state
+        to the weights halves the rounding error.
+        """
+        op, constant = self.op, self.graph.constant
+        matrix, bias = map(np.concatenate, zip(*map(self.parameters, names), strict=True))
+        sizes = np.maximum(np.sqrt(np.square(matrix).mean(axis=0)), _TINY)
+        state = op("Mul", state, constant(sizes))
+        return self._product(state, op("Abs", state), matrix / sizes, bias, zero=_LARGEST + 1)
+
+    def _linear_after_gelu(self, state: str, name: str) -> str:
+        """Apply a layer to values that are hardly ever negative, and so can use all of a byte."""
         matrix, bias = self.parameters(name)
-        outputs, inputs = matrix.shape
-        blocks = matrix.reshape(outputs, -1, _BLOCK)
-        scales = np.maximum(np.abs(blocks).max(axis=2, keepdims=True), 1e-12) / 127
-        product = self.op(
-            "MatMulNBits",
-            state,
-            self.graph.constant(np.rint(blocks / scales) + 128, np.uint8),
-            self.graph.constant(scales.reshape(outputs, -1)),
-            domain="com.microsoft",
-            K=inputs,
-            N=outputs,
-            bits=8,
-            block_size=_BLOCK,
-            accuracy_level=4,  # The activations are put in 8-bit blocks too.
-        )
-        return self.op("Add", product, self.graph.constant(bias))
+        raised = self.op("Add", state, self.graph.constant(_GELU_FLOOR))
+        weights, scales = in_bytes(matrix)
+        bias = bias - _GELU_FLOOR * weights.sum(axis=1) * scales
+        return self._product(raised, raised, matrix, bias, zero=0)
+
+    def _product(self, state: str, sizes: str, matrix: Array, bias: Array, *, zero: int) -> str:
+        op, constant = self.op, self.graph.constant
+        weights, scales = in_bytes(matrix)
+        largest = op("Max", op("ReduceMax", sizes, self.graph.integers(1)), constant(_TINY))
+        steps = op("Mul", largest, constant(1 / (255 - zero)))
+        one, offset = constant(1), constant(zero, np.uint8)
+        tokens = op("QuantizeLinear", op("Div", state, steps), one, offset)
+        inputs = tokens, constant(weights.T, np.int8), one, constant(scales), offset
+        product = op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
+        return op("Add", op("Mul", product, steps), constant(bias))
 
     def parameters(self, name: str) -> tuple[Array, Array]:
         weight, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from claimline.engines.local.runtime import open_session, open_tokenizer
+from claimline.engines.local.models.runtime import open_session, open_tokenizer
 from claimline.model_files import prepared, require
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -39,14 +39,14 @@ class Pretrained:
 
 JUDGES = {
     "english": Pretrained(
-        "judge-v1",
+        "judge-v2",
         "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
         "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
         "deberta",
         512,
     ),
     "multilingual": Pretrained(
-        "judge-multilingual-v1",
+        "judge-multilingual-v2",
         "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
         "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
         "deberta",
@@ -55,14 +55,14 @@ JUDGES = {
 }
 RERANKERS = {
     "english": Pretrained(
-        "reranker-v1",
+        "reranker-v2",
         "cross-encoder/ms-marco-MiniLM-L6-v2",
         "233902d25c440f23af6f7d6e94d2946bac0bee0a",
         "bert_scorer",
         256,
     ),
     "multilingual": Pretrained(
-        "reranker-multilingual-v1",
+        "reranker-multilingual-v2",
         "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
         "1427fd652930e4ba29e8149678df786c240d8825",
         "roberta_scorer",
@@ -70,7 +70,7 @@ RERANKERS = {
     ),
 }
 MULTILINGUAL_EMBEDDER = Pretrained(
-    "minilm-multilingual-v1",
+    "minilm-multilingual-v2",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     "bert_embedder",
@@ -112,7 +112,7 @@ class BertModel(LazyModel):
 
 
 def _convert(network: str, downloaded: Path, output: Path) -> None:
-    from claimline.engines.local import bert, deberta, onnx_graph
+    from claimline.engines.local.models import bert, deberta, onnx_graph
 
     networks: dict[str, type[onnx_graph.Network]] = {
         "deberta": deberta.Deberta,

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from claimline.engines.local.models import MULTILINGUAL_EMBEDDER, BertModel
-from claimline.engines.local.runtime import open_session, open_tokenizer
+from claimline.engines.local.models.pretrained import MULTILINGUAL_EMBEDDER, BertModel
+from claimline.engines.local.models.runtime import open_session, open_tokenizer
 from claimline.model_files import prepared, require
 from claimline.ports.engine import Embedder
 
@@ -59,7 +59,7 @@ class MultilingualEmbedder:
 
     @property
     def name(self) -> str:
-        return MULTILINGUAL_EMBEDDER.label
+        return f"{MULTILINGUAL_EMBEDDER.name}:{MULTILINGUAL_EMBEDDER.label}"
 
     def embed(self, texts: list[str]) -> list[bytes]:
         return [self._model.run(text).astype("<f4").tobytes() for text in texts]

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from pathlib import Path
 
-from claimline.engines.local.models import RERANKERS, BertModel
+from claimline.engines.local.models.pretrained import RERANKERS, BertModel
 
 
 class CrossEncoder:

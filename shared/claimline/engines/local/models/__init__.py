@@ -1,0 +1,1 @@
+"""The pretrained models: fetching them, converting them to ONNX, and running them."""
