@@ -14,6 +14,7 @@ from claimline.errors import BadInput, ClaimlineError
 from claimline.files import read_bytes
 from claimline.method.batch import Batch
 from claimline.method.card import Card
+from claimline.method.conclude import conclude
 from claimline.method.constants import MAX_CAPTION_BYTES
 from claimline.method.ids import sha256
 from claimline.method.passage import Passage
@@ -144,14 +145,15 @@ class Claimline:
             return text.card
         unclear = isinstance(text, SpokenClaim) and text.unclear
         claim = clean_claim(text.claim if isinstance(text, SpokenClaim) else _text(text, "text"))
+        context = text.context if isinstance(text, SpokenClaim) else ""
         with self._call() as parts:
             # Apart from a server's cards in the same folder: these may quote private documents.
             cache = ClaimCache(parts.backends.store, f"own:{parts.fingerprint}", parts.clock)
-            if kept := cache.get(claim, unclear=unclear):
+            if kept := cache.get(claim, context, unclear=unclear):
                 return kept
             verifier = parts.ready_verifier(self._progress)
             self._progress("Checking the claim", 0, None)
-            card = check_claim(claim, verifier, self._budget(), unclear=unclear)
+            card = check_claim(claim, verifier, self._budget(), context=context, unclear=unclear)
             self._progress("Checking the claim", 1, 1)
             cache.put(card, unclear=unclear)
             return card
@@ -186,6 +188,8 @@ class Claimline:
         if own := proof.own_documents_in(_report(report)):
             log.warning("The proof quotes your own documents: %s.", ", ".join(own))
         with self._call() as parts:
+            # The names of files that it does not quote are for their owner alone.
+            report = conclude(report.but(left_out=())) if report.left_out else report
             return proof.bundle(report, self.export(report, "html"), parts.policy, parts.blobs)
 
     def commented(self, report: Report, draft: StrPath) -> bytes:

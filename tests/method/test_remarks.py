@@ -18,7 +18,7 @@ from claimline.method.source import Receipt, Source
     ],
 )
 def test_a_bound_that_is_far_from_the_sources_figure_is_a_technicality(claimed, stated, noted):
-    receipt = Receipt.model_construct(quote=f"The dam took {stated}.")
+    receipt = Receipt.model_construct(quote=f"The dam took {stated}.", link="")
     source = Source.model_construct(stance="supports", counted=True, receipt=receipt)
     passage = Passage(id="p", start=0, end=1, kind="fact", claim=f"The dam took {claimed}.")
     assert bool(remarks(passage.but(colour="green", sources=(source,)))) == noted

@@ -9,7 +9,7 @@ from pydantic import AliasChoices, Field
 from claimline.api.dependencies import Body, SignIn, TheStore, provided
 from claimline.hosted.moments import MomentChecks, card_in_report, claims_in_report
 from claimline.method.card import Card
-from claimline.method.constants import MAX_VIDEO_SECONDS
+from claimline.method.constants import MAX_CLAIM_CHARS, MAX_VIDEO_SECONDS
 from claimline.method.model import Model
 from claimline.method.transcript import Segment, Transcript
 from claimline.pipeline.claim_check import SpokenClaim
@@ -49,7 +49,10 @@ class Claims(Model):
 
 
 class Chosen(Body):
-    claim: str = Field(description="One sentence that stands alone, of 1,000 characters at most.")
+    claim: str = Field(description="One sentence, of 1,000 characters at most.")
+    context: str = Field(
+        "", max_length=MAX_CLAIM_CHARS, description="The earlier words that it leans on, as listed."
+    )
     unclear: bool = Field(False, description="As the list of claims gave it.")
     quote: str | None = Field(
         None, description="Ignored, so that a listed claim can be sent whole."
@@ -78,10 +81,10 @@ def claims_at_a_moment(moments: Moments, store: TheStore, who: SignIn, body: Mom
 @router.post("", openapi_extra=_ACCOUNT_OPTIONAL)
 def check_a_claim(moments: Moments, store: TheStore, who: SignIn, body: Chosen) -> Card:
     """The card of one claim: its report's, which needs no account, or else from a search."""
-    if reported := card_in_report(store, body.video_id, body.passage_id, body.claim):
+    if reported := card_in_report(store, body.video_id, body.passage_id, body.claim, body.context):
         return reported
     account = who()
-    return moments().check(account, body.claim, unclear=body.unclear)
+    return moments().check(account, body.claim, body.context, unclear=body.unclear)
 
 
 def _transcript(captions: str | list[Cue] | None) -> Transcript | None:

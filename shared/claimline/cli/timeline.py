@@ -121,8 +121,8 @@ def _show_verdict(claim: Passage | Card) -> None:
 
 
 def _claim(passage: Passage) -> list[Text]:
-    resolved = [_text(words.resolved(passage), "dim")] if passage.resolved else []
-    return [_text(passage.claim or "", "bold"), *resolved]
+    aids = filter(None, (words.context(passage), words.resolved(passage)))
+    return [_text(passage.claim or "", "bold"), *(_text(each, "dim") for each in aids)]
 
 
 def _show_claim(passage: Passage, first_said: float | None, spoken_in: str | None) -> None:
@@ -188,8 +188,8 @@ def _show_history(claim: Passage | Card) -> None:
 
 
 def _show_quotation(url: str, receipt: Receipt | None, spoken_in: str | None, bar: str) -> None:
-    if receipt:
-        _row("", _text(words.quoted(" ".join(receipt.quote.split())), "italic"), bar=bar)
+    for each in receipt.quotations if receipt else ():
+        _row("", _text(words.quoted(" ".join(each.quote.split())), "italic"), bar=bar)
     if facts := words.whereabouts(receipt, spoken_in):
         _row("", _text(" · ".join(facts), "dim"), bar=bar)
     if not is_own_document(url):

@@ -15,7 +15,7 @@ _NEIGHBOUR_WEIGHT = 0.5
 _WORDS_AGAINST_MEANING = 0.3
 # Of a longer document, only the sentences that share most words with the claim are embedded.
 _EMBEDDED_WHOLE, _EMBEDDED_OF_LONGER = 250, 60
-_RERANKED = 16
+RERANKED = 16
 _LEAST_SIMILARITY = 0.2
 _NEAR_RELEVANCE = -2.0
 _NEAR_THE_BEST = 2.5
@@ -32,6 +32,10 @@ class Ranked(NamedTuple):
     sentence: int
     near: bool
     """Close enough to the claim to be worth a reader's time."""
+    relevance: float = -math.inf
+    """The reranker's log-odds, if it read this sentence."""
+    similarity: float = 0.0
+    """The cosine between its vector and the claim's."""
 
 
 class MeaningModels(NamedTuple):
@@ -53,8 +57,10 @@ class SentenceRanker:
         # One page often serves many claims.
         self._embed: Callable[..., bytes] = lru_cache(maxsize=512)(_embed)
 
-    def rank(self, claim: str, texts: Sequence[Text], *, english: bool = True) -> list[Ranked]:
-        """Every sentence, best first. `english` says that the claim and all the texts are."""
+    def rank(
+        self, claim: str, texts: Sequence[Text], *, english: bool = True, reranked: int = RERANKED
+    ) -> list[Ranked]:
+        """Return every sentence, best first. `english` says that the claim and all texts are."""
         documents = [split(each.text) for each in texts]
         shares = word_shares(claim, documents, [each.title for each in texts])
         by_words = sorted(shares, key=lambda place: -shares[place])
@@ -71,7 +77,7 @@ class SentenceRanker:
         close.sort(key=lambda place: -similarity[place] - _WORDS_AGAINST_MEANING * shares[place])
         # Each document's best has a turn, since a second source counts.
         firsts = {place[0]: place for place in reversed(close)}.values()
-        shortlist = dict.fromkeys((*close[:_RERANKED], *firsts))
+        shortlist = dict.fromkeys((*close[:reranked], *firsts))
         relevance = {place: models.reranker.relevance(claim, titled(place)) for place in shortlist}
         order = dict.fromkeys((*sorted(relevance, key=lambda p: -relevance[p]), *close, *by_words))
         best = max(relevance.values(), default=0.0)
@@ -83,14 +89,17 @@ class SentenceRanker:
             least = _NEAR_RELEVANCE if own else max(_NEAR_RELEVANCE, best - _NEAR_THE_BEST)
             return relevance.get(place, -math.inf) >= least
 
-        return [Ranked(*place, is_near(place)) for place in order]
+        return [
+            Ranked(*p, is_near(p), relevance.get(p, -math.inf), float(similarity.get(p, 0)))
+            for p in order
+        ]
 
     def _similarities(
         self, claim: str, by_words: list[_Place], text: Callable[[_Place], str], embedder: Embedder
     ) -> dict[_Place, float]:
         import numpy as np
 
-        wanted = np.frombuffer(embedder.embed([claim])[0], "<f4")
+        wanted = np.frombuffer(self._embed(embedder, (claim,)), "<f4")
         found: dict[_Place, float] = {}
         for document in {place[0] for place in by_words}:
             places = [place for place in by_words if place[0] == document]

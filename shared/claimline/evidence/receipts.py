@@ -1,5 +1,6 @@
 """Finding a quotation in text that we retrieved. No receipt, no verified source."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
@@ -8,10 +9,10 @@ from urllib.parse import urldefrag
 
 from claimline.evidence.split_text import SplitText, split, squeezed
 from claimline.language import detect
-from claimline.method.constants import RECEIPT_MAX_CHARS, RECEIPT_MAX_SENTENCES
+from claimline.method.constants import MAX_QUOTATIONS, RECEIPT_MAX_CHARS, RECEIPT_MAX_SENTENCES
 from claimline.method.ids import sha256
 from claimline.method.own_documents import is_own_document, own_file
-from claimline.method.source import Receipt
+from claimline.method.source import Quotation, Receipt
 from claimline.method.text import negations, words
 from claimline.ports.evidence import Document
 
@@ -25,23 +26,31 @@ _SENTENCE_ENDS = tuple(".!?。！？।؟")
 _CLOSERS = "\"'”’»)] \u00a0\u202f"
 
 
-def find_receipt(document: Document, quotation: str) -> Receipt | None:
-    found = find_quotation(document.text, quotation)
-    if found is None:
+def find_receipt(document: Document, quotation: str, *also: str) -> Receipt | None:
+    """Return the receipt for these quotations, or None unless the document holds every one."""
+    found = [_quotation(document, each) for each in (quotation, *also)]
+    if not all(found) or len(found) > MAX_QUOTATIONS:
         return None
-    if document.text_kind == "excerpt" and _is_cut_short(found):
-        return None
-    page = page_of(document, found)
+    first, *others = dict.fromkeys(filter(None, found))
     return Receipt(
-        quote=found,
+        quote=first.quote,
         retrieved_at=document.retrieved_at,
         sha256=sha256(document.text),
-        link=link_to(document.url, found, page),
+        link=first.link,
+        also=tuple(others),
         text_kind=document.text_kind,
-        language=_language_of(found, document),
+        language=_language_of(first.quote, document),
         file=own_file(document.url),
-        page=page,
+        page=page_of(document, first.quote),
+        trusted=document.trusted and not is_own_document(document.url),
     )
+
+
+def _quotation(document: Document, words: str) -> Quotation | None:
+    found = find_quotation(document.text, words)
+    if found is None or (document.text_kind == "excerpt" and _is_cut_short(found)):
+        return None
+    return Quotation(quote=found, link=link_to(document.url, found, page_of(document, found)))
 
 
 def _language_of(quotation: str, document: Document) -> str | None:
@@ -88,6 +97,12 @@ def link_to(url: str, quotation: str, page: int | None = None) -> str:
     # A hyphen is syntax in a text fragment, and `quote` leaves it alone.
     encoded = (percent_encode(" ".join(term), safe="", errors="replace") for term in terms)
     return f"{urldefrag(url).url}#:~:text={','.join(encoded).replace('-', '%2D')}"
+
+
+def page_in(link: str) -> int | None:
+    """Return the page at which a link opens a PDF, if it names one."""
+    found = re.search(r"#page=([0-9]{1,9})$", link)
+    return int(found[1]) if found else None
 
 
 def text_key(text_sha256: str) -> str:

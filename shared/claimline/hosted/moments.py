@@ -42,15 +42,21 @@ def claims_in_report(
 
 
 def card_in_report(
-    store: Store, video: str | None, passage_id: str | None, claim: str
+    store: Store, video: str | None, passage_id: str | None, claim: str, context: str = ""
 ) -> Card | None:
     """The passage is asked for first, since a moderator may have corrected its wording."""
     if (report := _published(store, video)) is None:
         return None
     claims = [passage for passage in report.passages if passage.checkable]
     named = (passage for passage in claims if passage.id == passage_id)
-    worded = (passage for passage in claims if claim_key(passage.claim or "") == claim_key(claim))
-    passage = next(named, None) or next(worded, None)
+    worded = {
+        passage.claim_key: passage
+        for passage in reversed(claims)
+        if claim_key(passage.claim or "") == claim_key(claim)
+    }
+    # The same words in two contexts are two claims, and the words alone name neither.
+    only = next(iter(worded.values())) if len(worded) == 1 and not context else None
+    passage = next(named, None) or worded.get(claim_key(claim, context), only)
     return card_of(passage, report) if passage else None
 
 
@@ -88,14 +94,14 @@ class MomentChecks:
             subject = _from_captions(captions, at) if captions else self._from_video(video or "")
             return claims_around(subject, at, self.engine, budget)
 
-    def check(self, who: Account, text: str, *, unclear: bool) -> Card:
+    def check(self, who: Account, text: str, context: str = "", *, unclear: bool) -> Card:
         """A claim that was checked recently is free."""
         claim = clean_claim(text)
         cache = self.cache()
-        if kept := cache.get(claim, unclear=unclear):
+        if kept := cache.get(claim, context, unclear=unclear):
             return kept
         with self._metered(who, "moment checks") as budget:
-            card = check_claim(claim, self.verifier(), budget, unclear=unclear)
+            card = check_claim(claim, self.verifier(), budget, context=context, unclear=unclear)
             if card.check in ("search_unavailable", "out_of_time"):
                 raise Unavailable(card.explanation, code=card.check)
         cache.put(card, unclear=unclear)

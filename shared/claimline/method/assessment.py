@@ -66,7 +66,8 @@ def _nearest_to_show(passage: Passage) -> tuple[Nearest, ...]:
     if passage.colour != "grey" or not passage.checkable or passage.withdrawn:
         return ()
     # A sentence that is shown with a stance cannot also be shown as not judged.
-    judged = {s.receipt.quote for s in passage.sources if s.receipt and s.origin != "community"}
+    receipts = (s.receipt for s in passage.sources if s.receipt and s.origin != "community")
+    judged = {each.quote for receipt in receipts for each in receipt.quotations}
     return tuple(each for each in passage.nearest if each.quote not in judged)[:MAX_NEAREST]
 
 

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import not_
 from typing import Self
 
-from claimline.method.claims import likeness, same_claim, same_figures, stems_of
+from pydantic import Field
+
+from claimline.method.claims import likeness, same_claim, same_context, same_figures, stems_of
 from claimline.method.model import Model
 from claimline.method.passage import Colour, Passage
 from claimline.method.report import Report, Video
@@ -24,6 +27,7 @@ class Appearance(Model):
     start: float
     speaker: str | None = None
     claim: str
+    context: str = Field(default="", exclude_if=not_)
     colour: Colour
 
     @classmethod
@@ -63,9 +67,7 @@ def recurring(reports: Iterable[Report]) -> tuple[RecurringClaim, ...]:
     for each in (each for report in reports for each in appearances(report)):
         stems = sorted(stems_of(each.claim), key=lambda stem: (len(holding[stem]), stem))
         near = sorted({number for stem in stems[:_RAREST_STEMS] for number in holding[stem]})
-        if group := next(
-            (groups[n] for n in near if _recurs(groups[n][0].claim, each.claim)), None
-        ):
+        if group := next((groups[n] for n in near if _recurs(groups[n][0], each)), None):
             group.append(each)
             continue
         for stem in stems:
@@ -75,7 +77,10 @@ def recurring(reports: Iterable[Report]) -> tuple[RecurringClaim, ...]:
     return tuple(sorted(found, key=lambda claim: -claim.videos))
 
 
-def _recurs(one: str, other: str) -> bool:
+def _recurs(first: Appearance, later: Appearance) -> bool:
+    if not same_context(first.context, later.context):
+        return False
+    one, other = first.claim, later.claim
     alike = same_figures(one, other) and likeness(one, other) >= _LIKENESS_TO_RECUR
     return alike or same_claim(one, other)
 

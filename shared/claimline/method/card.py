@@ -16,6 +16,7 @@ class Card(Worded):
     prose = ("explanation", "limits")
 
     claim: str
+    context: str = ""
     verdict: Verdict
     confidence: Confidence | None
     explanation: str
@@ -47,6 +48,7 @@ def card(passage: Passage, stray: Sequence[Stance] = ()) -> Card:
     if implied is not None and not passage.sources and not passage.unmeasured_language:
         return Card(
             claim=passage.claim or "",
+            context=passage.context,
             verdict=implied.verdict,
             confidence="LOW" if implied.verdict in ("TRUE", "FALSE") else None,
             explanation=message(

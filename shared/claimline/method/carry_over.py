@@ -76,7 +76,7 @@ class ClaimFinder:
     def worth_judging(self, old: Anchored) -> list[Passage]:
         """Where a source that fits no passage might belong, were the judge to say so. Of the
         halves of a split, the one that its receipt speaks of comes first."""
-        quote = old.source.receipt.quote if old.source.receipt else ""
+        quote = old.source.receipt.whole if old.source.receipt else ""
         alike = self.alike(old.anchor)[:_MAX_CANDIDATES]
         return sorted(alike, key=lambda passage: -shared_words(passage.claim or "", quote))
 
@@ -94,13 +94,16 @@ def with_lasting_ids(passages: Sequence[Passage], earlier: Iterable[Anchored]) -
     """
     finder = ClaimFinder(passages)
     known = {old.source.id: old for old in earlier}
+    present = {source.id for passage in passages for source in passage.sources}
     renamed: dict[str, str] = {}
     for id, old in sorted(known.items()):
-        if finder.has(old.anchor):
+        if id in present:
             continue
+        # The same words have other ids when the context that they lean on has changed.
+        same = finder.same(old.anchor) if finder.has(old.anchor) else None
         heirs = (
             source.id
-            for passage in finder.worth_judging(old)
+            for passage in ([same] if same else finder.worth_judging(old))
             for source in passage.sources
             if source.id not in known and source.id not in renamed
             if _continues(old, source, passage)

@@ -57,9 +57,15 @@ def same_claim(one: str, other: str) -> bool:
     return first == second or _fronts(first, second) or _fronts(second, first)
 
 
-def wording_key(claim: str) -> str:
-    """For looking a claim up: equal wherever `same_claim` holds, and seldom elsewhere."""
-    return digest(*sorted(_read(claim).words))[:20]
+def same_context(one: str, other: str) -> bool:
+    """Return whether two claims lean on the same words. If not, they are two claims."""
+    return _read(one).words == _read(other).words
+
+
+def wording_key(claim: str, context: str = "") -> str:
+    """Return a key that is equal for one claim in one context, and seldom otherwise."""
+    leans_on = [" ".join(_read(context).words)] if context else []
+    return digest(*sorted(_read(claim).words), *leans_on)[:20]
 
 
 def stems_of(claim: str) -> frozenset[str]:

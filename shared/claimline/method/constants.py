@@ -1,6 +1,6 @@
 """Every number in the method, and every limit. Times are seconds unless the name says not."""
 
-METHOD_VERSION = "1.1"
+METHOD_VERSION = "1.2"
 REPORT_SCHEMA = 1
 
 MINUTE = 60
@@ -22,6 +22,7 @@ MAX_NEAREST = 3
 MAJORITY_RATIO = 3
 RECEIPT_MAX_SENTENCES = 3
 RECEIPT_MAX_CHARS = 600
+MAX_QUOTATIONS = 3
 RECENT_EVENT_DAYS = 30
 
 # Verdict and score

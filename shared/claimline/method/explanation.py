@@ -31,6 +31,10 @@ _GREY: dict[GreyReason, Message] = table("grey", {
     "unmeasured_language": "This is not judged: the engine has not been measured on its language.",
     "withdrawn": "An editor has withdrawn the colour, or the sources that gave it.",
 })  # fmt: skip
+_BY_POLICY = (
+    "not_approved", "audio_or_video", "social_media", "user_content", "no_publisher", "retracted",
+    "personal_testimony", "echo_of_speaker", "reaction_to_video",
+)  # fmt: skip
 _GREY["too_recent"] = message(
     "too_recent",
     "This is about the last {n} days, and no source was found yet.",
@@ -57,6 +61,21 @@ def _why(passage: Passage, deciding: Sequence[Source]) -> str:
         return message("pending", "Not checked yet.")
     searched = reason in ("nothing_found", "judge_unsure")
     why = _GREY[reason]
+    if reason == "unknown_subject" and passage.nearest:
+        why = message(
+            "two_subjects",
+            "Sources on more than one subject fit these words, and they disagree. We could not "
+            "tell which is meant.",
+        )
+    if reason == "nothing_found" and (n := _set_aside(passage.trail)):
+        why = plural(
+            "set_aside",
+            "{n} page turned up but was set aside by the source policy, and no other source was "
+            "found. The research trail names it.",
+            "{n} pages turned up but were set aside by the source policy, and no other source was "
+            "found. The research trail names them.",
+            n=n,
+        )
     if reason in ("nothing_found", "too_recent") and any(
         source.origin == "community" for source in passage.sources
     ):
@@ -66,6 +85,10 @@ def _why(passage: Passage, deciding: Sequence[Source]) -> str:
             "count.",
         )
     return sentences(why, *(_holes_in(passage.trail) if searched else ()))
+
+
+def _set_aside(trail: Trail) -> int:
+    return sum(entry.reason in _BY_POLICY for entry in trail.rejected if entry.url)
 
 
 def _challenge(passage: Passage) -> Iterator[str]:

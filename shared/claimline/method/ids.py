@@ -15,9 +15,10 @@ def digest(*parts: str | int | float | None) -> str:
     return sha256(json.dumps(parts))
 
 
-def claim_key(claim: str) -> str:
-    """Equal for one claim. Any other number, sign, name or negation makes another claim."""
-    return normalise(claim).casefold().rstrip(".! ")
+def claim_key(claim: str, context: str = "") -> str:
+    """Return one text for one claim. Another number, sign, name or context makes another."""
+    words = normalise(claim).casefold().rstrip(".! ")
+    return f"{words}\n{normalise(context).casefold()}" if context else words
 
 
 def passage_id(video_id: str, position: int, start: float, words: str) -> str:
@@ -25,6 +26,6 @@ def passage_id(video_id: str, position: int, start: float, words: str) -> str:
     return "p" + digest(video_id, position, start, words)[:11]
 
 
-def source_id(video_id: str, claim: str, work: str) -> str:
+def source_id(video_id: str, claim: str, work: str, context: str = "") -> str:
     """A work cited for two claims is two sources, each with its own votes."""
-    return "s" + digest(video_id, claim_key(claim), work)[:23]
+    return "s" + digest(video_id, claim_key(claim, context), work)[:23]

@@ -7,6 +7,7 @@ from pydantic import Field, computed_field
 
 from claimline.method.correction import Correction
 from claimline.method.earlier_checks import EarlierCheck
+from claimline.method.ids import claim_key
 from claimline.method.model import Model, Worded
 from claimline.method.source import Nearest, Reason, Source, Stance, Trail
 
@@ -93,9 +94,11 @@ class Statement(Model):
     quote: str = ""
     summary: str = ""
     claim: str | None = None
+    context: str = ""
+    """The earlier words that the claim leans on, a line each: its heading, then sentences."""
     resolved: tuple[Resolved, ...] = ()
     unknown_subject: bool = False
-    """Who or what it is about could not be told, so `claim` is as spoken and is not searched."""
+    """It leans on words that were not there, or its sources fit two subjects and disagree."""
     unmeasured_language: bool = False
     """The engine has not been measured on the claim's language, and so takes no side."""
     rebuttal: bool = False
@@ -171,6 +174,11 @@ class Passage(Statement, Worded):
             s for s in self.sources if s.origin == "community" and s.counted and not s.by_editor
         )
         return [s for s in theirs if (s.stance == "supports") != (self.colour == "green")]
+
+    @property
+    def claim_key(self) -> str:
+        """Return what one claim always shares: the same words in another context are another."""
+        return claim_key(self.claim or "", self.context)
 
     @property
     def checkable(self) -> bool:

@@ -65,7 +65,7 @@ def _technicality(passage: Passage) -> Iterator[str]:
     if passage.colour != "green":
         return
     backing = (s.receipt for s in passage.sources if s.counted and s.stance == "supports")
-    stated = [each for receipt in backing if receipt for each in _figures(receipt.quote)]
+    stated = [each for receipt in backing if receipt for each in _figures(receipt.whole)]
     for bound in _figures(passage.claim or ""):
         same = [each for each in stated if each.unit == bound.unit and each.value]
         if (

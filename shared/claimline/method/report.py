@@ -208,6 +208,8 @@ class Report(Worded):
     signals: tuple[Signal, ...] = ()
     notes: tuple[str, ...] = ()
     """What went differently in this run, for the uncertainty note."""
+    left_out: tuple[str, ...] = Field(default=(), exclude_if=not_)
+    """The files of its owner's library that could not be sources, each with its reason."""
     usage: Usage = Usage()
     since: Since | None = Field(default=None, exclude_if=not_)
     setup: str | None = Field(default=None, exclude_if=not_)

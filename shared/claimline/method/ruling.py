@@ -8,7 +8,7 @@ from claimline.method.correction import Correction
 from claimline.method.messages import message, sentences, table, term
 from claimline.method.model import Model
 from claimline.method.passage import Check, Kind, Passage
-from claimline.method.source import Source, Stance, Trail
+from claimline.method.source import Nearest, Source, Stance, Trail
 
 RulingAction = Literal[
     "add_source",
@@ -36,6 +36,7 @@ class CheckedClaim(Model):
     claim: str
     check: Check
     sources: tuple[Source, ...] = ()
+    nearest: tuple[Nearest, ...] = ()
     trail: Trail = Trail()
     too_recent: bool = False
     unmeasured_language: bool = False

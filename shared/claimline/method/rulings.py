@@ -174,7 +174,9 @@ def _restated(
         return passages if mended else _with_claim(passages, found, ruling.corrected)
     if ruling.kind:
         bare = {"sources": (), "nearest": (), "trail": Trail(), "unknown_subject": False}
-        return _replaced(passages, found.but(kind=ruling.kind, claim=None, resolved=(), **bare))
+        return _replaced(
+            passages, found.but(kind=ruling.kind, claim=None, context="", resolved=(), **bare)
+        )
     if ruling.speaker:
         # Another analysis may number its speakers otherwise, so the passage says who is meant.
         label = found.speaker or ""
@@ -196,7 +198,7 @@ def _with_claim(
     # The old summary says the old claim.
     summary = found.summary if found.claim == checked.claim else ""
     stated = found.but(kind="fact", summary=summary, resolved=(), unknown_subject=False)
-    return _replaced(passages, stated.but(**dict(checked), nearest=(), proposals=(), unclear=False))
+    return _replaced(passages, stated.but(**dict(checked), proposals=(), unclear=False))
 
 
 def _replaced(passages: Sequence[Passage], new: Passage) -> list[Passage]:

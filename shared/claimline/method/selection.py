@@ -52,6 +52,6 @@ def _weigh_sides(ranked: list[Source]) -> tuple[list[Source], list[Source]]:
 
 
 def _left_out(source: Source, reason: Reason) -> Rejection:
-    quoted = f": “{source.receipt.quote}”" if source.receipt else "."
+    quoted = f": “{source.receipt.whole}”" if source.receipt else "."
     detail = f"{source.publisher} {source.stance} the claim{quoted}"
     return Rejection(url=source.url, title=source.title, reason=reason, detail=detail)

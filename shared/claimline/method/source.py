@@ -1,6 +1,7 @@
 """Sources, their receipts, and the trail of how they were found."""
 
 from datetime import datetime
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -64,6 +65,11 @@ class Ruling(Model):
         return self.publisher is not None
 
 
+class Quotation(Model):
+    quote: str
+    link: str
+
+
 class Receipt(Model):
     """A quotation that our code found in text that our server retrieved."""
 
@@ -71,6 +77,8 @@ class Receipt(Model):
     retrieved_at: datetime
     sha256: str
     link: str
+    also: tuple[Quotation, ...] = ()
+    """Further quotations from the same text, where the stance rests on sentences that lie apart."""
     text_kind: TextKind = "page"
     language: str | None = None
     """The quotation's own language, where it could be told."""
@@ -78,6 +86,22 @@ class Receipt(Model):
     """For the user's own document: its path in the library."""
     page: int | None = None
     """In a PDF, counted from one."""
+    trusted: bool = Field(default=False, exclude_if=not_)
+    """It is from a saved page that counts only because the user trusts their library."""
+
+    @property
+    def quotations(self) -> tuple[Quotation, ...]:
+        return (Quotation(quote=self.quote, link=self.link), *self.also)
+
+    @property
+    def whole(self) -> str:
+        """Return all its quotations as one text, with a mark where words were left out."""
+        return " […] ".join(each.quote for each in self.quotations)
+
+    @property
+    def private(self) -> bool:
+        """Return whether its text is the user's, of which others may see only what is quoted."""
+        return self.trusted or self.file is not None
 
 
 class Nearest(Receipt):

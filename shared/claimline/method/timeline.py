@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from claimline.method.anchor import Finder, Spoken
 from claimline.method.claims import shared_words
 from claimline.method.constants import MAX_CLAIM_CHARS, MAX_PROPOSALS, SIGNAL_EXCERPT_CHARS
-from claimline.method.ids import claim_key, passage_id
+from claimline.method.ids import passage_id
 from claimline.method.passage import Passage, Statement
 from claimline.method.report import Signal, Video
 from claimline.method.safeguards import Span
@@ -30,6 +30,7 @@ def place(
     fields = dict(statement) | {
         "claim": claim or None,
         "proposals": statement.proposals[:MAX_PROPOSALS] if claim else (),
+        "context": statement.context if claim else "",
         "resolved": statement.resolved if claim else (),
         "unknown_subject": statement.unknown_subject and bool(claim),
     }
@@ -101,9 +102,9 @@ def tile(placed: Iterable[Passage], video_id: str, duration: float) -> tuple[Pas
     passages = []
     for position, passage in enumerate(_without_gaps(ordered, duration)):
         name = passage_id(video_id, position, passage.start, passage.claim or passage.quote)
-        # "It opened in 1896", said twice, may be said of two things.
-        claim = None if passage.unknown_subject else passage.claim
-        first = firsts.setdefault(claim_key(claim), name) if claim else name
+        # "It opened in 1896", said twice with no context, may be said of two things.
+        is_known = passage.claim and not passage.unknown_subject
+        first = firsts.setdefault(passage.claim_key, name) if is_known else name
         passages.append(passage.but(id=name, repeat_of=None if first == name else first))
     return tuple(passages)
 

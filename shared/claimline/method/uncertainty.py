@@ -100,6 +100,8 @@ def _where_we_searched(report: Report) -> Iterator[str]:
         yield message("no_web", "Searched: {names}. The open web was not searched.", names=names)
     if names := _names(search for search in searches if search.outcome != "ok"):
         yield message("silent", "Failed or skipped for some claims: {names}.", names=names)
+    for line in report.left_out:
+        yield message("left_out", "Left out of the library: {what}", what=line)
 
 
 def _names(searches: Iterable[Search]) -> list[str]:

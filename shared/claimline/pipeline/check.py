@@ -130,6 +130,8 @@ def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -
     """A stored report knows of no ruling, no new name of its file, and no trimming of its video."""
     kept = KeptRulings(source.parts.blobs)
     report = kept.laid_over(report)
+    if left_out := source.parts.left_out:
+        report = conclude(report.but(left_out=left_out))
     if old:
         old, has = kept.laid_over(old), {ruling.id for ruling in report.rulings}
         for ruling in rulings_that_apply(report, old):

@@ -19,8 +19,8 @@ class ClaimCache:
     """Changes with the engine, the method, and what is searched."""
     clock: Clock
 
-    def get(self, claim: str, *, unclear: bool = False) -> Card | None:
-        kept = self.store.get(COLLECTION, self._id(claim, unclear))
+    def get(self, claim: str, context: str = "", *, unclear: bool = False) -> Card | None:
+        kept = self.store.get(COLLECTION, self._id(claim, context, unclear))
         if kept is None or kept["format"] != FORMAT or kept["expires_at"] <= self._now():
             return None
         return Card.model_validate_json(kept["body"])
@@ -30,10 +30,10 @@ class ClaimCache:
             # To the hour, so that it cannot be matched with the moment that a quota was used.
             expires_at = (self._now() + CLAIM_CACHE_SECONDS) // HOUR * HOUR
             kept = {"format": FORMAT, "expires_at": expires_at, "body": card.model_dump_json()}
-            self.store.put(COLLECTION, self._id(card.claim, unclear), kept)
+            self.store.put(COLLECTION, self._id(card.claim, card.context, unclear), kept)
 
-    def _id(self, claim: str, unclear: bool) -> str:
-        return digest(self.setup, claim_key(claim), unclear)
+    def _id(self, claim: str, context: str, unclear: bool) -> str:
+        return digest(self.setup, claim_key(claim, context), unclear)
 
     def _now(self) -> float:
         return self.clock().timestamp()

@@ -9,7 +9,6 @@ from claimline.method.constants import (
     MOMENT_BEFORE,
     MOMENT_MAX_CLAIMS,
 )
-from claimline.method.ids import claim_key
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.text import clock, normalise, words
@@ -25,6 +24,8 @@ from claimline.ports.engine import Engine, Window
 class SpokenClaim(Model):
     quote: str
     claim: str
+    context: str = ""
+    """The earlier words that it leans on."""
     start: float
     unclear: bool = False
     """A number or name in it was doubtfully heard."""
@@ -65,7 +66,7 @@ def claims_around(
         return start <= until and passage.start <= end
 
     claims = {
-        claim_key(passage.claim): SpokenClaim.model_validate(dict(passage))
+        passage.claim_key: SpokenClaim.model_validate(dict(passage))
         for passage, _ in filter(None, placed)
         if passage.claim and inside(passage)
     }
@@ -84,11 +85,13 @@ def clean_claim(text: str) -> str:
     return normalise(text)
 
 
-def check_claim(text: str, verifier: Verifier, budget: Budget, *, unclear: bool = False) -> Card:
+def check_claim(
+    text: str, verifier: Verifier, budget: Budget, *, context: str = "", unclear: bool = False
+) -> Card:
     """Knows no account and no video, so its answer can be cached for anyone."""
     claim = clean_claim(text)
     verifier.engine.require_language(claim)
     passage = Passage(id="", start=0, end=0, kind="fact", quote=claim, claim=claim, unclear=unclear)
-    research = verifier.research(passage, None, budget)
+    research = verifier.research(passage.but(context=context), None, budget)
     answer = card(research.passage, () if unclear else research.stray)
     return answer.but(limits=verifier.engine.info.limits)

@@ -59,7 +59,7 @@ def judge(
     for number, publication in numbered.items():
         source = _source(publication, [f for f in findings if f.number == number])
         if isinstance(source, Source):
-            name = source_id(video.id if video else "", claim, publication.work)
+            name = source_id(video.id if video else "", claim, publication.work, passage.context)
             sources.append(source.but(id=name, small_judge=engine.info.small_judge))
         else:
             document = publication.document
@@ -129,7 +129,7 @@ def _source(publication: Publication, findings: Sequence[Finding]) -> Source | R
     if not isinstance(finding, Finding):
         return finding
     document = publication.document
-    receipt = find_receipt(document, finding.quote)
+    receipt = find_receipt(document, finding.quote, *finding.also)
     if receipt is None or finding.stance is None:
         return "no_receipt"
     return Source(

@@ -18,6 +18,7 @@ from claimline.ports.evidence import Candidate, Query, SearchProvider, SourcePol
 
 _SEARCH_SECONDS = 15
 _QUERY_CHARS = 300
+_LEAST_CONTEXT_CHARS = 80
 _SAME_TITLE = 0.8
 _CONTEXT_LEADS = 2
 
@@ -95,16 +96,23 @@ def proposal_titled(title: str, passage: Passage) -> Proposal | None:
 
 def _queries(passage: Passage, language: str | None, provider: SearchProvider) -> Iterator[Query]:
     claim = passage.claim or ""
+    steered = list(passage.queries[:1]) or [with_context(claim, passage.context)]
     if provider.scope == "library":
-        texts = [claim, *passage.queries[:1]]
+        texts = [*steered, claim] if passage.context else [claim, *steered]
     else:
         # Web searches cost money and the open indexes are slow to allow another.
-        texts = list(passage.queries[:1]) or [claim]
+        texts = steered
     for text in dict.fromkeys(texts):
         yield Query(text=shorten(text, _QUERY_CHARS), language=language)
     for proposal in passage.proposals:
         if words(proposal.title):
             yield Query(text=shorten(proposal.title, _QUERY_CHARS), language=language, title=True)
+
+
+def with_context(claim: str, context: str) -> str:
+    """Return a query for the claim, after as much of its context as there is room for."""
+    room = max(_QUERY_CHARS - len(claim) - 1, _LEAST_CONTEXT_CHARS)
+    return f"{shorten(context, room)} {claim}".strip()
 
 
 def _ask(provider: SearchProvider, query: Query, budget: Budget) -> tuple[Search, list[Lead]]:
@@ -132,7 +140,8 @@ def _each_once(leads: Sequence[Lead]) -> list[Lead]:
     for lead in leads:
         key = canonical_url(lead.candidate.url) or lead.candidate.url, lead.own_document
         first = merged.setdefault(key, lead)
-        if lead.candidate.title and not first.candidate.title:
+        knows_more = lead.candidate.title and not first.candidate.title
+        if knows_more or lead.candidate.trusted > first.candidate.trusted:
             merged[key] = replace(lead, origin=first.origin)
     return list(merged.values())
 
@@ -144,10 +153,10 @@ def _screen(leads: Sequence[Lead], policy: SourcePolicy) -> tuple[list[Lead], li
     """
     allowed, context, rejected = [], 0, []
     for lead in leads:
-        ruling = policy.rule(lead.candidate.url)
+        ruling = policy.rule(lead.candidate.url, trusted=lead.candidate.trusted)
         is_context = ruling.publisher is not None and ruling.publisher.tier > MAX_COUNTING_TIER
         context += is_context
-        if not (lead.own_document or may_read(lead.candidate.url, policy)):
+        if not (lead.own_document or ruling.accepted or may_read(lead.candidate.url, policy)):
             rejected.append(lead.rejected(Rejection(reason=ruling.reason or "not_approved")))
         elif is_context and context > _CONTEXT_LEADS:
             rejected.append(lead.rejected(Rejection(reason="not_read")))

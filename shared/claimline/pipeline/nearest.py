@@ -26,7 +26,7 @@ def nearest(
     outcomes = {(f.number - 1, c.sentence): c.outcome for f in findings for c in f.considered}
     excluded = {finding.number - 1 for finding in findings if finding.excluded}
     found: dict[str, Nearest] = {}
-    for number, index, near in ranking:
+    for number, index, near, *_ in ranking:
         publication = publications[number]
         document = publication.document
         text = split(document.text)

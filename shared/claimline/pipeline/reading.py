@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from claimline.errors import OutOfTime, Unavailable
 from claimline.evidence.extract.values import titled_retracted
 from claimline.evidence.urls import canonical_url, doi_in
-from claimline.method.own_documents import own_publisher
+from claimline.method.own_documents import is_own_document, own_publisher
 from claimline.method.refusals import REFUSALS
 from claimline.method.report import Video
 from claimline.method.source import Origin, Publisher, Tier
@@ -58,10 +58,8 @@ class Reading:
         """Raises `NotASource`, or `Unavailable` or `OutOfTime` where a later try may succeed."""
         if lead.own_document and self.own_documents:
             return self._own_publication(lead.candidate.url, video)
-        if not may_read(lead.candidate.url, self.policy):
-            self._publisher_of(lead.candidate.url)
-        document = self._document(lead, budget)
-        publisher = self._publisher_of(document.url)
+        document = self._trusted(lead.candidate.url) or self._listed(lead, budget)
+        publisher = self._publisher_of(document.url, trusted=document.trusted)
         stated = document.stated_url
         # Many sites ignore part of an address, so one that a model wrote can work and be wrong.
         if lead.guessed and stated and self.policy.rule(stated).publisher == publisher:
@@ -91,6 +89,16 @@ class Reading:
             guessed=lead.guessed,
         )
 
+    def _trusted(self, url: str) -> Document | None:
+        """Return the user's saved copy of a page, if only their trust makes it count."""
+        saved = self.library(url) if self.library and self.own_documents else None
+        return saved if saved and saved.trusted and not is_own_document(url) else None
+
+    def _listed(self, lead: Lead, budget: Budget) -> Document:
+        if not may_read(lead.candidate.url, self.policy):
+            self._publisher_of(lead.candidate.url)
+        return self._document(lead, budget).but(trusted=False)
+
     def _own_publication(self, url: str, video: Video | None) -> Publication:
         document = self.library(url) if self.library else None
         if document is None:
@@ -102,8 +110,8 @@ class Reading:
         self._refuse_echoes(document, publisher, video, None)
         return Publication(document, publisher.name, publisher.tier, url, publisher.group or url)
 
-    def _publisher_of(self, url: str) -> Publisher:
-        ruling = self.policy.rule(url)
+    def _publisher_of(self, url: str, *, trusted: bool = False) -> Publisher:
+        ruling = self.policy.rule(url, trusted=trusted)
         if ruling.publisher is None:
             reason = ruling.reason or "not_approved"
             raise NotASource(reason, REFUSALS[reason])

@@ -47,7 +47,7 @@ class Reuse:
         """As `Verifier.verify`. The creator's own links make a result particular to one video."""
         if passage.creator_links or passage.unmeasured_language:
             return verifier.verify(passage, video, budget)
-        id = digest(self.setup, video.language, wording_key(passage.claim or ""))
+        id = digest(self.setup, video.language, wording_key(passage.claim or "", passage.context))
         kept = None if self.afresh else self._kept(id)
         if kept and self._fits(kept, passage, video, verifier):
             return with_result_of(kept.passage, passage, video.id).but(
@@ -95,7 +95,7 @@ class Reuse:
 def with_result_of(checked: Passage, passage: Passage, video_id: str) -> Passage:
     """The sources get ids of their own, since votes are on one video's."""
     sources = (
-        source.but(id=source_id(video_id, passage.claim or "", source.work))
+        source.but(id=source_id(video_id, passage.claim or "", source.work, passage.context))
         for source in checked.sources
     )
     return passage.but(
@@ -123,7 +123,7 @@ def _may_echo(source: Source, passage: Passage, video: Video, verifier: Verifier
     page = verifier.reading.library(source.url) if verifier.reading.library else None
     if page and (page.file_sha256 or "").startswith(video.id):
         return True
-    named = set(words(f"{source.publisher} {source.title} {source.receipt.quote}"))
+    named = set(words(f"{source.publisher} {source.title} {source.receipt.whole}"))
     return any(
         set(words(name)) <= named or verifier.reading.policy.named(name) is not None
         for name in filter(None, (passage.speaker, video.channel))

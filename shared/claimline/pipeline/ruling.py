@@ -141,7 +141,7 @@ class Editing:
         verifier.blobs.write(text_key(receipt.sha256), [document.text.encode(errors="replace")])
         return Source(
             # Apart from the analysis's source of the same work, and from that one's votes.
-            id=source_id(video.id, passage.claim or "", f"editor {read.work}"),
+            id=source_id(video.id, passage.claim or "", f"editor {read.work}", passage.context),
             origin="editor",
             by_editor=True,
             state="verified",
@@ -168,7 +168,7 @@ class Editing:
         claim = clean_claim(text)
         settled = not (passage.needs_check or passage.unclear or passage.unknown_subject)
         _refuse_if(passage.checkable and claim == passage.claim and settled, "no_change")
-        said = passage.model_dump(include={"id", "start", "end", "quote", "speaker"})
+        said = passage.model_dump(include={"id", "start", "end", "quote", "context", "speaker"})
         fresh = Passage(
             **said, kind="fact", claim=claim, unmeasured_language=passage.unmeasured_language
         )

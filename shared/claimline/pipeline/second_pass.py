@@ -142,7 +142,7 @@ class Verifier:
         )
         counts = any(source.tier <= MAX_COUNTING_TIER for source in kept)
         # What a source says is shown with it, and so is not shown again as a nearest sentence.
-        quoted = [source.receipt.quote for source in kept if source.receipt]
+        quoted = [source.receipt.whole for source in kept if source.receipt]
         near = [each for each in judged.nearest if not any(each.quote in q for q in quoted)]
         passage = passage.but(nearest=tuple(near[:MAX_NEAREST]))
         if judged.declined:

@@ -112,6 +112,8 @@ class Finding(Model):
     stance: Stance | None
     quote: str = ""
     """One to three whole sentences, copied from the exhibit."""
+    also: tuple[str, ...] = ()
+    """Up to two more such quotations, where the stance rests on sentences that lie apart."""
     note: str = ""
     """What the document establishes."""
     live_debate: bool = False

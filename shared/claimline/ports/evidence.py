@@ -36,6 +36,8 @@ class Candidate(Model):
     """A fact-checker's review of a claim like ours."""
     review: EarlierCheck | None = None
     """What that review says of the claim, where the provider tells."""
+    trusted: bool = False
+    """It is a page saved in the user's library, and counts only because they say so."""
 
 
 class Query(Model):
@@ -69,7 +71,7 @@ class Document(Model):
     """Of the text as a whole, where that is already known."""
     page_starts: tuple[PageStart, ...] = ()
     trusted: bool = False
-    """It is the user's own, and they say that it counts."""
+    """It counts because the user says so: their own, or saved from an unlisted or tier 3 site."""
     file_sha256: str | None = None
     """Of the library's file that holds it."""
 
@@ -83,8 +85,11 @@ class NotASource(ClaimlineError):
 
 
 class SourcePolicy(Protocol):
-    def rule(self, url: str) -> Ruling:
-        """Never raises, whatever the text."""
+    def rule(self, url: str, *, trusted: bool = False) -> Ruling:
+        """Say whose page this is, or why it is no source. Never raises, whatever the text.
+
+        For a `trusted` page, which the user saved, an unlisted or tier 3 site counts as tier 2.
+        """
 
     def named(self, name: str) -> Publisher | None:
         """The approved publisher that goes by this name or domain."""

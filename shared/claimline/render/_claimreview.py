@@ -9,7 +9,6 @@ from claimline.errors import BadInput
 from claimline.locales import t, told
 from claimline.method.assessment import counted_sources
 from claimline.method.messages import message
-from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Source
@@ -44,7 +43,7 @@ def reviews(view: words.View, page_url: str | None, organisation: str | None = N
 def _publishable(passage: Passage) -> bool:
     """This markup is for the public, who cannot look at the user's own documents."""
     sources = counted_sources(passage)
-    private = any(is_own_document(source.url) for source in sources)
+    private = any(source.receipt and source.receipt.private for source in sources)
     return bool(sources) and not private and _standing_alone(passage) is not None
 
 
@@ -121,7 +120,7 @@ def _citation(source: Source) -> _Node:
         datePublished=source.date,
         hasPart=receipt
         and _node(
-            "Quotation", text=receipt.quote, url=source_link(source), inLanguage=receipt.language
+            "Quotation", text=receipt.whole, url=source_link(source), inLanguage=receipt.language
         ),
     )
 

@@ -28,6 +28,8 @@ _LATER_COLUMNS += [
     "line",
     "shown",
     "remarks",
+    "context",
+    "trusted",
 ]
 _TEEN_COLUMNS = ["question", "phrase"]
 # Where the list separator is a semicolon, as in French, a cell also starts after each of those.
@@ -65,6 +67,7 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     cells["nearest_not_judged"] = " | ".join(map(_nearest, passage.nearest))
     cells |= {"resolved": resolved(passage), "explanation": told(passage.explanation)}
     cells |= {"speaker": passage.speaker, "line": passage.line, "shown": passage.shown}
+    cells["context"] = " | ".join(passage.context.splitlines())
     cells["remarks"] = " | ".join(map(told, passage.remarks))
     cells["checked_before"] = " | ".join(map(_earlier_check, passage.checked_before))
     cells["corrected"] = " | ".join(f"{c.at.date()}: {told(c.text)}" for c in passage.corrections)
@@ -89,8 +92,9 @@ def _source_cells(source: Source) -> dict[str, object]:
     cells: dict[str, object] = {name: getattr(source, name) for name in _SOURCE_COLUMNS}
     if receipt := source.receipt:
         retrieved = receipt.retrieved_at.isoformat(timespec="seconds")
-        cells |= {"receipt": receipt.quote, "retrieved_at": retrieved, "sha256": receipt.sha256}
+        cells |= {"receipt": receipt.whole, "retrieved_at": retrieved, "sha256": receipt.sha256}
         cells |= {"language": receipt.language, "file": receipt.file, "page": receipt.page}
+        cells["trusted"] = receipt.trusted
     return cells | {
         "link": source_link(source),
         "note": told(source.note),

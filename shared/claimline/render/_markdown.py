@@ -122,6 +122,7 @@ def _said(passage: Passage) -> Iterator[str]:
         yield words.pair(t("Speaker"), _text(passage.speaker))
     if passage.claim:
         yield words.pair(t("Claim"), _text(passage.claim))
+    yield _text(words.context(passage))
     yield _text(words.resolved(passage))
     if passage.quote and passage.quote != passage.claim:
         yield t("Said:") + " " + words.quoted(_text(passage.quote))
@@ -169,7 +170,7 @@ def _source(source: Source, video: Video) -> str:
         _text(words.note(source)),
     ]
     credit = " · ".join(filter(None, facts))
-    quote = source.receipt and words.quoted(_text(source.receipt.quote))
+    quote = source.receipt and words.quoted(_text(source.receipt.whole))
     return f"> {quote}\n>\n> {credit}" if quote else credit
 
 

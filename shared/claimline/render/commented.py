@@ -48,7 +48,7 @@ def _comment(passage: Passage) -> Iterator[str]:
     yield from map(told, (passage.explanation, *passage.remarks))
     for source in passage.sources:
         if source.receipt:
-            yield words.pair(t(words.STANCES[source.stance]), words.quoted(source.receipt.quote))
+            yield words.pair(t(words.STANCES[source.stance]), words.quoted(source.receipt.whole))
             yield _credit(source)
     for nearest in passage.nearest[:1]:
         yield from (t(words.NEAREST), words.quoted(nearest.quote), _credit(nearest))

@@ -202,6 +202,11 @@ def note(source: Source) -> str:
     return told(said.rpartition(quote)[2].strip()) if quote else said
 
 
+def context(claim: Passage | Card) -> str:
+    """Return the earlier words that a claim leans on, as one line for readers."""
+    return claim.context and " ".join((t("Context:"), " · ".join(claim.context.splitlines())))
+
+
 def resolved(passage: Passage) -> str:
     """Marks the words of a claim that are ours and not the speaker's."""
     pairs = ", ".join(t("“{said}” as “{meant}”", **dict(each)) for each in passage.resolved)
@@ -212,7 +217,10 @@ def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str
     """Its file, its page, and its language if that is not the claim's."""
     if receipt is None:
         return []
-    facts = [receipt.file, receipt.page and t("Page {n}", n=receipt.page)]
+    facts = [
+        t("Trusted by you") if receipt.trusted else receipt.file,
+        receipt.page and t("Page {n}", n=receipt.page),
+    ]
     if receipt.language and primary(receipt.language) != primary(claim_language or "en"):
         facts.append(t("In {language}", language=language_name(receipt.language)))
     return [fact for fact in facts if fact]

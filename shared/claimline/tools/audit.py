@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from claimline.evidence.receipts import find_quotation, link_to, page_of, text_key
+from claimline.evidence.receipts import find_quotation, link_to, page_in, page_of, text_key
 from claimline.evidence.urls import canonical_url
 from claimline.method.conclude import conclude
+from claimline.method.constants import MAX_QUOTATIONS
 from claimline.method.ids import sha256
 from claimline.method.model import Model
 from claimline.method.own_documents import is_own_document, own_file, own_publisher
@@ -100,6 +101,8 @@ class Auditor:
         if is_own_document(source.url):
             # Whether to trust them was the user's choice at the time, so either tier is right.
             ruling = Ruling(publisher=own_publisher(source.url, trusted=True))
+        elif (receipt := _receipt_of(source)) and receipt.trusted:
+            ruling = self.policy.rule(source.url, trusted=True)
         else:
             ruling = self.policy.rule(source.url)
         if ruling.publisher is None:
@@ -113,7 +116,7 @@ class Auditor:
         yield Difference(kind="policy", where="", detail=detail)
 
     def _receipt_faults(self, source: _Cited, changed: list[str]) -> Iterator[Difference]:
-        receipt = source if isinstance(source, Nearest) else source.receipt
+        receipt = _receipt_of(source)
         if receipt is None:
             yield Difference(kind="wrong_receipt", where="", detail="It has no receipt.")
             return
@@ -128,12 +131,12 @@ class Auditor:
         if text is None:
             yield _without_the_text(source, receipt, page.text if page else None)
         elif not _holds(text, receipt):
-            detail = f"“{receipt.quote}” is not in the text retrieved from {source.url}."
+            detail = f"“{receipt.whole}” is not in the text retrieved from {source.url}."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
         elif receipt.file != own_file(source.url):
             detail = f"The receipt names the file {receipt.file}, but is from {source.url}."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
-        elif receipt.link != link_to(source.url, receipt.quote, receipt.page):
+        elif not _leads_there(source.url, receipt):
             detail = "The receipt's link does not lead to its quotation at the source's address."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
 
@@ -142,7 +145,7 @@ class Auditor:
             receipt.sha256.isascii() and receipt.sha256.isalnum() and len(receipt.sha256) == 64
         ):
             return None
-        if receipt.file and receipt.sha256 in self.extracts:
+        if receipt.private and receipt.sha256 in self.extracts:
             return self.extracts[receipt.sha256].decode(errors="replace")
         key = text_key(receipt.sha256)
         kept = read_blob(self.blobs, key) if self.blobs else self.texts.get(receipt.sha256)
@@ -156,8 +159,19 @@ class Auditor:
 def receipts_in(report: Report) -> Iterator[tuple[str, Receipt]]:
     """Each with the address that it is from."""
     for _, cited in _cited(report):
-        if receipt := cited if isinstance(cited, Nearest) else cited.receipt:
+        if receipt := _receipt_of(cited):
             yield cited.url, receipt
+
+
+def _receipt_of(cited: _Cited) -> Receipt | None:
+    return cited if isinstance(cited, Nearest) else cited.receipt
+
+
+def _leads_there(url: str, receipt: Receipt) -> bool:
+    """Return whether each link opens its quotation. Only the first one's page is on record."""
+    return receipt.link == link_to(url, receipt.quote, receipt.page) and all(
+        each.link == link_to(url, each.quote, page_in(each.link)) for each in receipt.also
+    )
 
 
 def _lacks(unapproved: list[str], unseen: list[str]) -> Iterator[str]:
@@ -189,7 +203,9 @@ def _headline_faults(source: _Cited, receipt: Receipt, page: Document) -> Iterat
 
 
 def _holds(text: str, receipt: Receipt) -> bool:
-    return find_quotation(text, receipt.quote) is not None and receipt.quote in text
+    quotes = [each.quote for each in receipt.quotations]
+    found = (find_quotation(text, quote) is not None and quote in text for quote in quotes)
+    return len(quotes) <= MAX_QUOTATIONS and all(found)
 
 
 def _without_the_text(source: _Cited, receipt: Receipt, today: str | None) -> Difference:

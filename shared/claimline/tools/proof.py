@@ -52,8 +52,8 @@ def bundle(report: Report, page: bytes, policy: Publishers, blobs: Blobs) -> byt
     for url, receipt in cited:
         if (text := read_blob(blobs, text_key(receipt.sha256))) is None:
             raise BadInput(f"The text retrieved from {url} is not in this data folder.")
-        if own_file(url):
-            quoted[receipt.sha256][receipt.quote] = None
+        if receipt.private:
+            quoted[receipt.sha256] |= dict.fromkeys(each.quote for each in receipt.quotations)
         else:
             files[f"texts/{receipt.sha256}.txt"] = text
     files |= {f"extracts/{name}.txt": "\n\n".join(q).encode() for name, q in quoted.items()}

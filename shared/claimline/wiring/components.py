@@ -167,6 +167,11 @@ class Components:
         for line in (*self.library.skipped, *left_out):
             log.warning("Library: %s", line)
 
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """Return a line for each file of the library that cannot be a source, with its reason."""
+        return self.library.skipped if self.library else ()
+
     def ready_verifier(self, progress: "Progress") -> "Verifier":
         """For the user's own checks, which alone may cite their own documents."""
         from claimline.pipeline.own_documents import with_own_documents

@@ -106,8 +106,15 @@ class Library:
             if query.title
             else self._about(query)
         )
+        trusted = self._guarded(self._current).trusted if query.own_documents else set()
         return [
-            Candidate(url=part.url, title=part.title, date=part.date, excerpt=part.text)
+            Candidate(
+                url=part.url,
+                title=part.title,
+                date=part.date,
+                excerpt=part.text,
+                trusted=part.canonical in trusted,
+            )
             for part in found
         ]
 
@@ -181,7 +188,7 @@ class Library:
         if self._view is None:
             self._read_folder()
         if self._view is None or self._view.generation != self._index().generation:
-            self._view = View(self._index(), self._policy)
+            self._view = View(self._index(), self._policy, trusted=self._trusted)
         return self._view
 
     def _embedded(self, language: str | None) -> View:

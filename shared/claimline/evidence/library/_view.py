@@ -1,7 +1,7 @@
 """The index as one source policy sees it."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
@@ -21,6 +21,7 @@ from claimline.method.source import Reason
 from claimline.ports.evidence import Document, Query, SourcePolicy
 
 _MAX_CANDIDATES = 8
+_MAX_SET_ASIDE = 3
 _REJECTED_AS: dict[Reason, str] = {
     "not_approved": "not from an approved publisher",
     "audio_or_video": "audio or video",
@@ -43,15 +44,20 @@ class Coverage(NamedTuple):
 class View:
     """Good until the index changes."""
 
-    def __init__(self, index: Index, policy: SourcePolicy) -> None:
+    def __init__(self, index: Index, policy: SourcePolicy, *, trusted: bool = False) -> None:
         self._index = index
         self.generation = index.generation
         chunks = list(index.chunks())
         addresses = {url for _, url, _ in chunks if not is_own_document(url)}
-        rulings = {url: policy.rule(url) for url in addresses}
+        rulings = {url: policy.rule(url, trusted=trusted) for url in addresses}
+        listed = {url: policy.rule(url) for url in addresses} if trusted else rulings
+        self.trusted = {url for url in addresses if rulings[url].publisher != listed[url].publisher}
+        """The addresses that count only because the user trusts the library."""
         self._rejected = {url: ruling.reason for url, ruling in rulings.items() if ruling.reason}
         self._usable = {chunk: url for chunk, url, _ in chunks if url not in self._rejected}
-        self._public = {chunk: url for chunk, url in self._usable.items() if url in addresses}
+        self._refused = {chunk: url for chunk, url, _ in chunks if url in self._rejected}
+        accepted = {url for url in addresses if listed[url].accepted}
+        self._public = {chunk: url for chunk, url in self._usable.items() if url in accepted}
         languages = {chunk: language for chunk, _, language in chunks if chunk in self._usable}
         english = {chunk for chunk, language in languages.items() if language == "en"}
         self.chunks: dict[Languages, set[int]] = {
@@ -73,7 +79,17 @@ class View:
             by_words = best_of_each(ranked, documents)
         nearest = (self._stored(coverage).nearest(vector) for coverage, vector in vectors.items())
         by_meaning = best_of_each(heapq.merge(*nearest, key=lambda hit: -hit[1]), documents)
-        return self._index.excerpts(fused(by_words, by_meaning)[:_MAX_CANDIDATES])
+        found = fused(by_words, by_meaning)[:_MAX_CANDIDATES]
+        return self._index.excerpts([*found, *self._set_aside(query, stemmed)])
+
+    def _set_aside(self, query: Query, stemmed: list[str]) -> list[int]:
+        """Return the best matches that the policy refuses, for their owner's trail to name."""
+        if not (query.own_documents and self._refused):
+            return []
+        with self._index.matches(terms(query.text), stemmed, in_title=False) as ranked:
+            best = best_of_each(ranked, ChainMap(self._usable, self._refused))
+        leading = (chunk for chunk, _ in list(best.values())[:_MAX_SET_ASIDE])
+        return [chunk for chunk in leading if chunk in self._refused]
 
     def titled(self, query: Query) -> list[Part]:
         with self._index.matches(terms(query.text), [], in_title=True) as ranked:
@@ -111,6 +127,7 @@ class View:
                     language=parts[0].language,
                     page_starts=parts[0].page_starts if alone else (),
                     file_sha256=stored[0].file_digest if alone else None,
+                    trusted=address in self.trusted,
                 )
         return None
 

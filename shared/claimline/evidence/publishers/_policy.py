@@ -115,7 +115,11 @@ class Publishers:
         current = {place: entry.publisher for entry in self._entries for place in entry.places}
         return tuple(dict.fromkeys(current.values()))
 
-    def rule(self, url: str) -> Ruling:
+    def rule(self, url: str, *, trusted: bool = False) -> Ruling:
+        ruling = self._ruling(url)
+        return _with_trust(ruling) if trusted else ruling
+
+    def _ruling(self, url: str) -> Ruling:
         canonical = canonical_url(url)
         if canonical is None:
             return Ruling(reason="invalid_url")
@@ -174,6 +178,20 @@ class Publishers:
             value = Publisher(domain=domain, name=domain, tier=value)
         segments = tuple(place.path.split("/")[1:])
         return Address(host, segments, frozenset()), value
+
+
+def _with_trust(ruling: Ruling) -> Ruling:
+    """Return the ruling on a page that the user vouches for. Social media and video stay out."""
+    publisher = ruling.publisher
+    if ruling.reason == "not_approved" and ruling.canonical_url:
+        address = Address.parse(ruling.canonical_url)
+        domain = registrable_domain(address.host)
+        publisher = Publisher(domain=domain, name=domain, tier=3)
+        if excluded_area(address, publisher, Address(domain, (), frozenset())) == "audio_or_video":
+            return ruling.but(reason="audio_or_video")
+    if publisher is None:
+        return ruling
+    return ruling.but(publisher=publisher.but(tier=min(publisher.tier, 2)), reason=None)
 
 
 def _overrides(approved: Place, excluded: Place, reason: Reason) -> bool:

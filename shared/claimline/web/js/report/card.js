@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { t, told } from "../text.js";
 import { historyView } from "./history.js";
-import { nearestView, sourceView } from "./source.js";
+import { contextView, nearestView, sourceView } from "./source.js";
 import { trailList } from "./trail.js";
 import { chip, claimLabel, verdictLine } from "./words.js";
 
@@ -17,6 +17,7 @@ export function cardView(card, controls = () => null) {
   // A verdict without a receipt has no colour, and so no phrase either.
   const lead = card.colour ? chip(card.colour, claimLabel(card)) : h("b", t("Its sources could not be shown"));
   return h("div.card",
+    contextView(card),
     h("p.finding", lead),
     h("p.why", told(card, "explanation")),
     card.sources.map((source) => sourceView(source, card.language, controls(source))),

@@ -6,7 +6,7 @@ import { clock, date, t, told } from "../text.js";
 import { detailsView } from "./card.js";
 import { editButton, participation, voting } from "./community.js";
 import { historyView } from "./history.js";
-import { nearestView, sourceView } from "./source.js";
+import { contextView, nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
 import { chip, isCheckable, passageLabel, placeOf, verdictLine } from "./words.js";
 
@@ -51,6 +51,7 @@ function aside(passage, reading) {
 function claim(passage, reading) {
   const words = [
     h("h3.claim", { dir: "auto", lang: reading.report.video.language }, passage.claim),
+    contextView(passage),
     passage.resolved?.length > 0 && h("p.said.resolved",
       t("We read {pairs}.", { pairs: passage.resolved.map((each) => t("“{said}” as “{meant}”", each)).join(", ") })),
   ];

@@ -39,13 +39,19 @@ export function publisherName({ url, publisher }) {
 }
 
 function quoted(receipt) {
-  return h("blockquote", { dir: "auto", lang: receipt.language }, receipt.quote);
+  const quotations = [receipt, ...(receipt.also ?? [])];
+  return quotations.map(({ quote }) => h("blockquote", { dir: "auto", lang: receipt.language }, quote));
 }
 
-function whereabouts({ file, page, language }, claimLanguage) {
+/** The earlier words that a claim leans on, which a reader needs to know what it is about. */
+export function contextView({ context }) {
+  return context && h("p.said.leans", t("Context:"), " ", h("bdi", context.replaceAll("\n", " · ")));
+}
+
+function whereabouts({ file, page, language, trusted }, claimLanguage) {
   const [own, claims] = [language, claimLanguage ?? "en"].map((tag) => tag?.split("-")[0].toLowerCase());
   const name = own && own !== claims && languageName(own);
-  return [file, page && t("Page {n}", { n: page }), name && t("In {language}", { language: name })];
+  return [trusted && t("Trusted by you"), file, page && t("Page {n}", { n: page }), name && t("In {language}", { language: name })];
 }
 
 function standing(source) {
