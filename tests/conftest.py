@@ -10,7 +10,7 @@ os.environ["NO_GCE_CHECK"] = "true"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.command", "tests.support.selection"]
+pytest_plugins = ["tests.support.command", "tests.support.desk", "tests.support.selection"]
 
 VENDOR_KEYS = ("GEMINI_", "GOOGLE_API_KEY", "PERPLEXITY_", "YOUTUBE_", "OPENAI_")
 

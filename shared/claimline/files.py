@@ -3,7 +3,10 @@
 import os
 import re
 import secrets
+import stat
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from claimline.errors import BadInput
@@ -14,6 +17,10 @@ _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
 }
 _SAMPLE = 65536
+
+PRIVATE_FILE = 0o600
+_PRIVATE_FOLDER = 0o700
+_DATA_FOLDER_ENTRIES = ("blobs", "libraries", "claimline.lock", "own-keys.secret")
 
 
 def read_head(path: Path, count: int) -> bytes:
@@ -82,15 +89,71 @@ def _decoded(data: bytes) -> str:
     return data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
 
 
-def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    """An interruption leaves the old file, or none; never half of the new one."""
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+def write_whole(path: Path, chunks: Iterable[bytes], *, private: bool = False) -> None:
+    """Write a file so that an interruption leaves the old one, or none, and never half.
+
+    It keeps an existing file's mode, or if `private` is its owner's alone, from the first byte.
+    """
+    partial = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}.partial")
+    kept = None if private or not path.exists() else stat.S_IMODE(path.stat().st_mode)
+    mode = PRIVATE_FILE if private or kept is not None else 0o666
     try:
-        with partial.open("wb") as file:
-            for chunk in chunks:
-                file.write(chunk)
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
+        if kept is not None:
+            partial.chmod(kept)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_output(path: Path, chunks: Iterable[bytes], *, private: bool = False) -> None:
+    """Write a file that the user named, through any link. Raises `BadInput` if that fails."""
+    try:
+        if is_a_stream(path):
+            with path.open("wb") as stream:
+                stream.writelines(chunks)
+        else:
+            write_whole(path.resolve(), chunks, private=private)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def is_a_stream(path: Path) -> bool:
+    """Return whether it is a device or a pipe, which is written to and not replaced."""
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def make_private_folder(folder: Path) -> None:
+    """Make a folder, and any that are missing above it, for their owner alone."""
+    for each in reversed([*takewhile(lambda above: not above.is_dir(), (folder, *folder.parents))]):
+        each.mkdir(mode=_PRIVATE_FOLDER, exist_ok=True)
+
+
+def is_ours_in_data_folder(name: str) -> bool:
+    return name in _DATA_FOLDER_ENTRIES or name.startswith("claimline.db")
+
+
+def close_data_folder(folder: Path) -> None:
+    """Take others' access to the data folder away, with what an earlier release left open in it.
+
+    A folder that is not ours to close, such as /tmp, stays as it is, and our entries are closed.
+    """
+    if not folder.is_dir():
+        return
+    with suppress(PermissionError):
+        for entry in folder.iterdir():
+            if is_ours_in_data_folder(entry.name):
+                for each in (*entry.rglob("*"), entry) if entry.name == "libraries" else [entry]:
+                    _close(each)
+        if not folder.stat().st_mode & stat.S_ISVTX:
+            _close(folder)
+
+
+def _close(path: Path) -> None:
+    # SQLite's journals come and go.
+    with suppress(FileNotFoundError, PermissionError):
+        if (mode := stat.S_IMODE(path.stat().st_mode)) & ~_PRIVATE_FOLDER:
+            path.chmod(mode & _PRIVATE_FOLDER)

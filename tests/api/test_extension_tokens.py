@@ -54,3 +54,9 @@ def test_it_stops_working_when_it_is_revoked_or_the_account_is_deleted(owner, pa
     assert owner.client.get("/v1/me", headers=EXTENSION).status_code == 200
     owner.client.delete(path, headers=owner.headers).raise_for_status()
     assert owner.client.get("/v1/me", headers=EXTENSION).status_code == 401
+
+
+def test_a_new_sign_in_token_ends_the_extensions_tokens_too(owner, claimline):
+    assert owner.client.get("/v1/me", headers=EXTENSION).status_code == 200
+    assert claimline("user", "token", "ada").code == 0
+    assert owner.client.get("/v1/me", headers=EXTENSION).status_code == 401

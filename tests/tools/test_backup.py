@@ -1,5 +1,6 @@
 import gzip
 import random
+from unittest import mock
 
 import pytest
 
@@ -114,7 +115,64 @@ def test_a_backup_replaces_only_an_earlier_backup_and_never_with_nothing(archive
 
 def test_a_path_that_cannot_be_used_is_named(machine, tmp_path):
     path = tmp_path / "no folder" / "backup"
+    machine("used")[0].put("things", "a", {})
     with pytest.raises(BadInput, match="backup cannot be written"):
-        back_up(*machine("a"), path, NOW)
+        back_up(*machine("used"), path, NOW)
     with pytest.raises(BadInput, match="backup cannot be read"):
         restore(*machine("a"), path, NOW, replace=False)
+
+
+def test_an_empty_store_gives_no_backup_under_any_name(machine, tmp_path):
+    with pytest.raises(BadInput, match="store is empty"):
+        back_up(*machine("mistyped"), tmp_path / "new", NOW)
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize("shares_a_page", [False, True])
+def test_another_stores_backup_is_not_replaced(archive, machine, shares_a_page):
+    store, blobs = machine("source")
+    store.put("accounts", "ada", {})
+    back_up(store, blobs, archive, NOW)
+    before = archive.read_bytes()
+    machine("other")[1].write("a" if shares_a_page else "b", [b"A check's result."])
+    with pytest.raises(BadInput, match="store with other data"):
+        back_up(*machine("other"), archive, NOW)
+    assert archive.read_bytes() == before
+
+
+def test_an_interrupted_restore_is_not_backed_up_and_can_be_run_again(archive, machine):
+    store, blobs = machine("target")
+    with (
+        mock.patch.object(blobs, "write", side_effect=KeyboardInterrupt),
+        pytest.raises(KeyboardInterrupt),
+    ):
+        restore(store, blobs, archive, NOW, replace=False)
+    with pytest.raises(BadInput, match="did not finish"):
+        back_up(store, blobs, archive, NOW)
+    restore(store, blobs, archive, NOW, replace=False)
+    assert everything(store, blobs) == everything(*machine("source"))
+
+
+def test_a_hollow_archive_erases_no_account(archive, machine, tmp_path):
+    empty = b'{"claimline_backup":1}\n{"totals":{"documents":0,"blobs":0}}\n'
+    (tmp_path / "empty").write_bytes(gzip.compress(empty))
+    store, blobs = machine("target")
+    store.put("accounts", "ada", {})
+    for hollow in (archive, tmp_path / "empty"):
+        with pytest.raises(BadInput, match="holds no"):
+            restore(store, blobs, hollow, NOW, replace=True)
+    assert everything(store, blobs) == ({"accounts": [("ada", {})]}, {})
+
+
+def test_a_backup_is_private_while_it_is_written(archive, machine, tmp_path):
+    store, blobs = machine("source")
+    archive.chmod(0o644)
+    modes, read = [], blobs.read
+
+    def watched(key):
+        modes.extend(each.stat().st_mode & 0o777 for each in tmp_path.glob(".*.partial"))
+        return read(key)
+
+    with mock.patch.object(blobs, "read", watched):
+        back_up(store, blobs, archive, NOW)
+    assert [*modes, archive.stat().st_mode & 0o777] == [0o600, 0o600]

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from claimline.cli.console import AsJson, DataDir, Offline, print_json, print_line
+from claimline.cli.outputs import outputs
 
 
 def audit_export(
@@ -20,18 +21,19 @@ def audit_export(
 ) -> None:
     """Export the public reports and their anonymised votes, for an outside audit."""
     from claimline.community import outside_audit
-    from claimline.files import write_whole
     from claimline.wiring.backends import backends_for
 
-    store = backends_for(data_dir, offline).store
+    backends = backends_for(data_dir, offline)
+    [output] = outputs([file], data_dir=data_dir)
+    backends.require_data()
     written = Counter[str]()
 
     def chunks() -> Iterator[bytes]:
-        for line in outside_audit.lines(store, time.time()):
+        for line in outside_audit.lines(backends.store, time.time()):
             written[line["type"]] += 1
             yield json.dumps(line).encode() + b"\n"
 
-    write_whole(file, chunks())
+    output.write(chunks())
     if as_json:
         print_json({"reports": written["report"], "votes": written["vote"]})
     else:

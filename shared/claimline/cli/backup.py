@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from claimline.cli.console import AsJson, DataDir, Offline, print_json, print_line
+from claimline.cli.outputs import outputs
 
 if TYPE_CHECKING:
-    from claimline.ports.storage import Blobs, Store
     from claimline.tools.backup import Totals
+    from claimline.wiring.backends import Backends
 
 _Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The archive.")]
 _Replace = Annotated[
@@ -24,7 +25,10 @@ def backup(
     """Save every document and blob in one archive."""
     from claimline.tools import backup as archive
 
-    totals = archive.back_up(*_state(data_dir, offline), file, time.time())
+    backends = _backends(data_dir, offline)
+    outputs([file], data_dir=data_dir, backup=True)
+    backends.require_data()
+    totals = archive.back_up(backends.store, backends.blobs, file, time.time())
     _report(totals, f"saved in {file}", as_json)
 
 
@@ -38,15 +42,15 @@ def restore(
     """Fill an empty store from an archive, whichever back end it was made on."""
     from claimline.tools import backup as archive
 
-    totals = archive.restore(*_state(data_dir, offline), file, time.time(), replace=replace)
+    backends = _backends(data_dir, offline)
+    totals = archive.restore(backends.store, backends.blobs, file, time.time(), replace=replace)
     _report(totals, f"restored from {file}", as_json)
 
 
-def _state(data_dir: Path | None, offline: bool) -> tuple["Store", "Blobs"]:
+def _backends(data_dir: Path | None, offline: bool) -> "Backends":
     from claimline.wiring.backends import backends_for
 
-    backends = backends_for(data_dir, offline)
-    return backends.store, backends.blobs
+    return backends_for(data_dir, offline)
 
 
 def _report(totals: "Totals", what: str, as_json: bool) -> None:

@@ -21,14 +21,9 @@ from claimline.cli.console import (
     print_json,
     say,
 )
+from claimline.cli.outputs import Output, outputs
 from claimline.cli.progress import claimline_for
-from claimline.cli.reports import (
-    check_writable,
-    is_a_zip,
-    load_report,
-    read_description,
-    write_output,
-)
+from claimline.cli.reports import is_a_zip, load_report, read_description
 from claimline.cli.summary import show_batch
 from claimline.cli.timeline import show_report, show_teen_view
 from claimline.errors import BadInput
@@ -93,9 +88,10 @@ def check(
 ) -> None:
     """Check the claims in a video, with a receipt for every source."""
     for_one = {"proof": proof, "comments": comments, "sources": sources}
-    outputs = {name: path for name, path in ({"html": html, "csv": csv} | for_one).items() if path}
-    for path in outputs.values():
-        check_writable(path, *map(Path, inputs), description, since)
+    wanted = {name: path for name, path in ({"html": html, "csv": csv} | for_one).items() if path}
+    read = (*(Path(each).expanduser() for each in inputs), description, since)
+    safe = outputs(wanted.values(), inputs=read, library=library, data_dir=data_dir)
+    files = dict(zip(wanted, safe, strict=True))
     if comments and not is_a_zip(Path(inputs[0])):
         raise BadInput("--comments is for a Word draft.")
     old = load_report(since) if since else None
@@ -114,7 +110,7 @@ def check(
             batch = checker.check_all(inputs, again=again)
         if not batch.reports and len(batch.failed) == len(inputs) == 1:
             raise BadInput(batch.failed[0].reason)
-        _write(outputs, partial(export, batch))
+        _write(files, partial(export, batch))
         (print_json if as_json else show_batch)(batch)
         if batch.failed:
             raise typer.Exit(1 if batch.reports else 2)
@@ -127,7 +123,7 @@ def check(
         except Stopped as error:
             report, stopped = error.report, error
         report = spoken_by(report, speaker) if speaker else report
-        _write(outputs, partial(_exported, checker, report, inputs[0], teen))
+        _write(files, partial(_exported, checker, report, inputs[0], teen))
     if as_json:
         print_json(teen_view(report) if teen else report)
     elif teen:
@@ -166,7 +162,7 @@ def _refuse_for_many(options: dict[str, object]) -> None:
         raise BadInput(f"--{given[0]} is for one input, not for several.")
 
 
-def _write(outputs: dict[str, Path], as_format: Callable[[str], bytes]) -> None:
-    for format, path in outputs.items():
-        write_output(path, as_format(format))
-        say(f"Wrote {path}")
+def _write(files: dict[str, Output], as_format: Callable[[str], bytes]) -> None:
+    for format, file in files.items():
+        file.write([as_format(format)])
+        say(f"Wrote {file.path}")

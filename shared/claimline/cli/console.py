@@ -73,6 +73,10 @@ def print_line(text: str, style: str | None = None) -> None:
     out.print(plain(text.rstrip()), style=style, soft_wrap=True)
 
 
-def print_json(value: Any) -> None:
+def as_json_text(value: Any) -> str:
     data = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
-    sys.stdout.write(json.dumps(data, indent=1) + "\n")
+    return json.dumps(data, indent=1) + "\n"
+
+
+def print_json(value: Any) -> None:
+    sys.stdout.write(as_json_text(value))

@@ -19,9 +19,10 @@ from claimline.cli.console import (
     out,
     print_json,
 )
+from claimline.cli.outputs import outputs
 from claimline.cli.progress import index_library, progress
 from claimline.errors import BadInput
-from claimline.files import read_text, write_whole
+from claimline.files import read_text
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
 from claimline.method.report import Report
 from claimline.method.text import counted
@@ -73,8 +74,9 @@ def evaluate(
     trust_library: TrustLibrary = False,
 ) -> None:
     """Measure an engine on labelled lines, or a whole check on a labelled talk."""
-    if predictions is not None:
-        _check_destination(predictions, file)
+    labels = labels or file.with_name("claims.jsonl")
+    read = [file, labels] if task == "talk" else [file]
+    saved = outputs(filter(None, [predictions]), inputs=read, library=library, data_dir=data_dir)
     components = Components(
         data_dir=data_dir,
         offline=offline,
@@ -89,16 +91,12 @@ def evaluate(
         return
     figures: Figures | TalkFigures
     if task == "talk":
-        labels = labels or file.with_name("claims.jsonl")
-        if predictions is not None:
-            _check_destination(predictions, labels)
         figures = _on_a_talk(file, labels, components)
         predicted = [_TRUTH.get(claim.colour, "unknown") for claim in figures.claims]
     else:
         predicted, figures = _on_lines(task, file, components)
-    if predictions is not None:
-        lines = (f"{json.dumps({'label': each})}\n".encode() for each in predicted)
-        write_whole(predictions, lines)
+    for output in saved:
+        output.write(f"{json.dumps({'label': each})}\n".encode() for each in predicted)
     if as_json:
         print_json(figures)
     elif isinstance(figures, TalkFigures):
@@ -151,14 +149,6 @@ def _predictor(task: Task, components: Components) -> Callable[[Line, Budget], s
     if not components.providers:
         raise BadInput("There is nothing to search: give --library DIR, or drop --offline.")
     return partial(evaluation.predict_verdict, components.verifier)
-
-
-def _check_destination(predictions: Path, file: Path) -> None:
-    """Before the run, which may take minutes and cost money."""
-    if predictions.is_dir() or not predictions.parent.is_dir():
-        raise BadInput(f"{predictions} cannot be written: name a file in a folder that exists.")
-    if predictions.exists() and predictions.samefile(file):
-        raise BadInput(f"{predictions} is the input; the predictions would replace it.")
 
 
 def _show(figures: Figures) -> None:

@@ -18,7 +18,8 @@ from claimline.cli.console import (
     print_json,
     say,
 )
-from claimline.cli.reports import check_writable, load_report, write_output
+from claimline.cli.outputs import output_for
+from claimline.cli.reports import load_report
 from claimline.method.one_speaker import spoken_by
 
 _FORMAT_HELP = f"One of {', '.join(render.FORMATS)}."
@@ -57,9 +58,8 @@ def export(
     data_dir: DataDir = None,
 ) -> None:
     """Turn a report into a page, a document, a table, captions, a source list or ClaimReview."""
-    if out:
-        check_writable(out, file)
     report = load_report(file)
+    saved = output_for(report, out, inputs=[file], data_dir=data_dir) if out else None
     report, format = spoken_by(report, speaker) if speaker else report, format.lower()
     frame = _frames(data_dir, offline) if format == "html" and report.observed.frames else None
     data = render.export(
@@ -72,8 +72,8 @@ def export(
         video_title=video_title,
         video_url=video_url,
     )
-    if out:
-        write_output(out, data)
+    if saved:
+        saved.write([data])
     if as_json:
         result = {"out": str(out)} if out else {"content": data.decode()}
         print_json({"format": format, "media_type": render.FORMATS[format].media_type} | result)

@@ -1,4 +1,4 @@
-"""The files that commands read and write."""
+"""The files that commands read."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from claimline.errors import BadInput
-from claimline.files import read_head, read_text, write_whole
+from claimline.files import read_head, read_text
 from claimline.method.constants import MB, REPORT_SCHEMA
 from claimline.method.report import Report
 
@@ -35,27 +35,6 @@ def load_report(path: Path) -> Report:
 
 def read_description(path: Path | None) -> str | None:
     return None if path is None else read_text(path, MB)
-
-
-def check_writable(path: Path, *inputs: Path | None) -> None:
-    """Before the work, not after it."""
-    if path.is_dir():
-        raise BadInput(f"{path} is a folder; give a file name.")
-    if not path.parent.is_dir():
-        raise BadInput(f"{path} cannot be written: there is no folder {path.parent}.")
-    if any(given and given.resolve() == path.resolve() for given in inputs):
-        raise BadInput(f"{path} is an input; writing there would destroy it.")
-
-
-def write_output(path: Path, data: bytes) -> None:
-    try:
-        if path.exists() and not path.is_file():
-            # A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-            path.write_bytes(data)
-        else:
-            write_whole(path.resolve(), [data])
-    except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def is_a_zip(path: Path) -> bool:

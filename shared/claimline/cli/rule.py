@@ -13,16 +13,18 @@ from claimline.cli.console import (
     Offline,
     ReportFile,
     TrustLibrary,
+    as_json_text,
     print_json,
     print_line,
     say,
 )
+from claimline.cli.outputs import Output, output_for
 from claimline.cli.progress import claimline_for
-from claimline.cli.reports import check_writable, load_report, write_output
+from claimline.cli.reports import load_report
 from claimline.method.report import Report
 from claimline.method.ruling import RulingAction
 from claimline.method.text import clock
-from claimline.render import export, words
+from claimline.render import words
 
 _ACTIONS = ", ".join(get_args(RulingAction)).replace("_", "-")
 
@@ -56,12 +58,13 @@ def rule(
     data_dir: DataDir = None,
 ) -> None:
     """Correct one passage of a report. Later checks of the same input keep the ruling."""
-    report = _opened(file, out)
+    report = load_report(file)
+    saved = output_for(report, out or file, library=library, data_dir=data_dir)
     fields = {"url": url, "sentence": sentence, "stance": stance, "source": source}
     fields |= {"claim": claim, "kind": kind, "speaker": speaker}
     with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
         report = checker.rule(report, passage, action, reason=reason, **fields)
-    _save(report, out or file, as_json)
+    _save(report, saved, as_json)
 
 
 def undo(
@@ -74,21 +77,16 @@ def undo(
     data_dir: DataDir = None,
 ) -> None:
     """Undo a ruling. The report says that it was made, and undone."""
-    report = _opened(file, out)
+    report = load_report(file)
+    saved = output_for(report, out or file, data_dir=data_dir)
     with claimline_for(None, False, None, offline, data_dir) as checker:
         report = checker.undo(report, ruling, reason=reason)
-    _save(report, out or file, as_json)
+    _save(report, saved, as_json)
 
 
-def _opened(file: Path, out: Path | None) -> Report:
-    if out:
-        check_writable(out)
-    return load_report(file)
-
-
-def _save(report: Report, path: Path, as_json: bool) -> None:
-    write_output(path, export(report, "json"))
-    say(f"Saved in {path}.")
+def _save(report: Report, file: Output, as_json: bool) -> None:
+    file.write([as_json_text(report).encode()])
+    say(f"Saved in {file.path}.")
     if as_json:
         print_json(report)
         return

@@ -46,6 +46,7 @@ def serve(
     from claimline.hosted.logs import log_as_json
     from claimline.method.constants import MAX_CAPTION_BYTES
     from claimline.tools import local_accounts
+    from claimline.tools.backup import refuse_if_half_restored
     from claimline.wiring.service import Service
 
     service = Service(
@@ -53,6 +54,7 @@ def serve(
     )
     if trust_library:
         service.general = service.general.model_copy(update={"trust_library": True})
+    refuse_if_half_restored(service.store)
     order = check and service.orders.read(None, read_text(check, MAX_CAPTION_BYTES), check.stem)
     with _bound(host, port) as listener:
         say("Getting ready. The first run downloads the local models, if they are needed.")

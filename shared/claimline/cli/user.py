@@ -8,7 +8,7 @@ import typer
 from claimline.backends.local.identity import LocalIdentity
 from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json
 from claimline.errors import BadInput
-from claimline.hosted import accounts
+from claimline.hosted import accounts, extensions
 from claimline.hosted.records import ACCOUNTS, Account
 from claimline.tools import local_accounts
 from claimline.wiring.service import Service
@@ -39,10 +39,11 @@ def add(
 def token(
     who: _Who, as_json: AsJson = False, data_dir: DataDir = None, offline: Offline = False
 ) -> None:
-    """Give a local account a new token. Its old ones stop working."""
+    """Give a local account a new token. Its old ones stop working, and so do its extensions'."""
     service = Service(data_dir=data_dir, offline=offline)
     identity, account_id = local_identity(service), _found(service, who)
     identity.forget(account_id)
+    extensions.revoke_all(service.store, account_id)
     _show_token(account_id, identity.issue(account_id), as_json)
 
 

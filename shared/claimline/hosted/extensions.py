@@ -55,3 +55,8 @@ def revoke(store: Store, account_id: str, id: str) -> None:
     if found is None or found.account_id != account_id:
         raise NotFound("You have no such extension.")
     EXTENSIONS.delete(store, id)
+
+
+def revoke_all(store: Store, account_id: str) -> None:
+    for each in connected_to(store, account_id):
+        EXTENSIONS.delete(store, each.id)

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from claimline.errors import BadInput
-from claimline.files import write_whole
+from claimline.files import write_output
+from claimline.hosted.records import ACCOUNTS
 from claimline.method.constants import MB
 from claimline.method.model import Model
 from claimline.ports.doc_json import from_json, to_json
@@ -22,6 +23,7 @@ from claimline.ports.storage import Blobs, Doc, Row, Store, Transaction
 
 _HEADER = "claimline_backup"
 _FORMAT = 1
+_RESTORING = ("restores", "unfinished")
 _PAGE = 50
 _BATCH = 200
 _BATCH_BYTES = 2 * MB
@@ -49,20 +51,23 @@ class _Blob:
 
 
 def back_up(store: Store, blobs: Blobs, path: Path, now: float) -> Totals:
-    """Not a snapshot: what changes meanwhile may be saved as it was or as it becomes."""
+    """Write the archive, unless it would be hollow or replace a better one.
+
+    It is not a snapshot: what changes meanwhile may be saved as it was or as it becomes.
+    """
+    refuse_if_half_restored(store)
+    if not _holds_data(store, blobs, now):
+        raise BadInput("The store is empty, so no backup was written. Check --data-dir.")
+    if path.is_file() and path.stat().st_size:
+        _check_replaceable(store, blobs, path)
     totals = {"documents": 0, "blobs": 0}
-    try:
-        if path.exists() and path.stat().st_size:
-            _check_replaceable(store, blobs, path, now)
-        write_whole(path, _compressed(_contents(store, blobs, totals)))
-        path.chmod(0o600)  # It holds accounts and unlisted reports.
-    except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+    # It holds accounts and unlisted reports.
+    write_output(path, _compressed(_contents(store, blobs, totals)), private=True)
     return Totals(**totals)
 
 
 def restore(store: Store, blobs: Blobs, path: Path, now: float, *, replace: bool) -> Totals:
-    """Reads the whole archive once before it writes anything."""
+    """Fill the store from an archive, which is read whole before anything is written."""
     names: set[tuple[str, str]] = set()
     keys: set[str] = set()
     for entry in _entries(path):
@@ -70,25 +75,84 @@ def restore(store: Store, blobs: Blobs, path: Path, now: float, *, replace: bool
             keys.add(entry.key)
         else:
             names.add((entry.collection, entry.id))
-    if not replace and _holds_data(store, blobs, now):
+    if not (names or keys):
+        raise BadInput(f"{path} holds no data, so nothing was restored.", code="empty_backup")
+    # All that an interrupted restore put in an empty store is its own to replace.
+    unfinished = store.get(*_RESTORING)
+    replace = replace or bool(unfinished and unfinished["was_empty"])
+    used = _holds_data(store, blobs, now)
+    if used and not replace:
         raise BadInput(
             "The store already holds data. Add --replace to put the backup in its place.",
             code="store_not_empty",
         )
+    if not unfinished and _has_accounts(store) and all(name != ACCOUNTS.name for name, _ in names):
+        raise BadInput(
+            f"{path} holds no account, so restoring it would erase every account here. "
+            "If it is the right backup, restore it into an empty store.",
+            code="empty_backup",
+        )
+    store.put(*_RESTORING, unfinished or {"was_empty": not used})
     _load(store, blobs, path)
     if replace:
         # Last, so that an interruption has removed nothing that it did not replace.
-        _remove_all_but(store, blobs, names, keys)
+        _remove_all_but(store, blobs, {*names, _RESTORING}, keys)
+    store.delete(*_RESTORING)
     return Totals(documents=len(names), blobs=len(keys))
 
 
-def _check_replaceable(store: Store, blobs: Blobs, path: Path, now: float) -> None:
+def refuse_if_half_restored(store: Store) -> None:
+    if store.get(*_RESTORING):
+        raise BadInput(
+            "A restore into this store did not finish. Run `claimline restore` again first.",
+            code="half_restored",
+        )
+
+
+def is_a_backup(path: Path) -> bool:
+    """Return whether the file opens as a backup does, whole or not and of any format."""
     try:
-        next(_entries(path), None)
-    except BadInput:
-        raise BadInput(f"{path} exists and is not a backup. Choose another name.") from None
-    if not _holds_data(store, blobs, now):
-        raise BadInput(f"The store is empty, so the backup {path} was left as it is.")
+        with gzip.open(path) as file:
+            return file.read(len(_HEADER) + 2) == b'{"' + _HEADER.encode()
+    except (OSError, EOFError, zlib.error):
+        return False
+
+
+def _check_replaceable(store: Store, blobs: Blobs, path: Path) -> None:
+    """Refuse to replace anything but an earlier backup of this store."""
+    if not is_a_backup(path):
+        raise BadInput(f"{path} exists and is not a backup. Choose another name.")
+    has_accounts, any_lasts, shared = _has_accounts(store), False, False
+    try:
+        for entry in filter(_lasts, _entries(path)):
+            any_lasts = True
+            if isinstance(entry, _Blob):
+                shared = shared or blobs.exists(entry.key)
+            elif entry.collection == ACCOUNTS.name and not has_accounts:
+                shared = False
+                break
+            else:
+                shared = shared or store.get(entry.collection, entry.id) is not None
+            # The documents come first, so by the first blob any account has been seen.
+            if shared and (has_accounts or isinstance(entry, _Blob)):
+                break
+    except BadInput as error:
+        if error.code == "damaged_backup":
+            return
+        raise
+    if any_lasts and not shared:
+        raise BadInput(
+            f"{path} is the backup of a store with other data, so it was left as it is. "
+            "Check --data-dir, or choose another name."
+        )
+
+
+def _lasts(entry: _Document | _Blob) -> bool:
+    return isinstance(entry, _Blob) or not entry.doc.get("expires_at")
+
+
+def _has_accounts(store: Store) -> bool:
+    return bool(store.query(ACCOUNTS.name, limit=1))
 
 
 def _holds_data(store: Store, blobs: Blobs, now: float) -> bool:

@@ -7,6 +7,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -130,6 +131,14 @@ class Proof:
         if own := own_documents_in(self.report):
             yield f"Of the sender's own documents it holds only the quotations: {', '.join(own)}."
         yield "No judge was asked again, so it cannot tell that a stance is wrong."
+
+
+def is_a_proof(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {_MANIFEST, _REPORT, _PUBLISHERS} <= set(archive.namelist())
+    except _DAMAGE:
+        return False
 
 
 def read_proof(data: bytes, name: str) -> Proof:

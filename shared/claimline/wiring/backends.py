@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claimline.backends.local.identity import ClosedTaskGuard, LocalIdentity
-from claimline.errors import NotConfigured
+from claimline.errors import BadInput, NotConfigured
+from claimline.files import close_data_folder
 from claimline.ports.identity import Identity, TaskGuard
 from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Blobs, Store
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from claimline.backends.local.workers import Workers
     from claimline.ports.evidence import RateLimiter
 
+_DATABASE, _BLOBS = "claimline.db", "blobs"
+
 
 class Backends:
     def __init__(self, general: General, backend: str | None = None) -> None:
@@ -31,6 +34,14 @@ class Backends:
         self.is_cloud = self._settings.backend == "cloud"
         if self.is_cloud:
             cloud.check_auth_emulator(self._settings)
+        else:
+            close_data_folder(general.data_dir)
+
+    def require_data(self) -> None:
+        """Refuse a data folder that was never used, before opening it makes an empty one."""
+        folder = self._general.data_dir
+        if not (self.is_cloud or (folder / _DATABASE).exists() or (folder / _BLOBS).exists()):
+            raise BadInput(f"{folder} holds no Claimline data. Check --data-dir.", code="no_data")
 
     @BuiltOnce
     def store(self) -> Store:
@@ -46,7 +57,7 @@ class Backends:
             return cloud.blobs(self._settings, self._general)
         from claimline.backends.local.blobs import FileBlobs
 
-        return FileBlobs(self._general.data_dir / "blobs")
+        return FileBlobs(self._general.data_dir / _BLOBS)
 
     @BuiltOnce
     def queue(self) -> Queue:
@@ -85,7 +96,7 @@ class Backends:
     def _database(self) -> "Database":
         from claimline.backends.local.database import Database
 
-        return Database(self._general.data_dir / "claimline.db")
+        return Database(self._general.data_dir / _DATABASE)
 
 
 def backends_for(data_dir: Path | None, offline: bool) -> Backends:

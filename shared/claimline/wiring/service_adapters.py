@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claimline.errors import NotConfigured
+from claimline.files import make_private_folder, write_whole
 from claimline.method.constants import SECOND_PASS_SECONDS
 from claimline.ports.clock import Clock, system_clock
 from claimline.settings.base import General
@@ -183,11 +184,10 @@ class ServiceAdapters:
 
 
 def _kept_secret(path: Path) -> str:
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    make_private_folder(path.parent)
     with suppress(FileNotFoundError):
         if secret := path.read_text().strip():
             return secret
     secret = secrets.token_urlsafe(32)
-    with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(secret)
+    write_whole(path, [secret.encode()], private=True)
     return secret

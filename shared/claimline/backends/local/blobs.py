@@ -7,7 +7,7 @@ from pathlib import Path
 
 from claimline.backends.rules import check_key, is_key
 from claimline.errors import Unavailable
-from claimline.files import write_whole
+from claimline.files import make_private_folder, write_whole
 from claimline.method.constants import MB
 
 # The suffix lets `a` and `a/b` both be keys, and tells blobs from half-written files.
@@ -24,9 +24,8 @@ class FileBlobs:
     def write(self, key: str, chunks: Iterable[bytes]) -> None:
         path = self._path(check_key(key))
         with self._explained():
-            self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, chunks)
+            make_private_folder(path.parent)
+            write_whole(path, chunks, private=True)
 
     def read(self, key: str) -> Iterator[bytes] | None:
         if not is_key(key):

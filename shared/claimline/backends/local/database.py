@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from claimline.backends.rules import FORMAT, check_format
 from claimline.errors import ClaimlineError, NotConfigured, Unavailable
+from claimline.files import PRIVATE_FILE, make_private_folder
 
 _BUSY_SECONDS = 30
 _SCHEMA = f"""
@@ -47,10 +48,10 @@ class Database:
         self.tasks_changed = threading.Event()
         """Wakes this process's workers. Those of other processes poll."""
         try:
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_private_folder(path.parent)
             # The switch to WAL fails at once, without waiting, if another process is making it.
-            with FileLock(path.with_suffix(".lock"), timeout=_BUSY_SECONDS):
-                path.touch(mode=0o600)
+            with FileLock(path.with_suffix(".lock"), _BUSY_SECONDS, PRIVATE_FILE):
+                path.touch(PRIVATE_FILE)
                 self._prepare()
         except OSError as error:
             reason = error.strerror or "it is in use"

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection
 
 from claimline.evidence.library._folder import File
-from claimline.evidence.library._formats import read_file, steps_in
+from claimline.evidence.library._formats import Contents, read_file, steps_in
 from claimline.evidence.library._index import Index, Indexed, embedded_text
+from claimline.evidence.our_outputs import WHY_NOT_A_SOURCE, is_our_file, is_our_text
 from claimline.ports.engine import Embedder
 
 Progress = Callable[[int, int], None]
@@ -33,12 +34,22 @@ def read_changes(index: Index, files: list[File], progress: Progress | None) -> 
         state = states[file.name]
         for contents in read_file(file, state.steps_done, steps[file]):
             state = state._replace(steps_done=state.steps_done + 1)
-            index.put(file.name, state, contents)
+            index.put(file.name, state, _without_our_outputs(file, contents))
             done += 1
             if progress:
                 progress(done, total)
     if known.keys() - begun.keys():
         index.drop_unused_vectors()
+
+
+def _without_our_outputs(file: File, contents: Contents) -> Contents:
+    parts = [part for part in contents.parts if not is_our_text(part.text)]
+    # A file of many documents may hold a report among them, so each is judged by its own text.
+    if file.path.suffix.lower() not in (".jsonl", ".ndjson") and is_our_file(file.path):
+        parts = []
+    if len(parts) == len(contents.parts):
+        return contents
+    return Contents(parts, [*contents.left_out, f"{file.name}: {WHY_NOT_A_SOURCE}"])
 
 
 def embed(

@@ -22,6 +22,7 @@ from claimline.evidence.library._retrieval import terms
 from claimline.evidence.library._view import Coverage, Languages, View
 from claimline.evidence.library.archive import is_archive
 from claimline.evidence.library_folder import PUBLISHERS_FILE
+from claimline.files import PRIVATE_FILE, make_private_folder
 from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.own_documents import is_own_document
@@ -64,7 +65,7 @@ class Library:
         key = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
         self._path = index_dir / f"library-{key}.sqlite"
         self._lock = threading.RLock()
-        self._writing = FileLock(self._path.with_suffix(".lock"))
+        self._writing = FileLock(self._path.with_suffix(".lock"), mode=PRIVATE_FILE)
         self._opened: Index | None = None
         self._view: View | None = None
         self._progress: Progress | None = None
@@ -169,7 +170,8 @@ class Library:
 
     def _index(self) -> Index:
         if self._opened is None:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self._path.parent)
+            self._path.touch(PRIVATE_FILE)
             self._opened = Index(self._path)
         return self._opened
 

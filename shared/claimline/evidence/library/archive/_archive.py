@@ -16,6 +16,7 @@ from claimline.evidence.library._index import is_damage
 from claimline.evidence.library.archive._formats import Review, is_archive, read_reviews
 from claimline.evidence.library.archive._index import FORMAT_VERSION, Index
 from claimline.evidence.library.archive._matching import Matcher
+from claimline.files import PRIVATE_FILE, make_private_folder
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.ids import digest
@@ -108,12 +109,13 @@ class FolderArchive:
         """Run with an up-to-date index to ourselves. A damaged one is built again."""
 
         def attempt() -> _Result:
+            self._path.touch(PRIVATE_FILE)
             with closing(Index(self._path)) as index:
                 return action(index, self._update(index, progress))
 
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._path.with_suffix(".lock")):
+            make_private_folder(self._path.parent)
+            with FileLock(self._path.with_suffix(".lock"), mode=PRIVATE_FILE):
                 try:
                     return attempt()
                 except sqlite3.DatabaseError as error:
