@@ -50,6 +50,8 @@ class Transcript(Model):
     """True when a machine is known to have written the words."""
     warnings: tuple[str, ...] = Field(default=(), exclude_if=not_)
     """What was skipped or adjusted in reading the file, as sentences for the user."""
+    unread: tuple[str, ...] = Field(default=(), exclude_if=not_)
+    """Those of the warnings that name words which were not read, and so cannot be checked."""
 
     source_list: str = Field(default="", exclude_if=not_)
     """A draft's own list of sources, which is read as a video's description would be."""

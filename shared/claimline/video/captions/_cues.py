@@ -139,6 +139,7 @@ def transcript_of(
         automatic=track.automatic,
         source_list=track.source_list,
         warnings=tuple(_warnings(skipped, origin)),
+        unread=tuple(_warnings(skipped, 0)),
     )
 
 
