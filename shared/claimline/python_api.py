@@ -19,6 +19,7 @@ from claimline.method.constants import MAX_CAPTION_BYTES
 from claimline.method.ids import sha256
 from claimline.method.passage import Passage
 from claimline.method.report import Report
+from claimline.method.versions import Wording
 from claimline.pipeline.batch import check_inputs
 from claimline.pipeline.check import Stopped, check_input, stored_report
 from claimline.pipeline.claim_cache import ClaimCache
@@ -26,6 +27,7 @@ from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_arou
 from claimline.pipeline.kept_rulings import KeptRulings
 from claimline.pipeline.loading import Progress, opened
 from claimline.pipeline.observe import frames_in
+from claimline.pipeline.own_documents import apart_from
 from claimline.pipeline.plan import Plan, plan_for
 from claimline.pipeline.policy import limits
 from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
@@ -126,7 +128,13 @@ class Claimline:
         with self._call() as parts:
             kept = KeptRulings(parts.blobs)
             report = kept.laid_over(_report(report))
-            editor = Editing(report, lambda: (parts.ready_verifier(self._progress), self._budget()))
+            editor = Editing(
+                report,
+                lambda: (
+                    apart_from(Wording.of(report), parts.ready_verifier(self._progress)),
+                    self._budget(),
+                ),
+            )
             ruled = editing.passage_named(report, passage, time_in_seconds)
             return kept.keep(report, editor.ruling(ruled, request, parts.clock()))
 

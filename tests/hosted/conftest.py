@@ -1,5 +1,6 @@
 import pytest
 
+from claimline.hosted.orders import Order
 from tests.support.service import Hosted
 
 
@@ -13,3 +14,9 @@ def hosted(tmp_path):
 def either(tmp_path, request):
     with Hosted(tmp_path, request.param) as hosted:
         yield hosted
+
+
+@pytest.fixture
+def shared_uploads(monkeypatch):
+    """Store uploads as earlier releases did: one report for everyone who sends the same text."""
+    monkeypatch.setattr(Order, "sent_by", lambda order, *_: order)

@@ -193,6 +193,7 @@ def test_deleting_an_account_leaves_only_its_public_reports(either):
 
 
 @pytest.mark.parametrize("order", [("ada", "bo"), ("bo", "ada")])
+@pytest.mark.usefixtures("shared_uploads")
 def test_an_upload_stays_until_the_last_account_that_paid_for_it_is_deleted(either, order):
     text = "We sailed on Mirrow Water. " * 9
     payers = {name: either.account(name, 1) for name in order}

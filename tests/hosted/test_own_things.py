@@ -33,6 +33,7 @@ def test_one_upload_is_deleted_alone_and_only_by_its_sender(either):
     assert (titles(either, ada), either.credits("ada")) == (["Second"], 3)
 
 
+@pytest.mark.usefixtures("shared_uploads")
 def test_whoever_sent_the_same_file_keeps_its_report_when_the_payer_leaves(hosted):
     ada, bo = hosted.account("ada", 1), hosted.account("bo")
     path = "/v1/videos/" + hosted.analysed(ada, transcript=captions(1), title="Talk")["video"]["id"]
@@ -114,3 +115,12 @@ def test_a_short_analysis_does_not_wait_for_a_long_one(tmp_path, backend):
         assert hosted.status(short)["progress"]["checked"] == 2
         hosted.pump()
         assert hosted.status(long)["progress"]["checked"] == 9
+
+
+def test_an_upload_of_an_earlier_release_is_found_again_by_its_sender_alone(hosted, monkeypatch):
+    ada, bo = hosted.account("ada", 1), hosted.account("bo")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(orders.Order, "sent_by", lambda order, *_: order)
+        hers = hosted.analysed(ada, transcript=captions(1))["video"]["id"]
+    found = (estimate(hosted, who, transcript=captions(1)).json()["video_id"] for who in (ada, bo))
+    assert list(found) == [hers, None]

@@ -9,13 +9,16 @@ from claimline.hosted.account_data import AccountData
 from claimline.hosted.accounts import Accounts
 from claimline.hosted.own_analyses import OwnAnalysis
 from claimline.hosted.own_keys import OwnKeys
+from claimline.hosted.owners_view import OwnersView
 from claimline.hosted.records import Account, Entry, Role
 from claimline.method.model import Model
+from claimline.method.report import Report
 
 router = APIRouter(prefix="/v1/me", tags=["account"])
 
 TheAccounts = Annotated[Accounts, provided(lambda service: service.accounts)]
 TheOwnKeys = Annotated[OwnKeys, provided(lambda service: service.own_keys)]
+TheView = Annotated[OwnersView, provided(lambda service: service.owners_view)]
 TheData = Annotated[AccountData, provided(lambda service: service.account_data)]
 
 
@@ -75,9 +78,17 @@ def own_analyses(data: TheData, who: SignedIn) -> Analyses:
     return Analyses(analyses=data.analyses.of(who.id))
 
 
+@router.get("/analyses/{video_id}")
+def own_report(view: TheView, who: SignedIn, video_id: Id, response: Response) -> Report:
+    """The report of your upload, with what others are not shown: the words cut from the last
+    version, for as long as that exists, and the names of your documents that it set aside."""
+    response.headers["Cache-Control"] = "private, no-store"
+    return view.report(who, video_id)
+
+
 @router.delete("/analyses/{video_id}", status_code=204)
 def delete_analysis(data: TheData, who: SignedIn, video_id: Id) -> None:
-    """An upload's report goes too, unless someone else has sent the same. Any other stays."""
+    """An upload's report goes too. Any other stays."""
     data.analyses.delete(who.id, video_id)
 
 

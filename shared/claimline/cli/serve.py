@@ -28,6 +28,10 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     library: Library = None,
     trust_library: TrustLibrary = False,
+    share_library: Annotated[
+        bool,
+        typer.Option("--share-library", help="Quote your own documents to every account."),
+    ] = False,
     engine: EngineName = None,
     check: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Analyse a caption file, and link to it.")
@@ -42,7 +46,7 @@ def serve(
     from claimline.api.app import create_app
     from claimline.api.site import add_site
     from claimline.cli.user import local_identity
-    from claimline.files import read_text
+    from claimline.files import read_bytes
     from claimline.hosted.logs import log_as_json
     from claimline.method.constants import MAX_CAPTION_BYTES
     from claimline.tools import local_accounts
@@ -54,8 +58,10 @@ def serve(
     )
     if trust_library:
         service.general = service.general.model_copy(update={"trust_library": True})
+    if share_library:
+        service.settings = service.settings.model_copy(update={"share_library": True})
     refuse_if_half_restored(service.store)
-    order = check and service.orders.read(None, read_text(check, MAX_CAPTION_BYTES), check.stem)
+    order = check and service.orders.read(None, read_bytes(check, MAX_CAPTION_BYTES), check.stem)
     with _bound(host, port) as listener:
         say("Getting ready. The first run downloads the local models, if they are needed.")
         with progress() as show:

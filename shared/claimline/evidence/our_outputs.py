@@ -13,28 +13,30 @@ from claimline.files import decode, read_head
 WHY_NOT_A_SOURCE = "Claimline wrote it, so it is set aside: a report cannot confirm its claims."
 
 _HEAD_BYTES = 256 * 1024
-_SENTENCES = (
-    "Made automatically by Claimline",
-    "Produit automatiquement par Claimline",
-    "No figure here settles anything. Before a decision",
-    "Aucun chiffre ici ne tranche quoi que ce soit",
-    " · Claimline</title>",
+# Each is a pattern of its own, since one that opens with fixed words is found far more quickly.
+_ANYWHERE = tuple(
+    re.compile(pattern.replace(" ", r"\s+"))
+    for pattern in (
+        "Made automatically by Claimline",
+        "Produit automatiquement par Claimline",
+        r"No figure here settles anything\. Before a decision",
+        "Aucun chiffre ici ne tranche quoi que ce soit",
+        "· Claimline</title>",
+        # A summary and a card, as the terminal shows them.
+        r"Claims that recur: \d",
+        "Verdict: (?:true|false|contested|unverifiable), (?:high|medium|low) confidence",
+    )
 )
-_SHAPES = re.compile(
-    # A table, a summary's table, a report as JSON, and a list of sources.
-    r"\Apassage_id,time,start,|\Arow,video_id,title,"
-    r'|\A\{\s*"schema":\s*\d+,\s*"method_version":'
-    r"|\ASources\n(?:\Z|1\. [^\n]{1,2000}[”»] https?://\S+$)"
-    # A summary or a card, as the terminal shows it.
-    r"|^Claims that recur: \d+$"
-    r"|^ *Verdict: (?:true|false|contested|unverifiable), (?:high|medium|low) confidence *$",
-    re.MULTILINE,
+# A table, a summary's table, a report as JSON, and a list of sources.
+_OPENINGS = re.compile(
+    r"passage_id,time,start,|row,video_id,title,"
+    r'|\{\s*"schema":\s*\d+,\s*"method_version":'
+    r"|Sources\n(?:\Z|1\. [^\n]{1,2000}[”»] https?://)"
 )
 
 
 def is_our_text(text: str) -> bool:
-    unwrapped = " ".join(text.split())
-    return any(each in unwrapped for each in _SENTENCES) or bool(_SHAPES.search(text))
+    return bool(_OPENINGS.match(text)) or any(each.search(text) for each in _ANYWHERE)
 
 
 def is_our_file(path: Path) -> bool:

@@ -36,12 +36,14 @@ from claimline.hosted.tables import load_blob, save_blob
 from claimline.method.constants import FIRST_PASS_SECONDS
 from claimline.method.passage import Passage
 from claimline.method.report import Report
+from claimline.method.revision import compared_with
+from claimline.method.sharing import without_earlier_words
 from claimline.pipeline.content import VideoContent, from_listing
 from claimline.pipeline.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass import cut_next
 from claimline.pipeline.outline import outline
 from claimline.pipeline.policy import Scheduler, limits, may_pass
-from claimline.pipeline.revising import compared_with, receipt_checker, with_old_results
+from claimline.pipeline.revising import unchanged
 from claimline.ports.archive import Archive
 from claimline.ports.budget import Budget
 from claimline.ports.clock import Clock
@@ -73,6 +75,7 @@ class FirstPassTask:
     stall_seconds: float
     scheduler: Scheduler
     archive: Callable[[], Archive | None]
+    refresh_library: Callable[[], None]
 
     def run(self, task: Task) -> None:
         analysis_id = str(task.payload["analysis_id"])
@@ -165,17 +168,27 @@ class _Step:
                 draft = task.media.with_frames(draft, path)
         record = VIDEOS.get(task.store, self.analysis.video.id)
         private = record is not None and record.is_private(task.scheduler)
+        task.refresh_library()
         draft = with_earlier_checks(draft, task.archive(), own_documents=private)
-        self._save_draft(self._revised(draft, work.since) if work.since else draft)
+        if since := (record and record.since) or work.since:
+            self._save_revision(draft, since)
+        else:
+            self._save_draft(draft, {})
 
-    def _revised(self, draft: Report, since: str) -> Report:
+    def _save_revision(self, draft: Report, since: str) -> None:
+        """Save a draft's new version. No words of the last one are kept with it."""
+        task = self.task
         try:
-            old = documents.read(self.task.store, since).report()
+            shown = documents.read(task.store, since).report()
         except NotFound:
-            return draft
-        if self.analysis.version == 1:
-            draft = with_old_results(draft, old, receipt_checker(self.task.blobs, None))
-        return compared_with(draft, old)
+            return self._save_draft(draft, {})
+        record, earlier = VIDEOS.get(task.store, since), {}
+        last = ANALYSES.get(task.store, record.current) if record and record.current else None
+        # Whoever asks for a second look wants one.
+        if last and last.draft and self.analysis.version == 1:
+            same = unchanged(load_blob(task.blobs, last.draft, Report), draft)
+            earlier = {id: passage_key(last.id, before.id) for id, before in same.items()}
+        return self._save_draft(without_earlier_words(compared_with(draft, shown)), earlier)
 
     def _start_the_clock(self, engine: Engine) -> None:
         self.budget = Budget(limits(engine, self.task.scheduler).window, self.meter)
@@ -222,14 +235,15 @@ class _Step:
 
         self._commit(edit)
 
-    def _save_draft(self, draft: Report) -> None:
+    def _save_draft(self, draft: Report, earlier: dict[str, str]) -> None:
         task, analysis_id = self.task, self.analysis.id
         video = without_details(draft.video)
         key = video_key(video.id, f"draft-{analysis_id}-{self.lease.holder}")
         save_blob(task.blobs, key, draft.but(video=video))
         to_check = [passage for passage in draft.passages if passage.needs_check]
         for at in range(0, len(to_check), _PASSAGES_PER_COMMIT):
-            self.lease.commit(partial(self._put, to_check[at : at + _PASSAGES_PER_COMMIT]))
+            batch = to_check[at : at + _PASSAGES_PER_COMMIT]
+            self.lease.commit(partial(self._put, batch, earlier))
 
         def edit(transaction: Transaction, analysis: Analysis) -> Analysis:
             analysis = self._priced(transaction, analysis, video.duration, strictly=False)
@@ -239,9 +253,13 @@ class _Step:
 
         self._commit(edit, last=True)
 
-    def _put(self, passages: list[Passage], transaction: Transaction) -> None:
+    def _put(
+        self, passages: list[Passage], earlier: dict[str, str], transaction: Transaction
+    ) -> None:
         for passage in passages:
-            checked = PassageRecord(analysis_id=self.analysis.id, passage=passage)
+            checked = PassageRecord(
+                analysis_id=self.analysis.id, passage=passage, earlier=earlier.get(passage.id)
+            )
             PASSAGES.put(transaction, passage_key(self.analysis.id, passage.id), checked)
 
     def _priced(

@@ -8,7 +8,7 @@ from claimline.errors import BadInput, NotConfigured
 from claimline.hosted import documents
 from claimline.hosted.errors import NoCredits
 from claimline.hosted.quotas import Quota
-from claimline.hosted.records import ALIASES, VIDEOS, Account, Now, VideoRecord
+from claimline.hosted.records import ALIASES, ANALYSES, UPLOADS, VIDEOS, Account, Now, VideoRecord
 from claimline.method.constants import LARGE_UPLOAD_BYTES, OWN_KEY_ANALYSES_PER_DAY
 from claimline.method.ids import digest, sha256
 from claimline.method.messages import message
@@ -58,6 +58,16 @@ class Order:
     def name(self) -> str:
         return self.alias or self.video.id
 
+    def sent_by(self, who: Account, store: Store) -> "Order":
+        """Return the order under names of the account's own, so that no other finds its report."""
+        if self.alias is None:
+            return self
+        # Earlier releases named an upload by its content alone.
+        if (record := self.record(store)) and has_sent(store, who, record):
+            return self
+        sent_as = self.sent_as and digest(self.sent_as, who.id)
+        return replace(self, alias=digest(self.alias, who.id), sent_as=sent_as)
+
     def record(self, source: Transaction) -> VideoRecord | None:
         if self.alias is None:
             return VIDEOS.get(source, self.video.id)
@@ -85,12 +95,16 @@ class Orders:
         if transcript is None or url is not None or len(transcript) <= LARGE_UPLOAD_BYTES:
             return self.read(url, transcript, title)
         sent_as = digest("sent", sha256(transcript), clean_title(title))
-        if who.credits < 1 and not ALIASES.get(self.store, sent_as):
+        if who.credits < 1 and not self._is_known(sent_as, who):
             if not own_key:
                 why = message("no_credits_at_all", "An analysis needs credits, and you have none.")
                 raise NoCredits(why)
             _UNPAID_READS.take(self.store, who.id, self.now())
         return replace(self.read(url, transcript, title), sent_as=sent_as)
+
+    def _is_known(self, sent_as: str, who: Account) -> bool:
+        order = Order(Video(id=""), alias=sent_as).sent_by(who, self.store)
+        return order.record(self.store) is not None
 
     def revising(self, order: Order, since: str | None) -> Order:
         """As the next version of that report's draft, which makes it a report of its own."""
@@ -120,6 +134,12 @@ class Orders:
         return Order(video, Checkpoint(media_url=given.url), digest("media", given.url, title))
 
 
+def has_sent(store: Store, who: Account, record: VideoRecord) -> bool:
+    paid = ANALYSES.get(store, record.current or record.running or "")
+    noted = UPLOADS.get(store, digest(who.id, record.video.id))
+    return noted is not None or (paid is not None and paid.account_id == who.id)
+
+
 def for_youtube(youtube_id: str) -> Order:
     return Order(Video(id=youtube_id, youtube_id=youtube_id))
 
@@ -129,6 +149,5 @@ def _for_captions(captions: Captions) -> Order:
         why = message("no_speech", "These captions hold no speech, so there is nothing to check.")
         raise BadInput(why, code="no_captions")
     content = from_transcript(captions.transcript, "", captions.title)
-    # With the title in it, two people who send the same file never see each other's.
     alias = digest("transcript", captions.sha256, captions.title)
     return Order(content.video, Checkpoint(subject=content), alias, captions.sha256)

@@ -27,6 +27,7 @@ from claimline.hosted.tables import save_blob, transact
 from claimline.method.conclude import conclude
 from claimline.method.ids import sha256
 from claimline.method.report import Report
+from claimline.method.sharing import for_others
 from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Blobs, Store, Transaction
 from claimline.settings.service import ServiceSettings
@@ -136,7 +137,7 @@ class Publishing:
         self.publish(video_id)
 
     def _for_readers(self, draft: Report) -> Report:
-        report = conclude(self.overlay(draft))
+        report = for_others(conclude(self.overlay(draft)))
         return report.but(observed=report.observed.but(segments=()))
 
     def _keep_version(self, record: VideoRecord) -> None:

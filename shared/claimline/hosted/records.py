@@ -1,7 +1,7 @@
 """Everything that the hosted service stores, and where. Times are seconds since the epoch."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -14,6 +14,8 @@ from claimline.method.report import Score, Status, Usage, Video
 
 Now = Callable[[], float]
 """Reads the clock."""
+OWNER = "owner"
+"""The id of the account of whoever runs `claimline serve`."""
 Role = Literal["moderator", "operator"]
 Stop = Literal["cost_cap", "engine_refused", "not_configured"]
 EntryKind = Literal["grant", "charge", "refund", "purchase", "reversal", "reinstatement"]
@@ -116,6 +118,11 @@ class PassageRecord(Model):
     usage: Usage = Usage()
     operator_usd: float = 0.0
     stopped: Stop | None = None
+    setup: str | None = None
+    """For an upload: the engine, library and publishers that its result was reached with."""
+    checked_on: date | None = None
+    earlier: str | None = None
+    """The key of the same passage in the draft's last version, whose result may serve."""
 
 
 class VideoRecord(Model):
@@ -124,9 +131,13 @@ class VideoRecord(Model):
     video: Video
     listed: bool
     alias: str | None = None
-    """Set for an upload, which is deleted when the last account that sent it lets it go."""
+    """Set for an upload, which is its sender's alone. Earlier releases shared one among senders."""
     sent_as: str | None = None
     """A second alias, for a large one."""
+    since: str | None = None
+    """The id of the report of the draft's last version."""
+    shares_library: bool = False
+    """Its sender is the library's owner, or the owner lets every account be quoted from it."""
     current: str | None = None
     running: str | None = None
     version: int = 0
@@ -152,7 +163,7 @@ class VideoRecord(Model):
 
         An upload's report is never listed. A YouTube video's may become so.
         """
-        return self.alias is not None and scheduler == "local_queue"
+        return self.alias is not None and self.shares_library and scheduler == "local_queue"
 
     @property
     def is_public(self) -> bool:

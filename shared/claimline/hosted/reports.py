@@ -14,6 +14,7 @@ from claimline.method.model import Model
 from claimline.method.overlay import without_removed
 from claimline.method.passage import Colour, Passage, Statement
 from claimline.method.report import Observed, Report, Signal
+from claimline.method.sharing import for_others
 from claimline.ports.storage import Blobs, Row, Store, read_blob
 from claimline.render import export
 
@@ -91,7 +92,9 @@ class Reports:
         old = find_blob(self.blobs, version_key(video_id, number), Report)
         if old is None:
             raise NotFound(f"This report has no version {number}.")
-        return without_removed(old.but(video=with_details(old.video, latest.video)), latest)
+        return without_removed(
+            for_others(old).but(video=with_details(old.video, latest.video)), latest
+        )
 
     def stage(self, video_id: str, name: StageName) -> Stage:
         if name == "observed":

@@ -15,6 +15,7 @@ from claimline.hosted.records import (
     ALIASES,
     ANALYSES,
     OWN_KEYS,
+    OWNER,
     UPLOADS,
     VIDEOS,
     Account,
@@ -84,8 +85,10 @@ class AnalysisStarter:
     captions: CaptionSource
     cost_cap_usd: float
     stall_seconds: float
+    share_library: bool
 
     def estimate(self, order: Order, who: Account) -> Estimate:
+        order = order.sent_by(who, self.store)
         record = order.record(self.store)
         known = _existing(self.store, record, self.now(), reanalyse=False)
         video = record.video if record and known else self._completed(order).video
@@ -114,6 +117,7 @@ class AnalysisStarter:
         To be given a stored public report is to read, and is not recorded against the account.
         """
         asked = digest("analyse", order.name, reanalyse, gemini_key is not None)
+        order = order.sent_by(payer, self.store) if payer else order
         once = IdempotentRequest(payer.id if payer else "", idempotency_key, asked)
         if known := _known(self.store, order, once, self.now(), reanalyse=reanalyse):
             if known.status == "complete" and order.alias is None:
@@ -130,11 +134,12 @@ class AnalysisStarter:
         reserved = 0.0 if sealed else self._likely_cost(order)
         self.spending.refuse_past_the_cap(reserved)
         checkpoint = save_blob(self.blobs, temporary_key(analysis_id, "order"), order.work)
+        shares = self.share_library or (payer is not None and payer.id == OWNER)
 
         def work(transaction: Transaction) -> Analysis:
             now = self.now()
             known = _known(transaction, order, once, now, reanalyse=reanalyse)
-            record = None if known else _mark_running(transaction, order, analysis_id, now)
+            record = None if known else _mark_running(transaction, order, analysis_id, now, shares)
             if order.alias and payer and (named := known or record):
                 _note_upload(transaction, order, payer, named.video.id, now)
             if record is None:
@@ -264,7 +269,7 @@ def _note_upload(
 
 
 def _mark_running(
-    transaction: Transaction, order: Order, analysis_id: str, now: float
+    transaction: Transaction, order: Order, analysis_id: str, now: float, shares_library: bool
 ) -> VideoRecord:
     record = order.record(transaction)
     if record is None:
@@ -278,4 +283,5 @@ def _mark_running(
         )
     if order.work.listing:
         record = with_listing(record, order.work.listing, now)
+    record = record.but(since=order.work.since, shares_library=shares_library)
     return VIDEOS.put(transaction, record.video.id, record.but(running=analysis_id, tried_at=now))

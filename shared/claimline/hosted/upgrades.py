@@ -11,7 +11,7 @@ from claimline.method.model import Model
 from claimline.ports.storage import Store
 
 # Rename this when what is published, or what is indexed with it, changes.
-_EDITION = "searchable"
+_EDITION = "for others"
 _VIDEOS_A_RUN = 200
 
 

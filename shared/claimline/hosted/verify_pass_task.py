@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
 
 from claimline.errors import ClaimlineError, EngineRefused, OverBudget
 from claimline.hosted.batches import Batches
@@ -23,11 +25,15 @@ from claimline.hosted.records import (
     with_details,
 )
 from claimline.hosted.spending import OperatorMeter, alert_of_refusal
-from claimline.hosted.tables import Deferred
+from claimline.hosted.tables import Deferred, load_blob
+from claimline.method.ids import digest
 from claimline.method.passage import Passage
-from claimline.pipeline.own_documents import with_own_documents
+from claimline.method.report import Report
+from claimline.method.versions import Wording
+from claimline.pipeline.own_documents import apart_from, with_own_documents
 from claimline.pipeline.policy import Scheduler, check_passage, limits
 from claimline.pipeline.reuse import Reuse
+from claimline.pipeline.revising import EarlierResult
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
 from claimline.ports.queue import Task
@@ -63,7 +69,7 @@ class VerifyPassTask:
             if before is None or record is None:
                 return
             if before.wave < analysis.wave:
-                after = self._checked(analysis, before.passage, record, began, stored)
+                after = self._checked(analysis, before, record, began, stored)
 
                 def save(transaction: Transaction) -> None:
                     stored.write_to(transaction)
@@ -77,7 +83,7 @@ class VerifyPassTask:
     def _checked(
         self,
         analysis: Analysis,
-        passage: Passage,
+        before: PassageRecord,
         record: VideoRecord,
         began: float,
         results: Transaction,
@@ -87,8 +93,17 @@ class VerifyPassTask:
             record.is_private(self.scheduler),
         )
 
+        setup = None
+
         def verify(passage: Passage, budget: Budget) -> Passage:
-            verifier = with_own_documents(self.verifier()) if private else self.verifier()
+            nonlocal setup
+            verifier = self.verifier()
+            if private and analysis.draft:
+                verifier = self._apart_from(analysis.draft, video.title, verifier)
+            if record.alias:
+                setup = digest(self.reuse().setup, private, analysis.own_key)
+                if carried := self._carried(before, setup, video.id, verifier):
+                    return carried
             if reader := verifier.reading.reader:
                 shared = SharedReader(self.blobs, self.leases, analysis, reader)
                 verifier = verifier.reading_with(shared)
@@ -105,7 +120,9 @@ class VerifyPassTask:
 
         own_key = analysis.own_key and not analysis.ended
         meter = OperatorMeter(analysis.allowance_usd, own_key=own_key)
-        outcome = check_passage(passage, Budget(analysis.ends_at - self.now(), meter), verify)
+        outcome = check_passage(
+            before.passage, Budget(analysis.ends_at - self.now(), meter), verify
+        )
         return PassageRecord(
             analysis_id=analysis.id,
             passage=outcome.passage,
@@ -113,6 +130,34 @@ class VerifyPassTask:
             usage=meter.used,
             operator_usd=meter.operator_usd,
             stopped=_stop_for(outcome.stop, own_key=own_key) if outcome.stop else None,
+            setup=setup,
+            checked_on=datetime.fromtimestamp(self.now(), UTC).date(),
+        )
+
+    def _apart_from(self, draft_key: str, title: str, verifier: Verifier) -> Verifier:
+        verifier = with_own_documents(verifier)
+        if verifier.reading.library is None:
+            return verifier
+        return apart_from(self._wording_of(draft_key, title), verifier)
+
+    def _carried(
+        self, stored: PassageRecord, setup: str, video_id: str, verifier: Verifier
+    ) -> Passage | None:
+        """Return the passage with the result that it had in the last version, if that holds."""
+        old = PASSAGES.get(self.store, stored.earlier) if stored.earlier else None
+        if old is None or old.setup != setup or old.checked_on is None:
+            return None
+        # A moderator may have corrected either since they were paired.
+        if old.passage.claim_key != stored.passage.claim_key:
+            return None
+        result = EarlierResult(old.passage, old.checked_on)
+        return result.given_to(stored.passage, video_id, verifier)
+
+    @cached_property
+    def _wording_of(self) -> Callable[[str, str], Wording]:
+        """Load a draft's wording once, though each of its passages asks for it."""
+        return lru_cache(maxsize=4)(
+            lambda key, title: Wording.of(load_blob(self.blobs, key, Report), title)
         )
 
 

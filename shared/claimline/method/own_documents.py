@@ -9,6 +9,8 @@ from claimline.method.source import Publisher
 
 OWN_PUBLISHER = "Your document"
 _SCHEME = "library:"
+UNNAMED_DOCUMENT = _SCHEME
+"""The address that other people are given for a document which they may not know of."""
 
 
 def is_own_document(url: str) -> bool:

@@ -169,6 +169,8 @@ class Since(Model):
     """Marks the report of a draft's new version. Each passage has what it `was`."""
 
     removed: tuple[EarlierClaim, ...] = ()
+    withheld: bool = Field(default=False, exclude_if=not_)
+    """Claims were cut or reworded, and this copy does not have their earlier words."""
 
 
 class DraftChanges(Model):

@@ -1,43 +1,105 @@
 """A draft's claims, followed from one version to the next through moved and reworded lines."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from claimline.method.claims import resemblance, same_claim, stems_of, wording_key
-from claimline.method.passage import Passage
-from claimline.method.report import DraftChanges
+from claimline.method.passage import EarlierClaim, Passage
+from claimline.method.report import DraftChanges, Report, Since
 from claimline.method.score import scored
 
 _LEAST_RESEMBLANCE = 0.5
+_CANDIDATES = 16
+# A claim whose candidates all went to others looks again among those that are left.
+_ROUNDS = 3
+
+
+def compared_with(report: Report, old: Report) -> Report:
+    """Return the report with what each claim was, and those that went. It is not yet concluded."""
+    was = predecessors(old.passages, report.passages)
+    followed = {each.id for each in was.values()}
+    removed = (_as_it_was(each) for each in scored(old.passages) if each.id not in followed)
+    passages = (
+        each.but(was=_as_it_was(was[each.id]) if each.id in was else None)
+        for each in report.passages
+    )
+    return report.but(passages=tuple(passages), since=Since(removed=tuple(removed)))
+
+
+def _as_it_was(passage: Passage) -> EarlierClaim:
+    return EarlierClaim(claim=passage.claim or "", colour=passage.colour)
 
 
 def predecessors(old: Sequence[Passage], new: Sequence[Passage]) -> dict[str, Passage]:
-    """By the new passage's id. The same claims are paired first, and then the most alike."""
-    by_wording = {wording_key(each.claim or ""): each for each in scored(old)}
+    """Return each new passage's old one, by id: first the same claims, then the most alike."""
     was: dict[str, Passage] = {}
-    for passage in scored(new):
-        twin = by_wording.get(wording_key(passage.claim or ""))
-        if twin and same_claim(twin.claim or "", passage.claim or ""):
-            was[passage.id] = twin
-    taken = {each.id for each in was.values()}
-    holding: defaultdict[str, dict[str, Passage]] = defaultdict(dict)
-    for passage in scored(old):
-        for stem in () if passage.id in taken else stems_of(passage.claim or ""):
-            holding[stem][passage.id] = passage
-    pairs = [
-        (resemblance(before.claim or "", after.claim or ""), after, before)
-        for after in scored(new)
-        if after.id not in was
-        for before in {
-            id: each for stem in stems_of(after.claim or "") for id, each in holding[stem].items()
-        }.values()
-    ]
-    pairs.sort(key=lambda pair: (-pair[0], abs(pair[1].start - pair[2].start), pair[2].start))
-    for alike, after, before in pairs:
-        if alike >= _LEAST_RESEMBLANCE and after.id not in was and before.id not in taken:
-            was[after.id] = before
-            taken.add(before.id)
+    before, after = list(scored(old)), list(scored(new))
+    for pair in (_same_in_context, _same_words, *[_most_alike] * _ROUNDS):
+        if not (before and after):
+            break
+        was |= pair(before, after)
+        taken = {each.id for each in was.values()}
+        before = [each for each in before if each.id not in taken]
+        after = [each for each in after if each.id not in was]
     return was
+
+
+def _same_in_context(old: list[Passage], new: list[Passage]) -> dict[str, Passage]:
+    return _twins(old, new, lambda each: wording_key(each.claim or "", each.context))
+
+
+def _same_words(old: list[Passage], new: list[Passage]) -> dict[str, Passage]:
+    """Pair a line with itself after an edit to the words that it leans on."""
+    return _twins(old, new, lambda each: wording_key(each.claim or ""))
+
+
+def _twins(
+    old: list[Passage], new: list[Passage], key: Callable[[Passage], str]
+) -> dict[str, Passage]:
+    waiting: defaultdict[str, list[Passage]] = defaultdict(list)
+    for passage in reversed(old):
+        waiting[key(passage)].append(passage)
+    return {
+        passage.id: twins.pop()
+        for passage in new
+        if (twins := waiting[key(passage)])
+        and same_claim(twins[-1].claim or "", passage.claim or "")
+    }
+
+
+def _most_alike(old: list[Passage], new: list[Passage]) -> dict[str, Passage]:
+    holding: defaultdict[str, list[int]] = defaultdict(list)
+    for number, passage in enumerate(old):
+        for stem in stems_of(passage.claim or ""):
+            holding[stem].append(number)
+    pairs = []
+    for at, after in enumerate(new):
+        claim, place = after.claim or "", at * len(old) // len(new)
+        for number in _candidates([holding[stem] for stem in sorted(stems_of(claim))], place):
+            if (alike := resemblance(old[number].claim or "", claim)) >= _LEAST_RESEMBLANCE:
+                pairs.append((-alike, abs(number - place), number, after.id))
+    was: dict[str, Passage] = {}
+    taken: set[int] = set()
+    for *_, number, id in sorted(pairs):
+        if id not in was and number not in taken:
+            was[id] = old[number]
+            taken.add(number)
+    return was
+
+
+def _candidates(holders: list[list[int]], place: int) -> set[int]:
+    """Return a few old claims: those with the rarest words in common, and of them the nearest.
+
+    Comparing every pair that shares a word would take a long draft minutes.
+    """
+    found: set[int] = set()
+    for numbers in sorted(holders, key=len):
+        if (room := _CANDIDATES - len(found)) <= 0:
+            break
+        first = max(0, min(bisect_left(numbers, place) - room // 2, len(numbers) - room))
+        found.update(numbers[first : first + room])
+    return found
 
 
 def draft_changes(passages: Sequence[Passage]) -> DraftChanges:

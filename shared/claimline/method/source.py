@@ -183,12 +183,14 @@ class Search(Worded):
 
 
 class Rejection(Worded):
-    prose = ("detail",)
+    prose = ("title", "detail")
 
     url: str | None = None
     title: str = ""
     reason: Reason
     detail: str = ""
+    private: bool = Field(default=False, exclude_if=not_)
+    """It is a page in the user's library that no public check would have been given."""
 
 
 class Trail(Model):

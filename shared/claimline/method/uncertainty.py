@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from claimline.method.constants import FRAMES_PER_SECOND, MAX_COUNTING_TIER, REUSE_DAYS
 from claimline.method.messages import message, plural, table, term
-from claimline.method.own_documents import is_own_document
+from claimline.method.own_documents import is_own_document, own_file
 from claimline.method.passage import Passage
 from claimline.method.report import EngineInfo, Report
 from claimline.method.score import scored
-from claimline.method.source import Search
+from claimline.method.source import Rejection, Search
 
 _POOR_CONFIDENCE = 0.6
 _LOOKED_FOR = ("emotional_language", "framing", "music_against_picture", "missing_context")
@@ -102,6 +102,20 @@ def _where_we_searched(report: Report) -> Iterator[str]:
         yield message("silent", "Failed or skipped for some claims: {names}.", names=names)
     for line in report.left_out:
         yield message("left_out", "Left out of the library: {what}", what=line)
+    rejected = (each for passage in report.passages for each in passage.trail.rejected)
+    if echoes := sorted(set(filter(None, map(_own_echo, rejected)))):
+        yield message(
+            "own_echoes",
+            "Set aside as this very text, or another version of it: {names}.",
+            names=echoes,
+        )
+
+
+def _own_echo(rejection: Rejection) -> str | None:
+    url = rejection.url or ""
+    if rejection.reason == "echo_of_speaker" and (rejection.private or is_own_document(url)):
+        return own_file(url) or rejection.title
+    return None
 
 
 def _names(searches: Iterable[Search]) -> list[str]:

@@ -11,24 +11,23 @@ from claimline.method.conclude import conclude
 from claimline.method.ids import digest
 from claimline.method.passage import Passage
 from claimline.method.report import Report
+from claimline.method.revision import compared_with
 from claimline.method.timeline import length_changed
+from claimline.method.versions import Wording
 from claimline.pipeline.content import described
 from claimline.pipeline.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass import FirstPassFailed, cut_next
 from claimline.pipeline.inputs import MediaAddress, MediaFile
 from claimline.pipeline.kept_rulings import KeptRulings
+from claimline.pipeline.lapsing import on_todays_sources, rests_on_sources
 from claimline.pipeline.loading import OpenInput, Progress
 from claimline.pipeline.observe import with_frames
 from claimline.pipeline.outline import outline
+from claimline.pipeline.own_documents import apart_from
 from claimline.pipeline.policy import check_passage, limits
 from claimline.pipeline.reading import OnceReader
 from claimline.pipeline.reuse import Reuse
-from claimline.pipeline.revising import (
-    compared_with,
-    receipt_checker,
-    rulings_that_apply,
-    with_old_results,
-)
+from claimline.pipeline.revising import EarlierResult, unchanged
 from claimline.pipeline.runs import Run, RunStore
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget, Meter
@@ -59,7 +58,7 @@ def check_input(
 ) -> Report:
     """The stored report; or else the rest of the work in hand; or else a new analysis.
 
-    `old` is the report of its last version, to compare with and to take results from.
+    `old` is the report of its last version, to compare with.
     """
     parts = source.parts
     store = _run_store(source, description)
@@ -74,10 +73,9 @@ def check_input(
     reuse = replace(parts.own_reuse, afresh=again)
     checker = Checker(verifier, store, parts.general.cost_cap_usd, source.progress, reuse)
     run = run if run.draft else _outlined(run, source, checker)
-    if old and not again:
-        holds = receipt_checker(parts.blobs, verifier.reading.library)
-        run = run.but(draft=with_old_results(run.outlined, old, holds))
-    run = checker.second_pass(run)
+    # Anyone may have edited `old`, so it only names the stored check to take results from.
+    last = _run_store(source, description, old.video.id).load() if old and not again else None
+    run = checker.second_pass(run, last.draft if last else None)
     report = _as_of_today(run.report(), source, old)
     if run.stopped:
         stopped = Stopped(f"{run.stopped} The report is kept; run this again to finish it.")
@@ -94,11 +92,11 @@ def stored_report(source: OpenInput) -> Report | None:
     return _as_of_today(run.report(), source) if run is not None and run.final else None
 
 
-def _run_store(source: OpenInput, description: str | None) -> RunStore:
-    parts = source.parts
-    # The first release read a draft's markup as speech, so what it stored is not served.
-    kind = ["draft"] if source.is_a_draft else []
-    return RunStore(parts.blobs, digest(source.identity, parts.fingerprint, description, *kind))
+def _run_store(source: OpenInput, description: str | None, video_id: str = "") -> RunStore:
+    """Return where the check of this input, or of the file with this id, is kept under today's
+    engine, library and publishers."""
+    parts, name = source.parts, video_id or source.id
+    return RunStore(parts.blobs, digest(name, parts.fingerprint, description))
 
 
 def draft_of(source: OpenInput) -> Report:
@@ -129,13 +127,12 @@ def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
 def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -> Report:
     """A stored report knows of no ruling, no new name of its file, and no trimming of its video."""
     kept = KeptRulings(source.parts.blobs)
-    report = kept.laid_over(report)
+    report = kept.passed_on(old, report) if old else kept.laid_over(report)
+    if rests_on_sources(report):
+        report = _with_rulings_of_today(report, source)
     if left_out := source.parts.left_out:
         report = conclude(report.but(left_out=left_out))
     if old:
-        old, has = kept.laid_over(old), {ruling.id for ruling in report.rulings}
-        for ruling in rulings_that_apply(report, old):
-            report = report if ruling.id in has else kept.keep(report, ruling)
         report = conclude(compared_with(report, old))
     if not isinstance(source.input, YouTubeLink):
         return report.but(video=report.video.but(title=source.title or report.video.title))
@@ -145,6 +142,21 @@ def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -
         # The video has gone, or the key is refused: neither takes away a report that was paid for.
         note = f"The video could not be looked up again. {error}"
         return conclude(report.but(notes=(*report.notes, note)))
+
+
+def _with_rulings_of_today(report: Report, source: OpenInput) -> Report:
+    parts = source.parts
+    verifier = apart_from(Wording.of(report), parts.ready_verifier(source.progress))
+    meter = Meter(parts.general.cost_cap_usd)
+
+    def research(passage: Passage, budget: Budget) -> Passage:
+        return parts.own_reuse.verify(verifier, passage, report.video, budget)
+
+    def check(passage: Passage) -> Passage:
+        budget = Budget(limits(verifier.engine).passage, meter)
+        return check_passage(passage, budget, research).passage
+
+    return on_todays_sources(report, verifier.reading, check)
 
 
 @dataclass(frozen=True)
@@ -179,18 +191,24 @@ class Checker:
         draft = outline(run.subject, run.first_pass, engine, reading.policy, reading.clock())
         return run.but(draft=draft)
 
-    def second_pass(self, run: Run) -> Run:
-        """Checks the passages that still need it, side by side."""
+    def second_pass(self, run: Run, last: Report | None = None) -> Run:
+        """Check the passages that still need it, side by side, unless `last` has their results."""
         draft, meter = run.outlined, Meter(self.cost_cap_usd, run.usage)
         limit = limits(self.verifier.engine)
         whole = Budget(limit.second_pass, meter)
         reader = self.verifier.reading.reader
         verifier = self.verifier.reading_with(OnceReader(reader)) if reader else self.verifier
+        verifier = apart_from(Wording.of(draft), verifier)
+        earlier = unchanged(last, draft) if last else {}
         passages = {passage.id: passage for passage in draft.passages}
         waiting = [passage for passage in draft.passages if passage.unfinished]
         stops: list[ClaimlineError] = []
 
         def research(passage: Passage, budget: Budget) -> Passage:
+            if last and passage.id in earlier:
+                result = EarlierResult(earlier[passage.id], last.analysed_at.date())
+                if carried := result.given_to(passage, draft.video.id, verifier):
+                    return carried
             if self.reuse:
                 return self.reuse.verify(verifier, passage, draft.video, budget)
             return verifier.verify(passage, draft.video, budget)

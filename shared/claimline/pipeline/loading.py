@@ -83,6 +83,7 @@ class OpenInput:
         """A file's name, which is no part of its identity."""
         self.identity = self._identity()
         """The SHA-256 of a file's content, or of a normalised address."""
+        self.id = self.identity[:_ID_CHARS]
 
     @property
     def is_a_draft(self) -> bool:
@@ -90,7 +91,7 @@ class OpenInput:
 
     def content(self) -> VideoContent:
         if isinstance(self.input, Captions):
-            return from_transcript(self.input.transcript, self.identity[:_ID_CHARS], self.title)
+            return from_transcript(self.input.transcript, self.id, self.title)
         if not isinstance(self.input, YouTubeLink):
             return self._heard()
         if self.parts.general.offline:
@@ -158,7 +159,7 @@ class OpenInput:
         url = self.input.url if isinstance(self.input, MediaAddress) else None
         content = from_media(
             self.media_path,
-            Video(id=self.identity[:_ID_CHARS], url=url, title=self.title),
+            Video(id=self.id, url=url, title=self.title),
             self.parts.media_lab,
             Budget(),
             can_watch=self.parts.engine.info.watches,

@@ -1,26 +1,74 @@
 """Letting a private check use the user's own documents. No other check searches or reads them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import PurePosixPath
 
+from claimline.evidence.urls import canonical_url
+from claimline.method.own_documents import own_file
+from claimline.method.passage import Passage
+from claimline.method.report import Video
 from claimline.method.source import Scope
-from claimline.pipeline.second_pass import Verifier
+from claimline.method.versions import Wording, is_a_version
+from claimline.pipeline.second_pass import Research, Verifier
 from claimline.ports.budget import Budget
-from claimline.ports.evidence import Candidate, Query, SearchProvider
+from claimline.ports.evidence import Candidate, Query, SearchProvider, SourcePolicy
 
 
 def with_own_documents(verifier: Verifier) -> Verifier:
-    """Only for a result that is neither public nor kept for other people."""
+    """Return the verifier for a result that is neither public nor kept for other people."""
+    private: set[str | None] = set()
     providers = [
-        _WithOwnDocuments(provider) if provider.scope == "library" else provider
-        for provider in verifier.providers
+        _WithOwnDocuments(each, verifier.reading.policy, private)
+        if each.scope == "library"
+        else each
+        for each in verifier.providers
     ]
     reading = replace(verifier.reading, own_documents=True)
-    return replace(verifier, providers=providers, reading=reading)
+    changed = replace(verifier, providers=providers, reading=reading)
+    return _PrivateVerifier(**vars(changed) | {"private": private})
+
+
+def apart_from(draft: Wording, verifier: Verifier) -> Verifier:
+    """Return a verifier that sets aside the other versions of this draft in the library."""
+    library = verifier.reading.library
+    if library is None:
+        return verifier
+
+    @cache
+    def is_one(url: str) -> bool:
+        document, file = library(url), own_file(url)
+        # What an approved publisher printed stays a source, even if a video reads it out.
+        if document is None or not (file or document.trusted):
+            return False
+        name = PurePosixPath(file).stem if file else document.title
+        return is_a_version(Wording(name, document.text), draft)
+
+    return replace(verifier, reading=replace(verifier.reading, is_a_version=is_one))
+
+
+@dataclass(frozen=True)
+class _PrivateVerifier(Verifier):
+    """Marks the saved pages in a trail that only their owner may be told of."""
+
+    private: set[str | None] = field(default_factory=set)
+
+    def research(self, passage: Passage, video: Video | None, budget: Budget) -> Research:
+        found = super().research(passage, video, budget)
+        trail = found.passage.trail
+        marked = tuple(
+            each.but(private=True) if each.url and canonical_url(each.url) in self.private else each
+            for each in trail.rejected
+        )
+        return found._replace(passage=found.passage.but(trail=trail.but(rejected=marked)))
 
 
 @dataclass(frozen=True)
 class _WithOwnDocuments:
     library: SearchProvider
+    policy: SourcePolicy
+    private: set[str | None]
+    """Gains each saved page that a public check would not have been given."""
 
     @property
     def name(self) -> str:
@@ -31,4 +79,7 @@ class _WithOwnDocuments:
         return self.library.scope
 
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
-        return self.library.search(query.but(own_documents=True), budget)
+        found = self.library.search(query.but(own_documents=True), budget)
+        unlisted = (c for c in found if c.trusted or not self.policy.rule(c.url).accepted)
+        self.private.update(filter(None, (canonical_url(each.url) for each in unlisted)))
+        return found

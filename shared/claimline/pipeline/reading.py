@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from claimline.errors import OutOfTime, Unavailable
 from claimline.evidence.extract.values import titled_retracted
+from claimline.evidence.our_outputs import WHY_NOT_A_SOURCE, is_our_text
 from claimline.evidence.urls import canonical_url, doi_in
+from claimline.method.messages import message
 from claimline.method.own_documents import is_own_document, own_publisher
 from claimline.method.refusals import REFUSALS
 from claimline.method.report import Video
@@ -23,6 +25,7 @@ Shelf = DocumentLookup
 
 _RECORD_SECONDS = 6
 _ANY_WAIT = 3600.0
+_A_VERSION = message("a_version", "It is another version of what is being checked.")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class Reading:
     records: Records | None = None
     own_documents: bool = False
     """Whether the user's own documents may be read. Never so for a public result."""
+    is_a_version: Callable[[str], bool] = lambda _: False
+    """Whether the library's document at an address is another version of what is being checked."""
 
     def publication(
         self, lead: Lead, video: Video | None, speaker: str | None, budget: Budget
@@ -143,6 +148,10 @@ class Reading:
         self, document: Document, publisher: Publisher, video: Video | None, speaker: str | None
     ) -> None:
         """The plain cases. The judge is asked about interviews, hearings and books."""
+        if self.is_a_version(document.url):
+            raise NotASource("echo_of_speaker", _A_VERSION)
+        if is_our_text(document.text):
+            raise NotASource("echo_of_speaker", WHY_NOT_A_SOURCE)
         if video and video.youtube_id and video.youtube_id in document.text:
             raise NotASource("reaction_to_video", REFUSALS["reaction_to_video"])
         for name in filter(None, (video.channel if video else None, speaker)):

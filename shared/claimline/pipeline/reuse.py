@@ -3,11 +3,11 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from claimline.evidence.receipts import text_key
 from claimline.method.claims import names_its_period, same_claim, wording_key
-from claimline.method.constants import CLAIM_CACHE_SECONDS, DAY, MAX_COUNTING_TIER, REUSE_DAYS
+from claimline.method.constants import CLAIM_CACHE_SECONDS, MAX_COUNTING_TIER, REUSE_DAYS
 from claimline.method.earlier_checks import first_few
 from claimline.method.ids import digest, source_id
 from claimline.method.model import Model
@@ -15,6 +15,7 @@ from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Source
 from claimline.method.text import words
+from claimline.pipeline.reading import Reading
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
 from claimline.ports.clock import Clock
@@ -72,9 +73,7 @@ class Reuse:
         ):
             return
         now = self.clock()
-        decided = any(source.tier <= MAX_COUNTING_TIER for source in passage.sources)
-        # Where nothing was found, tomorrow's search may do better.
-        expires_at = now.timestamp() + (REUSE_DAYS * DAY if decided else CLAIM_CACHE_SECONDS)
+        expires_at = (now + lifetime(passage)).timestamp()
         bare = passage.but(quote="", summary="", speaker=None, proposals=(), was=None)
         result = _Result(
             video_id=video.id, published=video.published, checked_on=now.date(), passage=bare
@@ -88,8 +87,24 @@ class Reuse:
             same_claim(claim, kept.passage.claim or "")
             and (names_its_period(claim) or _close_in_time(kept.published, video.published))
             and self.may_lend(kept.video_id)
+            and not meets_a_version(kept.passage, verifier.reading)
             and not any(_may_echo(s, passage, video, verifier) for s in kept.passage.sources)
         )
+
+
+def lifetime(checked: Passage) -> timedelta:
+    """Return how long a result may be used again. Where nothing was found, tomorrow may differ."""
+    decided = any(source.tier <= MAX_COUNTING_TIER for source in checked.sources)
+    return timedelta(days=REUSE_DAYS) if decided else timedelta(seconds=CLAIM_CACHE_SECONDS)
+
+
+def meets_a_version(checked: Passage, reading: Reading) -> bool:
+    """Return whether a version of the draft, as it was or as it is, had a part in a result."""
+    rejected = checked.trail.rejected
+    urls = [*(s.url for s in checked.sources), *(n.url for n in checked.nearest)]
+    return any(each.reason == "echo_of_speaker" for each in rejected) or any(
+        map(reading.is_a_version, (*urls, *(each.url for each in rejected if each.url)))
+    )
 
 
 def with_result_of(checked: Passage, passage: Passage, video_id: str) -> Passage:

@@ -40,7 +40,7 @@ def export(
     video_title: str | None = None,
     video_url: str | None = None,
 ) -> bytes:
-    """`report` has been concluded.
+    """Return a concluded report in a format, with only what others than its owner may see.
 
     `frame` gives a frame's JPEG by its SHA-256, for the HTML page. `page_url` is where the report
     is published, and `organisation` who publishes it, for ClaimReview. A file has no title or
@@ -50,9 +50,11 @@ def export(
     `json`, whose sentences have codes.
     """
     from claimline.locales import speaking
+    from claimline.method.sharing import for_others
     from claimline.method.teen import teen_view
 
     named = {"title": video_title, "url": _address(video_url)}
+    report = for_others(report)
     report = report.but(video=report.video.but(**{k: v for k, v in named.items() if v}))
     with speaking(language):
         view = teen_view(report) if teen else report

@@ -337,7 +337,7 @@ def changes(view: View) -> list[Changed]:
         return []
 
     def told_of(passage: Passage) -> tuple[Passage | None, str]:
-        was = passage.was if passage.was and passage.was.claim != passage.claim else None
+        was = passage.was if passage.was and passage.was.claim not in ("", passage.claim) else None
         before = f" {t('It was:')} {quoted(was.claim)}" if was else ""
         return passage, f"{passage.claim}{before}"
 
@@ -357,4 +357,7 @@ def changes(view: View) -> list[Changed]:
         for title, ids in named.items()
     ]
     found.append(Changed(t("Removed"), [(None, each.claim) for each in view.since.removed]))
-    return [each for each in found if each.claims] or [Changed(t("No claim has changed."), [])]
+    found = [each for each in found if each.claims]
+    if view.since.withheld:
+        return [*found, Changed(t("Only the draft’s owner sees what was cut from it."), [])]
+    return found or [Changed(t("No claim has changed."), [])]

@@ -12,6 +12,9 @@ VoteRule = Literal["auto", "standing", "equal"]
 
 
 class ServiceSettings(Settings):
+    share_library: bool = Field(
+        False, description="Let every account's unlisted reports quote the library's own documents."
+    )
     seconds_per_credit: int = Field(
         SECONDS_PER_CREDIT, ge=1, description="One credit pays for this much video, or part of it."
     )

@@ -6,11 +6,10 @@ from typing import get_args
 
 from claimline.errors import BadInput
 from claimline.hosted.accounts import MAX_GRANT, Accounts
-from claimline.hosted.records import ACCOUNTS, Account, Role
+from claimline.hosted.records import ACCOUNTS, OWNER, Account, Role
 from claimline.method.text import normalise
 from claimline.ports.storage import Store
 
-_OWNER = "owner"
 _MAX_NAME_CHARS = 100
 
 
@@ -28,10 +27,8 @@ def add(accounts: Accounts, name: str, roles: Iterable[str], credits: int, *, ad
 
 def owner(accounts: Accounts) -> Account:
     """Whoever runs `serve`. Their credits are granted once, however often they do."""
-    accounts.grant(_OWNER, MAX_GRANT, f"opening:{_OWNER}")
-    return accounts.update(
-        _OWNER, lambda old: old.but(name=_OWNER, adult=True, roles=get_args(Role))
-    )
+    accounts.grant(OWNER, MAX_GRANT, f"opening:{OWNER}")
+    return accounts.update(OWNER, lambda old: old.but(name=OWNER, adult=True, roles=get_args(Role)))
 
 
 def find(store: Store, id_or_name: str) -> str:

@@ -19,6 +19,7 @@ from claimline.method.ids import sha256
 from claimline.method.model import Model
 from claimline.method.own_documents import own_file
 from claimline.method.report import Report
+from claimline.method.sharing import for_others, private_documents_in
 from claimline.pipeline.reading import DocumentLookup
 from claimline.ports.storage import Blobs, read_blob
 from claimline.tools.audit import Audit, Auditor, Difference, receipts_in
@@ -37,12 +38,13 @@ class _Manifest(Model):
 
 
 def own_documents_in(report: Report) -> list[str]:
-    return sorted({file for url, _ in receipts_in(report) if (file := own_file(url))})
+    return sorted({own_file(url) or url for url in private_documents_in(report)})
 
 
 def bundle(report: Report, page: bytes, policy: Publishers, blobs: Blobs) -> bytes:
     """A publication's text goes in whole, so that its hash can be checked. An own document's does
     not: only the sentences that the report quotes."""
+    report = for_others(report)
     cited = list(receipts_in(report))
     files = {
         _REPORT: report.model_dump_json(indent=1).encode(),
@@ -83,12 +85,12 @@ class Proof:
         }
         extracts = {
             receipt.sha256: self.files.get(f"extracts/{receipt.sha256}.txt", b"")
-            for url, receipt in receipts_in(self.report)
-            if own_file(url)
+            for _, receipt in receipts_in(self.report)
+            if receipt.private
         }
         auditor = Auditor(self.policy, None, current, texts=texts, extracts=extracts)
         result = auditor.audit(self.report)
-        published = [(url, r) for url, r in receipts_in(self.report) if not own_file(url)]
+        published = [(url, r) for url, r in receipts_in(self.report) if not r.private]
         today = {url: page for url, _ in published if (page := current(url))}
         gone = {url for url, r in published if url in today and r.quote not in today[url].text}
         differences = (

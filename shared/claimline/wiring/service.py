@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from claimline.hosted.moments import MomentChecks
     from claimline.hosted.orders import Orders
     from claimline.hosted.own_keys import OwnKeys
+    from claimline.hosted.owners_view import OwnersView
     from claimline.hosted.publishing import Publishing
     from claimline.hosted.purchases import Purchases
     from claimline.hosted.reports import Reports
@@ -161,6 +162,12 @@ class Service(ServiceAdapters):
         return Drafts(self.store, self.blobs)
 
     @BuiltOnce
+    def owners_view(self) -> "OwnersView":
+        from claimline.hosted.owners_view import OwnersView
+
+        return OwnersView(self.store, self.drafts, self.reports)
+
+    @BuiltOnce
     def reports(self) -> "Reports":
         from claimline.hosted.reports import Reports
 
@@ -249,6 +256,7 @@ class Service(ServiceAdapters):
             on_first_use(lambda: self.captions),
             self.general.cost_cap_usd,
             self.settings.stall_seconds,
+            self.settings.share_library,
         )
 
     @BuiltOnce
@@ -273,6 +281,7 @@ class Service(ServiceAdapters):
             self.settings.stall_seconds,
             self.scheduler,
             lambda: self.components.archive if self.general.library else None,
+            self.refresh_library,
         )
 
     @BuiltOnce

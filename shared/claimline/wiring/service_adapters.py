@@ -76,6 +76,15 @@ class ServiceAdapters:
     def verifier(self) -> "Verifier":
         return self.components.verifier
 
+    def refresh_library(self) -> None:
+        """Bring the index up to date with the folder, and stop using results from before."""
+        if self.general.library and not self.is_cloud:
+            self.components.index_library()
+            setup = self.components.fingerprint
+            for name in ("reuse", "claim_cache"):
+                if (built := vars(self).get(name)) and built.setup != setup:
+                    vars(self).pop(name, None)
+
     @BuiltOnce
     def claim_cache(self) -> "ClaimCache":
         from claimline.pipeline.claim_cache import ClaimCache

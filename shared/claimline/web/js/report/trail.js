@@ -13,7 +13,7 @@ export function trailList({ searches, rejected }) {
     searches.map(({ provider, query, outcome, found, ...search }) => h("li",
       h("b", provider), " ", h("q", { dir: "auto" }, query), " ",
       h("span.small", outcomes[outcome] ?? tn(found, "{n} result", "{n} results"), ". ", told(search, "detail")))),
-    rejected.map(({ title, url, reason, ...rejection }) => h("li",
-      t("Set aside:"), " ", outsideLink(title || url || t("Untitled"), LINKED_REASONS.includes(reason) ? url : null), " ",
+    rejected.map(({ url, reason, ...rejection }) => h("li",
+      t("Set aside:"), " ", outsideLink((rejection.messages?.title ? told(rejection, "title") : rejection.title) || url || t("Untitled"), LINKED_REASONS.includes(reason) ? url : null), " ",
       h("span.small", reasonName(reason), ". ", told(rejection, "detail")))));
 }
