@@ -13,6 +13,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
+from claimline.engines.local.judge.scores import Comparison
 
 from bench.harness import scratch
 from bench.labelled import (
@@ -26,7 +27,6 @@ from bench.labelled import (
     trivia,
 )
 from claimline.engines.local.judge import calibration, deciding, scores, shortlist
-from claimline.engines.local.judge.scores import Comparison
 
 TALK = "trivia"
 _STANCE = {"true": "supports", "false": "contradicts"}

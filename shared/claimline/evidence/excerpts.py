@@ -5,15 +5,10 @@ from itertools import groupby
 
 from claimline.evidence.ranking import SentenceRanker, Text
 from claimline.evidence.split_text import SplitText, split
-from claimline.ports.engine import SentenceInContext
 
 MAX_CHARS = 2500
 # A sentence comes with the one that names its subject and the two that may take it back.
 _BEFORE, _AFTER = 1, 2
-
-
-# Enough to follow a run of pronouns back to its name, and to see a verdict that comes late.
-_CONTEXT_BEFORE, _CONTEXT_AFTER = 8, 3
 
 
 def excerpts(text: str, about: str) -> tuple[str, ...]:
@@ -43,12 +38,3 @@ def excerpts_around(text: str, ranking: Sequence[int]) -> tuple[str, ...]:
 
 def _length(document: SplitText, sentences: set[int]) -> int:
     return sum(document.spans[number][1] - document.spans[number][0] for number in sentences)
-
-
-def in_context(text: str, sentence: int) -> SentenceInContext:
-    spans = split(text).spans
-    start, end = spans[sentence]
-    first = spans[max(sentence - _CONTEXT_BEFORE, 0)][0]
-    last = spans[min(sentence + _CONTEXT_AFTER, len(spans) - 1)][1]
-    before, after = text[max(first, start - MAX_CHARS) : start], text[end:last][:MAX_CHARS]
-    return SentenceInContext(before=before, text=text[start:end], after=after)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from claimline.evidence.excerpts import excerpts_around, in_context
+from claimline.evidence.excerpts import excerpts_around
 from claimline.evidence.ranking import Ranked, SentenceRanker, Text
 from claimline.evidence.receipts import find_quotation, find_receipt
 from claimline.language import detect
@@ -51,9 +51,8 @@ def judge(
         each.but(publisher=p.publisher, date=p.document.date, fact_checker=p.fact_checker)
         for each, p in zip(request.exhibits, publications, strict=True)
     )
-    request = request.but(
-        exhibits=tuple(documents), quote=passage.quote, speaker=passage.speaker, video=video
-    )
+    spoken = {"quote": passage.quote, "context": passage.context, "speaker": passage.speaker}
+    request = request.but(exhibits=tuple(documents), video=video, **spoken)
     findings = retry_rate_limited(lambda: engine.judge(request, budget), budget)
     sources, rejected = [], []
     for number, publication in numbered.items():
@@ -69,7 +68,7 @@ def judge(
     matched = any(number in numbered for number, _ in stances)
     stray = [] if matched else list(dict(stances).values())
     declined = next((finding.declined for finding in findings if finding.declined), None)
-    if declined == "unknown_subject" or any(each.tier <= MAX_COUNTING_TIER for each in sources):
+    if any(each.tier <= MAX_COUNTING_TIER for each in sources):
         return Judged(sources, rejected, stray, (), declined)
     near = nearest(claim, publications, [each.title for each in texts], ranking, findings)
     return Judged(sources, rejected, stray, near, declined)
@@ -82,7 +81,9 @@ def stance_of(
     request, _ = _request(claim, claim, [Text("", text)], None, ranker or SentenceRanker())
     findings = engine.judge(request, budget)
     finding = _the_finding([finding for finding in findings if finding.number == 1])
-    if isinstance(finding, Finding) and find_quotation(text, finding.quote):
+    if isinstance(finding, Finding) and all(
+        find_quotation(text, quote) for quote in (finding.quote, *finding.also)
+    ):
         return finding.stance
     return None
 
@@ -106,7 +107,7 @@ def _request(
             publisher="",
             title=title,
             excerpts=excerpts_around(text, [r.sentence for r in ranking if r.document == index]),
-            best=tuple(in_context(text, r.sentence) for r in best if r.document == index),
+            text=text,
             language=languages[index],
         )
         for index, (title, text) in enumerate(texts)

@@ -1,7 +1,7 @@
 """The sentences that a grey passage shows: near the claim, and about the same subject."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from claimline.evidence.ranking import Ranked
 from claimline.evidence.receipts import find_receipt
@@ -10,8 +10,6 @@ from claimline.method.source import Nearest
 from claimline.pipeline.reading import Publication
 from claimline.ports.engine import Finding
 
-# Out of its context, a quoted myth or a retracted finding reads as the publisher's own word.
-_MISLEADING = ("another_subject", "instruction", "hearsay", "taken_back")
 _LATER_WORD = re.compile(r"(?<=\w )\w+")
 
 
@@ -22,31 +20,39 @@ def nearest(
     ranking: Sequence[Ranked],
     findings: Sequence[Finding],
 ) -> tuple[Nearest, ...]:
-    """Best first, each found in its document as a receipt is."""
-    outcomes = {(f.number - 1, c.sentence): c.outcome for f in findings for c in f.considered}
+    """Return them best first, each found in its document as a receipt is."""
     excluded = {finding.number - 1 for finding in findings if finding.excluded}
+    if any(finding.nearest is not None for finding in findings):
+        near = [(f.number - 1, sentence) for f in findings for sentence in f.nearest or ()]
+        if any(finding.declined == "unknown_subject" for finding in findings):
+            # Each of the subjects that fit has a turn, so that a reader sees the disagreement.
+            near = [*((f.number - 1, f.nearest[0]) for f in findings if f.nearest), *near]
+    else:
+        near = list(_by_rank(claim, publications, ranking))
     found: dict[str, Nearest] = {}
-    for number, index, near, *_ in ranking:
+    for number, sentence in near:
         publication = publications[number]
-        document = publication.document
-        text = split(document.text)
-        sentence = text.run(index, index)
-        outcome = outcomes.get((number, sentence))
-        if not near or number in excluded or outcome in _MISLEADING:
-            continue
-        around = f"{document.title} {text.run(max(index - 1, 0), index)}"
-        if (outcome or _has_the_name(claim, around)) and (
-            receipt := find_receipt(document, sentence)
-        ):
+        if number not in excluded and (receipt := find_receipt(publication.document, sentence)):
             shown = Nearest(
                 **dict(receipt),
-                url=document.url,
+                url=publication.document.url,
                 title=titles[number],
                 publisher=publication.publisher,
                 tier=publication.tier,
             )
             found.setdefault(receipt.quote, shown)
     return tuple(found.values())
+
+
+def _by_rank(
+    claim: str, publications: Sequence[Publication], ranking: Sequence[Ranked]
+) -> Iterator[tuple[int, str]]:
+    for each in ranking:
+        document, index = publications[each.document].document, each.sentence
+        text = split(document.text)
+        around = f"{document.title} {text.run(max(index - 1, 0), index)}"
+        if each.near and _has_the_name(claim, around):
+            yield each.document, text.run(index, index)
 
 
 def _has_the_name(claim: str, text: str) -> bool:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal, Protocol
 
+from pydantic import Field
+
 from claimline.method.model import Model
 from claimline.method.passage import Statement
 from claimline.method.report import EngineInfo, Scene, Signal, Video
@@ -49,14 +51,6 @@ class WindowResult(Model):
     notes: tuple[str, ...] = ()
 
 
-class SentenceInContext(Model):
-    """The three parts, joined, are a stretch of the document."""
-
-    before: str = ""
-    text: str
-    after: str = ""
-
-
 class NumberedDocument(Model):
     """One numbered document, as the judge sees it."""
 
@@ -67,8 +61,8 @@ class NumberedDocument(Model):
     fact_checker: bool = False
     excerpts: tuple[str, ...]
     """Runs of the document's own sentences, in its order. A line break divides blocks."""
-    best: tuple[SentenceInContext, ...] | None = None
-    """Its sentences that bear most on the claim, for a judge that reads one at a time."""
+    text: str = Field(default="", exclude=True)
+    """The whole of it, for a judge on this machine that ranks the sentences itself."""
     language: str | None = None
 
 
@@ -76,6 +70,8 @@ class JudgeRequest(Model):
     claim: str
     exhibits: tuple[NumberedDocument, ...]
     quote: str = ""
+    context: str = ""
+    """The earlier words that the claim leans on."""
     speaker: str | None = None
     video: Video | None = None
     language: str | None = None
@@ -84,8 +80,6 @@ class JudgeRequest(Model):
 
 Veto = Literal[
     "another_subject",
-    # On the subject's own page, but it may be about something else there.
-    "unclear_subject",
     "another_occasion",
     "figures",
     "hearsay",
@@ -95,16 +89,9 @@ Veto = Literal[
     "taken_back",
     "swapped_roles",
 ]
-"""Why code set aside a sentence, whatever a model made of it."""
+"""Why code set aside a passage, whatever a model made of it."""
 Outcome = Stance | Veto | Literal["unsure", "not_read"]
 Declined = Literal["unknown_subject", "unmeasured_language"]
-
-
-class Considered(Model):
-    """What became of one sentence."""
-
-    sentence: str
-    outcome: Outcome
 
 
 class Finding(Model):
@@ -118,8 +105,10 @@ class Finding(Model):
     """What the document establishes."""
     live_debate: bool = False
     excluded: Literal["echo_of_speaker", "reaction_to_video", "personal_testimony"] | None = None
-    considered: tuple[Considered, ...] = ()
-    """From a judge that reads one sentence at a time."""
+    outcome: Outcome | None = None
+    """What became of the document, from a judge that can tell."""
+    nearest: tuple[str, ...] | None = None
+    """Its sentences to show if the claim stays grey, best first, from a judge that ranks them."""
     declined: Declined | None = None
     """Why the claim itself could not be judged."""
 
@@ -168,7 +157,3 @@ class Embedder(Protocol):
 class Reranker(Protocol):
     def relevance(self, claim: str, sentence: str) -> float:
         """Log-odds that the sentence bears on the claim, for it or against it."""
-
-
-# Released names.
-Case, Cut, Exhibit = JudgeRequest, WindowResult, NumberedDocument

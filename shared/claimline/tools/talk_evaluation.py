@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError, field_validator
+from pydantic import AliasChoices, Field, ValidationError, field_validator
 
 from claimline.errors import BadInput
+from claimline.method.ids import claim_key
 from claimline.method.model import Model
 from claimline.method.passage import Colour, Passage, Statement
 from claimline.method.report import EngineInfo, Report
@@ -21,8 +22,9 @@ COLOURS: dict[str, Colour] = {"true": "green", "false": "orange"}
 
 
 class LabelledClaim(Model):
-    claim: str
-    label: Literal["true", "false"]
+    claim: str = Field(validation_alias=AliasChoices("claim", "text"))
+    label: Literal["true", "false", "unknown", "none"]
+    """`unknown` is a claim that the library does not decide, and `none` is no claim."""
     page: str | None = None
     """The title of the page that decides it."""
     evidence: tuple[str, ...] = ()
@@ -43,7 +45,7 @@ class ClaimResult(Model):
     shown: bool
     """A deciding sentence is in a receipt, or among the nearest."""
     outcome: str
-    """`right`, `wrong_colour`, or where it was lost: `not_picked`, `vetoed:figures`, ..."""
+    """`right`, `rightly_grey`, `wrong_colour`, or where it was lost, as `vetoed:figures`."""
 
 
 class TalkFigures(Model):
@@ -52,6 +54,9 @@ class TalkFigures(Model):
     model: str
     labels: dict[str, LabelFigures]
     shown: Proportion
+    """Of the true and false claims."""
+    mistaken_for_claims: Proportion
+    """Of the lines that are labelled as no claim."""
     offered: Proportion
     """The talk's claims that were offered an earlier check."""
     outcomes: dict[str, int]
@@ -67,7 +72,7 @@ class RecordingEngine:
 
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
         findings = self._engine.judge(case, budget)
-        self.judged[case.claim] = case, findings
+        self.judged[claim_key(case.claim, case.context)] = case, findings
         return findings
 
     @property
@@ -102,7 +107,8 @@ def read_labels(text: str, path: Path) -> list[LabelledClaim]:
                 found.append(LabelledClaim.model_validate_json(line))
         except ValidationError:
             raise BadInput(
-                f'{path}, line {number}: it needs a "claim", and a "label" of true or false.',
+                f'{path}, line {number}: it needs a "claim", and a "label" of true, false, '
+                "unknown or none.",
                 code="broken_line",
             ) from None
     return found
@@ -117,13 +123,16 @@ def measure_talk(
     )
     if not results:
         raise BadInput("The talk speaks none of the labelled claims word for word.")
-    pairs = [(COLOURS[result.label], result.colour) for result in results]
+    pairs = [(COLOURS.get(result.label), result.colour) for result in results]
+    decided = [result for result in results if result.label in COLOURS]
+    others = [result for result in results if result.label == "none"]
     claims = [passage for passage in report.passages if passage.checkable]
     return TalkFigures(
         engine=report.engine.name,
         model=report.engine.model,
         labels={colour: figures_for(colour, pairs) for colour in COLOURS.values()},
-        shown=Proportion.of(sum(result.shown for result in results), len(results)),
+        shown=Proportion.of(sum(result.shown for result in decided), len(decided)),
+        mistaken_for_claims=Proportion.of(sum(bool(r.checked_as) for r in others), len(others)),
         offered=Proportion.of(sum(bool(p.checked_before) for p in claims), len(claims)),
         outcomes=dict(Counter(result.outcome for result in results).most_common()),
         claims=results,
@@ -171,11 +180,14 @@ def _result(claim: LabelledClaim, passages: list[Passage], engine: RecordingEngi
     colours = {passage.colour for passage in passages}
     colour: Colour = "orange" if "orange" in colours else "green" if "green" in colours else "grey"
     receipts = [source.receipt for p in passages for source in p.sources if source.receipt]
-    quotes = [each.quote for each in (*receipts, *(n for p in passages for n in p.nearest))]
-    if colour == "grey":
+    receipts += [each for passage in passages for each in passage.nearest]
+    quotes = [each.quote for receipt in receipts for each in receipt.quotations]
+    if colour == "grey" and claim.label not in COLOURS:
+        outcome = "rightly_grey"
+    elif colour == "grey":
         outcome = _where_lost(claim, passages, engine)
     else:
-        outcome = "right" if colour == COLOURS[claim.label] else "wrong_colour"
+        outcome = "right" if colour == COLOURS.get(claim.label) else "wrong_colour"
     shown = any(_decides(quote, claim) for quote in quotes)
     return ClaimResult(
         claim=claim.claim,
@@ -199,18 +211,22 @@ def _where_lost(claim: LabelledClaim, passages: list[Passage], engine: Recording
         return "not_picked"
     if all(passage.unknown_subject for passage in passages):
         return "unknown_subject"
-    judged = [engine.judged[p.claim] for p in passages if p.claim and p.claim in engine.judged]
-    documents = [document for request, _ in judged for document in request.exhibits]
-    if not any(claim.page in (None, document.title) for document in documents):
+    judged = [engine.judged[p.claim_key] for p in passages if p.claim_key in engine.judged]
+    pages = [
+        (document, finding)
+        for request, findings in judged
+        for document in request.exhibits
+        for finding in findings
+        if finding.number == document.number and claim.page in (None, document.title)
+    ]
+    deciding = [pair for pair in pages if not claim.evidence or _decides(pair[0].text, claim)]
+    if not deciding:
         return "page_not_retrieved"
-    considered = [each for _, findings in judged for f in findings for each in f.considered]
-    if not considered:
-        seen = any(_decides(text, claim) for document in documents for text in document.excerpts)
-        return "model_unsure" if seen else "sentence_not_selected"
-    outcomes = [each.outcome for each in considered if _decides(each.sentence, claim)]
-    outcome = next((each for each in outcomes if each != "not_read"), None)
-    if outcome is None:
-        return "sentence_not_selected"
-    if outcome in ("supports", "contradicts"):
-        return "vetoed:page_says_both"
-    return "model_unsure" if outcome == "unsure" else f"vetoed:{outcome}"
+    document, finding = deciding[0]
+    if finding.outcome == "not_read":
+        return "page_not_read"
+    if finding.outcome not in (None, "unsure", "supports", "contradicts"):
+        return f"vetoed:{finding.outcome}"
+    read = document.excerpts if finding.nearest is None else finding.nearest
+    seen = not claim.evidence or any(_decides(text, claim) for text in read)
+    return "model_unsure" if seen else "sentence_not_selected"

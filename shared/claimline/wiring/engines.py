@@ -52,9 +52,12 @@ def multilingual_embedder(general: General) -> Embedder | None:
 
 
 def ranker(general: General, engine: Engine) -> SentenceRanker:
-    """By words alone without the `local` extra, or if the operator prefers it for a large judge."""
+    """Return what chooses a large judge's excerpts: by meaning, unless the operator prefers words.
+
+    The local judge ranks whole pages itself, and so has no use for this one's models.
+    """
     english, multilingual = embedder(general), multilingual_embedder(general)
-    wanted = engine.info.small_judge or Engines.load().rank_by_meaning
+    wanted = not engine.info.small_judge and Engines.load().rank_by_meaning
     if not (english and multilingual and wanted):
         return SentenceRanker()
     from claimline.engines.local.models.reranker import reranker

@@ -1,7 +1,7 @@
 import pytest
 
-from claimline.engines.local.speech import spoken_sentences
-from claimline.engines.local.statements import statements_of
+from claimline.engines.local.claims.speech import spoken_sentences
+from claimline.engines.local.claims.statements import statements_of
 from claimline.method.transcript import Segment
 
 SLIP = "The Marrow Bridge opened in 1984"

@@ -1,7 +1,7 @@
 import pytest
 
-from claimline.engines.local.speech import Sentence
-from claimline.engines.local.statements import statements_of
+from claimline.engines.local.claims.speech import Sentence
+from claimline.engines.local.claims.statements import statements_of
 
 
 def read(text, speaker, language="en"):

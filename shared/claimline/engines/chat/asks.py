@@ -50,6 +50,7 @@ def judge(case: JudgeRequest) -> Ask:
             "documents": [exhibit.model_dump(exclude_none=True) for exhibit in case.exhibits],
             "video": _video(case.video) if case.video else None,
             "speaker": case.speaker,
+            **({"context": case.context} if case.context else {}),
             "words_spoken": case.quote,
             "claim": case.claim,
         }

@@ -1,24 +1,23 @@
 """The engine that needs no key: rules pick the sentences, and an entailment model judges."""
 
-from functools import partial
+from functools import cache
 from pathlib import Path
 
-from claimline.engines.local import first_pass, signals
+from claimline.engines.local.claims import first_pass, signals
 from claimline.engines.local.judge import judge
-from claimline.engines.local.judge.scores import Models
-from claimline.engines.local.models.embedder import embedder, similarity
-from claimline.engines.local.models.nli import EntailmentModel
+from claimline.engines.local.judge.pages import Models
+from claimline.engines.local.models.embedder import embedder
+from claimline.engines.local.models.nli import EntailmentModel, Inference
 from claimline.engines.local.models.pretrained import JUDGES
 from claimline.engines.local.models.reranker import reranker
+from claimline.evidence.ranking import MeaningModels, SentenceRanker
 from claimline.method.constants import MAX_VIDEO_SECONDS
+from claimline.method.ids import digest, sha256
 from claimline.method.messages import table
 from claimline.method.passage import Statement
 from claimline.method.report import EngineInfo, Usage
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
-
-# Stored reports are keyed on this: raise it with any change to what the rules decide.
-_RULES_VERSION = 5
 
 _LIMITS = table("local_limit", {
     "one_sentence": "The local engine reads one sentence of a source at a time, and takes a side "
@@ -35,24 +34,33 @@ _LIMITS = table("local_limit", {
 })  # fmt: skip
 
 
+@cache
+def rules_version(folder: Path = Path(__file__).parent) -> str:
+    """Return a hash of the engine's packs, weights and code.
+
+    Stored checks are keyed on it, so none outlives a change to what the engine decides.
+    """
+    files = sorted(file for file in folder.rglob("*") if file.suffix in (".toml", ".py"))
+    # Read as text, so that a checkout with other line endings has the same version.
+    return digest(*(sha256(file.read_text(encoding="utf-8")) for file in files))[:8]
+
+
 class LocalEngine:
     """Loads each model when a claim first needs it."""
 
     def __init__(self, model_dir: Path) -> None:
-        self._models = {
-            family: Models(
-                EntailmentModel(model_dir, family).infer,
-                reranker(model_dir, family).relevance,
-                partial(similarity, embedder(model_dir, family)),
-            )
-            for family in JUDGES
-        }
+        self._judges = {family: EntailmentModel(model_dir, family) for family in JUDGES}
+        ranking = (MeaningModels(embedder(model_dir, f), reranker(model_dir, f)) for f in JUDGES)
+        self._models = Models(self._infer, SentenceRanker(*ranking))
+
+    def _infer(self, english: bool, premise: str, hypothesis: str) -> Inference:
+        return self._judges["english" if english else "multilingual"].infer(premise, hypothesis)
 
     @property
     def info(self) -> EngineInfo:
         return EngineInfo(
             name="local",
-            model=f"{JUDGES['english'].label}+rules.{_RULES_VERSION}",
+            model=f"{JUDGES['english'].label}+rules.{rules_version()}",
             small_judge=True,
             signals=signals.KINDS,
             limits=tuple(_LIMITS.values()),

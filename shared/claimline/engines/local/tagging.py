@@ -61,18 +61,12 @@ class Token:
     tag: Tag
 
 
-def tagged(
-    sentence: str, language: str, known_name: str = "", *, whole: bool = True
-) -> list[Token]:
-    """`whole` says that the words are one sentence, and so must have a verb."""
+def tagged(sentence: str, language: str, *, whole: bool = True) -> list[Token]:
+    """Return the words with their tags. `whole` says that they are one sentence, with a verb."""
     tokens = tokens_of(sentence, language)
     if not is_caseless(sentence):
         _read_capitals(tokens, language)
-    if _is_a_title(known_name) and (start := sentence.find(known_name)) >= 0:
-        inside = [token for token in tokens if start <= token.start < start + len(known_name)]
-        for token in inside:
-            token.tag = token.tag if token is inside[0] and token.tag is Tag.ARTICLE else Tag.NAME
-    elif whole and is_caseless(sentence) and _lacks_its_article(tokens, language):
+    if whole and is_caseless(sentence) and _lacks_its_article(tokens, language):
         tokens[0].tag = Tag.NAME
     _read_context(tokens, language)
     if whole:
@@ -140,9 +134,13 @@ def usual_tag(word: str, language: str) -> Tag:
     return Tag.NAME if lexicon and "-" not in word else Tag.NOUN
 
 
-def is_a_common_word(word: str, language: str) -> bool:
-    """Whether it is also written with no capital, as "Weather" and "Earth" are."""
-    return word.lower() in _lexicon(language)
+def can_be_a_verb(token: Token, language: str) -> bool:
+    """Return whether a word that is usually a noun is also a verb, as "cause" and "harms" are."""
+    if token.tag not in (Tag.NOUN, Tag.VERB):
+        return False
+    lexicon, stem = _lexicon(language), re.sub("e?s?$", "", token.word)
+    forms = (f"{stem}{letter}{end}" for letter in ("", stem[-1:]) for end in ("ed", "ing"))
+    return not lexicon or any(lexicon.get(form, "").startswith("VB") for form in forms)
 
 
 def _lacks_its_article(tokens: list[Token], language: str) -> bool:
@@ -150,12 +148,6 @@ def _lacks_its_article(tokens: list[Token], language: str) -> bool:
     if not tokens or not talk.table(language, "grammar").get("nouns_take_articles"):
         return False
     return tokens[0].tag is Tag.NOUN and tokens[0].word not in talk.groups(language, "nouns")
-
-
-def _is_a_title(name: str) -> bool:
-    """Capitals at both ends, as in "Song of the Lark", and not a heading like "How dams work"."""
-    words = name.split()
-    return len(words) > 1 and words[0][0].isupper() and words[-1][0].isupper()
 
 
 def _read_capitals(tokens: list[Token], language: str) -> None:
@@ -274,17 +266,12 @@ def _find_the_verb(tokens: list[Token], language: str) -> None:
         before, after = tokens[index - 1], tokens[index + 1]
         if token.tag in FINITE or before.tag in FINITE:
             return
-        ends_a_subject = before.tag in NOMINAL or before.word in _of_two(language)
+        ends_a_subject = before.tag in NOMINAL
         if token.tag is Tag.NOUN and ends_a_subject and looks_like_one.fullmatch(token.word):
             is_last_chance = not has_verb and after.tag not in {*FINITE, Tag.MARK}
             if after.tag in _AFTER_A_VERB or after.word in "$€£" or is_last_chance:
                 token.tag = Tag.VERB
                 return
-
-
-@cache
-def _of_two(language: str) -> frozenset[str]:
-    return frozenset(phrase.split()[-1] for phrase in talk.table(language, "of_two"))
 
 
 @cache

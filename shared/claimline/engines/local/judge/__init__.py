@@ -1,71 +1,184 @@
-"""The stance of each document on a claim. Calibrated scores decide, and code may veto."""
+"""The stance of each page on a claim: the model reads a passage, and code may only take it away."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
 
-from claimline.engines.local import wording
-from claimline.engines.local.clauses import parts_of
-from claimline.engines.local.corrections import corrected
+from claimline.engines.local.claims import wording
+from claimline.engines.local.claims.corrections import corrected
+from claimline.engines.local.claims.sentences import has_a_verb, has_no_subject
+from claimline.engines.local.judge import vetoes
+from claimline.engines.local.judge.calibration import is_sure
 from claimline.engines.local.judge.cues import is_measured
-from claimline.engines.local.judge.deciding import Reading, read, refutations
-from claimline.engines.local.judge.scores import Models
-from claimline.engines.local.judge.sentences import Sentence, read_claim
+from claimline.engines.local.judge.features import features
+from claimline.engines.local.judge.pages import Claim, Models, Page
+from claimline.engines.local.judge.reading import Reading
+from claimline.engines.local.judge.subject import Fit, are_rivals, names_of
+from claimline.engines.local.judge.voice import why_not_asserted
+from claimline.engines.local.tagging import with_capitals
+from claimline.evidence.ranking import Text
 from claimline.language import detect
+from claimline.method.constants import MAX_NEAREST
 from claimline.method.source import Stance
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Considered, Declined, Finding, JudgeRequest, NumberedDocument
+from claimline.ports.engine import Declined, Finding, JudgeRequest, NumberedDocument, Outcome
 
 _OPPOSITE: dict[Stance, Stance] = {"supports": "contradicts", "contradicts": "supports"}
 _FEWEST_TERMS = 2
+# The entailment model is nearly all of a check's time.
+_MOST_PAGES = 4
+_RERANKED_TO_CHOOSE = 4
+# In the reranker's log-odds. The model finds conflict between texts that share no topic.
+_UNRELATED, _A_SECOND_SOURCE = -7.0, 0.0
+# How far behind the best page another may be, in the share of the context that it holds.
+_FITS_AS_WELL = 0.15
+# Out of its context, a quoted myth or a retracted finding reads as the publisher's own word.
+_MISLEADING = ("instruction", "hearsay", "taken_back")
 
 
-def judge(case: JudgeRequest, models: Mapping[str, Models], budget: Budget) -> tuple[Finding, ...]:
+class _Result(NamedTuple):
+    page: Page
+    outcome: Outcome
+    reading: Reading | None = None
+
+
+def judge(case: JudgeRequest, models: Models, budget: Budget) -> tuple[Finding, ...]:
+    """Return a finding for each document, the one that bears most on the claim first."""
     language = case.language or detect(case.claim, "en") or "en"
-    if not is_measured(language):
-        return _declined(case, "unmeasured_language")
-    text = wording.tidy(corrected(case.claim, language) or "", language)
+    said = corrected(with_capitals(case.claim, language), language) or ""
+    text = wording.tidy(said, language)
     rejected = wording.rebutted_thesis(text, language)
-    claim = read_claim(wording.as_sentence(rejected or text), language)
-    if claim.unknown_subject:
-        return _declined(case, "unknown_subject")
-    if len(claim.terms) + len(claim.figures) < _FEWEST_TERMS:
-        return _declined(case, None)
-    readings = read(claim, case, models, budget) + refutations(claim, case, models, budget)
-    if not any(each.stance for each in readings):
-        readings += _against_a_part(claim, case, models, budget)
+    claim = Claim(wording.as_sentence(rejected or text), language, case.context)
+    declined: Declined | None = None if is_measured(language) else "unmeasured_language"
+    if not declined and not claim.context and has_no_subject(claim.text, language):
+        return tuple(_unread(each, "unknown_subject") for each in case.exhibits)
+    if len(claim.terms) + len(claim.figures) < _FEWEST_TERMS - bool(claim.context):
+        return tuple(_unread(each, declined) for each in case.exhibits)
+    pages = [_page(claim, models, document) for document in case.exhibits]
+    may_judge = not declined and has_a_verb(claim.text, language)
+    results = []
+    for fit, outcome in _in_order(pages):
+        budget.timeout()
+        is_read = outcome is None and may_judge and is_measured(fit.page.language)
+        results.append(_read(fit) if is_read else _Result(fit.page, outcome or "unsure"))
+    if _look_alikes_disagree(results):
+        declined = "unknown_subject"
+    publishers = {document.number: document.publisher for document in case.exhibits}
     return tuple(
-        _finding(document, readings, is_rebuttal=rejected is not None) for document in case.exhibits
+        _finding(each, publishers[each.page.number], declined, is_rebuttal=rejected is not None)
+        for each in results
     )
 
 
-def _declined(case: JudgeRequest, why: Declined | None) -> tuple[Finding, ...]:
-    return tuple(Finding(number=each.number, stance=None, declined=why) for each in case.exhibits)
+def _unread(document: NumberedDocument, why: Declined | None) -> Finding:
+    return Finding(number=document.number, stance=None, declined=why, nearest=())
 
 
-def _against_a_part(
-    claim: Sentence, case: JudgeRequest, models: Mapping[str, Models], budget: Budget
-) -> list[Reading]:
-    """One false part makes the claim false, though one true part does not make it true."""
-    for part in parts_of(claim.text) if claim.language == "en" else ():
-        readings = read(read_claim(part, claim.language), case, models, budget)
-        taken = [each for each in readings if each.stance]
-        if {each.stance for each in taken} == {"contradicts"}:
-            return taken
-    return []
+def _page(claim: Claim, models: Models, document: NumberedDocument) -> Page:
+    body = document.text or "\n".join(document.excerpts)
+    language = document.language or detect(body, claim.language) or claim.language
+    return Page(
+        claim, models, document.number, document.title, body, language, document.fact_checker
+    )
 
 
-def _finding(document: NumberedDocument, readings: list[Reading], *, is_rebuttal: bool) -> Finding:
-    own = [each for each in readings if each.document == document.number]
-    considered = tuple(Considered(sentence=each.sentence, outcome=each.outcome) for each in own)
-    stances = {each.stance for each in own if each.stance}
-    # A page that seems to say both has been misread at least once.
-    if len(stances) != 1:
-        return Finding(number=document.number, stance=None, considered=considered)
-    (stance,) = stances
-    quote = next(each.receipt for each in own if each.stance)
-    return Finding(
-        number=document.number,
-        stance=_OPPOSITE[stance] if is_rebuttal else stance,
+def _in_order(pages: Sequence[Page]) -> list[tuple[Fit, Outcome | None]]:
+    """Return the pages, the likeliest first, each with the reason for not reading it, if any."""
+    fits = [Fit(page) for page in pages]
+    others = [fit for fit in fits if fit.is_another_subject]
+    fits = [fit for fit in fits if fit not in others]
+    relevance = _relevance([fit.page for fit in fits])
+    followed = max((fit.context_share for fit in fits if fit.follows_the_context), default=0)
+
+    def strays(fit: Fit) -> bool:
+        """Another page follows the context far better, and this is not the subject's own."""
+        return fit.context_share < followed - _FITS_AS_WELL and not fit.is_titled_for_it
+
+    fits.sort(key=lambda fit: (strays(fit), not fit.is_its_page, -relevance[fit.page]))
+    ordered: list[tuple[Fit, Outcome | None]] = []
+    for place, fit in enumerate(fits):
+        least = _A_SECOND_SOURCE if place else _UNRELATED
+        bears = relevance[fit.page] > least or (fit.is_its_page and not place)
+        if strays(fit) and not fit.names:
+            ordered.append((fit, "another_subject"))
+        else:
+            ordered.append((fit, None if bears and place < _MOST_PAGES else "not_read"))
+    return [*ordered, *((fit, "another_subject") for fit in others)]
+
+
+def _relevance(pages: Sequence[Page]) -> dict[Page, float]:
+    """Return how much each page's best sentence bears on the claim."""
+    best = dict.fromkeys(pages, 2 * _UNRELATED)
+    for english in {page.english for page in pages}:
+        alike = [page for page in pages if page.english == english]
+        texts = [Text(page.headline, page.body) for page in alike]
+        claim, ranker = alike[0].claim.text, alike[0].models.ranker
+        for each in ranker.rank(claim, texts, english=english, reranked=_RERANKED_TO_CHOOSE):
+            page = alike[each.document]
+            best[page] = max(best[page], each.relevance)
+    return best
+
+
+def _read(fit: Fit) -> _Result:
+    reading = Reading(fit.page)
+    if not fit.page.best or not reading.receipt:
+        return _Result(fit.page, "unsure")
+    return _Result(fit.page, outcome_of(reading, fit), reading)
+
+
+def outcome_of(reading: Reading, fit: Fit) -> Outcome:
+    """Return the side that a reading with a receipt takes, or why it takes none."""
+    if veto := next(vetoes.against(reading, fit), None):
+        return veto
+    return reading.side if is_sure(reading, features(reading, fit)) else "unsure"
+
+
+def _look_alikes_disagree(results: Sequence[_Result]) -> bool:
+    """Return whether two pages take opposite sides, and are on two things of one kind or name."""
+    taken = [each for each in results if each.outcome in _OPPOSITE]
+    return any(
+        one.outcome != other.outcome and _are_look_alikes(one.page, other.page)
+        for one, other in combinations(taken, 2)
+    )
+
+
+def _are_look_alikes(one: Page, other: Page) -> bool:
+    names = [names_of(page.headline, page.language)[:1] for page in (one, other)]
+    # "Georgia (country)" and "Georgia (state)".
+    topics = [page.headline.partition("(") for page in (one, other)]
+    if topics[0][0] == topics[1][0] and topics[0][2] != topics[1][2]:
+        return True
+    return all(names) and are_rivals(names[0][0], names[1][0])
+
+
+def _finding(
+    result: _Result, publisher: str, declined: Declined | None, *, is_rebuttal: bool
+) -> Finding:
+    page, outcome, reading = result
+    finding = Finding(
+        number=page.number,
+        stance=None,
+        outcome=outcome,
+        nearest=() if outcome in ("another_subject", "not_read") else _nearest(page, reading),
+        declined=declined,
+    )
+    if reading is None or declined or not (outcome == "supports" or outcome == "contradicts"):
+        return finding
+    quote, *also = page.quotations(reading.shown)
+    return finding.but(
+        stance=_OPPOSITE[outcome] if is_rebuttal else outcome,
         quote=quote,
-        note=f"{document.publisher or 'The source'} states: {' '.join(quote.split())}",
-        considered=considered,
+        also=tuple(also),
+        note=f"{publisher or 'The source'} states: {' '.join(quote.split())}",
     )
+
+
+def _nearest(page: Page, reading: Reading | None) -> tuple[str, ...]:
+    """Return the sentences to show if the claim stays grey: first those that moved the model."""
+    is_its_page = Fit(page).is_its_page
+    near = [each.sentence for each in page.ranked if each.near]
+    places = dict.fromkeys(
+        (*(reading.receipt if reading else ()), *near, *page.best[: 3 * is_its_page])
+    )
+    fair = (place for place in places if why_not_asserted(page, place) not in _MISLEADING)
+    return tuple(map(page.sentence, fair))[:MAX_NEAREST]

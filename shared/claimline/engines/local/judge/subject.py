@@ -1,136 +1,139 @@
-"""Whether a source's sentence is about the claim's subject."""
+"""Whether a page is about the claim's subject, told from the context and the page as a whole."""
 
-from typing import Literal
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 
-from claimline.engines.local.judge.cues import cue
-from claimline.engines.local.judge.names import Name, are_the_same, is_among, look_alike
-from claimline.engines.local.judge.sentences import Sentence, SourceSentence
+from claimline.engines.local.claims.sentences import has_no_subject, names_in, names_its_subject
+from claimline.engines.local.judge.pages import Page, Sentences
+from claimline.engines.local.terms import share, terms
 
-Relation = Literal[
-    # The two have one subject.
-    "same",
-    # The sentence names it, or its page does, but speaks first of something else.
-    "related",
-    # It gives to another a place that only one can have: the author, the capital, the first.
-    "other_holder",
-    # The claim is about no named thing, and the sentence is about none that would narrow it.
-    "general",
-    # The claim is about no named thing, but mentions one that the sentence does not.
-    "unmatched",
-    # It stands on the subject's own page, and speaks of someone unknown or of something unlike.
-    "aside",
-    "other",
-]
+Name = frozenset[str]
+"""The stems of a name's words."""
+
+_AFTER_THE_TOPIC = re.compile(r" [-–—|·] .*|\s*\([^()]*\)$")
+_NUMERAL = re.compile(r"(?<=\w )[IVX]+(?=(?:er)?\b)")
+# Shares of the context's words that the page holds.
+_CONTEXT_FITS, _CONTEXT_MISFITS = 0.6, 0.4
+_FEWEST_CONTEXT_TERMS = 3
+# Across languages, and between "China" and "Chinese", only the start of a name stays the same.
+_NAME_LETTERS = 4
 
 
-def relation(claim: Sentence, source: SourceSentence) -> Relation:
-    names = _Names(claim, source)
-    if names.has_a_look_alike():
-        return "other"
-    is_known = not source.unknown_subject or _speaks_of_it_anyway(claim, source, names)
-    is_its_page = names.same(claim.subject, source.topic_name) or names.in_claim(source.topic_name)
-    if not is_known and is_its_page and _nothing_outranks_the_title(source, names):
-        return "related"
-    found = _by_names(claim, source, names) if is_known else "other"
-    return "aside" if found == "other" and is_its_page else found
+class Fit:
+    """How one page bears on who or what a claim is about."""
 
+    def __init__(self, page: Page) -> None:
+        self.page, self._claim = page, page.claim
+        self.names = names_of(page.claim.text, page.claim.language)
 
-def _nothing_outranks_the_title(source: SourceSentence, names: "_Names") -> bool:
-    return all(
-        not name or names.same(name, source.topic_name) or names.among(name, source.title_words)
-        for name in (source.subject, source.earlier_subject)
-    )
+    @cached_property
+    def context_share(self) -> float:
+        """Return how many of the context's words the page holds, from 0 to 1."""
+        return share(self._context_terms, self.page.terms)
 
+    @cached_property
+    def _context_terms(self) -> list[str]:
+        return terms(self._claim.context, self._claim.language)
 
-def _by_names(claim: Sentence, source: SourceSentence, names: "_Names") -> Relation:
-    if not claim.subject:
-        return _without_a_named_subject(claim, source, names)
-    if names.same(claim.subject, source.subject):
-        return "same"
-    if names.in_source(claim.subject):
-        return "related"
-    is_our_page = names.same(claim.subject, source.topic_name) or names.among(
-        claim.subject, source.title_words
-    )
-    if is_our_page and (not source.subject or names.in_claim(source.subject)):
-        return "related"
-    if _has_one_holder(claim, source, names):
-        return "other_holder"
-    # A page that the claim names in passing may call the claim's subject something else.
-    if names.in_claim(source.topic_name) and (not source.subject or names.in_claim(source.subject)):
-        return "other" if _is_a_stranger(claim, source, names) else "related"
-    is_nameless = not source.topic_name and (not source.subject or source.may_be_general)
-    return "general" if claim.may_be_general and is_nameless else "other"
-
-
-class _Names:
-    def __init__(self, claim: Sentence, source: SourceSentence) -> None:
-        self._claim, self._source = claim, source
-        self.translated = claim.language != source.language
-
-    def same(self, ours: Name, theirs: Name) -> bool:
-        return are_the_same(ours, theirs, translated=self.translated)
-
-    def among(self, name: Name, words: Name) -> bool:
-        return is_among(name, words, translated=self.translated)
-
-    def in_source(self, name: Name) -> bool:
-        source = self._source
-        return self.among(name, source.words) or any(self.same(name, n) for n in source.names)
-
-    def in_claim(self, name: Name) -> bool:
+    @cached_property
+    def leans(self) -> bool:
+        """Return whether only the context can say what the claim is about."""
         claim = self._claim
-        return self.among(name, claim.words) or any(self.same(n, name) for n in claim.names)
+        return bool(claim.context) and has_no_subject(claim.text, claim.language)
 
-    def has_a_look_alike(self) -> bool:
-        """The sentence outranks the one before, and that outranks the title."""
-        source = self._source
-        if self._claim.kinds and source.kinds and self._claim.kinds.isdisjoint(source.kinds):
-            return not any(self.same(name, source.subject) for name in self._claim.names[1:])
-        theirs = source.subject
-        if not theirs and not any(map(self.in_source, self._claim.names)):
-            theirs = source.earlier_subject or source.topic_name
-        if not theirs or (self.in_claim(theirs) and theirs != source.subject):
-            return False
-        ours = [self._claim.subject] if self._claim.subject else self._claim.names
-        if any(self.same(name, theirs) for name in self._claim.names):
-            return False
-        return not self.among(theirs, self._claim.words) and any(
-            look_alike(name, theirs) for name in ours
-        )
+    @cached_property
+    def subjects(self) -> list[Name]:
+        """Return the claim's own subject, or else the names in its context."""
+        claim = self._claim
+        if names_its_subject(claim.text, claim.language):
+            return self.names[:1]
+        lines = claim.context.splitlines()
+        return [name for line in lines for name in names_of(line, claim.language)]
+
+    @cached_property
+    def is_titled_for_it(self) -> bool:
+        """Return whether the page's title names something that the claim is about."""
+        page, claim = self.page, self._claim
+        topic = words_of(_AFTER_THE_TOPIC.sub("", page.headline), page.language)
+        said = words_of(claim.text, claim.language)
+        if topic and any(name <= topic for name in self.names[:1]):
+            return True
+        return bool(topic) and (topic <= said or topic in (self.subjects if self.leans else ()))
+
+    @cached_property
+    def follows_the_context(self) -> bool:
+        is_telling = len(self._context_terms) >= _FEWEST_CONTEXT_TERMS
+        return is_telling and self.context_share >= _CONTEXT_FITS
+
+    @property
+    def is_its_page(self) -> bool:
+        return self.is_titled_for_it or self.follows_the_context
+
+    @cached_property
+    def is_another_subject(self) -> bool:
+        """Return whether the page as a whole is about something else."""
+        page = self.page
+        if self.leans and not self.is_titled_for_it:
+            title = names_of(page.headline, page.language)
+            is_a_stranger = self.subjects and not any(map(self._on_the_page, self.subjects))
+            if is_a_stranger or self._has_a_rival(title, words_of(page.headline, page.language)):
+                return not self.follows_the_context or self._has_a_rival(title, frozenset())
+            return self.context_share < _CONTEXT_MISFITS and page.language == self._claim.language
+        is_named = bool(self.names) and not self.is_its_page
+        return is_named and not any(map(self._partly_on_the_page, self.names))
+
+    def speaks_of_a_rival(self, sentences: Sentences) -> bool:
+        """Return whether these sentences name a look-alike of the subject, and not the subject."""
+        page = self.page
+        texts = [page.sentence(place) for place in sentences]
+        said = words_of(" ".join(texts), page.language)
+        named = [name for text in texts for name in names_of(text, page.language)]
+        if self._has_a_rival(named[:1], said):
+            return True
+        said |= words_of(page.headline, page.language)
+        return self._has_a_rival([*named, *names_of(page.headline, page.language)], said)
+
+    def missing_names(self, sentences: Sentences) -> list[Name]:
+        """Return the claim's names of which neither these sentences nor the title has a word."""
+        page = self.page
+        said = _starts(words_of(f"{page.headline}. {page.joined(sentences)}", page.language))
+        return [name for name in self.names if said.isdisjoint(_starts(name))]
+
+    @cached_property
+    def names_off_the_page(self) -> list[Name]:
+        return [name for name in self.names if not self._partly_on_the_page(name)]
+
+    def _has_a_rival(self, named: Iterable[Name], said: Name) -> bool:
+        rivals = [name for name in named if any(are_rivals(name, own) for own in self.subjects)]
+        return bool(rivals) and not any(own <= said for own in self.subjects if len(own) > 1)
+
+    def _on_the_page(self, name: Name) -> bool:
+        return _starts(name - _numerals(name)) <= _starts(self.page.terms)
+
+    def _partly_on_the_page(self, name: Name) -> bool:
+        return not _starts(name).isdisjoint(_starts(self.page.terms))
 
 
-def _speaks_of_it_anyway(claim: Sentence, source: SourceSentence, names: _Names) -> bool:
-    """Something else in the sentence is unresolved, but it names what the claim is about."""
-    if claim.subject and not claim.may_be_general:
-        return names.same(claim.subject, source.subject)
-    return bool(claim.subject_terms) and set(claim.subject_terms) <= set(source.terms)
+def are_rivals(one: Name, other: Name) -> bool:
+    """Return whether two names are alike and yet differ, as two dams or two kings do."""
+    one, other = _starts(one), _starts(other)
+    return bool(one & other and one - other and other - one)
 
 
-def _without_a_named_subject(claim: Sentence, source: SourceSentence, names: _Names) -> Relation:
-    """In captions with no capitals, it is the source that shows which words are a name."""
-    if source.subject and names.in_claim(source.subject):
-        return "same"
-    on_the_page = names.in_claim(source.topic_name)
-    if on_the_page and not source.subject:
-        return "related"
-    if claim.names:
-        found = any(names.in_source(n) or names.among(n, source.title_words) for n in claim.names)
-        return "related" if found else "other" if source.topic_name else "unmatched"
-    if source.subject and not names.translated and source.subject[-1] in claim.words:
-        return "other"
-    return "related" if source.subject or on_the_page else "general"
+def names_of(text: str, language: str) -> list[Name]:
+    return [name for each in names_in(text, language) if (name := words_of(each, language))]
 
 
-def _has_one_holder(claim: Sentence, source: SourceSentence, names: _Names) -> bool:
-    held = [name for name in claim.names if name != claim.subject]
-    return (
-        bool(cue(claim.language, "one_holder").search(claim.text))
-        and bool(held)
-        and all(names.in_source(n) or names.same(n, source.topic_name) for n in held)
-    )
+def words_of(text: str, language: str) -> Name:
+    """Return the stems of its words, with the numerals that tell one king from the next."""
+    return frozenset((*terms(_NUMERAL.sub("", text), language), *_NUMERAL.findall(text)))
 
 
-def _is_a_stranger(claim: Sentence, source: SourceSentence, names: _Names) -> bool:
-    """Nothing on the page, as far as we have read it, names the claim's subject."""
-    return not any(word in source.words + source.title_words for word in claim.subject)
+def _numerals(name: Name) -> Name:
+    return frozenset(word for word in name if word.isupper())
+
+
+@lru_cache(maxsize=256)
+def _starts(words: Name) -> Name:
+    return frozenset(word[:_NAME_LETTERS] for word in words)

@@ -67,16 +67,8 @@ class MultilingualEmbedder:
 
 @cache
 def embedder(model_dir: Path, name: str) -> Embedder:
-    """One of each in a process, for the library, the ranker and the judge."""
+    """One of each in a process, for the library and the rankers."""
     return MiniLmEmbedder(model_dir) if name == "english" else MultilingualEmbedder(model_dir)
-
-
-def similarity(model: Embedder, one: str, other: str) -> float:
-    import numpy as np
-
-    # Apart, since an 8-bit model's vector depends a little on the rest of its batch.
-    first, second = (np.frombuffer(model.embed([text])[0], "<f4") for text in (one, other))
-    return float(first @ second)
 
 
 def embedder_folder(model_dir: Path) -> Path:

@@ -7,9 +7,9 @@ import re
 from typing import Literal
 
 from claimline.engines.local import talk
-from claimline.engines.local.mentions import Parse, has_its_verb, parse
+from claimline.engines.local.claims.sentences import has_a_verb, is_an_order, names_in
 from claimline.engines.local.quantities import Quantity, quantities
-from claimline.engines.local.tagging import FINITE, without_titles
+from claimline.engines.local.tagging import without_titles
 from claimline.engines.local.terms import names, terms
 from claimline.method.passage import Kind
 
@@ -34,10 +34,7 @@ _POINTS = {
     "patter": -3,
     "instruction": -1,
 }
-_NOT_FLAT = (
-    "personal", "addressed", "shared", "vague_subject", "opinion", "future", "instruction",
-    "supposed",
-)  # fmt: skip
+_NOT_FLAT = ("personal", "addressed", "shared", "opinion", "future", "instruction", "supposed")
 _OTHER_KINDS: dict[str, Kind] = {
     "patter": "none",
     "opinion": "opinion",
@@ -53,7 +50,7 @@ _LETTERS_WITH_A_FIGURE = 12
 _LETTERS_WITH_A_NAME = 30
 
 
-def kind_of(sentence: str, language: str = "en", *, guessed: bool = False) -> Kind:
+def kind_of(sentence: str, language: str = "en") -> Kind:
     """The kind of a sentence that has been through `wording.tidy`."""
     if _QUESTION.search(sentence):
         return "question"
@@ -66,8 +63,8 @@ def kind_of(sentence: str, language: str = "en", *, guessed: bool = False) -> Ki
         return "speculation"
     if _is_foretold(plain, language):
         return "prediction"
-    parsed = parse(sentence, language)
-    if _points(parsed, plain, language) >= _FACT_POINTS + guessed * _doubt(parsed):
+    states = has_a_verb(sentence, language) and not is_an_order(sentence, language)
+    if states and _points(sentence, plain, language) >= _FACT_POINTS:
         return "fact"
     return next((k for cue, k in _OTHER_KINDS.items() if _cue(language, cue).search(plain)), "none")
 
@@ -94,42 +91,22 @@ def _looks_factual(sentence: str) -> bool:
     )
 
 
-def _doubt(sentence: Parse) -> int:
-    """A run of words that may not be a sentence needs more to show for itself."""
-    subject = sentence.subject
-    if subject is None:
-        return 3
-    return 0 if subject.first == 0 and has_its_verb(sentence.tokens, subject) else 1
-
-
-def _points(parsed: Parse, plain: str, language: str) -> int:
+def _points(sentence: str, plain: str, language: str) -> int:
     """`plain` is the sentence with the words of its names and titles out of the way."""
-    sentence = parsed.text
     content = len(terms(sentence, language))
     figures = quantities(sentence, language)
-    if content < (1 if figures else 2):
+    if not (content or figures):
         return 0
-    is_about_a_name = bool(parsed.subject and parsed.subject.is_named)
     points = sum(worth for cue, worth in _POINTS.items() if _cue(language, cue).search(plain))
     points += max(map(_figure_points, figures), default=0)
-    points += is_about_a_name or bool(names(sentence, language))
+    points += bool(names_in(sentence, language))
     if opinion := _cue(language, "opinion").search(plain):
         # A fact that comes before the opinion has already been stated.
         points -= 1 if len(terms(plain[: opinion.start()], language)) >= _CLAUSE_TERMS else 2
-    cues = {cue for cue in _NOT_FLAT if _cue(language, cue).search(plain)}
-    if is_about_a_name:
-        cues -= {"vague_subject", "supposed"} if _cue(language, "past").search(plain) else set()
-    elif (
-        figures
-        and parsed.subject
-        and parsed.said(parsed.subject).lower() in talk.table(language, "pronouns")
-    ):
-        # "It has 3 towers" is a fact, whatever "it" is.
-        cues.discard("vague_subject")
-    has_a_verb = content > _CLAUSE_TERMS or any(token.tag in FINITE for token in parsed.tokens)
-    if not cues and (has_a_verb or _cue(language, "cause").search(plain)):
-        # A flat statement about the world, as an encyclopedia would put it.
-        points += 3 + (content >= _DETAILED_TERMS)
+    if not any(_cue(language, cue).search(plain) for cue in _NOT_FLAT):
+        # A statement about the world, as a narrator or an encyclopedia would put it.
+        is_slight = content < _CLAUSE_TERMS and _cue(language, "vague_subject").search(plain)
+        points += 1 if is_slight else 3 + (content >= _DETAILED_TERMS)
     return points
 
 

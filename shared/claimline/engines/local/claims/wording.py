@@ -1,14 +1,10 @@
-"""From words as spoken to a claim that can be read alone."""
+"""From words as spoken to the claim that they make."""
 
 import re
 
 from claimline.engines.local import talk
-from claimline.engines.local.subjects import SubjectTracker
 from claimline.engines.local.tagging import Tag, tagged, without_titles
 from claimline.engines.local.terms import terms
-
-DENIED = "It is not true that "
-"""Opens the claim of a rebuttal in English. `rebutted_thesis` reads one in any language."""
 
 _NOT_SPEECH = re.compile(
     r"\[[^\[\]]{0,40}\]|\((?i:laugh|applau|musi|inaudible|rire)\w{0,12}\)|>>|[♪♫]"
@@ -107,12 +103,6 @@ def depends_on_the_speaker(claim: str, language: str = "en") -> bool:
     return listener is not None and not any(
         token.tag in (Tag.NAME, Tag.NOUN) for token in tagged(claim[: listener.start()], language)
     )
-
-
-def stands_alone(claim: str, language: str = "en") -> bool:
-    """False when who or what it is about depends on who spoke, when, or on what came before."""
-    leans_back = SubjectTracker(language).read(claim).unknown
-    return not leans_back and not depends_on_the_speaker(claim, language)
 
 
 def _cue(language: str, name: str) -> re.Pattern[str]:

@@ -1,14 +1,13 @@
 """On-screen text leaves out what the picture shows: "opened in 1896" is said of the topic."""
 
 from claimline.engines.local import talk
-from claimline.engines.local.mentions import parse
-from claimline.engines.local.tagging import Tag
+from claimline.engines.local.tagging import Tag, tagged
 
 _AFTER_A_VERB = (Tag.PREPOSITION, Tag.NUMBER)
 
 
 def with_a_subject(text: str, language: str) -> str:
-    """With a pronoun for the subject, to be resolved like any other. Else as it was."""
+    """Return the text with a pronoun for its missing subject, or else as it was."""
     if language != "en" or len(text.split()) < 2:
         return text
     lowered = text.lower() if text.isupper() else text[0].lower() + text[1:]
@@ -17,5 +16,5 @@ def with_a_subject(text: str, language: str) -> str:
         return f"It is {lowered}"
     if talk.cue(language, "shown.active").match(lowered):
         return f"It {lowered}"
-    _, _, verb, after, *_ = parse(f"It was {lowered}", language).tokens
+    _, _, verb, after, *_ = tagged(f"It was {lowered}", language)
     return f"It was {lowered}" if verb.tag is Tag.PAST and after.tag in _AFTER_A_VERB else text

@@ -3,7 +3,6 @@
 import re
 
 from claimline.engines.local import talk
-from claimline.engines.local.subjects import Resolution
 from claimline.engines.local.tagging import Tag, usual_tag, without_titles
 from claimline.method.passage import Resolved
 from claimline.method.speakers import is_numbered
@@ -13,13 +12,22 @@ _QUOTES_SOMEONE = re.compile(r'["“«:]')
 _NEXT_WORD = re.compile(r"\s*(?:\w+ly |never |always |also |still |just )?(\w+(?:'t)?)")
 
 
-def in_the_speakers_name(read: Resolution, speaker: str | None, language: str) -> Resolution:
-    if not speaker or is_numbered(speaker) or talk.cue(language, "wording.role").fullmatch(speaker):
-        return read
-    text, plain = read.text, without_titles(read.text, language)
-    if _QUOTES_SOMEONE.search(text) or talk.cue(language, "wording.reported_speech").search(text):
-        return read
-    name = speaker.title() if speaker.isupper() else speaker
+def name_of_speaker(label: str | None, language: str) -> str | None:
+    """Return the name that a transcript's label gives, or None for "Host" and "Speaker 2"."""
+    if not label or is_numbered(label) or talk.cue(language, "wording.role").fullmatch(label):
+        return None
+    return label.title() if label.isupper() else label
+
+
+def in_the_speakers_name(
+    text: str, speaker: str | None, language: str
+) -> tuple[str, tuple[Resolved, ...]]:
+    """Return the words with the speaker's name for "I", and what was replaced."""
+    name = name_of_speaker(speaker, language)
+    reports = talk.cue(language, "wording.reported_speech").search(text)
+    if name is None or reports or _QUOTES_SOMEONE.search(text):
+        return text, ()
+    plain = without_titles(text, language)
     forms = talk.table(language, "first_person")
     pattern = "|".join(f"({form})" for form in forms) or "(?!)"
     resolved: list[Resolved] = []
@@ -32,9 +40,8 @@ def in_the_speakers_name(read: Resolution, speaker: str | None, language: str) -
         text = text[: found.start()] + meant + rest
         resolved.insert(0, Resolved(said=said, meant=meant))
     if not resolved:
-        return read
-    text = talk.contracted(text[0].upper() + text[1:], language)
-    return read._replace(text=text, resolved=tuple(dict.fromkeys((*read.resolved, *resolved))))
+        return text, ()
+    return talk.contracted(text[0].upper() + text[1:], language), tuple(dict.fromkeys(resolved))
 
 
 def _third_person(rest: str, language: str) -> str | None:

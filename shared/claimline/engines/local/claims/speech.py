@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from claimline.engines.local.breaks import binds_forward, ends_are_sentences, sentence_starts
+from claimline.engines.local.claims.breaks import binds_forward, ends_are_sentences, sentence_starts
 from claimline.method.text import sentence_spans
 from claimline.method.transcript import Segment, Written
 

@@ -1,9 +1,10 @@
 """The local engine's first pass: from a transcript to passages and their claims."""
 
-from claimline.engines.local import signals, talk
-from claimline.engines.local.speech import Sentence, spoken_sentences
-from claimline.engines.local.statements import statements_of
-from claimline.engines.local.tiling import tile
+from claimline.engines.local import talk
+from claimline.engines.local.claims import signals
+from claimline.engines.local.claims.speech import Sentence, spoken_sentences
+from claimline.engines.local.claims.statements import statements_of
+from claimline.engines.local.claims.tiling import tile
 from claimline.errors import BadInput
 from claimline.language import detect, name_of
 from claimline.method.passage import Statement

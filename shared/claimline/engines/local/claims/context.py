@@ -1,0 +1,57 @@
+"""The earlier words that a claim leans on. They go beside the claim, and never into it."""
+
+from typing import NamedTuple
+
+from claimline.engines.local.claims.sentences import brings_in_a_name, names_its_subject
+from claimline.method.speakers import is_numbered
+from claimline.method.text import shorten
+
+_LINE_CHARS = 240
+# Further back than this, a name is seldom what "it" means.
+_FURTHEST_NAME = 12
+
+
+class _Said(NamedTuple):
+    text: str
+    speaker: str | None
+
+
+class Earlier:
+    """Follows a talk, and keeps its heading, its last sentence and its last name."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self.turn_to("")
+
+    def turn_to(self, heading: str) -> None:
+        self._heading = heading
+        self._named: _Said | None = None
+        self._last: _Said | None = None
+        self._since_named = 0
+
+    def forget(self) -> None:
+        """Drop the earlier sentences, after words that may have named anything."""
+        self.turn_to(self._heading)
+
+    def hear(self, sentence: str, speaker: str | None) -> None:
+        self._last = _Said(sentence, speaker)
+        self._since_named += 1
+        if brings_in_a_name(sentence, self._language):
+            self._named, self._since_named = self._last, 0
+
+    def context_of(self, claim: str, speaker: str | None) -> str:
+        """Return the heading, and the sentences before unless the claim names its own subject."""
+        last = self._last
+        if not names_its_subject(claim, self._language):
+            said = [self._named if self._since_named < _FURTHEST_NAME else None, last]
+        else:
+            # An answer leans on its question, whatever it names.
+            said = [last] if last and last.text.rstrip("\"'”») ").endswith("?") else []
+        lines = [self._heading, *(_line(each, speaker) for each in said if each)]
+        return "\n".join(shorten(line, _LINE_CHARS) for line in dict.fromkeys(lines) if line)
+
+
+def _line(said: _Said, speaker: str | None) -> str:
+    """Another's words carry their name, so that they are not read as the speaker's own."""
+    is_another = said.speaker and said.speaker != speaker and not is_numbered(said.speaker)
+    return f"{said.speaker}: {said.text}" if is_another else said.text

@@ -1,0 +1,127 @@
+"""What one page makes of a claim, and the fewest of its sentences that say so."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Literal
+
+from claimline.engines.local.claims.sentences import has_no_subject
+from claimline.engines.local.judge.pages import Page, Sentences
+from claimline.engines.local.models.nli import Inference
+from claimline.engines.local.quantities import Quantity, quantities, reworded
+from claimline.method.constants import MAX_QUOTATIONS
+from claimline.method.text import normalise
+
+Side = Literal["supports", "contradicts"]
+
+# Under this probability the passage takes no side, and no receipt is looked for.
+_LEANS = 0.7
+# Some of the passage is a receipt when, alone, it takes the same side this surely.
+_DECIDES = 0.9
+_BEFORE, _AFTER = 1, 2
+_AROUND_CHARS = 1200
+_MOST_MENDINGS = 3
+
+
+@dataclass(eq=False)
+class Reading:
+    """One claim against one page. The model runs only when an answer is asked for."""
+
+    page: Page
+
+    def of(self, sentences: Sentences) -> Inference:
+        """Return what these sentences, after the page's title, make of the claim."""
+        page, claim = self.page, self.page.claim
+        said = page.joined(sentences)
+        hypothesis = reworded(claim.text, said, claim.language, page.language)
+        # The multilingual model is unsure that a sentence entails itself.
+        if normalise(hypothesis) == normalise(said):
+            return Inference(entailment=1, neutral=0, contradiction=0)
+        return page.infer(page.premise(sentences), hypothesis)
+
+    @cached_property
+    def passage(self) -> Inference:
+        return self.of(self.page.best)
+
+    @cached_property
+    def side(self) -> Side:
+        return "supports" if self.passage.entailment > self.passage.contradiction else "contradicts"
+
+    def sureness(self, inference: Inference) -> float:
+        return inference.entailment if self.side == "supports" else inference.contradiction
+
+    @cached_property
+    def receipt(self) -> Sentences:
+        """Return the fewest sentences on which the model keeps to its side; none if it has none."""
+        sure = self.sureness(self.passage)
+        if sure < _LEANS:
+            return ()
+        least = min(sure, _DECIDES)
+        return next((each for each in self._parts() if self.sureness(self.of(each)) >= least), ())
+
+    def _parts(self) -> Iterator[Sentences]:
+        """Yield parts of the passage, the smallest and likeliest first."""
+        best = self.page.best
+        yield from ((place,) for place in best)
+        # The best-ranked sentence, and those that came nearest to deciding alone.
+        others = sorted(best[1:], key=lambda place: -self.sureness(self.of((place,))))
+        likeliest = tuple(dict.fromkeys((*best[:2], *others)))[:MAX_QUOTATIONS]
+        yield from combinations(likeliest, 2)
+        yield likeliest
+
+    @cached_property
+    def around(self) -> Sentences:
+        """Return the receipt with its neighbours, which may name its subject or take it back."""
+        page, chosen = self.page, set(self.receipt)
+        for step in (1, -_BEFORE, _AFTER):
+            for place in (each + step for each in self.receipt):
+                exists = 0 <= place < len(page.text.spans)
+                if exists and len(page.joined({*chosen, place})) <= _AROUND_CHARS:
+                    chosen.add(place)
+        return tuple(sorted(chosen))
+
+    @cached_property
+    def backwards(self) -> Inference:
+        """A real conflict holds whichever text is read first; a change of topic seldom does."""
+        return self.page.infer(self.page.claim.text, self.page.joined(self.receipt))
+
+    @cached_property
+    def shown(self) -> Sentences:
+        """Return the receipt, with the sentence that says who its opening "he" or "it" is."""
+        page, first = self.page, min(self.receipt)
+        if first and has_no_subject(page.sentence(first), page.language):
+            wider = (first - 1, *self.receipt)
+            if len(page.quotations(wider)) == len(page.quotations(self.receipt)):
+                return wider
+        return self.receipt
+
+    @cached_property
+    def figures(self) -> list[Quantity]:
+        return quantities(self.page.premise(self.receipt), self.page.language)
+
+    @cached_property
+    def unmet(self) -> list[Quantity]:
+        """Return the claim's figures that the receipt does not bear out."""
+        claimed = self.page.claim.figures
+        return [each for each in claimed if not any(map(each.borne_out_by, self.figures))]
+
+    @cached_property
+    def clashes(self) -> list[tuple[Quantity, Quantity]]:
+        """Return each figure of the claim with a figure of the receipt that rules it out."""
+        pairs = ((ours, theirs) for ours in self.unmet for theirs in self.figures)
+        return [(ours, theirs) for ours, theirs in pairs if ours.clashes_with(theirs)]
+
+    @cached_property
+    def mended(self) -> float:
+        """Return how surely the receipt supports the claim once it has the receipt's figure.
+
+        If it still does not, the two figures measure different things.
+        """
+        page, premise = self.page, self.page.premise(self.receipt)
+        said = page.claim.text
+        claims = (
+            said[: ours.span[0]] + premise[slice(*theirs.span)] + said[ours.span[1] :]
+            for ours, theirs in self.clashes[:_MOST_MENDINGS]
+        )
+        return max(page.infer(premise, claim).entailment for claim in claims)
