@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from claimline.method.text import normalise
+from claimline.language.text import normalise
 from claimline.video.captions import read_captions
 from tests.support.command import claims, in_its_own_process
 from tests.support.public_data import DATA, ROOT, files, needs_data

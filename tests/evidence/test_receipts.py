@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from claimline.evidence.excerpts import MAX_CHARS, excerpts
 from claimline.evidence.receipts import find_quotation, find_receipt, link_to
-from claimline.method.text import sentences
+from claimline.language.sentences import sentences
 from claimline.ports.evidence import Document
 from tests.support.records import NOW
 

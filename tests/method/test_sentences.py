@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimline.evidence.split_text import SplitText
-from claimline.method.text import sentence_spans, sentences
+from claimline.language.sentences import sentence_spans, sentences
 
 ENGLISH = [
     ["It spent approx. 40 million on pumps."],

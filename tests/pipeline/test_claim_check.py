@@ -1,8 +1,8 @@
 import pytest
 
 from claimline.errors import BadInput
+from claimline.language.sentences import sentences
 from claimline.method.passage import Statement
-from claimline.method.text import sentences
 from claimline.method.transcript import Segment, Transcript
 from claimline.pipeline.claim_check import claims_around
 from claimline.pipeline.content import from_transcript

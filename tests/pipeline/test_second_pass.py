@@ -3,11 +3,11 @@ import random
 import pytest
 
 from claimline.errors import BadReply, OutOfTime, RateLimited, Unavailable
+from claimline.language.sentences import sentences
 from claimline.method.assessment import assess
 from claimline.method.conclude import conclude
 from claimline.method.passage import Proposal, Statement
 from claimline.method.report import Video
-from claimline.method.text import sentences
 from claimline.pipeline.claim_check import check_claim
 from claimline.pipeline.content import VideoContent
 from claimline.pipeline.first_pass import FirstPass, cut_next

@@ -19,7 +19,8 @@ from dataclasses import dataclass
 from urllib.parse import quote as escape
 from urllib.parse import unquote
 
-from claimline.method.text import sentences, words
+from claimline.language.sentences import sentences
+from claimline.language.text import words
 from claimline.ports.engine import NumberedDocument
 from tests.support.loopback import Loopback, Reply, Request
 

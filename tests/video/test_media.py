@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from claimline.errors import BadInput, OutOfTime
+from claimline.language.text import words
 from claimline.method.constants import MAX_MEDIA_BYTES
-from claimline.method.text import words
 from claimline.ports.budget import Budget
 from claimline.settings.base import General
 from claimline.video.media import _sound, is_media, is_media_file

@@ -6,8 +6,8 @@ It reads words, with no model, so it gives the same answer on every engine. It o
 import re
 from decimal import Decimal
 
+from claimline.language.text import negations, normalise, words
 from claimline.method.keywords import keywords
-from claimline.method.text import negations, normalise, words
 
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "milliard": 9, "trillion": 12}
 _FIGURE = re.compile(

@@ -4,7 +4,8 @@ import re
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from claimline.method.text import normalise, sentence_spans, unmended_sentence_spans, words
+from claimline.language.sentences import sentence_spans, unmended_sentence_spans
+from claimline.language.text import normalise, words
 
 # A crude stem that needs no language: "elected" meets "election", and "barrages" "barrage".
 _STEM_LETTERS = 5

@@ -9,12 +9,12 @@ from claimline.hosted import documents
 from claimline.hosted.errors import NoCredits
 from claimline.hosted.quotas import Quota
 from claimline.hosted.records import ALIASES, ANALYSES, UPLOADS, VIDEOS, Account, Now, VideoRecord
+from claimline.language.text import words
 from claimline.method.constants import LARGE_UPLOAD_BYTES, OWN_KEY_ANALYSES_PER_DAY
 from claimline.method.ids import digest, sha256
 from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report import Video
-from claimline.method.text import words
 from claimline.pipeline.content import VideoContent, from_transcript
 from claimline.pipeline.first_pass import FirstPass
 from claimline.pipeline.inputs import (

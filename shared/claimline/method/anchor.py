@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from claimline.method.text import negations, words
+from claimline.language.text import negations, words
 from claimline.method.transcript import Segment, Transcript
 
 # A model that listened writes down a few words otherwise than the captions do.

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from claimline.language.text import normalise
 from claimline.method.ids import digest
-from claimline.method.text import normalise
 
 _TOKEN = re.compile(r"(?<!\w)[-−+]?\.?\d+(?:[.,]\d+)*|\w+(?:'\w+)*|[^\w\s.,;:!\"'()-]")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+")

@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from claimline.method.text import normalise
+from claimline.language.text import normalise
 
 
 def sha256(data: str | bytes) -> str:

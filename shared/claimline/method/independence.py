@@ -4,8 +4,8 @@ import heapq
 import zlib
 from collections.abc import Iterable
 
+from claimline.language.text import words
 from claimline.method.source import Source
-from claimline.method.text import words
 
 _PHRASE_WORDS = 6
 _SKETCH_SIZE = 48

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from claimline.errors import BadInput
+from claimline.language.text import normalise, words
 from claimline.method.conclude import conclude
 from claimline.method.messages import message
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.sharing import with_queries, without_earlier_words
-from claimline.method.text import normalise, words
 from claimline.method.transcript import Segment
 
 # Passages' times are rounded.

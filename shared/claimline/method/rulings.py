@@ -8,6 +8,7 @@ A ruling changes only a passage's facts. `conclude` derives the colours from tho
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from claimline.language.text import normalise
 from claimline.method.carry_over import Anchor, ClaimFinder
 from claimline.method.claims import likeness, same_claim, same_figures
 from claimline.method.correction import ABOUT_VOTING, Correction
@@ -21,7 +22,6 @@ from claimline.method.ruling import (
 )
 from claimline.method.source import Source, Trail
 from claimline.method.speakers import is_numbered
-from claimline.method.text import normalise
 
 _LIKENESS_OF_A_REWORDING = 0.5
 

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
 
+from claimline.language.text import normalise, words
 from claimline.method.anchor import Word, timed_words
 from claimline.method.passage import Passage
 from claimline.method.report import SpeakerTotals
-from claimline.method.text import normalise, words
 from claimline.method.transcript import Transcript
 
 # Passages' times are rounded to this.

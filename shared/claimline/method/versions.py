@@ -8,8 +8,9 @@ import re
 from functools import cached_property
 from typing import Self
 
+from claimline.language.sentences import sentences
+from claimline.language.text import words
 from claimline.method.report import Report
-from claimline.method.text import sentences, words
 
 _SHORTEST_SENTENCE = 4
 _RUN_OF_WORDS = 3

@@ -1,6 +1,7 @@
 """The moment check: the claims around a time, and the card for the one that is chosen."""
 
 from claimline.errors import BadInput
+from claimline.language.text import normalise, words
 from claimline.method.anchor import Finder
 from claimline.method.card import Card, card
 from claimline.method.constants import (
@@ -11,7 +12,7 @@ from claimline.method.constants import (
 )
 from claimline.method.model import Model
 from claimline.method.passage import Passage
-from claimline.method.text import clock, normalise, words
+from claimline.method.text import clock
 from claimline.method.timeline import TIME_TOLERANCE, place
 from claimline.pipeline.clip_times import later, offset
 from claimline.pipeline.content import VideoContent

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
 from claimline.evidence.differences import differs
+from claimline.language.sentences import sentence_spans, sentences
 from claimline.method.anchor import Word
 from claimline.method.earlier_checks import EarlierCheck, first_few
 from claimline.method.keywords import keywords
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.speakers import turns
-from claimline.method.text import sentence_spans, sentences
 from claimline.method.transcript import Transcript
 from claimline.ports.archive import Archive, Match
 from claimline.ports.evidence import Candidate, SourcePolicy

@@ -15,9 +15,10 @@ from urllib.parse import unquote, urlsplit
 
 from claimline.errors import BadInput
 from claimline.files import read_bytes
+from claimline.language.text import normalise
 from claimline.method.constants import MAX_CAPTION_BYTES
 from claimline.method.ids import sha256
-from claimline.method.text import normalise, shorten
+from claimline.method.text import shorten
 from claimline.method.transcript import Transcript
 from claimline.video.captions import read_captions
 from claimline.video.links import YouTubeLink, is_youtube, parse_link

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from claimline.errors import EngineRefused, NotConfigured, OutOfTime, RateLimited, Unavailable
 from claimline.evidence.urls import canonical_url, is_doi_link
+from claimline.language.text import words
 from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage, Proposal
 from claimline.method.source import Origin, Rejection, Search
-from claimline.method.text import shorten, words
+from claimline.method.text import shorten
 from claimline.pipeline.parallel import side_by_side
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query, SearchProvider, SourcePolicy

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from claimline.evidence.receipts import text_key
+from claimline.language.text import words
 from claimline.method.claims import names_its_period, same_claim, wording_key
 from claimline.method.constants import CLAIM_CACHE_SECONDS, MAX_COUNTING_TIER, REUSE_DAYS
 from claimline.method.earlier_checks import first_few
@@ -14,7 +15,6 @@ from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Source
-from claimline.method.text import words
 from claimline.pipeline.reading import Reading
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget

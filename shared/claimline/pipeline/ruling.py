@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field, StringConstraints
 
 from claimline.errors import BadInput
+from claimline.language.text import normalise
 from claimline.method.carry_over import ClaimFinder
 from claimline.method.claims import same_claim
 from claimline.method.constants import MAX_CLAIM_CHARS, MAX_REASON_CHARS, RECEIPT_MAX_CHARS
@@ -28,7 +29,7 @@ from claimline.method.ruling import (
     Undoing,
 )
 from claimline.method.source import Source, Stance
-from claimline.method.text import normalise, shorten
+from claimline.method.text import shorten
 from claimline.method.votes import has_receipt
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, NotASource

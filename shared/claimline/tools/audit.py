@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from claimline.evidence.receipts import find_quotation, link_to, page_in, page_of, text_key
 from claimline.evidence.urls import canonical_url
+from claimline.language.text import normalise
 from claimline.method.conclude import conclude
 from claimline.method.constants import MAX_QUOTATIONS
 from claimline.method.ids import sha256
@@ -17,7 +18,7 @@ from claimline.method.report import Report
 from claimline.method.risk import shown_band
 from claimline.method.source import Nearest, Publisher, Receipt, Ruling, Source
 from claimline.method.speakers import speaker_totals
-from claimline.method.text import counted, listed, normalise, shorten
+from claimline.method.text import counted, listed, shorten
 from claimline.pipeline.judging import TITLE_CHARS
 from claimline.pipeline.reading import Shelf
 from claimline.ports.evidence import Document, SourcePolicy

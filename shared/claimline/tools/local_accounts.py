@@ -7,7 +7,7 @@ from typing import get_args
 from claimline.errors import BadInput
 from claimline.hosted.accounts import MAX_GRANT, Accounts
 from claimline.hosted.records import ACCOUNTS, OWNER, Account, Role
-from claimline.method.text import normalise
+from claimline.language.text import normalise
 from claimline.ports.storage import Store
 
 _MAX_NAME_CHARS = 100

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 
 from claimline.language import name_of
+from claimline.language.sentences import sentence_spans
 from claimline.method.keywords import COMMON_WORDS, WORD
-from claimline.method.text import sentence_spans
 
 # About 150 tokens: well inside what a small embedder reads, and enough to name the subject.
 _CHUNK_CHARS = 600

@@ -6,8 +6,8 @@ import unicodedata
 
 from claimline.errors import Unavailable
 from claimline.evidence.extract.values import one_line, raised
+from claimline.language.text import words
 from claimline.method.constants import MAX_CLAIM_CHARS
-from claimline.method.text import words
 
 _OPERATOR = re.compile(r'["“”„*|()\[\]{}\\]|:(?!\d)|(?<!\d):')
 _NOTHING_TO_ASK = "The claim has no word to search for."

@@ -3,8 +3,8 @@
 import re
 
 from claimline.engines.local import talk
-from claimline.engines.local.quantities import Quantity, quantities
-from claimline.engines.local.terms import names, terms
+from claimline.figures.quantities import Quantity, quantities
+from claimline.language.terms import names, terms
 
 _NAME = r"[A-ZÀ-Ý][\w'-]*(?: [A-ZÀ-Ý][\w'-]*){0,4}"
 _LAST_NAME = re.compile(f"{_NAME}$")

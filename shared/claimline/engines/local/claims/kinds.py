@@ -8,9 +8,9 @@ from typing import Literal
 
 from claimline.engines.local import talk
 from claimline.engines.local.claims.sentences import has_a_verb, is_an_order, names_in
-from claimline.engines.local.quantities import Quantity, quantities
 from claimline.engines.local.tagging import without_titles
-from claimline.engines.local.terms import names, terms
+from claimline.figures.quantities import Quantity, quantities
+from claimline.language.terms import names, terms
 from claimline.method.passage import Kind
 
 _FACT_POINTS = 3

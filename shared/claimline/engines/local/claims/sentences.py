@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from claimline.engines.local import talk
 from claimline.engines.local.tagging import FINITE, NOMINAL, Tag, Token, can_be_a_verb, tagged
-from claimline.engines.local.terms import names as capitalised_runs
+from claimline.language.terms import names as capitalised_runs
 
 _CUT_OFF = re.compile(r"(?:[—–]|-{1,2}|\.\.\.|…)[\"'”’»\s]*$")
 

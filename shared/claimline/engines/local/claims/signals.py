@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from claimline.engines.local import talk
-from claimline.engines.local.quantities import quantities
+from claimline.figures.quantities import quantities
 from claimline.method.passage import Statement
 from claimline.method.report import Signal, SignalKind
 

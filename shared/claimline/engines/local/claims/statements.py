@@ -14,7 +14,7 @@ from claimline.engines.local.claims.sentences import has_no_subject, is_cut_off
 from claimline.engines.local.claims.speech import Sentence
 from claimline.engines.local.claims.tiling import MAX_PASSAGE_SECONDS
 from claimline.engines.local.tagging import with_capitals
-from claimline.engines.local.terms import terms
+from claimline.language.terms import terms
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.passage import Kind, Statement
 

@@ -4,7 +4,7 @@ import re
 
 from claimline.engines.local import talk
 from claimline.engines.local.tagging import Tag, tagged, without_titles
-from claimline.engines.local.terms import terms
+from claimline.language.terms import terms
 
 _NOT_SPEECH = re.compile(
     r"\[[^\[\]]{0,40}\]|\((?i:laugh|applau|musi|inaudible|rire)\w{0,12}\)|>>|[♪♫]"

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from claimline.engines.local.language_data import language_data, languages_with
-from claimline.engines.local.terms import terms
+from claimline.language.terms import terms
 
 
 def is_measured(language: str) -> bool:

@@ -5,7 +5,7 @@ import math
 from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.subject import Fit
-from claimline.engines.local.terms import share, terms
+from claimline.language.terms import share, terms
 
 _CERTAIN = 0.9995
 _LEAST_RELEVANCE = -10.0

@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from claimline.engines.local.models.nli import Inference
-from claimline.engines.local.quantities import Quantity, quantities
-from claimline.engines.local.terms import share, terms
 from claimline.evidence.ranking import Ranked, SentenceRanker, Text, with_title
 from claimline.evidence.split_text import SplitText, split
+from claimline.figures.quantities import Quantity, quantities
+from claimline.language.terms import share, terms
 from claimline.method.constants import RECEIPT_MAX_CHARS, RECEIPT_MAX_SENTENCES
 from claimline.method.text import shorten
 

@@ -9,9 +9,9 @@ from typing import Literal
 from claimline.engines.local.claims.sentences import has_no_subject
 from claimline.engines.local.judge.pages import Page, Sentences
 from claimline.engines.local.models.nli import Inference
-from claimline.engines.local.quantities import Quantity, quantities, reworded
+from claimline.figures.quantities import Quantity, quantities, reworded
+from claimline.language.text import normalise
 from claimline.method.constants import MAX_QUOTATIONS
-from claimline.method.text import normalise
 
 Side = Literal["supports", "contradicts"]
 

@@ -1,7 +1,7 @@
 """Who does what to whom. The model often reads "B causes A" as "A causes B"."""
 
 from claimline.engines.local.judge.cues import cue, listed_terms
-from claimline.engines.local.terms import terms
+from claimline.language.terms import terms
 
 # Stands for every way of saying "causes".
 _CAUSE = "xcausex"

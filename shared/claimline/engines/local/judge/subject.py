@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from claimline.engines.local.claims.sentences import has_no_subject, names_in, names_its_subject
 from claimline.engines.local.judge.pages import Page, Sentences
-from claimline.engines.local.terms import share, terms
+from claimline.language.terms import share, terms
 
 Name = frozenset[str]
 """The stems of a name's words."""

@@ -6,7 +6,7 @@ from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.roles import are_swapped
 from claimline.engines.local.judge.subject import Fit
 from claimline.engines.local.judge.voice import why_not_asserted
-from claimline.engines.local.quantities import Quantity
+from claimline.figures.quantities import Quantity
 from claimline.ports.engine import Veto
 
 _LISTED, _MOST_LISTED = ("count", "times", "ordinal"), 3

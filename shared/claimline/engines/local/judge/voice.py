@@ -2,8 +2,8 @@
 
 from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.pages import Page
-from claimline.engines.local.terms import share, terms
-from claimline.method.text import normalise
+from claimline.language.terms import share, terms
+from claimline.language.text import normalise
 from claimline.ports.engine import Veto
 
 # A verdict often comes a sentence or two after the thing that it rejects.

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
-from claimline.method.text import sentence_spans
+from claimline.language.sentences import sentence_spans
 from claimline.method.transcript import Written
 from claimline.video.captions._cues import Cue, Track, check_length
 from claimline.video.captions._speakers import attributed

@@ -4,7 +4,7 @@ import threading
 from functools import cache
 from typing import Any, NamedTuple
 
-from claimline.engines.local.number_text import NumberText
+from claimline.figures.number_text import NumberText
 
 TEMPERATURE = "temperature"
 CURRENCIES = {"$": r"(?:US)?\$|USD", "€": "€|EUR", "£": "£|GBP"}

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 
 import snowballstemmer
 
-from claimline.engines.local.language_data import language_data
-from claimline.method.text import MARKS, normalise
+from claimline.language.packs import language_data
+from claimline.language.text import MARKS, normalise
 
 # An apostrophe ends a word, which is all that elision ("l'eau", "qu'il") and "dam's" need.
 _TOKEN = re.compile(rf"[^\W\d_](?:[^\W_]|[{MARKS}])*")

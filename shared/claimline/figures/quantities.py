@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from claimline.engines.local.dates import dates
-from claimline.engines.local.number_text import NumberText
-from claimline.engines.local.numerals import Numeral, numerals
-from claimline.engines.local.quantity import YEAR, Bound, Quantity
-from claimline.engines.local.terms import continues_a_name, terms, word_set
-from claimline.engines.local.units import CURRENCIES, Unit, unit_at, unit_named
+from claimline.figures.dates import dates
+from claimline.figures.number_text import NumberText
+from claimline.figures.numerals import Numeral, numerals
+from claimline.figures.quantity import YEAR, Bound, Quantity
+from claimline.figures.units import CURRENCIES, Unit, unit_at, unit_named
+from claimline.language.terms import continues_a_name, terms, word_set
 
 __all__ = ["MONTHS", "YEAR", "Quantity", "quantities", "reworded"]
 

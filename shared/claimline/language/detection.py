@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from claimline.method.text import words
+from claimline.language.text import words
 
 # Loading the detector takes longer than many a check, so text that is plainly English is told
 # by words that are common in it and in no other language written in its letters.

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from claimline.engines.local.language_data import language_data
+from claimline.language.packs import language_data
 
 # One character for one, so that places in the text stay the same.
 _PLAIN = str.maketrans(

@@ -1,6 +1,6 @@
 import pytest
 
-from claimline.engines.local.terms import names, terms
+from claimline.language.terms import names, terms
 
 
 @pytest.mark.parametrize(

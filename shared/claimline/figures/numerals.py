@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from claimline.engines.local.number_text import NumberText
+from claimline.figures.number_text import NumberText
 
 _WORD = re.compile(r"[^\W\d_¹²³⁰-⁹]+")
 _MAX_DIGITS = 24

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.engines.local.language_data import language_data, languages_with
-from claimline.engines.local.quantities import quantities, reworded
-from claimline.engines.local.units import unit_named
+from claimline.figures.quantities import quantities, reworded
+from claimline.figures.units import unit_named
+from claimline.language.packs import language_data, languages_with
 
 
 def read(text, language="en"):

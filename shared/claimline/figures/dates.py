@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from claimline.engines.local.number_text import NumberText
-from claimline.engines.local.numerals import Numeral
-from claimline.engines.local.quantity import YEAR, Bound, Quantity
-from claimline.engines.local.terms import terms
-from claimline.engines.local.units import unit_at
+from claimline.figures.number_text import NumberText
+from claimline.figures.numerals import Numeral
+from claimline.figures.quantity import YEAR, Bound, Quantity
+from claimline.figures.units import unit_at
+from claimline.language.terms import terms
 
 _ISO = re.compile(r"\b(?P<year>[12]\d{3})-(?P<month>[01]\d)-(?P<day>[0-3]\d)\b")
 _SLASHED = re.compile(r"\b(?P<first>[0-3]?\d)([/.])(?P<second>[0-3]?\d)\2(?P<year>[12]\d{3})\b")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from claimline.engines.local.units import TEMPERATURE
+from claimline.figures.units import TEMPERATURE
 
 Bound = Literal["exact", "about", "at_least", "at_most"]
 

@@ -1,0 +1,1 @@
+"""Numbers, units, dates and arithmetic, with no I/O and no model."""

@@ -1,0 +1,21 @@
+"""What is known of each language: the TOML files in `<code>/`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_FOLDER = Path(__file__).parent
+
+
+@cache
+def language_data(language: str, part: str) -> dict[str, Any]:
+    """One file of one language; empty where the language has none."""
+    if language not in languages_with(part):
+        return {}
+    return tomllib.loads((_FOLDER / language / f"{part}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def languages_with(part: str) -> tuple[str, ...]:
+    return tuple(sorted(file.parent.name for file in _FOLDER.glob(f"*/{part}.toml")))

@@ -1,0 +1,34 @@
+"""Text as it is compared: its words, whatever their layout."""
+
+import re
+import unicodedata
+
+_SAME = str.maketrans(
+    dict.fromkeys("‘’‚‛‹›", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    # Soft hyphens and zero-width marks are layout, not words.
+    | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
+)
+# `\w` leaves out vowel signs, and so would cut a Hindi or Thai word into its consonants.
+MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
+_WORD = re.compile(rf"\w[\w{MARKS}]*(?:['.,]\w[\w{MARKS}]*)*")
+_NEGATIONS = frozenset(
+    "no not never nor cannot false falsely myth untrue wrongly deny denied denies "
+    "ne pas jamais aucun aucune faux nicht kein keine nunca não".split()
+)
+
+
+def normalise(text: str) -> str:
+    """The same words, whatever their white space, quotation marks or Unicode form."""
+    # NFC, not NFKC: the latter would read 10² as 102.
+    return " ".join(unicodedata.normalize("NFC", text.translate(_SAME)).split())
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words and numbers. `3.5` and `don't` stay whole."""
+    return _WORD.findall(normalise(text).casefold())
+
+
+def negations(text: str) -> int:
+    """How many of its words turn a statement round."""
+    return sum(w in _NEGATIONS or w.endswith("n't") or w.startswith("n'") for w in words(text))
