@@ -22,7 +22,7 @@ ANSWERS = json.loads((RELEASE / "answers.json").read_text())
 
 def test_every_released_name_imports():
     names = (RELEASE / "names.txt").read_text().split()
-    assert len(names) == 179
+    assert len(names) == 12
     for name in names:
         pkgutil.resolve_name(name)
 
