@@ -1,6 +1,6 @@
 """`claimline check`: the main job."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
 from functools import partial
 from pathlib import Path
@@ -143,8 +143,8 @@ def _exported(checker: Claimline, report: Report, file: str, teen: bool, format:
     return checker.export(report, format, teen=teen)
 
 
-def _fail_on(level: FailOn | None, reports: Iterable[Report]) -> None:
-    """A claim that an outage left unchecked must not let a script through either."""
+def _fail_on(level: FailOn | None, reports: Sequence[Report]) -> None:
+    """Exit unless all is well. What was not read or not checked lets no script through either."""
     if level is None:
         return
     claims = [passage for report in reports for passage in scored(report.passages)]
@@ -154,6 +154,12 @@ def _fail_on(level: FailOn | None, reports: Iterable[Report]) -> None:
         raise typer.Exit(3)
     if count := sum(passage.needs_check for passage in claims):
         say(f"--fail-on {level}: {counted(count, 'claim')} could not be checked.")
+        raise typer.Exit(1)
+    if unread := [each for report in reports for each in report.unread]:
+        say(f"--fail-on {level}: part of the input was not read. {unread[0]}")
+        raise typer.Exit(1)
+    if count := sum(passage.unmeasured_language for passage in claims):
+        say(f"--fail-on {level}: {counted(count, 'claim')} in a language that is not judged.")
         raise typer.Exit(1)
 
 

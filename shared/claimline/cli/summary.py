@@ -10,6 +10,8 @@ def show_batch(batch: Batch) -> None:
     for report in batch.reports:
         print_line(words.title(report), "bold")
         print_line(f"  {words.figures(report)}")
+        for warning in words.warnings(report):
+            print_line(f"  {warning}", "bold")
         for totals in report.speakers:
             print_line(f"  {words.pair(totals.name, words.speaker_figures(totals))}", "dim")
     print_line(f"\nClaims that recur: {len(batch.recurring)}", "bold")

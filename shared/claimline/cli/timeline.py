@@ -31,6 +31,7 @@ def show_report(report: Report, language: str = "en", *, file: str = "") -> None
         engine = t("{name} engine", name=report.engine.name)
         _row("", _text(video.title or video.id, "bold"))
         _row("", _text(f"{clock(video.duration or 0)} · {engine}", "dim"), _strip(report))
+        _show_warnings(report)
         _show_changes(report, file)
         _show_passages(report, file)
         _show_signals(report)
@@ -64,6 +65,7 @@ def show_card(card: Card, language: str = "en") -> None:
 def show_teen_view(view: TeenReport, language: str = "en") -> None:
     with speaking(language):
         _row("", _text(view.video.title or view.video.id, "bold"))
+        _show_warnings(view)
         claims = [passage for passage in view.passages if passage.checkable]
         _heading(t("Questions"))
         for passage in claims:
@@ -79,6 +81,11 @@ def show_teen_view(view: TeenReport, language: str = "en") -> None:
         _heading(t("The whole video, in a few words"))
         _row("", *(_text(told(phrase.text)) for phrase in view.summary))
         _show_notes(view.uncertainty)
+
+
+def _show_warnings(view: Report | TeenReport) -> None:
+    for warning in words.warnings(view):
+        _row("", _text(warning, "bold"))
 
 
 def _show_changes(report: Report, file: str) -> None:

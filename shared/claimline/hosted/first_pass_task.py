@@ -33,6 +33,7 @@ from claimline.hosted.records import (
 from claimline.hosted.spending import OperatorMeter
 from claimline.hosted.starting import queue_first_pass
 from claimline.hosted.tables import load_blob, save_blob
+from claimline.locales import primary
 from claimline.method.constants import FIRST_PASS_SECONDS
 from claimline.method.passage import Passage
 from claimline.method.report import Report
@@ -241,12 +242,18 @@ class _Step:
         key = video_key(video.id, f"draft-{analysis_id}-{self.lease.holder}")
         save_blob(task.blobs, key, draft.but(video=video))
         to_check = [passage for passage in draft.passages if passage.needs_check]
+        # A recording's language is known only now. What can get no colour is not charged for.
+        known, language = draft.engine.languages, primary(draft.video.language or "")
+        unknown = bool(known and language) and language not in known
+        no_colours = unknown and all(each.unmeasured_language for each in to_check)
         for at in range(0, len(to_check), _PASSAGES_PER_COMMIT):
             batch = to_check[at : at + _PASSAGES_PER_COMMIT]
             self.lease.commit(partial(self._put, batch, earlier))
 
         def edit(transaction: Transaction, analysis: Analysis) -> Analysis:
             analysis = self._priced(transaction, analysis, video.duration, strictly=False)
+            if no_colours:
+                analysis = task.accounts.refund(transaction, analysis)
             analysis = task.batches.with_work(analysis, [passage.id for passage in to_check])
             reached = video.duration or 0.0
             return analysis.but(video=video, draft=key, to_check=len(to_check), reached=reached)

@@ -19,7 +19,10 @@ OWNER = "owner"
 Role = Literal["moderator", "operator"]
 Stop = Literal["cost_cap", "engine_refused", "not_configured"]
 EntryKind = Literal["grant", "charge", "refund", "purchase", "reversal", "reinstatement"]
-"""A `refund` is for an analysis that failed. A `reversal` follows money that went back."""
+"""A `refund` is for an analysis that failed, or could give no colour.
+
+A `reversal` follows money that went back.
+"""
 
 
 class Account(Model):

@@ -30,10 +30,12 @@ from claimline.hosted.records import (
 from claimline.hosted.spending import DailySpending
 from claimline.hosted.tables import save_blob, transact
 from claimline.hosted.video_details import VideoDetails, with_listing
+from claimline.language import detect, name_of
+from claimline.locales import primary
 from claimline.method.constants import HOUR, MINUTE, REANALYSIS_INTERVAL
 from claimline.method.ids import digest
 from claimline.method.messages import message
-from claimline.method.model import Model
+from claimline.method.model import Worded
 from claimline.method.report import Video
 from claimline.pipeline.content import from_listing
 from claimline.ports.budget import Budget
@@ -58,7 +60,9 @@ _NEEDS_CAPTIONS = message(
 )
 
 
-class Estimate(Model):
+class Estimate(Worded):
+    prose = ("warnings",)
+
     video_id: str | None
     """None for an upload that has not been analysed."""
     title: str
@@ -69,6 +73,8 @@ class Estimate(Model):
     """There is a report, or one is being made, so asking for it costs nothing."""
     same_as: Video | None = None
     """An upload of the caller's with the same words and times, under another title."""
+    warnings: tuple[str, ...] = ()
+    """What to know before paying: each cue or line that was not read, or was adjusted."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,14 @@ class AnalysisStarter:
         order = order.sent_by(who, self.store)
         record = order.record(self.store)
         known = _existing(self.store, record, self.now(), reanalyse=False)
-        video = record.video if record and known else self._completed(order).video
+        order = order if known else self._completed(order)
+        video = record.video if record and known else order.video
+        transcript = order.work.subject and order.work.subject.transcript
+        warnings = transcript.warnings if transcript else ()
+        if not known and (why := self._why_no_colours(order, who)):
+            if not self.own_keys.accepted:
+                raise BadInput(why, code="unmeasured_language")
+            warnings = (why, *warnings)
         duration = known.video.duration if known else video.duration
         return Estimate(
             video_id=video.id or None,
@@ -100,6 +113,7 @@ class AnalysisStarter:
             credits=self.accounts.price(duration),
             stored=known is not None,
             same_as=None if known else self._sent_before(order, who),
+            warnings=warnings,
         )
 
     def start(
@@ -131,6 +145,8 @@ class AnalysisStarter:
             require_full_account(payer)
         sealed = None if gemini_key is None else self.own_keys.seal(analysis_id, gemini_key)
         order = self._completed(order, own_key=sealed is not None)
+        if payer and not sealed and (why := self._why_no_colours(order, payer)):
+            raise BadInput(why, code="unmeasured_language")
         reserved = 0.0 if sealed else self._likely_cost(order)
         self.spending.refuse_past_the_cap(reserved)
         checkpoint = save_blob(self.blobs, temporary_key(analysis_id, "order"), order.work)
@@ -206,6 +222,20 @@ class AnalysisStarter:
             raise BadInput(_NEEDS_CAPTIONS, code=error.code) from None
         return replace(
             order, video=content.video, work=Checkpoint(listing=listing, subject=content)
+        )
+
+    def _why_no_colours(self, order: Order, who: Account) -> str | None:
+        """Return why this is not worth its price. The owner may still want nearest sentences."""
+        transcript = order.work.subject and order.work.subject.transcript
+        if not transcript or who.id == OWNER or not (known := self.engine.info.languages):
+            return None
+        language = detect(transcript.text, primary(transcript.language or "") or None)
+        if language is None or language in known:
+            return None
+        return message(
+            "no_colours_in",
+            "This service's engine gives no colours in {language}, so it takes no credits for it.",
+            language=name_of(language),
         )
 
     def _sent_before(self, order: Order, who: Account) -> Video | None:

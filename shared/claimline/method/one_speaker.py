@@ -14,6 +14,7 @@ from claimline.method.transcript import Segment
 
 # Passages' times are rounded.
 _SLACK = 0.02
+_UNREAD = "The whole report names the lines."
 
 
 def spoken_by(report: Report, speaker: str) -> Report:
@@ -55,7 +56,9 @@ def spoken_by(report: Report, speaker: str) -> Report:
             unplaced_sources=(),
             rulings=(),
             before_rulings=(),
-            notes=(*report.notes, note),
+            # They may quote what they name, and nothing tells who said that.
+            unread=(_UNREAD,) if report.unread else (),
+            notes=(*(each for each in report.notes if each not in report.unread), note),
         )
     )
 

@@ -143,6 +143,8 @@ class EngineInfo(Worded):
     watches: bool = False
     """It can be given the video itself, not only a transcript."""
     small_judge: bool = False
+    languages: tuple[str, ...] = Field(default=(), exclude_if=not_)
+    """The only ones in which it gives colours. Empty if it gives them in any."""
     assesses_harm: bool = False
     signals: tuple[SignalKind, ...] = ()
     """The signals that it looked for. One that is missing here was not assessed."""
@@ -210,6 +212,8 @@ class Report(Worded):
     signals: tuple[Signal, ...] = ()
     notes: tuple[str, ...] = ()
     """What went differently in this run, for the uncertainty note."""
+    unread: tuple[str, ...] = Field(default=(), exclude_if=not_)
+    """Sentences that name the lines or cues which were not read, and so were not checked."""
     left_out: tuple[str, ...] = Field(default=(), exclude_if=not_)
     """The files of its owner's library that could not be sources, each with its reason."""
     usage: Usage = Usage()

@@ -6,7 +6,7 @@ from fractions import Fraction
 from claimline.method import constants
 from claimline.method.messages import message, sentences, table, term
 from claimline.method.passage import Passage
-from claimline.method.report import Axis, Band, Report, Risk, RiskItem, Score, ShownBand, SignalKind
+from claimline.method.report import Axis, Band, Report, Risk, RiskItem, ShownBand, SignalKind
 from claimline.method.score import round_half_up, scored
 
 _SIGNALS: dict[Axis, tuple[SignalKind, ...]] = {
@@ -72,7 +72,7 @@ def risk(report: Report) -> Risk:
     return Risk(
         score=overall,
         band=reached,
-        shown_band=shown_band(reached, report.score),
+        shown_band=shown_band(reached, report),
         harm=parts["harm"],
         factuality=parts["factuality"],
         persuasion=parts["persuasion"],
@@ -103,10 +103,12 @@ def band(score: int) -> Band:
     return "Worth a closer look" if score <= constants.RISK_CLOSER_LOOK_MAX else "Be careful"
 
 
-def shown_band(band: Band | None, score: Score) -> ShownBand | None:
-    """Finding little wrong is no comfort where little was settled. A warning always stands."""
+def shown_band(band: Band | None, report: Report) -> ShownBand | None:
+    """Return the band that readers are told. Finding little wrong is no comfort where little was
+    settled, or part was not read. A warning always stands."""
+    score = report.score
     thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * score.checkable
-    return "Too little checked to say" if band == "Routine" and thin else band
+    return "Too little checked to say" if band == "Routine" and (thin or report.unread) else band
 
 
 def _total(found: _Findings | None) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -119,6 +120,7 @@ class TeenReport(Worded):
     analysed_at: datetime
     version: int
     out_of_date: bool
+    unread: tuple[str, ...] = Field(default=(), exclude_if=not_)
     video: Video
     engine: EngineInfo
     summary: tuple[Phrase, ...]
@@ -169,7 +171,7 @@ def _summary(report: Report) -> Iterator[str]:
             yield "sources_agree"
         else:
             yield "sources_mixed" if "green" in colours else "sources_challenge"
-    if band := shown_band(report.risk.band, report.score):
+    if band := shown_band(report.risk.band, report):
         yield _BANDS[band]
 
 

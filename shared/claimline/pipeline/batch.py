@@ -38,8 +38,8 @@ def check_inputs(
     def attempt(given: Given, step: Callable[[Given], None]) -> None:
         try:
             step(given)
-        except (ClaimlineError, OSError) as error:
-            failed.append(Failure(input=os.fspath(given), reason=str(error)))
+        except Exception as error:
+            failed.append(Failure(input=os.fspath(given), reason=_reason_for(error)))
 
     each: list[Given] = []
     plans: dict[Given, Plan | None] = {}
@@ -79,6 +79,14 @@ def check_inputs(
         attempt(given, check)
     found = tuple(reports.values())
     return Batch(reports=found, failed=tuple(failed), recurring=recurring(found))
+
+
+def _reason_for(error: Exception) -> str:
+    if isinstance(error, ClaimlineError | OSError):
+        return str(error)
+    # Only our own messages are known to hold no key.
+    log.debug("An input failed.", exc_info=error)
+    return f"It could not be checked: unexpected {type(error).__name__}."
 
 
 def _within(given: Given, parts: Parts) -> Iterator[Given]:

@@ -58,6 +58,8 @@ def outline(
         else passage
         for passage in (_in_the_draft(each, transcript) for each in tiled)
     )
+    missed = tuple(_missed(first_pass, duration))
+    unread = transcript.unread if transcript else ()
     return Report(
         status="verifying",
         analysed_at=now,
@@ -75,7 +77,9 @@ def outline(
             scenes=subject.scenes or first_pass.scenes,
         ),
         signals=tuple(sorted(dict.fromkeys(first_pass.signals), key=lambda signal: signal.start)),
-        notes=tuple(dict.fromkeys((*subject.notes, *_notes(first_pass, duration)))),
+        notes=tuple(dict.fromkeys((*subject.notes, *first_pass.notes, *missed))),
+        # A video may hold music or silence, but every part of a draft has words.
+        unread=(*unread, *missed) if transcript and transcript.is_a_draft else unread,
     )
 
 
@@ -109,8 +113,7 @@ def _without_the_picture(info: EngineInfo) -> EngineInfo:
     return info.but(watches=False, signals=tuple(s for s in info.signals if s not in unseen))
 
 
-def _notes(first_pass: FirstPass, duration: float) -> Iterator[str]:
-    yield from first_pass.notes
+def _missed(first_pass: FirstPass, duration: float) -> Iterator[str]:
     share = coverage(first_pass.spans, duration)
     if share < _COVERAGE_WORTH_A_NOTE:
         yield f"The first pass described {int(share * 100)}% of the video, and not the rest."

@@ -26,7 +26,7 @@ def with_own_documents(verifier: Verifier) -> Verifier:
     ]
     reading = replace(verifier.reading, own_documents=True)
     changed = replace(verifier, providers=providers, reading=reading)
-    return _PrivateVerifier(**vars(changed) | {"private": private})
+    return _PrivateVerifier(**{**vars(changed), "private": private})
 
 
 def apart_from(draft: Wording, verifier: Verifier) -> Verifier:

@@ -29,7 +29,7 @@ def document(view: words.View) -> str:
     blocks = [
         f"# {_text(words.title(view))}",
         " · ".join([*map(_text, words.byline(view)), *_watch(view.video)]),
-        *(f"**{warning}**" for warning in words.warnings(view)),
+        *(f"**{_text(warning)}**" for warning in words.warnings(view)),
         _text(words.colophon(view)),
         *(_report(view) if isinstance(view, Report) else _worksheet(view)),
         *_corrections(view),

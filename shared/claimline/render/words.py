@@ -148,6 +148,8 @@ def warnings(view: View) -> list[str]:
         found.append(t("This analysis has not finished, so the report is incomplete."))
     if view.out_of_date:
         found.append(t("The video has changed since this analysis, so times may be off."))
+    if view.unread:
+        found.append(" ".join([t("Part of this was not read, and so not checked."), *view.unread]))
     return found
 
 
@@ -301,7 +303,7 @@ def provisional(score: Score) -> str:
 
 def band(report: Report) -> str:
     # Worked out afresh, since an earlier release stored no `shown_band`.
-    return t(shown_band(report.risk.band, report.score) or marked("Not assessed"))
+    return t(shown_band(report.risk.band, report) or marked("Not assessed"))
 
 
 def contradicted(risk: Risk) -> str:

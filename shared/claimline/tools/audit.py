@@ -74,7 +74,7 @@ class Auditor:
     def audit(self, report: Report) -> Audit:
         if report.risk.shown_band is None:
             # Method 1.0 stored none.
-            shown = shown_band(report.risk.band, report.score)
+            shown = shown_band(report.risk.band, report)
             report = report.but(risk=report.risk.but(shown_band=shown))
         # The first release stored no totals for speakers.
         report = report.but(speakers=report.speakers or speaker_totals(report.passages))

@@ -6,6 +6,7 @@ from pathlib import Path
 from claimline.engines.local.claims import first_pass, signals
 from claimline.engines.local.judge import judge
 from claimline.engines.local.judge.pages import Models
+from claimline.engines.local.language_data import languages_with
 from claimline.engines.local.models.embedder import embedder
 from claimline.engines.local.models.nli import EntailmentModel, Inference
 from claimline.engines.local.models.pretrained import JUDGES
@@ -62,6 +63,7 @@ class LocalEngine:
             name="local",
             model=f"{JUDGES['english'].label}+rules.{rules_version()}",
             small_judge=True,
+            languages=tuple(sorted(languages_with("talk"))),
             signals=signals.KINDS,
             limits=tuple(_LIMITS.values()),
         )

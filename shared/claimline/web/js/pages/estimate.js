@@ -5,7 +5,7 @@ import { attempts, config, read } from "../api.js";
 import { facts, h } from "../dom.js";
 import { choices, field, form, shownWhen } from "../forms.js";
 import { address, go } from "../route.js";
-import { clock, number, t, tn } from "../text.js";
+import { clock, number, t, tn, told } from "../text.js";
 import { packsForSale, whomToAsk } from "./credits.js";
 
 const YOUTUBE_ID = /^(?:https?:\/\/)?(?:\w+\.)?(?:youtu\.be\/|youtube\.com\/(?:watch\?(?:\S{0,200}&)?v=|shorts\/|live\/|embed\/))([\w-]{11})(?![\w-])/;
@@ -20,7 +20,7 @@ export async function estimateView({ reanalyse = false, ...wanted }, again) {
   const unread = (error) => (error.status === 402 ? { title: wanted.title, credits: 1 } : Promise.reject(error));
   const [estimate, me, service] = await Promise.all([act("POST", "/v1/analyses/estimate", wanted).catch(unread), account(), config()]);
   if (estimate.stored && !reanalyse) {
-    // It costs nothing, and makes the report this account's too.
+    // It costs nothing, and puts the report at the top of this account's list.
     if (!wanted.url) await act("POST", "/v1/analyses", { ...wanted, max_credits: estimate.credits });
     return go({ video: estimate.video_id });
   }
@@ -34,6 +34,7 @@ export async function estimateView({ reanalyse = false, ...wanted }, again) {
       facts(estimate.duration ? t("Length {time}", { time: clock(estimate.duration) }) : t("Length unknown"),
         estimate.video_id && wanted.url ? t("The report will be public") : t("Only people with the link will see the report"),
         h("bdi", t("Account: {name}", { name: me.name || me.id })))),
+    estimate.warnings?.map((_, at) => h("p.notice", told(estimate, "warnings", at))),
     copy && h("p.notice", t("You have had the same file analysed already, and that report is free:"), " ",
       h("a", { href: address({ video: copy.id }), dir: "auto" }, copy.title || t("Untitled video"))),
     h("p", h("b", estimate.duration ? t("This costs {cost}.", { cost }) : t("This costs {cost} or more, once its length is known.", { cost })),
