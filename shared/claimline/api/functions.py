@@ -6,12 +6,20 @@ import os
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from claimline.api.optional_imports import skip_optional_imports
+from claimline.api.watchdog import ended_if_stuck
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def app_for(function: str) -> ASGIApp:
     """Raises `NotConfigured` for unsafe settings, so that the function does not start."""
+    app = _collecting_sparingly(function)
+    # The platform gives the function's timeout. Nothing is watched anywhere else.
+    seconds = int(os.environ.get("CLOUD_RUN_TIMEOUT_SECONDS", 0))
+    return ended_if_stuck(app, seconds) if seconds else app
+
+
+def _collecting_sparingly(function: str) -> ASGIApp:
     # Else pydantic reads every installed package's metadata, to find none.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Not where inputs are large: one that an error holds stays in memory until a collection.
@@ -34,8 +42,7 @@ def app_for(function: str) -> ASGIApp:
 
 
 def _app(function: str) -> ASGIApp:
-    # gunicorn restarts a worker that hangs, as one may on a page or a file. These read neither.
-    skip_optional_imports(supervised=function not in ("reports", "vote", "rescore"))
+    skip_optional_imports()
 
     from claimline.api.routes import FUNCTIONS
     from claimline.hosted.logs import log_as_json

@@ -11,12 +11,12 @@ _NOT_NEEDED_BY = {
 }
 
 
-def skip_optional_imports(*, supervised: bool) -> None:
+def skip_optional_imports() -> None:
     """Importing a name that `sys.modules` maps to None fails, as if it were not installed."""
     modules: dict[str, Any] = sys.modules
-    if not supervised:
-        # The framework then serves with uvicorn alone, and forks no worker.
-        modules.setdefault("gunicorn", None)
+    # The framework then serves with uvicorn alone. gunicorn times its worker by the clock, and
+    # so kills one that was only idle: between requests an instance has no processor.
+    modules.setdefault("gunicorn", None)
     for module, optional in _NOT_NEEDED_BY.items():
         hidden = [name for name in optional if name not in modules]
         modules.update(dict.fromkeys(hidden))
