@@ -15,6 +15,11 @@ from urllib.parse import parse_qs, urlsplit
 from tests.support.loopback import Loopback, Reply
 
 KEY = "test-youtube-key"
+_UNLISTABLE = {
+    "RD": (400, "playlistOperationUnsupported"),
+    "WL": (403, "watchLaterNotAccessible"),
+    "HL": (403, "watchHistoryNotAccessible"),
+}
 
 
 @dataclass
@@ -41,6 +46,8 @@ class Hosted:
     blocked: bool = False
     """Requests for its captions get 429."""
     tracks: list[Track] = field(default_factory=list)
+    sounds: list[str] = field(default_factory=list)
+    """Of a dubbed video: `en-US.4` is an original, and `ar.10` a dub. The first is the default."""
 
 
 class YouTube(Loopback):
@@ -92,6 +99,9 @@ class YouTube(Loopback):
         return Reply({"kind": "youtube#videoListResponse", "items": items})
 
     def _playlist(self, request):
+        if refusal := _UNLISTABLE.get(request.query["playlistId"][:2]):
+            status, reason = refusal
+            return Reply({"error": {"code": status, "errors": [{"reason": reason}]}}, status)
         if (ids := self.playlists.get(request.query["playlistId"])) is None:
             return Reply({"error": {"code": 404, "errors": [{"reason": "playlistNotFound"}]}}, 404)
         # A page may hold fewer than were asked for.
@@ -125,17 +135,7 @@ class YouTube(Loopback):
         if video is None or video.privacy == "private":
             status = {"status": "ERROR", "reason": "This video is unavailable"}
             return Reply({"playabilityStatus": status})
-        tracks = [
-            {
-                "baseUrl": f"https://www.youtube.com/api/timedtext?v={video.id}&track={number}",
-                "name": {"runs": [{"text": track.language}]},
-                "languageCode": track.language,
-            }
-            | ({"kind": "asr"} if track.automatic else {})
-            for number, track in enumerate(video.tracks)
-        ]
-        listed = {"captions": {"playerCaptionsTracklistRenderer": {"captionTracks": tracks}}}
-        return Reply({"playabilityStatus": {"status": "OK"}} | (listed if tracks else {}))
+        return Reply(player_response(video, "https://www.youtube.com"))
 
     def _timed_text(self, request):
         track = self.videos[request.query["v"]].tracks[int(request.query["track"])]
@@ -145,6 +145,22 @@ class YouTube(Loopback):
             for start, end, text in track.cues
         )
         return Reply(f'<?xml version="1.0" encoding="utf-8" ?><transcript>{cues}</transcript>')
+
+
+def player_response(video, origin, marks=""):
+    tracks = [
+        {
+            "baseUrl": f"{origin}/api/timedtext?v={video.id}&track={number}{marks}",
+            "name": {"runs": [{"text": f"{track.language} [}}]"}]},
+            "languageCode": track.language,
+        }
+        | ({"kind": "asr"} if track.automatic else {})
+        for number, track in enumerate(video.tracks)
+    ]
+    sounds = [{"audioTrackId": id} for id in video.sounds] or [{}]
+    listed = {"captionTracks": tracks, "audioTracks": sounds, "defaultAudioTrackIndex": 0}
+    captions = {"captions": {"playerCaptionsTracklistRenderer": listed}}
+    return {"playabilityStatus": {"status": "OK"}} | (captions if tracks else {})
 
 
 def _resource(video):

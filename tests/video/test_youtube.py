@@ -4,6 +4,7 @@ import pytest
 
 from claimline.errors import BadInput, NotConfigured, OutOfTime, RateLimited, Unavailable
 from claimline.ports.budget import Budget
+from claimline.ports.platform import Collection
 from claimline.wiring.video import caption_source, catalogue
 from tests.support.loopback import Reply
 from tests.support.public_data import DATA, files, needs_data
@@ -168,6 +169,38 @@ def test_the_spoken_language_is_chosen_and_never_a_translation(youtube, offered,
     youtube.add(ID, tracks=tracks)
     transcript = captions(declared)
     assert (transcript and transcript.text) == chosen
+
+
+@pytest.mark.parametrize(
+    ("offered", "sounds", "declared", "chosen"),
+    [
+        (["ar auto", "en auto", "en"], ["ar.10", "en-US.4"], None, "en"),
+        (["ar auto", "en auto"], ["ar.10", "en-US.4"], "ar", "en auto"),
+        (["en-US auto", "pl auto", "en"], ["en-US.10", "pl.4"], None, "pl auto"),
+        (["en-US auto", "en auto"], ["en-US.10", "hi.4"], None, "en auto"),
+        (["ar auto", "en"], ["ar.10", "en.4"], None, "en"),
+        (["ar auto"], ["ar.10", "en.4"], None, None),
+        (["ar auto", "en auto", "en"], [], None, "en"),
+    ],
+)
+def test_a_dub_is_never_taken_for_what_was_said(youtube, offered, sounds, declared, chosen):
+    tracks = [Track([(0, 1, name)], name.split()[0], "auto" in name) for name in offered]
+    youtube.add(ID, tracks=tracks, sounds=sounds)
+    transcript = captions(declared)
+    assert (transcript and transcript.text) == chosen
+
+
+@pytest.mark.parametrize("automatic", [True, False])
+def test_the_spoken_language_is_not_guessed_among_several(youtube, automatic):
+    youtube.add(ID, tracks=[Track([(0, 1, "words")], each, automatic) for each in ("ar", "en")])
+    with pytest.raises(Unavailable, match="which is spoken"):
+        captions()
+
+
+@pytest.mark.parametrize("playlist", ["RDMM", "WL", "HL"])
+def test_a_playlist_that_cannot_be_listed_is_not_blamed_on_the_key(youtube, playlist):
+    with pytest.raises(BadInput, match="does not list that kind"):
+        catalogue().videos(Collection(kind="playlist", name=playlist), Budget(10))
 
 
 BOT_CHECK = {"status": "LOGIN_REQUIRED", "reason": "Sign in to confirm you’re not a bot"}

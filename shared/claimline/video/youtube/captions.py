@@ -1,5 +1,6 @@
 """A video's captions, where YouTube allows it. From a data centre it mostly does not."""
 
+import json
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
@@ -13,6 +14,7 @@ from claimline.video.captions import read_captions
 
 _ORIGIN = "https://www.youtube.com"
 _TIMEOUT_SECONDS = 10
+_ORIGINAL_SOUND = ".4"
 _OFFER = "Upload a caption file, or paste the text of the video's transcript panel."
 _BLOCKS = (
     youtube.RequestBlocked,
@@ -53,7 +55,7 @@ class YouTubeCaptions:
         with _Session(self._base_url, budget) as session:
             try:
                 tracks = youtube.YouTubeTranscriptApi(http_client=session).list(youtube_id)
-                if (track := _spoken(list(tracks), language)) is None:
+                if (track := _spoken(list(tracks), session.last_body, language)) is None:
                     return None
                 track.fetch()
             except youtube.TranscriptsDisabled:
@@ -65,18 +67,45 @@ class YouTubeCaptions:
         return _transcript(session.last_body, track)
 
 
-def _spoken(tracks: list[youtube.Transcript], declared: str | None) -> youtube.Transcript | None:
-    """The track in the language that is spoken: a translation cannot anchor a quotation.
+def _spoken(
+    tracks: list[youtube.Transcript], player_reply: bytes, declared: str | None
+) -> youtube.Transcript | None:
+    """Return the track in the language that is spoken: a translation cannot anchor a quotation.
 
     Creators often leave the declared language wrong, so the one that YouTube heard comes first.
-    A dubbed video has been heard in several.
+    It also hears every dub. extension/src/page/youtube.js chooses by the same rule.
     """
-    heard = [_base(track.language_code) for track in tracks if track.is_generated]
-    wanted = _base(declared) if declared else None
-    if heard and wanted not in heard:
-        wanted = heard[0]
-    fitting = [track for track in tracks if wanted in (None, _base(track.language_code))]
+    original, dubs = _sound_tracks(json.loads(player_reply))
+    tracks = [each for each in tracks if not (each.is_generated and each.language_code in dubs)]
+    heard = {_base(each.language_code) for each in tracks if each.is_generated}
+    written = {_base(each.language_code) for each in tracks if not each.is_generated}
+    stated = [{_base(each)} for each in (original, declared) if each]
+    clues = [heard, *(each & heard for each in (*stated, written))] if heard else [*stated, written]
+    wanted = next((clue for clue in clues if len(clue) == 1), None)
+    if wanted is None and tracks:
+        raise Unavailable(
+            "The video has captions in several languages, and does not say which is spoken. "
+            + _OFFER,
+            code="captions_unavailable",
+        )
+    fitting = [each for each in tracks if {_base(each.language_code)} == wanted]
     return min(fitting, key=lambda track: track.is_generated, default=None)
+
+
+def _sound_tracks(player: Any) -> tuple[str | None, set[str]]:
+    """Return the language of the original sound, and those of its dubs.
+
+    A sound track's id is its language and its kind, as in `en-US.4`.
+    """
+    listed = player["captions"]["playerCaptionsTracklistRenderer"]
+    ids = [each.get("audioTrackId", "") for each in listed.get("audioTracks", ())]
+    if len(ids) < 2:
+        return None, set()
+    default = ids[listed["defaultAudioTrackIndex"]] if "defaultAudioTrackIndex" in listed else ""
+    original = next((id for id in ids if id.endswith(_ORIGINAL_SOUND)), default).partition(".")[0]
+    return (
+        (original, {id.partition(".")[0] for id in ids} - {original}) if original else (None, set())
+    )
 
 
 def _base(language: str) -> str:

@@ -20,7 +20,18 @@ from claimline.video.youtube import _http
 
 _KEY = re.compile(r"[!-~]+")
 _QUOTA_REASONS = ("quotaExceeded", "dailyLimitExceeded")
-_PLAYLIST_REASONS = ("playlistNotFound", "playlistItemsNotAccessible", "invalidValue")
+_PLAYLIST_REASONS = (
+    "playlistNotFound",
+    "playlistItemsNotAccessible",
+    "playlistForbidden",
+    "invalidValue",
+)
+_UNLISTABLE_REASONS = (
+    "playlistOperationUnsupported",
+    "watchLaterNotAccessible",
+    "watchHistoryNotAccessible",
+)
+_CHANNEL_REASONS = ("channelNotFound", "channelClosed", "channelSuspended", "channelForbidden")
 _RATE_REASONS = ("rateLimitExceeded", "userRateLimitExceeded")
 # The codes for "no language" and "undetermined".
 _NO_LANGUAGE = ("zxx", "und")
@@ -141,6 +152,14 @@ def _refusal(reply: httpx.Response) -> ClaimlineError:
         return RateLimited("The YouTube key's daily quota is spent. It renews at midnight Pacific.")
     if any(reason in reply.text for reason in _RATE_REASONS):
         return RateLimited("YouTube is limiting the key's requests. Try again in a minute.")
+    if any(reason in reply.text for reason in _UNLISTABLE_REASONS):
+        return BadInput(
+            "YouTube does not list that kind of playlist, such as a mix, Watch Later or a history. "
+            "Give its videos' links, or copy them to an ordinary playlist.",
+            code="no_such_playlist",
+        )
+    if any(reason in reply.text for reason in _CHANNEL_REASONS):
+        return BadInput("That channel is closed, or does not exist.", code="no_such_playlist")
     if any(reason in reply.text for reason in _PLAYLIST_REASONS):
         return BadInput("That playlist is private, or does not exist.", code="no_such_playlist")
     if reply.status_code in (400, 401, 403):
