@@ -17,42 +17,13 @@ from claimline.ports.payments import Pack
 from claimline.settings.payments import PaymentSettings
 from claimline.tools.doctor import tried
 from claimline.wiring.payments import status
+from tests.support.buyer import TEN, Buyer
 from tests.support.loopback import Reply
 from tests.support.public_data import ROOT
 from tests.support.service import Hosted, assert_books_balance
 from tests.support.stripe import KEY, SECRET, FakeStripe, signed
 
-TEN, WEBHOOK = "10-for-5.00-USD", "/v1/payments/webhook"
-_names = (f"buyer-{number}" for number in itertools.count())
-
-
-class Buyer:
-    def __init__(self, hosted):
-        self.hosted, self.name = hosted, next(_names)
-        self.headers = hosted.account(self.name)
-
-    def ask(self, body=None, **headers):
-        return self.hosted.client.post(
-            "/v1/payments/purchases", json=body or {"pack": TEN}, headers=self.headers | headers
-        )
-
-    def checkout(self):
-        return self.ask().raise_for_status().json()["url"]
-
-    def get(self, path):
-        return self.hosted.client.get(path, headers=self.headers).raise_for_status().json()
-
-    @property
-    def credits(self):
-        return self.get("/v1/me")["credits"]
-
-    @property
-    def states(self):
-        return [each["state"] for each in self.get("/v1/payments/purchases")["purchases"]]
-
-    @property
-    def lines(self):
-        return [(e["kind"], e["amount"]) for e in reversed(self.get("/v1/me/ledger")["entries"])]
+WEBHOOK = "/v1/payments/webhook"
 
 
 @pytest.fixture(scope="module")
@@ -351,9 +322,28 @@ def test_doctor_says_what_is_missing_and_tries_the_key_and_the_prices(stripe):
     off = doctor(stripe_webhook_secret=None)
     assert (off.configured, off.detail) == (False, "To sell credits, set STRIPE_WEBHOOK_SECRET.")
     assert doctor().works and list(stripe.sessions.values())[-1]["status"] == "expired"
-    assert "amount_too_small" in doctor(packs="1:0.10").detail
+    assert "(amount_too_small). The amount is too small." in doctor(packs="1:0.10").detail
     refused = doctor(stripe_api_key="sk_test_wrong")
     assert (refused.works, "wrong" in refused.detail) == (False, False)
+
+
+def test_a_buyer_need_not_wait_for_a_late_event_and_can_abandon_only_what_is_unpaid(
+    shop, stripe, buyer, deliver
+):
+    def ask(who, purchase, action):
+        path = f"/v1/payments/purchases/{purchase['id']}/{action}"
+        return shop.client.post(path, headers=who.headers)
+
+    paid, also_paid, left = (buyer.ask().json() for _ in range(3))
+    assert (ask(buyer, paid, "refresh").json()["state"], buyer.credits) == ("open", 0)
+    for each in (paid, also_paid):
+        stripe.pay(each["url"])
+    assert ask(Buyer(shop), left, "abandon").status_code == 404
+    assert ask(buyer, paid, "refresh").json()["state"] == "paid"
+    assert ask(buyer, also_paid, "abandon").json()["state"] == "paid"
+    assert ask(buyer, left, "abandon").json()["state"] == "expired"
+    deliver()
+    assert buyer.lines == [("purchase", 10)] * 2
 
 
 def test_payments_are_off_by_default_and_their_sdk_is_not_loaded(tmp_path):

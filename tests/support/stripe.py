@@ -5,7 +5,8 @@
         for event in stripe.unsent():
             hosted.client.post("/v1/payments/webhook", **signed(event))
 
-It follows Stripe's documentation and the SDK's types. localstripe has no Checkout.
+It follows Stripe's documentation and the SDK's types. localstripe has no Checkout. Like a new
+account it has Managed Payments on, and `LIVE_KEY` sees nothing that `KEY` made, nor the reverse.
 """
 
 import hashlib
@@ -20,6 +21,7 @@ from urllib.parse import parse_qsl
 from tests.support.loopback import Loopback, Reply
 
 KEY, SECRET = "sk_test_fictional", "whsec_fictional"
+LIVE_KEY = "sk_live_fictional"
 PACKS = "10:5.00,50:19.99"
 _PAGE = """<!doctype html><html lang="en"><title>A stand-in for Checkout</title>
 <link rel="icon" href="data:,"><h1>{amount_total} {currency}</h1>
@@ -127,27 +129,33 @@ class FakeStripe(Loopback):
                 return Reply(_PAGE.format_map(session))
             self.pay(request.path)
             return Reply("", 303, {"Location": session["success_url"]})
-        if request.headers["Authorization"] != f"Bearer {KEY}":
+        mode = {f"Bearer {KEY}": "test", f"Bearer {LIVE_KEY}": "live"}.get(
+            request.headers["Authorization"]
+        )
+        if mode is None:
             return _error(401, f"Invalid API Key provided: {request.headers['Authorization']}")
+        if "/cs_" in request.path and f"/cs_{mode}_" not in request.path:
+            why = f"No such checkout.session, though one exists outside {mode} mode."
+            return _error(404, why, code="resource_missing")
         with self._lock:
             if request.method == "GET":
                 return deepcopy(self._read(request.path, request.query))
             key = request.headers["Idempotency-Key"]
             if key not in self._replies:
                 form = dict(parse_qsl(request.body.decode()))
-                self._replies[key] = deepcopy(self._write(request.path, form))
+                self._replies[key] = deepcopy(self._write(request.path, form, mode))
             return self._replies[key]
 
-    def _write(self, path, form):
+    def _write(self, path, form, mode):
         match path.split("/")[2:]:
             case ["checkout", "sessions"]:
-                return self._create(form)
+                return self._create(form, mode)
             case ["checkout", "sessions", id, "expire"] if self.sessions[id]["status"] == "open":
                 self.expire(id)
                 return Reply(self.sessions[id])
         return _error(400, "That cannot be done.")
 
-    def _create(self, form):
+    def _create(self, form, mode):
         from stripe.params.checkout import SessionCreateParams
 
         if unknown := {name.split("[")[0] for name in form} - {
@@ -157,10 +165,15 @@ class FakeStripe(Loopback):
         named = form.get("line_items[0][price_data][product_data][name]")
         if form.get("mode") != "payment" or not named:
             return _error(400, "Missing required param.", code="parameter_missing")
+        taxed = "line_items[0][price_data][product_data][tax_code]" in form
+        if form.get("managed_payments[enabled]") != "false" and not taxed:
+            return _error(400, "Managed Payments needs a tax code.", param="line_items[0]")
         unit = int(form["line_items[0][price_data][unit_amount]"])
         if unit < 50:
             return _error(400, "The amount is too small.", code="amount_too_small")
-        session = self._new("cs", "checkout.session", status="open", payment_status="unpaid")
+        session = self._new(
+            f"cs_{mode}", "checkout.session", status="open", payment_status="unpaid"
+        )
         session |= {
             "url": f"{self.url}/pay/{session['id']}",
             "amount_total": unit * int(form["line_items[0][quantity]"]),

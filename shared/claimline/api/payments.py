@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Request
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from claimline.api.dependencies import Body, IdempotencyKey, SignedIn, provided
+from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, provided
 from claimline.api.origin import Site
 from claimline.hosted.purchases import Purchase, Purchases
 from claimline.method.model import Model
@@ -75,6 +75,18 @@ def buy_pack(
 def my_purchases(purchases: ThePurchases, who: SignedIn) -> PurchaseList:
     """Newest first. Asking grants nothing."""
     return PurchaseList(purchases=[Bought.of(each) for each in purchases.of(who.id)])
+
+
+@router.post("/purchases/{purchase_id}/refresh")
+def refresh_purchase(purchases: ThePurchases, who: SignedIn, purchase_id: Id) -> Bought:
+    """Have the server ask Stripe how an open purchase stands, without waiting for its event."""
+    return Bought.of(purchases.refresh(who, purchase_id))
+
+
+@router.post("/purchases/{purchase_id}/abandon")
+def abandon_purchase(purchases: ThePurchases, who: SignedIn, purchase_id: Id) -> Bought:
+    """Close its checkout. One that has been paid stays paid."""
+    return Bought.of(purchases.refresh(who, purchase_id, abandon=True))
 
 
 @router.post("/webhook", status_code=204)

@@ -1,5 +1,6 @@
 """Payments through Stripe Checkout."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -31,6 +32,7 @@ _PURCHASE = "claimline_purchase"
 _TIMEOUT_SECONDS = 8
 _RETRIES = 1
 _PAGE = 100
+_KEY = re.compile(r"\b(?:[srp]k|whsec)_[\w*]+")
 # Stripe's units, which are not always ISO 4217's: it counts ISK, HUF and UGX in hundredths.
 _DECIMALS = dict.fromkeys(
     "BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF".split(), 0
@@ -69,6 +71,8 @@ class StripeCheckout:
                     ],
                     # The price that we showed is the price that is paid.
                     "adaptive_pricing": {"enabled": False},
+                    # New accounts have it on, which makes Stripe the seller and needs a tax code.
+                    "managed_payments": {"enabled": False},
                     "metadata": {_PURCHASE: purchase_id},
                     "success_url": paid_url,
                     "cancel_url": back_url,
@@ -78,14 +82,13 @@ class StripeCheckout:
 
     def close_checkout(self, checkout_id: str) -> None:
         with _reaching():
-            if self._api.checkout.sessions.retrieve(checkout_id).status == "open":
+            if (session := self._session(checkout_id)) and session.status == "open":
                 self._api.checkout.sessions.expire(checkout_id)
 
-    def payment(self, checkout_id: str) -> Payment:
+    def payment(self, checkout_id: str) -> Payment | None:
         with _reaching():
-            session = self._api.checkout.sessions.retrieve(
-                checkout_id, {"expand": ["payment_intent"]}
-            )
+            if (session := self._session(checkout_id)) is None:
+                return None
             intent = session.payment_intent
             if session.payment_status != "paid" or not isinstance(intent, stripe.PaymentIntent):
                 return Payment(state=_unpaid(session))
@@ -119,6 +122,18 @@ class StripeCheckout:
             )
             yield from filter(None, map(self._about, events.auto_paging_iter()))
 
+    def _session(self, checkout_id: str) -> stripe.checkout.Session | None:
+        """Return the checkout, or None for a test one that this key cannot see.
+
+        A live one that is missing still raises: it may hold money, and the key is what is wrong.
+        """
+        try:
+            return self._api.checkout.sessions.retrieve(checkout_id, {"expand": ["payment_intent"]})
+        except stripe.InvalidRequestError as error:
+            if error.code == "resource_missing" and checkout_id.startswith("cs_test_"):
+                return None
+            raise
+
     def _about(self, event: stripe.Event) -> PaymentEvent | None:
         """Reads only fields that every API version has, since the webhook's may be any."""
         subject: dict[str, Any] = event.to_dict()["data"]["object"]
@@ -149,13 +164,19 @@ def _costs(dispute: stripe.Dispute) -> bool:
 
 @contextmanager
 def _reaching() -> Iterator[None]:
-    """Stripe's own messages are left out: they can quote part of the key."""
+    """Turn Stripe's errors into ours, with its explanation but never a key that it quotes."""
     try:
         yield
-    except (stripe.AuthenticationError, stripe.PermissionError):
-        raise NotConfigured("Stripe refused STRIPE_API_KEY, or it lacks a permission.") from None
+    except stripe.AuthenticationError:
+        raise NotConfigured("Stripe refused STRIPE_API_KEY.") from None
+    except stripe.PermissionError as error:
+        raise NotConfigured(f"STRIPE_API_KEY lacks a permission. {_said(error)}") from None
     except stripe.InvalidRequestError as error:
         why = error.code or error.param or "no reason given"
-        raise NotConfigured(f"Stripe refused the request ({why}).") from None
+        raise NotConfigured(f"Stripe refused the request ({why}). {_said(error)}") from None
     except stripe.StripeError:
         raise Unavailable("Stripe could not be reached.") from None
+
+
+def _said(error: stripe.StripeError) -> str:
+    return _KEY.sub("[the key]", error.user_message or "")

@@ -40,6 +40,8 @@ _EVENTS_OVERLAP = 15 * MINUTE
 _UNPAID_KEPT = 30 * DAY
 _DUE_AT_ONCE = 500
 _MARK = "events"
+# Each is a call on the operator's key.
+_LOOKS = Quota("looks at a payment", 300)
 
 
 class Purchase(Model):
@@ -102,7 +104,8 @@ class Purchases:
         self.quota.refuse_if_spent(self.store, who.id, self.now())
         back = f"{site}/#page=account"
         try:
-            checkout = self._provider().open_checkout(id, pack, f"{back}&purchase={id}", back)
+            paid, abandoned = f"{back}&purchase={id}", f"{back}&abandoned={id}"
+            checkout = self._provider().open_checkout(id, pack, paid, abandoned)
         except NotConfigured as error:
             raise _out_of_order(error) from None
 
@@ -121,6 +124,23 @@ class Purchases:
         """Newest first."""
         found = PURCHASES.scan(self.store, [("account_id", "==", account_id)])
         return sorted((each for _, each in found), key=lambda each: -each.created_at)
+
+    def refresh(self, who: Account, purchase_id: str, *, abandon: bool = False) -> Purchase:
+        """Ask the provider how an open purchase stands, so that a late event keeps nobody waiting.
+
+        With `abandon` its checkout is closed first, unless it has been paid.
+        """
+        purchase = self._own(who, purchase_id)
+        if purchase.payment.state != "open":
+            return purchase
+        _LOOKS.take(self.store, who.id, self.now())
+        try:
+            if abandon:
+                self._provider().close_checkout(purchase.checkout.id)
+            self.settle(purchase_id)
+        except NotConfigured as error:
+            raise _out_of_order(error) from None
+        return self._own(who, purchase_id)
 
     def receive(self, body: bytes, signature: str) -> None:
         """A webhook's request. It raises unless the event is dealt with, and so is sent again."""
@@ -141,7 +161,7 @@ class Purchases:
             return
         if taken.account_id is None and taken.payment.state == "open":
             provider.close_checkout(taken.checkout.id)
-        payment = provider.payment(taken.checkout.id)
+        payment = provider.payment(taken.checkout.id) or _out_of_reach(taken.payment)
         transact(self.store, partial(self._write, taken, payment))
         if taken.account_id is None and payment.state == "paid" != taken.payment.state:
             log.error("The account of %s was deleted before it was paid. Refund it.", taken.id)
@@ -208,6 +228,12 @@ class Purchases:
                 )
         PURCHASES.put(transaction, old.id, new)
 
+    def _own(self, who: Account, purchase_id: str) -> Purchase:
+        purchase = PURCHASES.get(self.store, purchase_id)
+        if purchase is None or purchase.account_id != who.id:
+            raise NotFound(message("no_such_purchase", "You have no such purchase."))
+        return purchase
+
     def _pack(self, pack_id: str) -> Pack:
         if not self.packs:
             raise _off()
@@ -221,6 +247,11 @@ class Purchases:
         if (provider := self.provider()) is None:
             raise _off()
         return provider
+
+
+def _out_of_reach(last_known: Payment) -> Payment:
+    """End a test checkout that the present key cannot see. One that was paid keeps its credits."""
+    return Payment(state="expired") if last_known.state in ("open", "pending") else last_known
 
 
 def _timers(state: PaymentState, now: float) -> dict[str, float | None]:

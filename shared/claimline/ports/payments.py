@@ -51,7 +51,8 @@ class PaymentProvider(Protocol):
     def close_checkout(self, checkout_id: str) -> None:
         """So that it can no longer be paid. Does nothing to one that is not open."""
 
-    def payment(self, checkout_id: str) -> Payment: ...
+    def payment(self, checkout_id: str) -> Payment | None:
+        """Return how it stands, or None for a test checkout that was made under another key."""
 
     def event_in(self, body: bytes, signature: str) -> PaymentEvent | None:
         """None if it is about no purchase. Raises `BadInput` unless the provider signed it."""

@@ -9,6 +9,8 @@ from claimline.settings.payments import PaymentSettings
 if TYPE_CHECKING:
     from claimline.tools.doctor import Part, Trial
 
+OFF_WHILE_OFFLINE = "Payments are off, since --offline keeps this server from reaching Stripe."
+
 
 def provider(settings: PaymentSettings, *, offline: bool) -> PaymentProvider | None:
     """The key alone is enough, so that refunds are still followed once nothing is for sale."""
@@ -32,6 +34,6 @@ def status(settings: PaymentSettings, *, offline: bool) -> "tuple[Part, Trial]":
     if not packs:
         return part.but(detail=f"To sell credits, set {listed(settings.missing)}."), str
     if (seller := provider(settings, offline=offline)) is None:
-        return part.but(detail="It needs the network."), str
+        return part.but(detail=OFF_WHILE_OFFLINE), str
     detail = ", ".join(f"{pack.credits} for {pack.price} {pack.currency}" for pack in packs)
     return part.but(configured=True, detail=detail), lambda: try_payments(seller, packs)
