@@ -1,6 +1,9 @@
+from datetime import timedelta
+
 import pytest
 
 from claimline.hosted.finding import PUBLIC_CLAIMS
+from claimline.hosted.records import SUMMARIES
 from claimline.method.constants import DAY
 from tests.support.service import Hosted, captions, claim
 
@@ -87,3 +90,39 @@ def test_a_fact_check_that_a_search_finds_is_offered_under_its_approved_name(tmp
     [check] = passage["checked_before"]
     assert (check["claim"], check["differs"], passage["colour"]) == (claim(0, 500), True, "grey")
     assert check["publisher"] == site.service.policy.rule(check["url"]).publisher.name
+
+
+def copies(site, report, count, **changes):
+    """Index that many older public reports like this one, with ids on either side of its own."""
+    store, id = site.service.store, report["video"]["id"]
+    claims, summary = PUBLIC_CLAIMS.get(store, id), SUMMARIES.get(store, id)
+
+    def put(transaction):
+        for n in range(count):
+            id, ago = f"{'az'[n % 9 == 0]}{n:010}", timedelta(seconds=n + 1)
+            made = tuple(each.but(video_id=id) for each in claims.claims)
+            older = {"video_id": id, "at": claims.at - ago.seconds, "claims": made} | changes
+            PUBLIC_CLAIMS.put(transaction, id, claims.but(**older))
+            video = summary.video.but(id=id, title=f"Older {n}")
+            SUMMARIES.put(
+                transaction, id, summary.but(video=video, analysed_at=summary.analysed_at - ago)
+            )
+
+    store.transact(put)
+
+
+@pytest.mark.parametrize(
+    ("backend", "changes"), [("local", {}), ("cloud", {}), ("local", {"at": None})]
+)
+def test_search_gives_the_newest_however_many_titles_share_the_word(tmp_path, backend, changes):
+    with Hosted(tmp_path, backend) as site:
+        copies(site, analyse(site, 1, title="A tour"), 240, **changes)
+        assert [title for title, _ in found(site, "tour")][:3] == ["A tour", "Older 0", "Older 1"]
+
+
+def test_a_common_claim_crowds_out_no_link_to_a_rare_one(site):
+    copies(site, analyse(site, 1), 240)
+    one, other = analyse(site, 2), analyse(site, 2)
+    links = site.client.get(f"/v1/videos/{one['video']['id']}/elsewhere").json()["passages"]
+    common, rare = (links[passage["id"]] for passage in one["passages"])
+    assert (len(common), [each["video_id"] for each in rare]) == (10, [other["video"]["id"]])

@@ -47,3 +47,24 @@ def test_an_earlier_version_is_set_aside_also_after_it_served_another_draft(desk
 def test_a_version_shares_its_bulk_or_its_name_and_a_source_neither(name, text, expected):
     draft = Wording("Talk v2", f"{DAM} {BRIDGE} {MILL}")
     assert is_a_version(Wording(name, text), draft) == expected
+
+
+@pytest.mark.parametrize("site", ["water.example", "unlisted.example"])
+@pytest.mark.parametrize("also_saved", [False, True])
+def test_a_saved_page_that_is_the_very_file_being_checked_is_no_source(desk, site, also_saved):
+    head = f"---\nurl: https://{site}/dam\ntitle: The dam\n---"
+    page = desk.write("library/page.md", head, DAM)
+    if also_saved:
+        desk.write("library/second part.md", head, FERRY)
+    other = desk.write("other.md", "Hello there, all of you.", DAM, "Goodbye to you all.")
+    old = desk.saved("other.json", other)
+    assert desk.colours(other) == ["green"]
+    assert desk.colours(page, "--since", old) == desk.colours(page, "--again") == ["grey"]
+
+
+@pytest.mark.parametrize(
+    ("name", "colour"), [("talk v1", "grey"), ("first draft", "grey"), ("survey", "green")]
+)
+def test_a_version_that_ends_with_an_approved_address_is_still_no_source(desk, name, colour):
+    desk.write(f"library/{name}.md", TALLER, BRIDGE, "Source: https://water.example/dam")
+    assert desk.colours(desk.write("talk v2.md", TALLER, BRIDGE, "Goodbye.")) == [colour] * 2

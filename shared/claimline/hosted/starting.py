@@ -102,7 +102,8 @@ class AnalysisStarter:
         transcript = order.work.subject and order.work.subject.transcript
         warnings = transcript.warnings if transcript else ()
         if not known and (why := self._why_no_colours(order, who)):
-            if not self.own_keys.accepted:
+            # Where a user may bring a key to another engine, the estimate is their way to it.
+            if self.own_keys.secret() is None:
                 raise BadInput(why, code="unmeasured_language")
             warnings = (why, *warnings)
         duration = known.video.duration if known else video.duration

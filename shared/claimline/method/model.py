@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, computed_field, model_validator
+from pydantic import BaseModel, ConfigDict, FailFast, TypeAdapter, computed_field, model_validator
 
 from claimline.method.messages import Coded, Message
 
 _Codes = dict[str, Coded | list[Coded | None] | dict[str, Coded | None]]
+_FAIL_FAST = FailFast()
 
 
 class Model(BaseModel):
@@ -22,6 +23,13 @@ class Model(BaseModel):
         # Schemas are built on first use: a function pays only for the records that it touches.
         defer_build=True,
     )
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        """Stop reading a list at its first fault: naming a million of them takes gigabytes."""
+        for field in cls.__pydantic_fields__.values():
+            if get_args(field.annotation)[1:] == (...,) and _FAIL_FAST not in field.metadata:
+                field.metadata.append(_FAIL_FAST)
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""

@@ -21,7 +21,8 @@ _SENTENCES_TAKEN_WHOLE = 3
 _NAMES_A_DRAFT = frozenset("draft script screenplay narration brouillon scénario".split())
 _MARKS_A_VERSION = frozenset(
     "v ver version rev revised revision old older new previous prev earlier final copy of backup "
-    "bak orig original edit edited commented comments ancien ancienne finale copie".split()
+    "first second third last bak orig original edit edited commented comments ancien "
+    "ancienne finale copie".split()
 )
 
 
@@ -42,6 +43,12 @@ class Wording:
     def name(self) -> frozenset[str]:
         """Return the words of its name that would stay from one version to the next."""
         return frozenset(re.findall(r"[^\W\d_]+", self._name.casefold())) - _MARKS_A_VERSION
+
+    def is_named_as_a_version_of(self, draft: "Wording") -> bool:
+        """Return whether the names differ only as `talk v1` and `talk final` do, or say "draft"."""
+        renamed = self._name.casefold() != draft._name.casefold() and self.name == draft.name
+        called_one = self.name & _NAMES_A_DRAFT and self.name - _NAMES_A_DRAFT <= draft.name
+        return bool(called_one or (renamed and self.name))
 
     @cached_property
     def sentences(self) -> frozenset[tuple[str, ...]]:

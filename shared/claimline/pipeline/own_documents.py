@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from claimline.evidence.urls import canonical_url
-from claimline.method.own_documents import own_file
+from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Passage
 from claimline.method.report import Video
 from claimline.method.source import Scope
@@ -37,12 +37,16 @@ def apart_from(draft: Wording, verifier: Verifier) -> Verifier:
 
     @cache
     def is_one(url: str) -> bool:
-        document, file = library(url), own_file(url)
-        # What an approved publisher printed stays a source, even if a video reads it out.
-        if document is None or not (file or document.trusted):
+        document = library(url)
+        if document is None:
             return False
-        name = PurePosixPath(file).stem if file else document.title
-        return is_a_version(Wording(name, document.text), draft)
+        names = [PurePosixPath(each.name).stem for each in document.files] or [document.title]
+        copies = [Wording(name, document.text) for name in names]
+        if not (is_own_document(url) or document.trusted):
+            # What an approved publisher printed stays a source, even if a video reads it out. But
+            # a draft that ends with a source's address passes for a saved copy of that source.
+            copies = [each for each in copies if each.is_named_as_a_version_of(draft)]
+        return any(is_a_version(each, draft) for each in copies)
 
     return replace(verifier, reading=replace(verifier.reading, is_a_version=is_one))
 

@@ -108,9 +108,6 @@ class Reading:
         document = self.library(url) if self.library else None
         if document is None:
             raise NotASource("not_found", "It is no longer in the library.")
-        # A file's id is the start of its hash. A script kept in the library would confirm itself.
-        if video and video.id and (document.file_sha256 or "").startswith(video.id):
-            raise NotASource("echo_of_speaker", "It is the very file that is being checked.")
         publisher = own_publisher(url, trusted=document.trusted)
         self._refuse_echoes(document, publisher, video, None)
         return Publication(document, publisher.name, publisher.tier, url, publisher.group or url)
@@ -148,6 +145,8 @@ class Reading:
         self, document: Document, publisher: Publisher, video: Video | None, speaker: str | None
     ) -> None:
         """The plain cases. The judge is asked about interviews, hearings and books."""
+        if video and document.is_the_file(video.id):
+            raise NotASource("echo_of_speaker", "It is the very file that is being checked.")
         if self.is_a_version(document.url):
             raise NotASource("echo_of_speaker", _A_VERSION)
         if is_our_text(document.text):

@@ -87,7 +87,7 @@ class Reuse:
             same_claim(claim, kept.passage.claim or "")
             and (names_its_period(claim) or _close_in_time(kept.published, video.published))
             and self.may_lend(kept.video_id)
-            and not meets_a_version(kept.passage, verifier.reading)
+            and not meets_a_version(kept.passage, video.id, verifier.reading)
             and not any(_may_echo(s, passage, video, verifier) for s in kept.passage.sources)
         )
 
@@ -98,12 +98,17 @@ def lifetime(checked: Passage) -> timedelta:
     return timedelta(days=REUSE_DAYS) if decided else timedelta(seconds=CLAIM_CACHE_SECONDS)
 
 
-def meets_a_version(checked: Passage, reading: Reading) -> bool:
+def meets_a_version(checked: Passage, video_id: str, reading: Reading) -> bool:
     """Return whether a version of the draft, as it was or as it is, had a part in a result."""
+
+    def is_one(url: str) -> bool:
+        saved = reading.library(url) if reading.library else None
+        return saved is not None and (saved.is_the_file(video_id) or reading.is_a_version(url))
+
     rejected = checked.trail.rejected
     urls = [*(s.url for s in checked.sources), *(n.url for n in checked.nearest)]
     return any(each.reason == "echo_of_speaker" for each in rejected) or any(
-        map(reading.is_a_version, (*urls, *(each.url for each in rejected if each.url)))
+        map(is_one, (*urls, *(each.url for each in rejected if each.url)))
     )
 
 
@@ -133,10 +138,6 @@ def _may_echo(source: Source, passage: Passage, video: Video, verifier: Verifier
         return True
     text = read_blob(verifier.blobs, text_key(source.receipt.sha256))
     if text is None or (video.youtube_id and video.youtube_id.encode() in text):
-        return True
-    # A file's id is the start of its hash, and a script in the library would confirm itself.
-    page = verifier.reading.library(source.url) if verifier.reading.library else None
-    if page and (page.file_sha256 or "").startswith(video.id):
         return True
     named = set(words(f"{source.publisher} {source.title} {source.receipt.whole}"))
     return any(

@@ -29,7 +29,7 @@ class EarlierResult(NamedTuple):
             before.check != "done"
             or before.unfinished
             or today - first_checked >= lifetime(before)
-            or meets_a_version(before, verifier.reading)
+            or meets_a_version(before, video_id, verifier.reading)
         ):
             return None
         return with_result_of(before, passage, video_id).but(

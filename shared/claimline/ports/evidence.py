@@ -53,6 +53,12 @@ PageStart = tuple[int, int]
 """An offset in a PDF's text, and the page that the text from there on is printed on."""
 
 
+class SavedFile(Model):
+    name: str
+    """Its path inside the library."""
+    sha256: str
+
+
 class Document(Model):
     """Text that we retrieved, with what the page itself says it is."""
 
@@ -72,8 +78,12 @@ class Document(Model):
     page_starts: tuple[PageStart, ...] = ()
     trusted: bool = False
     """It counts because the user says so: their own, or saved from an unlisted or tier 3 site."""
-    file_sha256: str | None = None
-    """Of the library's file that holds it."""
+    files: tuple[SavedFile, ...] = ()
+    """The library's files that hold it."""
+
+    def is_the_file(self, video_id: str) -> bool:
+        """Return whether the file with this id, which is the start of its hash, holds it."""
+        return bool(video_id) and any(each.sha256.startswith(video_id) for each in self.files)
 
 
 class NotASource(ClaimlineError):

@@ -18,9 +18,9 @@ def table(batch: Batch) -> str:
 
 def _rows(batch: Batch) -> Iterator[dict[str, object]]:
     for report in batch.reports:
-        video = {"video_id": report.video.id, "title": report.video.title}
+        video: dict[str, object] = {"video_id": report.video.id, "title": report.video.title}
         yield {"row": "video"} | video | report.score.model_dump(include=set(_COLUMNS))
-        yield from ({"row": "unread", "reason": each} | video for each in report.unread)
+        yield from (video | {"row": "unread", "reason": each} for each in report.unread)
         for totals in report.speakers:
             counts = totals.model_dump(include=set(_COLUMNS))
             yield {"row": "speaker", "speaker": totals.name} | video | counts

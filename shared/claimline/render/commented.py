@@ -1,9 +1,13 @@
 """A copy of a Word draft, with a comment on each claim. Its text stays as it is."""
 
 import io
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate, groupby
+from typing import Any
 
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.text.run import Run
 
 from claimline.errors import BadInput
@@ -15,32 +19,60 @@ from claimline.render import words
 from claimline.render._outside import one_line, web_link
 from claimline.video.captions.drafts import word
 
+_MAX_ID = 2**31
+
 
 def commented(report: Report, draft: bytes, name: str) -> bytes:
+    claims = (each for each in report.passages if each.checkable and each.line)
     try:
         with word.opened(draft) as document:
             paragraphs = word.paragraphs_of(document)
-            for passage in report.passages:
-                if passage.checkable and passage.line:
-                    runs = _runs_of(passage, word.runs_of(paragraphs[passage.line - 1], document))
-                    text = "\n".join(map(one_line, _comment(passage)))
-                    document.add_comment(runs, text, author="Claimline", initials="CL")
+            with _commenting(document) as add_comment:
+                for line, passages in groupby(claims, key=lambda passage: passage.line or 0):
+                    runs = word.runs_of(paragraphs[line - 1], document)
+                    for passage, first, last in _anchored(passages, runs):
+                        add_comment(first, last, "\n".join(map(one_line, _comment(passage))))
             document.save(copy := io.BytesIO())
     except BadInput as error:
         raise BadInput(f"{name} {error}", code=error.code) from None
     return copy.getvalue()
 
 
-def _runs_of(passage: Passage, runs: Sequence[Run]) -> Sequence[Run]:
-    """Those that hold its words, or else the whole paragraph's. None is split."""
-    at = "".join(run.text for run in runs).find(passage.quote)
-    ends = accumulate(len(run.text) for run in runs)
-    inside = [
-        run
-        for run, end in zip(runs, ends, strict=True)
-        if at >= 0 and end > at and end - len(run.text) < at + len(passage.quote)
-    ]
-    return inside or runs
+@contextmanager
+def _commenting(document: Any) -> Iterator[Callable[[Run, Run, str], None]]:
+    """Yield a way to add a comment. To number one, python-docx reads all the others, so they are
+    kept out of its sight until the last is made."""
+    comments = document.comments
+    holder = document.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS).element
+    used = {each.comment_id for each in comments}
+    ids = (each for each in range(_MAX_ID) if each not in used)
+    made = list(holder)
+    holder[:] = []
+
+    def add(first: Run, last: Run, text: str) -> None:
+        comments.add_comment(text, author="Claimline", initials="CL")
+        made.append(holder[0])
+        holder.remove(made[-1])
+        made[-1].id = next(ids)
+        first.mark_comment_range(last, made[-1].id)
+
+    yield add
+    holder.extend(made)
+
+
+def _anchored(
+    passages: Iterable[Passage], runs: Sequence[Run]
+) -> Iterator[tuple[Passage, Run, Run]]:
+    """Yield each claim of a paragraph with the first and last run that hold its words, or else the
+    paragraph's. No run is split."""
+    texts = [run.text for run in runs]
+    text, ends, reached = "".join(texts), list(accumulate(map(len, texts))), 0
+    for passage in passages:
+        if (at := text.find(passage.quote, reached)) < 0 or not passage.quote:
+            yield passage, runs[0], runs[-1]
+        else:
+            reached = at + len(passage.quote)
+            yield passage, runs[bisect_right(ends, at)], runs[bisect_left(ends, reached)]
 
 
 def _comment(passage: Passage) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """A report with all that an audit of it needs, as one zip file. Nothing in it is ever unpacked."""
 
 import io
-import json
 import zipfile
 import zlib
 from collections import defaultdict
@@ -9,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from claimline.errors import BadInput
 from claimline.evidence.publishers import Publishers
 from claimline.evidence.receipts import text_key
-from claimline.method.constants import MB, REPORT_SCHEMA
+from claimline.method.constants import MB
 from claimline.method.ids import sha256
 from claimline.method.model import Model
 from claimline.method.own_documents import own_file
@@ -23,6 +22,7 @@ from claimline.method.sharing import for_others, private_documents_in
 from claimline.pipeline.reading import DocumentLookup
 from claimline.ports.storage import Blobs, read_blob
 from claimline.tools.audit import Audit, Auditor, Difference, receipts_in
+from claimline.tools.saved_reports import read_report, refuse_too_many_values
 
 FORMAT = 1
 MAX_BYTES = 200 * MB
@@ -33,7 +33,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, O
 
 class _Manifest(Model):
     format: int
-    files: dict[str, str]
+    files: dict[str, str] = Field(fail_fast=True)
     """Each other file's SHA-256."""
 
 
@@ -146,10 +146,13 @@ def is_a_proof(path: Path) -> bool:
 def read_proof(data: bytes, name: str) -> Proof:
     files = _files(data, name)
     try:
-        manifest = _Manifest.model_validate_json(files[_MANIFEST])
-        if manifest.format > FORMAT or json.loads(files[_REPORT])["schema"] > REPORT_SCHEMA:
+        listed = files[_MANIFEST].decode()
+        refuse_too_many_values(listed, f"{name}: {_MANIFEST}")
+        manifest = _Manifest.model_validate_json(listed)
+        if manifest.format > FORMAT:
             raise BadInput(f"{name} is from a newer Claimline. Upgrade to read it.")
-        report, entries = Report.model_validate_json(files[_REPORT]), files[_PUBLISHERS].decode()
+        report = read_report(files[_REPORT].decode(), f"{name}: {_REPORT}")
+        entries = files[_PUBLISHERS].decode()
     except BadInput:
         raise
     except KeyError as error:

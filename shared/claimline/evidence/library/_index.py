@@ -64,6 +64,7 @@ class Indexed(NamedTuple):
 class Stored(NamedTuple):
     part: Part
     indexed_at: datetime
+    file_name: str
     file_digest: str
 
 
@@ -167,7 +168,7 @@ class Index:
 
     def parts(self, canonical: str) -> list[Stored]:
         rows = self._db.execute(
-            f"SELECT {_PART.format(text='text')}, page_starts, indexed_at, digest"
+            f"SELECT {_PART.format(text='text')}, page_starts, indexed_at, name, digest"
             " FROM parts JOIN files ON file = name WHERE canonical = ? ORDER BY file, id",
             (canonical,),
         )
@@ -175,9 +176,10 @@ class Index:
             Stored(
                 Part(*part)._replace(page_starts=tuple(map(tuple, json.loads(page_starts)))),
                 datetime.fromisoformat(indexed_at),
+                name,
                 digest,
             )
-            for *part, page_starts, indexed_at, digest in rows
+            for *part, page_starts, indexed_at, name, digest in rows
         ]
 
     def excerpts(self, chunk_ids: Iterable[int]) -> list[Part]:

@@ -18,7 +18,7 @@ from claimline.evidence.library._retrieval import (
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
 from claimline.method.own_documents import is_own_document
 from claimline.method.source import Reason
-from claimline.ports.evidence import Document, Query, SourcePolicy
+from claimline.ports.evidence import Document, Query, SavedFile, SourcePolicy
 
 _MAX_CANDIDATES = 8
 _MAX_SET_ASIDE = 3
@@ -117,6 +117,7 @@ class View:
             if address not in self._rejected and (stored := self._index.parts(address)):
                 parts = [each.part for each in stored]
                 alone = len(parts) == 1
+                files = dict.fromkeys((each.file_name, each.file_digest) for each in stored)
                 return Document(
                     url=parts[0].url,
                     title=parts[0].title,
@@ -126,7 +127,7 @@ class View:
                     retrieved_at=max(each.indexed_at for each in stored),
                     language=parts[0].language,
                     page_starts=parts[0].page_starts if alone else (),
-                    file_sha256=stored[0].file_digest if alone else None,
+                    files=tuple(SavedFile(name=name, sha256=sha256) for name, sha256 in files),
                     trusted=address in self.trusted,
                 )
         return None
