@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from claimline.community import transparency
 from claimline.community.method_page import method_page
+from claimline.community.moderation import transparency
 from claimline.community.records import quarter_of
 from claimline.errors import NotConfigured
 from claimline.method.constants import DAY, METHOD_VERSION

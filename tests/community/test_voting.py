@@ -5,9 +5,9 @@ from unittest import mock
 
 import pytest
 
-from claimline.community.counting import VoteCounter
 from claimline.community.records import STANDINGS, VOTES
-from claimline.community.voting import Voting
+from claimline.community.sources.counting import VoteCounter
+from claimline.community.sources.voting import Voting
 from claimline.errors import Unavailable
 from claimline.hosted import documents
 from claimline.ports.identity import Caller

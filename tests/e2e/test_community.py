@@ -132,7 +132,7 @@ def test_counting_votes_loads_no_engine_reader_or_publisher_list(function):
     script = f"""
 import runpy, sys
 runpy.run_path({str(ROOT / "functions" / function / "main.py")!r})
-import claimline.community.counting, claimline.community.overlay
+import claimline.community.sources.counting, claimline.community.overlay
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

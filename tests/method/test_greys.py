@@ -2,10 +2,10 @@
 
 import pytest
 
-from claimline.method.amendments import Amendment, with_amendments
 from claimline.method.card import card
 from claimline.method.carry_over import Anchor, ClaimFinder, Cut
 from claimline.method.conclude import conclude
+from claimline.method.rulings.amendments import Amendment, with_amendments
 from claimline.method.teen import teen_view
 from tests.support.records import draft, passage, proposed, source
 from tests.support.reports import nearest, own

@@ -6,7 +6,7 @@ import pytest
 from claimline.method.conclude import conclude
 from claimline.method.report import Report
 from claimline.method.ruling import CheckedClaim, EditorRuling, Undoing
-from claimline.method.rulings import with_rulings
+from claimline.method.rulings.placing import with_rulings
 from tests.support.records import NOW, draft, passage, source
 
 DAM = "The Aldmere dam is 51 metres tall."

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path, Request, Response
 from claimline.api.dependencies import Id, provided
 from claimline.api.videos import TheReports
 from claimline.community.method_page import MethodPage, method_page
-from claimline.community.transparency import PublicFigures, Transparency
+from claimline.community.moderation.transparency import PublicFigures, Transparency
 from claimline.method.changes import Changes, changes
 from claimline.settings.base import General
 

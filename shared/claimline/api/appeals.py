@@ -14,11 +14,11 @@ from claimline.api.dependencies import (
     Viewer,
     provided,
 )
-from claimline.community import appeals as community_appeals
-from claimline.community.appeals import Appeal, NewAppeal
+from claimline.community.moderation import appeals as community_appeals
+from claimline.community.moderation.appeals import Appeal, NewAppeal
 from claimline.community.records import Capacity
-from claimline.community.voting import OwnVotes, Voting
-from claimline.community.weighing import OwnStanding, own_standing
+from claimline.community.sources.voting import OwnVotes, Voting
+from claimline.community.sources.weighing import OwnStanding, own_standing
 from claimline.method.model import Model
 
 router = APIRouter(prefix="/v1", tags=["community"])

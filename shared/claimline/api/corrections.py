@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Response
 
 from claimline.api.dependencies import PageSize, TheStore
 from claimline.api.origin import Site
-from claimline.community.public_corrections import PublicCorrection, public_corrections
+from claimline.community.moderation.public_corrections import PublicCorrection, public_corrections
 from claimline.community.records import action_cursor
 from claimline.method.model import Model
 from claimline.method.text import clock, shorten

@@ -9,10 +9,10 @@ from pydantic import Field, StringConstraints
 from claimline.api.appeals import TheAppeals, Words
 from claimline.api.dependencies import Body, Id, IdempotencyKey, PageSize, SignedIn, provided
 from claimline.api.routes import CHANGED_HEADER
-from claimline.community import deciding, review
-from claimline.community.moderation import Edit, Moderator
+from claimline.community.moderation import deciding, review
+from claimline.community.moderation.moderator import Edit, Moderator
+from claimline.community.moderation.review import LogEntry, QueuedCase, SourceFile
 from claimline.community.records import Outcome
-from claimline.community.review import LogEntry, QueuedCase, SourceFile
 from claimline.hosted import accounts
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.model import Model

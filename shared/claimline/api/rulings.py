@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends
 from pydantic import ConfigDict, Field
 
 from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, provided
-from claimline.community.rulings import Rulings
+from claimline.community.moderation.rulings import Rulings
 from claimline.hosted.accounts import require_role
 from claimline.method.ruling import EditorRuling
 from claimline.pipeline.ruling import Reason, RulingRequest

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from claimline.api.dependencies import Body, IdempotencyKey, Viewer, provided
-from claimline.community.suggesting import CHECKS, Suggestion, Suggestions
+from claimline.community.sources.suggesting import CHECKS, Suggestion, Suggestions
 from claimline.method.model import Model
 from claimline.method.source import Source
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from claimline.api.dependencies import Body, Id, Viewer, provided
 from claimline.community.records import VoteValue
-from claimline.community.voting import Voting
+from claimline.community.sources.voting import Voting
 from claimline.method.model import Model
 
 router = APIRouter(prefix="/v1/votes", tags=["community"])

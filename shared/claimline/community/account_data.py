@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from claimline.community.appeals import Appeals
+from claimline.community.moderation.appeals import Appeals
 from claimline.community.records import (
     ACTIONS,
     BANS,
@@ -23,7 +23,7 @@ from claimline.community.records import (
     moment,
     vote_id,
 )
-from claimline.community.voting import is_banned
+from claimline.community.sources.voting import is_banned
 from claimline.hosted.records import Now
 from claimline.method.constants import DAY
 from claimline.method.ids import digest

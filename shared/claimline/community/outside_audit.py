@@ -9,7 +9,7 @@ from datetime import date
 from typing import Any
 
 from claimline.community.records import LATEST, VOTES, WEIGHINGS, Weighing, moment
-from claimline.community.weighing import history_in
+from claimline.community.sources.weighing import history_in
 from claimline.hosted import documents
 from claimline.hosted.errors import NotFound
 from claimline.hosted.records import SUMMARIES

@@ -5,8 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from claimline.community.cases import close_answered_flags, follow, is_reviewed, latest_referrals
-from claimline.community.notices import as_published
+from claimline.community.moderation.cases import (
+    close_answered_flags,
+    follow,
+    is_reviewed,
+    latest_referrals,
+)
+from claimline.community.moderation.notices import as_published
 from claimline.community.records import (
     ACTIONS,
     CASES,

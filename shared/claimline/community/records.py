@@ -7,12 +7,12 @@ from typing import Literal
 from claimline.errors import BadInput
 from claimline.hosted.errors import NotFound
 from claimline.hosted.tables import R, Table
-from claimline.method.amendments import Amendment
 from claimline.method.carry_over import Anchor, Anchored
 from claimline.method.ids import digest
 from claimline.method.model import Model
 from claimline.method.overlay import Ground, Notice, Standing
 from claimline.method.ruling import EditorRuling
+from claimline.method.rulings.amendments import Amendment
 from claimline.method.source import Source
 from claimline.ports.storage import Row, Store, Transaction
 

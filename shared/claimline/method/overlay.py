@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
-from claimline.method.amendments import Amendment, with_amendments
 from claimline.method.assessment import assess
 from claimline.method.carry_over import Anchor, Anchored, ClaimFinder, with_lasting_ids
 from claimline.method.conclude import conclude
@@ -13,7 +12,8 @@ from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import Correction, Report
 from claimline.method.ruling import EditorRuling
-from claimline.method.rulings import place_rulings, with_corrections
+from claimline.method.rulings.amendments import Amendment, with_amendments
+from claimline.method.rulings.placing import place_rulings, with_corrections
 from claimline.method.source import Source, Votes
 
 Ground = Literal["source_disputed", "turned_orange", "disagrees_with_colour"]

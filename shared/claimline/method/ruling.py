@@ -1,4 +1,4 @@
-"""An editor's ruling: a stored decision on one passage. `method.rulings` applies them."""
+"""An editor's ruling: a stored decision on one passage. `method.rulings.placing` applies them."""
 
 from collections.abc import Mapping
 from datetime import datetime

@@ -10,7 +10,7 @@ from claimline.method.conclude import conclude
 from claimline.method.ids import digest
 from claimline.method.report import Report
 from claimline.method.ruling import EditorRuling
-from claimline.method.rulings import place_rulings, with_rulings, without_rulings
+from claimline.method.rulings.placing import place_rulings, with_rulings, without_rulings
 from claimline.pipeline.lapsing import before_lapsing
 from claimline.ports.storage import Blobs, read_blob
 

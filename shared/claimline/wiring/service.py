@@ -12,17 +12,17 @@ from claimline.wiring.once import BuiltOnce, on_first_use
 from claimline.wiring.service_adapters import ServiceAdapters
 
 if TYPE_CHECKING:
-    from claimline.community.appeals import Appeals
-    from claimline.community.carry_over import CarryOver
-    from claimline.community.checking import SourceChecker
-    from claimline.community.counting import VoteCounter
-    from claimline.community.moderation import Moderator
+    from claimline.community.moderation.appeals import Appeals
+    from claimline.community.moderation.moderator import Moderator
+    from claimline.community.moderation.rulings import Rulings
+    from claimline.community.moderation.transparency import PublicFigures
     from claimline.community.overlay import CommunityOverlay
-    from claimline.community.rulings import Rulings
-    from claimline.community.suggesting import Suggestions
-    from claimline.community.transparency import PublicFigures
-    from claimline.community.voting import Voting
-    from claimline.community.weighing import VoteWeigher
+    from claimline.community.sources.carry_over import CarryOver
+    from claimline.community.sources.checking import SourceChecker
+    from claimline.community.sources.counting import VoteCounter
+    from claimline.community.sources.suggesting import Suggestions
+    from claimline.community.sources.voting import Voting
+    from claimline.community.sources.weighing import VoteWeigher
     from claimline.hosted.account_data import AccountData
     from claimline.hosted.accounts import Accounts
     from claimline.hosted.batches import Batches
@@ -96,7 +96,7 @@ class Service(ServiceAdapters):
         return upkeep.upkeep(self.leases, spending, kinds)
 
     def moderator(self, account_id: str) -> "Moderator":
-        from claimline.community.moderation import Moderator
+        from claimline.community.moderation.moderator import Moderator
 
         def amend(video_id: str) -> None:
             self.carry_over.apply_amendments(video_id)
@@ -104,7 +104,7 @@ class Service(ServiceAdapters):
         return Moderator(self.store, self.now, self.publishing, self.voting, amend, account_id)
 
     def rulings(self, account_id: str) -> "Rulings":
-        from claimline.community.rulings import Rulings
+        from claimline.community.moderation.rulings import Rulings
 
         return Rulings(self.moderator(account_id), self.source_checker, self.scheduler)
 
@@ -343,50 +343,50 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def voting(self) -> "Voting":
-        from claimline.community.voting import Voting
+        from claimline.community.sources.voting import Voting
 
         return Voting(self.store, self.now)
 
     @BuiltOnce
     def vote_counter(self) -> "VoteCounter":
-        from claimline.community.counting import VoteCounter
+        from claimline.community.sources.counting import VoteCounter
 
         return VoteCounter(self.store, self.queue, self.now, self.publishing)
 
     @BuiltOnce
     def vote_weigher(self) -> "VoteWeigher":
-        from claimline.community.weighing import VoteWeigher
+        from claimline.community.sources.weighing import VoteWeigher
 
         rule, every = self.settings.vote_rule, self.settings.weigh_seconds
         return VoteWeigher(self.store, self.now, rule, every, self.vote_counter.request_recount)
 
     @BuiltOnce
     def appeals(self) -> "Appeals":
-        from claimline.community.appeals import Appeals
+        from claimline.community.moderation.appeals import Appeals
 
         return Appeals(self.store, self.now)
 
     @BuiltOnce
     def public_figures(self) -> "PublicFigures":
-        from claimline.community.transparency import PublicFigures
+        from claimline.community.moderation.transparency import PublicFigures
 
         return PublicFigures(self.store, self.now)
 
     @BuiltOnce
     def source_checker(self) -> "SourceChecker":
-        from claimline.community.checking import SourceChecker
+        from claimline.community.sources.checking import SourceChecker
 
         return SourceChecker(self.verifier, self.spending, self.general.cost_cap_usd)
 
     @BuiltOnce
     def suggestions(self) -> "Suggestions":
-        from claimline.community.suggesting import Suggestions
+        from claimline.community.sources.suggesting import Suggestions
 
         return Suggestions(self.store, self.now, self.policy, self.source_checker, self.publishing)
 
     @BuiltOnce
     def carry_over(self) -> "CarryOver":
-        from claimline.community.carry_over import CarryOver
+        from claimline.community.sources.carry_over import CarryOver
 
         return CarryOver(
             self.store,

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from claimline.community.checking import SourceChecker
-from claimline.community.moderation import Moderator, passage_of
+from claimline.community.moderation.moderator import Moderator, passage_of
 from claimline.community.records import ACTIONS, Action, find_standing, moment, rulings_of
+from claimline.community.sources.checking import SourceChecker
 from claimline.hosted import documents
 from claimline.hosted.errors import Conflict, NotFound
 from claimline.hosted.idempotency import IdempotentRequest

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from claimline.community.moderation import passage_of
+from claimline.community.moderation.moderator import passage_of
 from claimline.community.records import (
     CASES,
     Capacity,
@@ -15,7 +15,7 @@ from claimline.community.records import (
     ModerationCase,
     moment,
 )
-from claimline.community.voting import refuse_if_banned
+from claimline.community.sources.voting import refuse_if_banned
 from claimline.hosted import documents
 from claimline.hosted.errors import NotFound
 from claimline.hosted.idempotency import IdempotentRequest

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from claimline.community.moderation import Moderator
+from claimline.community.moderation.moderator import Moderator
 from claimline.community.records import CASES, ModerationCase, Outcome, find_standing, moment
-from claimline.community.weighing import clear_group
+from claimline.community.sources.weighing import clear_group
 from claimline.errors import BadInput
 from claimline.hosted import documents
 from claimline.hosted.errors import Conflict, NotFound

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from claimline.community.checking import SourceChecker
-from claimline.community.moderation import passage_of
+from claimline.community.moderation.moderator import passage_of
 from claimline.community.records import (
     CITED,
     STANDINGS,
@@ -16,7 +15,8 @@ from claimline.community.records import (
     SuggestedName,
     source_record,
 )
-from claimline.community.voting import refuse_if_banned
+from claimline.community.sources.checking import SourceChecker
+from claimline.community.sources.voting import refuse_if_banned
 from claimline.errors import BadInput, ClaimlineError, Unavailable
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
 from claimline.hosted import documents

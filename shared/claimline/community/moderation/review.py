@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from claimline.community.appeals import Appeal
+from claimline.community.moderation.appeals import Appeal
 from claimline.community.records import (
     ACTIONS,
     CASES,
@@ -23,7 +23,7 @@ from claimline.community.records import (
     moment,
     source_record,
 )
-from claimline.community.voting import is_banned
+from claimline.community.sources.voting import is_banned
 from claimline.hosted.accounts import account
 from claimline.hosted.records import VIDEOS
 from claimline.hosted.tables import R, Table

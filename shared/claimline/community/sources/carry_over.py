@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from claimline.community.checking import SourceChecker
 from claimline.community.overlay import VideoFacts
 from claimline.community.records import (
     ACTIONS,
@@ -14,18 +13,19 @@ from claimline.community.records import (
     PendingCarryOver,
     SourceRecord,
 )
+from claimline.community.sources.checking import SourceChecker
 from claimline.errors import ClaimlineError
 from claimline.hosted.corrections import Corrections
 from claimline.hosted.drafts import Drafts
 from claimline.hosted.errors import NotFound
 from claimline.hosted.publishing import Publishing
 from claimline.hosted.records import Now
-from claimline.method.amendments import amended
 from claimline.method.carry_over import Anchor, Anchored
 from claimline.method.constants import MINUTE
 from claimline.method.ids import claim_key
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Video
+from claimline.method.rulings.amendments import amended
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource
 from claimline.ports.storage import Store

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from claimline.community.cases import close_answered_flags
-from claimline.community.notices import of_a_source
+from claimline.community.moderation.cases import close_answered_flags
+from claimline.community.moderation.notices import of_a_source
 from claimline.community.records import (
     ACTIONS,
     CASES,
@@ -17,7 +17,7 @@ from claimline.community.records import (
     moment,
     source_record,
 )
-from claimline.community.voting import Voting, begin_ban, is_banned
+from claimline.community.sources.voting import Voting, begin_ban, is_banned
 from claimline.errors import BadInput, Unavailable
 from claimline.hosted import documents
 from claimline.hosted.errors import Conflict, NotFound
@@ -25,13 +25,13 @@ from claimline.hosted.idempotency import IdempotentRequest
 from claimline.hosted.publishing import Publishing
 from claimline.hosted.records import VIDEOS, Now
 from claimline.hosted.tables import transact
-from claimline.method.amendments import Amendment
 from claimline.method.carry_over import Anchor
 from claimline.method.ids import digest
 from claimline.method.overlay import Notice
 from claimline.method.passage import Kind, Passage
 from claimline.method.report import Correction, Report
 from claimline.method.ruling import EditorRuling
+from claimline.method.rulings.amendments import Amendment
 from claimline.method.text import clock
 from claimline.pipeline.ruling import new_id
 from claimline.ports.storage import Store, Transaction

@@ -1,0 +1,1 @@
+"""The sources that readers suggest, and their votes on every source."""

@@ -1,0 +1,1 @@
+"""What an editor may change in a report, and how that is laid over any analysis of it."""
