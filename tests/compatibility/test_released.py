@@ -108,7 +108,7 @@ def test_work_goes_on_from_where_it_was_left(opened, answers):
 
 @on_the_last_release
 def test_an_upload_stays_its_senders_and_upkeep_takes_its_cut_words_from_others(opened, answers):
-    writer, (_, old) = answers["headers"]["writer"], answers["versions"]
+    writer, (first, old) = answers["headers"]["writer"], answers["versions"]
     id = old["video"]["id"]
     assert CUT in json.dumps(old)
     opened.upkeep()
@@ -119,7 +119,7 @@ def test_an_upload_stays_its_senders_and_upkeep_takes_its_cut_words_from_others(
     own = opened.client.get(f"/v1/me/analyses/{id}", headers=writer).raise_for_status().json()
     assert as_before(own, old) | {"observed": old["observed"]} == old
 
-    again = {"transcript": f"{GREEN}\n\n{ORANGE}"}
+    again = {"transcript": f"{GREEN}\n\n{ORANGE}", "since": first["video"]["id"]}
     assert opened.start(writer, **again).json()["video_id"] == id
     assert opened.start(answers["headers"]["payer"], **again).json()["video_id"] != id
     extension = {"Authorization": f"Bearer {answers['extension']}"}
