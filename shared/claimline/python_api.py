@@ -7,6 +7,7 @@ import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 from claimline import render
@@ -17,15 +18,22 @@ from claimline.method.card import Card
 from claimline.method.conclude import conclude
 from claimline.method.constants import MAX_CAPTION_BYTES
 from claimline.method.ids import sha256
+from claimline.method.occasion import Occasion
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.versions import Wording
 from claimline.pipeline.batch import check_inputs
 from claimline.pipeline.check import Stopped, check_input, stored_report
 from claimline.pipeline.claim_cache import ClaimCache
-from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
+from claimline.pipeline.claim_check import (
+    AskedClaim,
+    SpokenClaim,
+    check_claim,
+    claims_around,
+    clean_claim,
+)
 from claimline.pipeline.kept_rulings import KeptRulings
-from claimline.pipeline.loading import Progress, opened
+from claimline.pipeline.loading import OpenInput, Progress, opened
 from claimline.pipeline.observe import frames_in
 from claimline.pipeline.own_documents import apart_from
 from claimline.pipeline.plan import Plan, plan_for
@@ -87,20 +95,30 @@ class Claimline:
         description: str | None = None,
         again: bool = False,
         since: Report | None = None,
+        as_of: date | str | None = None,
+        language: str | None = None,
     ) -> Report:
         """The report on a YouTube link, a draft, a caption or media file, or a video's address.
 
         With `since`, the report of its last version, it has `changes`, and only those are checked.
+        `as_of` is the day on which the words were said, and `language` the one they are in.
 
         A repeated check returns the stored report, unless `again`. `description` is the video's,
         as text. Raises `Stopped`, which holds the report so far, at a spent quota or the cost cap.
         """
         description = None if description is None else _text(description, "description")
-        with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
+        with self._opened(input, Occasion.of(as_of, language)) as source:
             old = None if since is None else _report(since)
             return check_input(source, description, again=again, old=old)
 
-    def check_all(self, inputs: Iterable[StrPath] | StrPath, *, again: bool = False) -> Batch:
+    def check_all(
+        self,
+        inputs: Iterable[StrPath] | StrPath,
+        *,
+        again: bool = False,
+        as_of: date | str | None = None,
+        language: str | None = None,
+    ) -> Batch:
         """Each of many inputs, any of which may be a folder, a playlist or a channel.
 
         The total cost is logged first. An input that fails is listed in `failed`, and a second
@@ -109,7 +127,9 @@ class Claimline:
         given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         paths = [_path(each, "inputs") for each in given]
         with self._call() as parts:
-            return check_inputs(paths, parts, self._progress, again=again)
+            return check_inputs(
+                paths, parts, self._progress, Occasion.of(as_of, language), again=again
+            )
 
     def rule(
         self,
@@ -147,33 +167,46 @@ class Claimline:
             made = editing.ruling_named(report, ruling)
             return kept.keep(report, undone(made, report.rulings, reason, parts.clock()))
 
-    def claim(self, text: str | SpokenClaim) -> Card:
+    def claim(
+        self,
+        text: str | SpokenClaim,
+        *,
+        as_of: date | str | None = None,
+        language: str | None = None,
+    ) -> Card:
         """The card for one sentence that stands alone, or for one of the claims of a `moment`."""
-        if isinstance(text, ReportedClaim):
+        given = Occasion.of(as_of, language)
+        if isinstance(text, ReportedClaim) and not given.key:
             return text.card
-        unclear = isinstance(text, SpokenClaim) and text.unclear
-        claim = clean_claim(text.claim if isinstance(text, SpokenClaim) else _text(text, "text"))
-        context = text.context if isinstance(text, SpokenClaim) else ""
+        said = text if isinstance(text, SpokenClaim) else AskedClaim(claim=_text(text, "text"))
+        asked = said.but(claim=clean_claim(said.claim), **given.model_dump(exclude_none=True))
         with self._call() as parts:
             # Apart from a server's cards in the same folder: these may quote private documents.
             cache = ClaimCache(parts.backends.store, f"own:{parts.fingerprint}", parts.clock)
-            if kept := cache.get(claim, context, unclear=unclear):
+            if kept := cache.get(asked):
                 return kept
             verifier = parts.ready_verifier(self._progress)
             self._progress("Checking the claim", 0, None)
-            card = check_claim(claim, verifier, self._budget(), context=context, unclear=unclear)
+            card = check_claim(asked, verifier, self._budget())
             self._progress("Checking the claim", 1, 1)
-            cache.put(card, unclear=unclear)
+            cache.put(asked, card)
             return card
 
-    def moment(self, input: StrPath, at: float | str) -> list[SpokenClaim]:
+    def moment(
+        self,
+        input: StrPath,
+        at: float | str,
+        *,
+        as_of: date | str | None = None,
+        language: str | None = None,
+    ) -> list[SpokenClaim]:
         """Up to five claims made around a time, given in seconds or as "12:34". None is checked.
 
         If the input was checked before they are its report's, the likeliest first.
         """
         seconds = time_in_seconds(at)
-        with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
-            report = stored_report(source)
+        with self._opened(input, Occasion.of(as_of, language)) as source:
+            parts, report = source.parts, stored_report(source)
             found = reported_claims(None if report and report.out_of_date else report, seconds)
             if found is not None:
                 return [*found]
@@ -188,7 +221,7 @@ class Claimline:
     ) -> Plan:
         """What a check would analyse, and its likely cost. Calls no model."""
         description = None if description is None else _text(description, "description")
-        with self._call() as parts, opened(_path(input, "input"), parts, self._progress) as source:
+        with self._opened(input) as source:
             return plan_for(source, description, duration)
 
     def proof(self, report: Report) -> bytes:
@@ -243,6 +276,12 @@ class Claimline:
                 what = error.filename or "A file operation failed"
                 raise ClaimlineError(f"{what}: {error.strerror or error}.") from error
 
+    @contextmanager
+    def _opened(self, input: StrPath, occasion: Occasion | None = None) -> Iterator[OpenInput]:
+        path = _path(input, "input")
+        with self._call() as parts, opened(path, parts, self._progress, occasion) as source:
+            yield source
+
     def _budget(self) -> Budget:
         parts = self._components
         return Budget(limits(parts.engine).passage, Meter(parts.general.cost_cap_usd))
@@ -260,6 +299,8 @@ def check(
     description: str | None = None,
     again: bool = False,
     since: Report | None = None,
+    as_of: date | str | None = None,
+    language: str | None = None,
 ) -> Report:
     """One check. For several, keep a `Claimline`, which loads the models once."""
     return Claimline(
@@ -269,7 +310,9 @@ def check(
         data_dir=data_dir,
         trust_library=trust_library,
         progress=progress,
-    ).check(input, description=description, again=again, since=since)
+    ).check(
+        input, description=description, again=again, since=since, as_of=as_of, language=language
+    )
 
 
 def export(

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from claimline import Claimline, ClaimlineError, Report, Stopped, check, export
+from claimline.pipeline.claim_check import AskedClaim
 from claimline.pipeline.second_pass import Verifier
 from claimline.wiring.service import Service
 from tests.support import gemini as model
@@ -76,7 +77,7 @@ def test_own_documents_count_only_when_trusted_and_never_reach_a_servers_cards(c
     claim = ("claim", DAM, "--library", folder, "--offline", "--json")
     assert claimline(*claim).json["colour"] == "grey"
     assert claimline(*claim, "--trust-library").json["colour"] == "green"
-    assert Service(library=folder, offline=True).claim_cache.get(DAM) is None
+    assert Service(library=folder, offline=True).claim_cache.get(AskedClaim(claim=DAM)) is None
 
 
 def test_a_check_works_inside_an_event_loop_and_is_shown_and_exported(world):

@@ -29,7 +29,7 @@ class Lab:
             raise BadInput(f"{path} is cut short.", code=self.fault)
         return MediaInfo(duration=40, has_audio=True, has_picture=True, mime_type="video/mp4")
 
-    def transcribe(self, path, budget, progress=None):
+    def transcribe(self, path, budget, progress=None, language=None):
         return read_captions(captions(2))
 
     def scenes(self, path, budget):

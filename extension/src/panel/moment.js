@@ -17,9 +17,9 @@ export function claimList(claims, at, pick) {
   ];
 }
 
-export async function checkedClaim({ claim, context, unclear }) {
+export async function checkedClaim({ claim, context, speaker, unclear }) {
   if (!isSignedIn()) return howToConnect();
-  return [h("h2.claim", { dir: "auto" }, claim), cardView(await act("POST", "/v1/checks", { claim, context, unclear }))];
+  return [h("h2.claim", { dir: "auto" }, claim), cardView(await act("POST", "/v1/checks", { claim, context, speaker, unclear }))];
 }
 
 /** Only the captions around the moment are sent, and not which video they are from. */

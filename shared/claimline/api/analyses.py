@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import Base64Bytes, Field, SecretStr
 
-from claimline.api.dependencies import Body, Id, IdempotencyKey, TheStore, Viewer, provided
+from claimline.api.dependencies import Id, IdempotencyKey, Said, TheStore, Viewer, provided
 from claimline.errors import BadInput
 from claimline.hosted.orders import Order, Orders
 from claimline.hosted.progress import AnalysisStatus, Started, status_of
@@ -19,7 +19,7 @@ Starter = Annotated[AnalysisStarter, provided(lambda service: service.starter)]
 TheOrders = Annotated[Orders, provided(lambda service: service.orders)]
 
 
-class Wanted(Body):
+class Wanted(Said):
     """One of `url`, `transcript` and `document`."""
 
     url: str | None = Field(
@@ -40,8 +40,9 @@ class Wanted(Body):
         if self.document is not None and self.transcript is not None:
             raise BadInput("Give either a transcript or a document.")
         sent = self.transcript if self.document is None else self.document
+        occasion = self.occasion
         order = orders.admit(who, self.url, sent, self.title or "", own_key=own_key)
-        return orders.revising(order, self.since)
+        return orders.revising(order.on(occasion), self.since)
 
 
 class AnalysisRequest(Wanted):

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import AliasChoices, Field
 
-from claimline.api.dependencies import Body, SignIn, TheStore, provided
+from claimline.api.dependencies import Body, Said, SignIn, TheStore, provided
 from claimline.hosted.moments import MomentChecks, card_in_report, claims_in_report
 from claimline.method.card import Card
 from claimline.method.constants import MAX_CLAIM_CHARS, MAX_VIDEO_SECONDS
 from claimline.method.model import Model
+from claimline.method.occasion import Occasion
 from claimline.method.transcript import Segment, Transcript
-from claimline.pipeline.claim_check import SpokenClaim
+from claimline.pipeline.claim_check import AskedClaim, SpokenClaim
 from claimline.pipeline.reported_claims import ReportedClaim
 from claimline.video.captions import read_captions
 
@@ -31,7 +32,7 @@ class Cue(Body):
     text: str
 
 
-class Moment(Body):
+class Moment(Said):
     """A time, and `captions`, or one of `video_id` and `url`, or both."""
 
     at: float = Field(ge=0, le=MAX_VIDEO_SECONDS, description="Seconds from the video's start.")
@@ -48,11 +49,12 @@ class Claims(Model):
     claims: list[ReportedClaim | SpokenClaim]
 
 
-class Chosen(Body):
+class Chosen(Said):
     claim: str = Field(description="One sentence, of 1,000 characters at most.")
     context: str = Field(
         "", max_length=MAX_CLAIM_CHARS, description="The earlier words that it leans on, as listed."
     )
+    speaker: str | None = Field(None, max_length=200, description="Who said it.")
     unclear: bool = Field(False, description="As the list of claims gave it.")
     quote: str | None = Field(
         None, description="Ignored, so that a listed claim can be sent whole."
@@ -69,22 +71,29 @@ class Chosen(Body):
 def claims_at_a_moment(moments: Moments, store: TheStore, who: SignIn, body: Moment) -> Claims:
     """Up to five factual claims from 60 seconds before the moment to 10 after. Where a report
     covers it they are the report's, each with its card, and no account is needed."""
-    video = body.video_id or body.url
+    video, occasion = body.video_id or body.url, body.occasion
     found = claims_in_report(store, video, body.at, has_captions=bool(body.captions))
-    if found is not None:
+    if found is not None and all(_is_as_of(each.card, occasion) for each in found):
         return Claims(claims=[*found])
     account = who()
-    spoken = moments().claims_at(account, body.at, _transcript(body.captions), video)
+    spoken = moments().claims_at(account, body.at, _transcript(body.captions), video, occasion)
     return Claims(claims=[*spoken])
 
 
 @router.post("", openapi_extra=_ACCOUNT_OPTIONAL)
 def check_a_claim(moments: Moments, store: TheStore, who: SignIn, body: Chosen) -> Card:
     """The card of one claim: its report's, which needs no account, or else from a search."""
-    if reported := card_in_report(store, body.video_id, body.passage_id, body.claim, body.context):
+    occasion = body.occasion
+    reported = card_in_report(store, body.video_id, body.passage_id, body.claim, body.context)
+    if reported and _is_as_of(reported, occasion):
         return reported
     account = who()
-    return moments().check(account, body.claim, body.context, unclear=body.unclear)
+    return moments().check(account, AskedClaim.model_validate(dict(body) | dict(occasion)))
+
+
+def _is_as_of(card: Card, occasion: Occasion) -> bool:
+    """A report answers for its own day only."""
+    return occasion.as_of in (None, card.as_of)
 
 
 def _transcript(captions: str | list[Cue] | None) -> Transcript | None:

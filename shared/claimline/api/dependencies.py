@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from claimline.hosted import accounts
 from claimline.hosted.errors import Forbidden
 from claimline.hosted.records import Account
+from claimline.method.occasion import Occasion
 from claimline.ports.identity import Identity, NotSignedIn
 from claimline.ports.storage import Store
 from claimline.wiring.service import Service
@@ -21,6 +22,19 @@ class Body(BaseModel):
     """The base of request bodies. A misspelt field is refused rather than ignored."""
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class Said(Body):
+    """The base of bodies that hold words to check."""
+
+    as_of: str | None = Field(
+        None, max_length=40, description="The day on which the words were said, as 2024-03-31."
+    )
+    language: str | None = Field(None, max_length=40, description="The language spoken, as `fr`.")
+
+    @property
+    def occasion(self) -> Occasion:
+        return Occasion.of(self.as_of, self.language)
 
 
 def provided(pick: Callable[[Service], object]) -> Any:

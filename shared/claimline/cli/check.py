@@ -10,9 +10,11 @@ import typer
 
 from claimline.cli.console import (
     AsJson,
+    AsOf,
     DataDir,
     DescriptionFile,
     EngineName,
+    Language,
     Library,
     Offline,
     Speaker,
@@ -60,6 +62,8 @@ def check(
     trust_library: TrustLibrary = False,
     engine: EngineName = None,
     description: DescriptionFile = None,
+    as_of: AsOf = None,
+    language: Language = None,
     html: Annotated[Path | None, _out("--html", "Also write one HTML page.")] = None,
     csv: Annotated[Path | None, _out("--csv", "Also write a table.")] = None,
     proof: Annotated[
@@ -107,7 +111,7 @@ def check(
             }
         )
         with session as checker:
-            batch = checker.check_all(inputs, again=again)
+            batch = checker.check_all(inputs, again=again, as_of=as_of, language=language)
         if not batch.reports and len(batch.failed) == len(inputs) == 1:
             raise BadInput(batch.failed[0].reason)
         _write(files, partial(export, batch))
@@ -119,7 +123,14 @@ def check(
     with session as checker:
         try:
             described = read_description(description)
-            report = checker.check(inputs[0], description=described, again=again, since=old)
+            report = checker.check(
+                inputs[0],
+                description=described,
+                again=again,
+                since=old,
+                as_of=as_of,
+                language=language,
+            )
         except Stopped as error:
             report, stopped = error.report, error
         report = spoken_by(report, speaker) if speaker else report

@@ -6,9 +6,11 @@ import typer
 
 from claimline.cli.console import (
     AsJson,
+    AsOf,
     DataDir,
     EngineName,
     InputText,
+    Language,
     Library,
     Offline,
     TrustLibrary,
@@ -26,6 +28,8 @@ from claimline.python_api import time_in_seconds
 
 def claim(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="One sentence that stands alone.")],
+    as_of: AsOf = None,
+    language: Language = None,
     library: Library = None,
     trust_library: TrustLibrary = False,
     engine: EngineName = None,
@@ -35,7 +39,7 @@ def claim(
 ) -> None:
     """Check one claim."""
     with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
-        card = checker.claim(text)
+        card = checker.claim(text, as_of=as_of, language=language)
     (print_json if as_json else show_card)(card)
 
 
@@ -45,6 +49,8 @@ def moment(
     pick: Annotated[
         int | None, typer.Option("--pick", metavar="N", min=1, help="Check the Nth claim.")
     ] = None,
+    as_of: AsOf = None,
+    language: Language = None,
     library: Library = None,
     trust_library: TrustLibrary = False,
     engine: EngineName = None,
@@ -54,7 +60,7 @@ def moment(
 ) -> None:
     """List the claims made around a moment, and check the one that you pick."""
     with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
-        claims = checker.moment(text, at)
+        claims = checker.moment(text, at, as_of=as_of, language=language)
         if pick and pick > len(claims):
             raise BadInput(f"--pick {pick}: that moment has {counted(len(claims), 'claim')}.")
         card = checker.claim(claims[pick - 1]) if pick else None

@@ -41,6 +41,18 @@ ReportFile = Annotated[
 Speaker = Annotated[
     str | None, typer.Option("--speaker", metavar="NAME", help="Only what this person says.")
 ]
+AsOf = Annotated[
+    str | None,
+    typer.Option(
+        "--as-of",
+        metavar="DATE",
+        help="The day on which the words were said. Default: the video's date, else today.",
+    ),
+]
+Language = Annotated[
+    str | None,
+    typer.Option("--language", metavar="CODE", help="The language spoken, such as en or fr."),
+]
 Teen = Annotated[bool, typer.Option("--teen", help="Questions in place of scores.")]
 EngineName = Annotated[
     str | None,

@@ -17,11 +17,18 @@ from claimline.method.card import Card
 from claimline.method.constants import HOUR, MOMENT_AFTER, MOMENT_BEFORE
 from claimline.method.ids import claim_key
 from claimline.method.moment import card_of
+from claimline.method.occasion import Occasion
 from claimline.method.report import Report, Video
 from claimline.method.transcript import Transcript
 from claimline.pipeline.claim_cache import ClaimCache
-from claimline.pipeline.claim_check import SpokenClaim, check_claim, claims_around, clean_claim
-from claimline.pipeline.content import VideoContent, watchable
+from claimline.pipeline.claim_check import (
+    AskedClaim,
+    SpokenClaim,
+    check_claim,
+    claims_around,
+    clean_claim,
+)
+from claimline.pipeline.content import VideoContent, said_on, watchable
 from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.budget import Budget
@@ -85,26 +92,31 @@ class MomentChecks:
     cost_cap_usd: float
 
     def claims_at(
-        self, who: Account, at: float, captions: Transcript | None, video: str | None
+        self,
+        who: Account,
+        at: float,
+        captions: Transcript | None,
+        video: str | None,
+        occasion: Occasion,
     ) -> list[SpokenClaim]:
         """From the captions sent; else the stored transcript; else that part of the video."""
         if captions is None and video is None:
             raise BadInput("Send `captions`, or a `video_id` or `url`.")
         with self._metered(who, "look-ups of a moment's claims") as budget:
             subject = _from_captions(captions, at) if captions else self._from_video(video or "")
-            return claims_around(subject, at, self.engine, budget)
+            return claims_around(said_on(occasion, subject), at, self.engine, budget)
 
-    def check(self, who: Account, text: str, context: str = "", *, unclear: bool) -> Card:
+    def check(self, who: Account, asked: AskedClaim) -> Card:
         """A claim that was checked recently is free."""
-        claim = clean_claim(text)
+        asked = asked.but(claim=clean_claim(asked.claim))
         cache = self.cache()
-        if kept := cache.get(claim, context, unclear=unclear):
+        if kept := cache.get(asked):
             return kept
         with self._metered(who, "moment checks") as budget:
-            card = check_claim(claim, self.verifier(), budget, context=context, unclear=unclear)
+            card = check_claim(asked, self.verifier(), budget)
             if card.check in ("search_unavailable", "out_of_time"):
                 raise Unavailable(card.explanation, code=card.check)
-        cache.put(card, unclear=unclear)
+        cache.put(asked, card)
         return card
 
     @contextmanager

@@ -14,8 +14,9 @@ from claimline.method.constants import LARGE_UPLOAD_BYTES, OWN_KEY_ANALYSES_PER_
 from claimline.method.ids import digest, sha256
 from claimline.method.messages import message
 from claimline.method.model import Model
+from claimline.method.occasion import Occasion
 from claimline.method.report import Video
-from claimline.pipeline.content import VideoContent, from_transcript
+from claimline.pipeline.content import VideoContent, from_transcript, said_on
 from claimline.pipeline.first_pass import FirstPass
 from claimline.pipeline.inputs import (
     Captions,
@@ -57,6 +58,25 @@ class Order:
     @property
     def name(self) -> str:
         return self.alias or self.video.id
+
+    def on(self, occasion: Occasion) -> "Order":
+        """Return the order with the day and language given, which make it a report of its own."""
+        if not occasion.key:
+            return self
+        if self.alias is None:
+            raise BadInput(
+                "A YouTube video's report is everyone's, and has the video's own date and "
+                "language. To give `as_of` or `language`, send its captions."
+            )
+        subject = self.work.subject and said_on(occasion, self.work.subject)
+        return replace(
+            self,
+            video=occasion.applied_to(self.video),
+            work=self.work.but(subject=subject),
+            alias=digest(self.alias, *occasion.key),
+            content=self.content and digest(self.content, *occasion.key),
+            sent_as=None,
+        )
 
     def sent_by(self, who: Account, store: Store) -> "Order":
         """Return the order under names of the account's own, so that no other finds its report."""

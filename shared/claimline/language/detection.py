@@ -6,6 +6,8 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
+from claimline.language.packs import languages_with
+from claimline.language.terms import stop_words
 from claimline.language.text import words
 
 # Loading the detector takes longer than many a check, so text that is plainly English is told
@@ -26,6 +28,7 @@ _HEAD_START = dict.fromkeys(
     8.0,
 ) | {"en": 15.0, "fr": 13.0}
 _EXPECTED_HEAD_START = 17.0
+_FOR_A_SMALL_WORD = 4.0
 _CLEAR_LEAD = 2.0
 _FAR_BEHIND = 20.0
 _loading = threading.Lock()
@@ -44,10 +47,23 @@ def detect(text: str, expected: str | None = None) -> str | None:
     ahead = _HEAD_START | {expected: _EXPECTED_HEAD_START}
     # Longer codes are dialects and "no language", which nothing downstream knows.
     scores = Counter({code: score + ahead.get(code, 0) for code, score in ranked if len(code) == 2})
+    own = _small_words_in(found)
+    scores.update({code: _FOR_A_SMALL_WORD * count for code, count in own.items()})
+    if expected != "fr" and not own["fr"] and "".join(found).isascii():
+        # The detector reads letters, and "metres" or "centre" is French to it.
+        scores["fr"] -= _FAR_BEHIND
     (code, best), (_, second) = scores.most_common(2)
     # A tie between Chinese and Japanese is no reason to take the text for English.
     unexpected = best - scores.get(expected or "en", best) >= _FAR_BEHIND
     return str(code) if unexpected or best - second >= _CLEAR_LEAD else expected
+
+
+def is_a_language(code: str) -> bool:
+    if code in _HEAD_START:
+        return True
+    from babel import Locale
+
+    return code in Locale("en").languages
 
 
 def name_of(code: str) -> str:
@@ -56,6 +72,13 @@ def name_of(code: str) -> str:
 
     name = Locale("en").languages.get(re.split("[-_]", code.lower())[0])
     return str(name or f'the language with the code "{code}"')
+
+
+def _small_words_in(found: list[str]) -> dict[str, int]:
+    """Count, for each language with a pack, the words such as "is" or "du" that it alone has."""
+    present = {code: stop_words(code).intersection(found) for code in languages_with("words")}
+    holders = Counter(word for each in present.values() for word in each)
+    return {code: sum(holders[word] == 1 for word in each) for code, each in present.items()}
 
 
 def _sample(text: str) -> list[str]:

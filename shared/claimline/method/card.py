@@ -26,6 +26,8 @@ class Card(Worded):
     corrections: tuple[Correction, ...] = ()
     language: str | None = None
     """The claim's."""
+    as_of: str | None = None
+    """The ISO date that it is judged as of."""
     colour: Colour | None = None
     """None for the one verdict without a receipt: the judge's sources could not be shown."""
     label: Label = "could_not_verify"

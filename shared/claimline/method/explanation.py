@@ -22,6 +22,7 @@ _NOT_A_CLAIM: dict[Kind, Message] = table("not_a_claim", {
 _GREY: dict[GreyReason, Message] = table("grey", {
     "nothing_found": "No sources were found that confirm or contradict this. It may still be true.",
     "context_only": "Only background sources bear on this, and they never give a colour.",
+    "stale_source": "This can change, and the sources that speak of it are from another time.",
     "unreadable": "Publications turned up but could not be read, so this was not checked.",
     "search_unavailable": "The search or the judge was unavailable, so this is not checked yet.",
     "out_of_time": "The check stopped before it reached this, so it is not checked yet.",
@@ -116,6 +117,11 @@ def _holes_in(trail: Trail) -> Iterator[str]:
     reasons = Counter(entry.reason for entry in trail.rejected if entry.url)
     if n := reasons["unreadable"]:
         yield plural("unread", "{n} page could not be read.", "{n} pages could not be read.", n=n)
+    if reasons["figures"] or reasons["another_measure"]:
+        yield message(
+            "belied",
+            "The judge took a side that the quotation does not bear out; see the research trail.",
+        )
     if n := reasons["no_receipt"]:
         yield plural(
             "unquoted",

@@ -31,4 +31,4 @@ def claims_at(passages: Iterable[Passage], at: float) -> list[Passage]:
 def card_of(passage: Passage, report: Report) -> Card:
     """As it is published: nothing is assessed again."""
     about = {"language": report.video.language, "limits": report.engine.limits}
-    return Card.model_validate(dict(passage) | about)
+    return Card.model_validate(dict(passage) | about | {"as_of": report.as_of})

@@ -30,6 +30,7 @@ GreyReason = Literal[
     "nothing_found",
     "context_only",
     "too_recent",
+    "stale_source",
     "unreadable",
     "search_unavailable",
     "out_of_time",

@@ -4,7 +4,7 @@ from datetime import datetime
 from operator import not_
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from claimline.method.constants import METHOD_VERSION, REPORT_SCHEMA
 from claimline.method.correction import Correction as Correction
@@ -45,8 +45,17 @@ class Video(Model):
     channel: str | None = None
     published: str | None = None
     """ISO date."""
+    as_of: str | None = Field(default=None, exclude_if=not_)
+    """The ISO date on which its words were said, if the user gave one."""
     language: str | None = None
+    language_given: bool = Field(default=False, exclude_if=not_)
+    """The user named the language, so nothing that is detected replaces it."""
     chapters: tuple[Chapter, ...] = ()
+
+    @property
+    def said_on(self) -> str | None:
+        """Return the day that its claims are judged as of. With none, it is that of the check."""
+        return self.as_of or self.published
 
 
 class Score(Model):
@@ -227,3 +236,9 @@ class Report(Worded):
     risk: Risk = Risk()
     changes: DraftChanges | None = Field(default=None, exclude_if=not_)
     uncertainty: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def as_of(self) -> str:
+        """The ISO date that its claims are judged as of."""
+        return self.video.said_on or self.analysed_at.date().isoformat()

@@ -32,6 +32,9 @@ Reason = Literal[
     "no_stance",
     "wrong_stance",
     "no_receipt",
+    "figures",
+    "another_measure",
+    "stale_source",
     # From weighing it against the others.
     "duplicate",
     "outranked",
@@ -111,6 +114,8 @@ class Nearest(Receipt):
     title: str
     publisher: str
     tier: Tier
+    date: str | None = Field(default=None, exclude_if=not_)
+    """Its document's, as on a source."""
 
 
 class Votes(Model):

@@ -187,6 +187,7 @@ def _finding(passage: Passage) -> str:
         "nothing_found": "nothing_found",
         "too_recent": "nothing_found",
         "judge_unsure": "judge_unsure",
+        "stale_source": "judge_unsure",
         "unknown_subject": "unknown_subject",
         "withdrawn": "withdrawn",
     }

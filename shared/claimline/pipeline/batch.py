@@ -7,6 +7,7 @@ from pathlib import Path
 
 from claimline.errors import BadInput, ClaimlineError, EngineRefused, NotConfigured
 from claimline.method.batch import Batch, Failure, recurring
+from claimline.method.occasion import Occasion
 from claimline.method.report import Report
 from claimline.method.text import clock, counted, listed
 from claimline.pipeline.check import Stopped, check_input, stored_report
@@ -30,7 +31,7 @@ def is_many(given: Given) -> bool:
 
 
 def check_inputs(
-    inputs: Iterable[Given], parts: Parts, progress: Progress, *, again: bool
+    inputs: Iterable[Given], parts: Parts, progress: Progress, occasion: Occasion, *, again: bool
 ) -> Batch:
     """A second run takes each finished report from the store, and so resumes."""
     failed: list[Failure] = []
@@ -47,7 +48,7 @@ def check_inputs(
     refusals: list[ClaimlineError] = []
 
     def price(given: Given) -> None:
-        with opened(given, parts, progress) as source:
+        with opened(given, parts, progress, occasion) as source:
             done = not again and stored_report(source)
             plans[given] = None if done else plan_for(source, None, None)
 
@@ -55,7 +56,7 @@ def check_inputs(
         if refusals:
             raise refusals[0]
         try:
-            with opened(given, parts, progress) as source:
+            with opened(given, parts, progress, occasion) as source:
                 report = check_input(source, None, again=again)
         except Stopped as error:
             reports.setdefault(error.report.video.id, error.report)

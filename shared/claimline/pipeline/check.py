@@ -96,7 +96,7 @@ def _run_store(source: OpenInput, description: str | None, video_id: str = "") -
     """Return where the check of this input, or of the file with this id, is kept under today's
     engine, library and publishers."""
     parts, name = source.parts, video_id or source.id
-    return RunStore(parts.blobs, digest(name, parts.fingerprint, description))
+    return RunStore(parts.blobs, digest(name, parts.fingerprint, description, *source.occasion.key))
 
 
 def draft_of(source: OpenInput) -> Report:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from claimline.method.card import Card
 from claimline.method.constants import CLAIM_CACHE_SECONDS, HOUR
 from claimline.method.ids import claim_key, digest
+from claimline.pipeline.claim_check import AskedClaim
 from claimline.ports.clock import Clock
 from claimline.ports.storage import Store
 
@@ -19,21 +20,22 @@ class ClaimCache:
     """Changes with the engine, the method, and what is searched."""
     clock: Clock
 
-    def get(self, claim: str, context: str = "", *, unclear: bool = False) -> Card | None:
-        kept = self.store.get(COLLECTION, self._id(claim, context, unclear))
+    def get(self, asked: AskedClaim) -> Card | None:
+        kept = self.store.get(COLLECTION, self._id(asked))
         if kept is None or kept["format"] != FORMAT or kept["expires_at"] <= self._now():
             return None
         return Card.model_validate_json(kept["body"])
 
-    def put(self, card: Card, *, unclear: bool = False) -> None:
+    def put(self, asked: AskedClaim, card: Card) -> None:
         if card.final:
             # To the hour, so that it cannot be matched with the moment that a quota was used.
             expires_at = (self._now() + CLAIM_CACHE_SECONDS) // HOUR * HOUR
             kept = {"format": FORMAT, "expires_at": expires_at, "body": card.model_dump_json()}
-            self.store.put(COLLECTION, self._id(card.claim, card.context, unclear), kept)
+            self.store.put(COLLECTION, self._id(asked), kept)
 
-    def _id(self, claim: str, context: str, unclear: bool) -> str:
-        return digest(self.setup, claim_key(claim, context), unclear)
+    def _id(self, asked: AskedClaim) -> str:
+        told = asked.unclear, asked.speaker, asked.as_of, asked.language
+        return digest(self.setup, claim_key(asked.claim, asked.context), *told)
 
     def _now(self) -> float:
         return self.clock().timestamp()

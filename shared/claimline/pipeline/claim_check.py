@@ -1,6 +1,7 @@
 """The moment check: the claims around a time, and the card for the one that is chosen."""
 
 from claimline.errors import BadInput
+from claimline.language import detect
 from claimline.language.text import normalise, words
 from claimline.method.anchor import Finder
 from claimline.method.card import Card, card
@@ -11,7 +12,9 @@ from claimline.method.constants import (
     MOMENT_MAX_CLAIMS,
 )
 from claimline.method.model import Model
+from claimline.method.occasion import Occasion
 from claimline.method.passage import Passage
+from claimline.method.report import Video
 from claimline.method.text import clock
 from claimline.method.timeline import TIME_TOLERANCE, place
 from claimline.pipeline.clip_times import later, offset
@@ -22,14 +25,23 @@ from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Window
 
 
-class SpokenClaim(Model):
-    quote: str
+class AskedClaim(Model):
+    """One claim, with all that a judge is told of it."""
+
     claim: str
     context: str = ""
     """The earlier words that it leans on."""
-    start: float
+    speaker: str | None = None
+    as_of: str | None = None
+    """The ISO date on which it was said. With none, it is judged as of the day of the check."""
+    language: str | None = None
     unclear: bool = False
     """A number or name in it was doubtfully heard."""
+
+
+class SpokenClaim(AskedClaim):
+    quote: str
+    start: float
 
 
 def claims_around(
@@ -67,12 +79,17 @@ def claims_around(
         return start <= until and passage.start <= end
 
     claims = {
-        passage.claim_key: SpokenClaim.model_validate(dict(passage))
+        passage.claim_key: SpokenClaim.model_validate(dict(passage) | occasion_of(content.video))
         for passage, _ in filter(None, placed)
         if passage.claim and inside(passage)
     }
     nearest = sorted(claims.values(), key=lambda claim: abs(claim.start - at))[:MOMENT_MAX_CLAIMS]
     return sorted(nearest, key=lambda claim: claim.start)
+
+
+def occasion_of(video: Video) -> dict[str, str | None]:
+    """Return what a claim takes from its video. A platform's language is often only its default."""
+    return {"as_of": video.said_on, "language": video.language if video.language_given else None}
 
 
 def clean_claim(text: str) -> str:
@@ -86,13 +103,16 @@ def clean_claim(text: str) -> str:
     return normalise(text)
 
 
-def check_claim(
-    text: str, verifier: Verifier, budget: Budget, *, context: str = "", unclear: bool = False
-) -> Card:
+def check_claim(asked: AskedClaim | str, verifier: Verifier, budget: Budget) -> Card:
     """Knows no account and no video, so its answer can be cached for anyone."""
-    claim = clean_claim(text)
+    asked = AskedClaim(claim=asked) if isinstance(asked, str) else asked
+    claim = clean_claim(asked.claim)
     verifier.engine.require_language(claim)
-    passage = Passage(id="", start=0, end=0, kind="fact", quote=claim, claim=claim, unclear=unclear)
-    research = verifier.research(passage.but(context=context), None, budget)
-    answer = card(research.passage, () if unclear else research.stray)
-    return answer.but(limits=verifier.engine.info.limits)
+    said = asked.model_dump(include={"context", "speaker", "unclear"})
+    passage = Passage(id="", start=0, end=0, kind="fact", quote=claim, claim=claim, **said)
+    as_of = asked.as_of or verifier.reading.clock().date().isoformat()
+    occasion = Occasion(as_of=as_of, language=asked.language)
+    video = occasion.applied_to(Video(id="", language=asked.language or detect(claim)))
+    research = verifier.research(passage, video, budget)
+    answer = card(research.passage, () if asked.unclear else research.stray)
+    return answer.but(limits=verifier.engine.info.limits, as_of=as_of, language=video.language)

@@ -3,6 +3,7 @@
 from claimline.errors import BadInput, NotConfigured, Unavailable
 from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
 from claimline.method.model import Model
+from claimline.method.occasion import Occasion
 from claimline.method.report import Chapter, Scene, Video
 from claimline.method.text import clock
 from claimline.method.transcript import Transcript
@@ -80,6 +81,14 @@ def described(content: VideoContent, description: str) -> VideoContent:
     own = tuple(Chapter(start=start, title=title) for start, title in headings if title)
     video = content.video.but(chapters=own or chapters(description, content.video.duration))
     return content.but(video=video, description=description)
+
+
+def said_on(occasion: Occasion, content: VideoContent) -> VideoContent:
+    """Return the content with the day and the language that the user gave, over its own."""
+    transcript = content.transcript
+    if transcript and occasion.language:
+        transcript = transcript.but(language=occasion.language)
+    return content.but(video=occasion.applied_to(content.video), transcript=transcript)
 
 
 def refuse_if_too_long(duration: float) -> None:

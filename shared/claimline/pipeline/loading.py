@@ -13,8 +13,15 @@ from claimline.errors import BadInput
 from claimline.evidence.urls import canonical_url
 from claimline.method.constants import MAX_MEDIA_BYTES
 from claimline.method.ids import digest, sha256
+from claimline.method.occasion import Occasion
 from claimline.method.report import Video
-from claimline.pipeline.content import VideoContent, from_listing, from_transcript, listing_of
+from claimline.pipeline.content import (
+    VideoContent,
+    from_listing,
+    from_transcript,
+    listing_of,
+    said_on,
+)
 from claimline.pipeline.inputs import Captions, Input, MediaAddress, MediaFile, classify
 from claimline.pipeline.observe import from_media
 from claimline.pipeline.reuse import Reuse
@@ -77,7 +84,10 @@ class Parts(Protocol):
 class OpenInput:
     """One input, for the length of one call. Nothing is fetched for it twice."""
 
-    def __init__(self, input: Input, parts: Parts, progress: Progress, scratch: Path) -> None:
+    def __init__(
+        self, input: Input, parts: Parts, progress: Progress, scratch: Path, occasion: Occasion
+    ) -> None:
+        self.occasion = occasion
         self.input, self.parts, self.progress, self._scratch = input, parts, progress, scratch
         self.title = input.title if isinstance(input, Captions | MediaFile) else ""
         """A file's name, which is no part of its identity."""
@@ -90,6 +100,9 @@ class OpenInput:
         return isinstance(self.input, Captions) and self.input.transcript.is_a_draft
 
     def content(self) -> VideoContent:
+        return said_on(self.occasion, self._content())
+
+    def _content(self) -> VideoContent:
         if isinstance(self.input, Captions):
             return from_transcript(self.input.transcript, self.id, self.title)
         if not isinstance(self.input, YouTubeLink):
@@ -149,17 +162,19 @@ class OpenInput:
 
     def _with_captions(self, listing: Listing, *, can_watch: bool) -> VideoContent:
         budget = Budget(_PLATFORM_SECONDS)
+        listing = listing.but(video=self.occasion.applied_to(listing.video))
         return from_listing(listing, self.parts.captions, budget, can_watch=can_watch)
 
     def _heard(self) -> VideoContent:
         """Listening is slow and depends on the media alone, so it is kept apart from any report."""
-        heard = RunStore(self.parts.blobs, digest("heard", self.identity))
+        spoken = Occasion(language=self.occasion.language)
+        heard = RunStore(self.parts.blobs, digest("heard", self.identity, *spoken.key))
         if (kept := heard.load()) and kept.subject.transcript:
             return self.here(kept.subject)
         url = self.input.url if isinstance(self.input, MediaAddress) else None
         content = from_media(
             self.media_path,
-            Video(id=self.id, url=url, title=self.title),
+            spoken.applied_to(Video(id=self.id, url=url, title=self.title)),
             self.parts.media_lab,
             Budget(),
             can_watch=self.parts.engine.info.watches,
@@ -169,10 +184,15 @@ class OpenInput:
 
 
 @contextmanager
-def opened(given: str | os.PathLike[str], parts: Parts, progress: Progress) -> Iterator[OpenInput]:
+def opened(
+    given: str | os.PathLike[str],
+    parts: Parts,
+    progress: Progress,
+    occasion: Occasion | None = None,
+) -> Iterator[OpenInput]:
     """Whatever is downloaded for it is deleted on the way out."""
     input = classify(given)
     for warning in input.transcript.warnings if isinstance(input, Captions) else ():
         log.warning("Captions: %s", warning)
     with tempfile.TemporaryDirectory(prefix="claimline-") as scratch:
-        yield OpenInput(input, parts, progress, Path(scratch))
+        yield OpenInput(input, parts, progress, Path(scratch), occasion or Occasion())

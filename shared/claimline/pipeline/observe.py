@@ -30,14 +30,15 @@ def from_media(
     """Raises `BadInput` for a corrupt or truncated file, and for one with nothing to check."""
     info = lab.probe(path)
     transcript, notes = None, []
+    given = video.language if video.language_given else None
     try:
-        transcript = lab.transcribe(path, budget, progress)
+        transcript = lab.transcribe(path, budget, progress, given)
     except BadInput as error:
         # A film without speech can still make claims on screen.
         if not (error.code in _NO_WORDS and can_watch and info.has_picture):
             raise
         notes.append(f"No speech was heard: {error}".replace(str(path), "the file"))
-    language = transcript.language if transcript else None
+    language = transcript.language if transcript else given
     return VideoContent(
         video=video.but(duration=info.duration, duration_source="media", language=language),
         transcript=transcript and transcript.between(0, info.duration),

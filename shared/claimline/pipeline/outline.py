@@ -41,7 +41,9 @@ def outline(
 ) -> Report:
     """`method.conclude` makes the readable report from this draft, at any stage."""
     # What a platform declares is often its default. The first pass has read the words.
-    video = subject.video.but(language=first_pass.language or subject.video.language)
+    video = subject.video
+    if first_pass.language and not video.language_given:
+        video = video.but(language=first_pass.language)
     if video.duration is None:
         video = video.but(duration=first_pass.duration, duration_source="model")
     duration = video.duration or 0.0

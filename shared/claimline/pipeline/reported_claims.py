@@ -3,7 +3,7 @@
 from claimline.method import moment
 from claimline.method.card import Card
 from claimline.method.report import Report
-from claimline.pipeline.claim_check import SpokenClaim
+from claimline.pipeline.claim_check import SpokenClaim, occasion_of
 
 
 class ReportedClaim(SpokenClaim):
@@ -19,6 +19,7 @@ def reported_claims(report: Report | None, at: float) -> list[ReportedClaim] | N
     return [
         ReportedClaim.model_validate(
             dict(passage)
+            | occasion_of(report.video)
             | {
                 "video_id": report.video.id,
                 "passage_id": passage.id,

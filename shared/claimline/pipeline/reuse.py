@@ -29,6 +29,7 @@ _RESULT = ("check", "nearest", "trail", "too_recent")
 class _Result(Model):
     video_id: str
     published: str | None
+    """The day that it was judged as of, unless that was the day of the check."""
     checked_on: date
     passage: Passage
 
@@ -76,7 +77,7 @@ class Reuse:
         expires_at = (now + lifetime(passage)).timestamp()
         bare = passage.but(quote="", summary="", speaker=None, proposals=(), was=None)
         result = _Result(
-            video_id=video.id, published=video.published, checked_on=now.date(), passage=bare
+            video_id=video.id, published=video.said_on, checked_on=now.date(), passage=bare
         )
         body = zlib.compress(result.model_dump_json().encode(), 1)
         self.store.put(COLLECTION, id, {"format": FORMAT, "expires_at": expires_at, "body": body})
@@ -85,7 +86,7 @@ class Reuse:
         claim = passage.claim or ""
         return (
             same_claim(claim, kept.passage.claim or "")
-            and (names_its_period(claim) or _close_in_time(kept.published, video.published))
+            and (names_its_period(claim) or _close_in_time(kept.published, video.said_on))
             and self.may_lend(kept.video_id)
             and not meets_a_version(kept.passage, video.id, verifier.reading)
             and not any(_may_echo(s, passage, video, verifier) for s in kept.passage.sources)
@@ -126,7 +127,7 @@ def with_result_of(checked: Passage, passage: Passage, video_id: str) -> Passage
 
 
 def _close_in_time(one: str | None, other: str | None) -> bool:
-    """A changing quantity is judged as of the day that its video was published."""
+    """A changing quantity is judged as of the day on which it was said."""
     if one is None or other is None:
         return one == other
     return abs((date.fromisoformat(one) - date.fromisoformat(other)).days) <= REUSE_DAYS

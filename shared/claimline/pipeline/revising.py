@@ -40,7 +40,7 @@ class EarlierResult(NamedTuple):
 
 def unchanged(old: Report, new: Report) -> dict[str, Passage]:
     """Return, by a new passage's id, the old one that put the same question to search and judge."""
-    if old.video.language != new.video.language:
+    if (old.video.language, old.video.as_of) != (new.video.language, new.video.as_of):
         return {}
     # A chat model words its queries anew on each run, so neither run's are the right ones.
     exact = new.engine.small_judge

@@ -73,6 +73,8 @@ class JudgeRequest(Model):
     context: str = ""
     """The earlier words that the claim leans on."""
     speaker: str | None = None
+    as_of: str | None = None
+    """The ISO date on which it was said."""
     video: Video | None = None
     language: str | None = None
     """The claim's."""

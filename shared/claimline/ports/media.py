@@ -26,9 +26,13 @@ class MediaLab(Protocol):
         """Reads the file to its end without decoding it, so that a cut is found early."""
 
     def transcribe(
-        self, path: Path, budget: Budget, progress: Callable[[float], None] | None = None
+        self,
+        path: Path,
+        budget: Budget,
+        progress: Callable[[float], None] | None = None,
+        language: str | None = None,
     ) -> Transcript:
-        """`progress` is given the share done, from 0 to 1.
+        """`progress` is given the share done, from 0 to 1. With no `language`, it is detected.
 
         Raises `BadInput` with the code `no_audio`, `silent_media` or `no_speech` when there
         are no words to hear.

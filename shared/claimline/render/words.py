@@ -97,6 +97,9 @@ REASONS: dict[Reason, str] = {
     "no_stance": marked("Takes no side"),
     "wrong_stance": marked("Takes another side"),
     "no_receipt": marked("No sentence to quote"),
+    "figures": marked("Its figures say otherwise"),
+    "another_measure": marked("Measures something else"),
+    "stale_source": marked("From another time"),
     "duplicate": marked("Counts as one with another source"),
     "outranked": marked("Stronger sources were kept"),
     "dissent": marked("Disagrees with the majority"),
@@ -124,6 +127,7 @@ def byline(view: View) -> list[str]:
     facts = [
         video.channel,
         video.published and t("Published {date}", date=video.published),
+        video.as_of and t("Judged as of {date}", date=video.as_of),
         video.duration and t("Length {time}", time=clock(video.duration)),
         t("Checked {date}", date=view.analysed_at.date().isoformat()),
     ]
@@ -216,12 +220,13 @@ def resolved(passage: Passage) -> str:
 
 
 def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str]:
-    """Its file, its page, and its language if that is not the claim's."""
+    """Its file, its page, a nearest sentence's date, and its language if not the claim's."""
     if receipt is None:
         return []
     facts = [
         t("Trusted by you") if receipt.trusted else receipt.file,
         receipt.page and t("Page {n}", n=receipt.page),
+        receipt.date if isinstance(receipt, Nearest) else None,
     ]
     if receipt.language and primary(receipt.language) != primary(claim_language or "en"):
         facts.append(t("In {language}", language=language_name(receipt.language)))

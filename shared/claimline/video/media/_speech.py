@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from claimline.errors import BadInput
+from claimline.language import name_of
 from claimline.method.transcript import Transcript
 from claimline.model_files import require
 from claimline.ports.budget import Budget
@@ -39,11 +40,13 @@ class Listener:
         self._loading = threading.Lock()
 
     def transcribe(
-        self, path: Path, budget: Budget, reached: Callable[[float], None]
+        self, path: Path, budget: Budget, reached: Callable[[float], None], given: str | None = None
     ) -> Transcript:
         """`reached` is told each time up to which the file has been heard."""
         words: list[Word] = []
-        language, audible = None, False
+        language, audible = given, False
+        if given and given not in self._loaded().supported_languages:
+            raise BadInput(f"Speech in {name_of(given)} cannot be transcribed. Give its captions.")
         for start, samples in _sound.stretches(path):
             budget.timeout()
             if np.abs(samples).max() > _SILENCE:
@@ -54,7 +57,7 @@ class Listener:
                     words.append(word)
                     reached(word.end)
                 # A stretch of music has a "language" too, which must not be held against the rest.
-                language = info.language if words else None
+                language = info.language if words else given
             reached(start + len(samples) / _sound.RATE)
         if not audible:
             raise BadInput(f"{path} is silent.", code="silent_media")

@@ -20,12 +20,16 @@ class LocalMediaLab:
         return _file.probe(path)
 
     def transcribe(
-        self, path: Path, budget: Budget, progress: Callable[[float], None] | None = None
+        self,
+        path: Path,
+        budget: Budget,
+        progress: Callable[[float], None] | None = None,
+        language: str | None = None,
     ) -> Transcript:
         duration = self.probe(path).duration
         report = progress or (lambda _: None)
         transcript = self._listener.transcribe(
-            path, budget, lambda time: report(min(1, time / duration))
+            path, budget, lambda time: report(min(1, time / duration)), language
         )
         report(1)
         # Whisper can put the last word's end a little past the end of the file.

@@ -12,25 +12,39 @@ import { publicReports } from "./listing.js";
 const MAX_TITLE = 200;
 // The file that was chosen outlives signing in and a change of language, which draw the page again.
 let chosenFile = null;
+let chosenDay = "";
 
 export function startPage(place, signal) {
   const next = h("div", { tabindex: -1 });
   const notices = h("div");
   const { since } = place;
   let latest = null;
+  let described = null;
 
-  async function offer(describe) {
+  async function offer(describe, { focus = true } = {}) {
     const mine = (latest = {});
+    described = describe;
     fill(next, waiting(t("Working out the cost…")));
-    const view = await describe().then((wanted) => estimateView(wanted, () => offer(describe))).catch(problemNotice);
-    if (mine === latest) fill(next, view).focus();
+    const view = await describe().then((wanted) => estimateView(dated(wanted), () => offer(describe))).catch(problemNotice);
+    if (mine !== latest) return;
+    fill(next, view);
+    if (focus) next.focus();
   }
 
   /** What is offered is always for what is shown. */
   function withdraw() {
-    latest = chosenFile = null;
+    latest = described = chosenFile = null;
     fill(next);
   }
+
+  const day = field(t("Day on which it was said"), {
+    type: "date", required: false, max: "9999-12-31", value: chosenDay,
+    onchange: ({ target }) => {
+      chosenDay = target.value;
+      if (described) offer(described, { focus: false });
+    },
+  }, t("For captions or a script. Offices, counts and prices are judged as of that day, or else as of today."));
+  const dated = (wanted) => (chosenDay && !wanted.url ? { ...wanted, as_of: chosenDay } : wanted);
 
   function offerFile(file, ...others) {
     if (!file) return;
@@ -71,11 +85,12 @@ export function startPage(place, signal) {
       h("label.drop", t("Drop captions or a script here, or choose a file"), h("input.unseen", { type: "file", onchange })),
       h("details", { open: Boolean(since) }, h("summary", t("Or paste a script")),
         h("form.stack", { onsubmit: offerText }, script, h("button", t("Check the script")))),
+      h("details", { open: Boolean(chosenDay) }, h("summary", t("Was it said some time ago?")), day),
       next),
     !since && publicReports(place));
   acceptDrops(element, offerFile, signal);
   config().then((service) => fill(notices, serviceNotices(service)), () => {});
-  signal.addEventListener("abort", () => (here().video || here().page) && (chosenFile = null));
+  signal.addEventListener("abort", () => (here().video || here().page) && ([chosenFile, chosenDay] = [null, ""]));
   offerFile(chosenFile);
   return { element };
 }

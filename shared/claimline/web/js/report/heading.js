@@ -16,6 +16,7 @@ export function headingView(report) {
   return [
     h("h1", { dir: "auto" }, titleOf(report)),
     facts(video.channel, video.published && t("Published {date}", { date: date(video.published) }),
+      video.as_of && t("Judged as of {date}", { date: date(video.as_of) }),
       video.duration && t("Length {time}", { time: clock(video.duration) }),
       t("Checked {date}", { date: date(report.analysed_at) }),
       video.url && outsideLink(t("Watch the video"), video.url),

@@ -31,7 +31,7 @@ export function nearestView(sentences, language) {
   return sentences?.length > 0 && h("div.nearest",
     h("p.small", t("Nearest sentences found. They are not judged to confirm or contradict anything.")),
     sentences.map((each) => h("figure", quoted(each),
-      h("figcaption", facts([h("bdi", publisherName(each)), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language))))));
+      h("figcaption", facts([h("bdi", publisherName(each)), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language), date(each.date))))));
 }
 
 export function publisherName({ url, publisher }) {
