@@ -1,10 +1,12 @@
-"""The labelled sets, put through the local engine. Each model reads each text once a process."""
+"""The labelled sets, each put through the local engine as a user's input would be."""
 
 import hashlib
 import json
+import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -19,12 +21,23 @@ from claimline.pipeline.check import check_input
 from claimline.pipeline.judging import stance_of
 from claimline.pipeline.loading import opened
 from claimline.ports.budget import Budget
-from claimline.tools.talk_evaluation import RecordingEngine, TalkFigures, measure_talk, read_labels
+from claimline.tools.evaluation import Line, predict_verdict
+from claimline.tools.talk_evaluation import (
+    LabelledClaim,
+    RecordingEngine,
+    TalkFigures,
+    measure_talk,
+    read_labels,
+)
 from claimline.wiring.components import Components
 from tests.support.public_data import DATA
 
-TRIVIA = DATA / "eval" / "trivia"
+EVAL = DATA / "eval"
+SCRIPT, SECOND_SCRIPT = EVAL / "script", Path(__file__).parent / "second_script"
 CLIMATE, WEB, FRENCH = "climate-fever", "factcheck-bench", "rte3-fr"
+ABSTRACTS, CITED = "abstracts", "cited-pages"
+STANCES = {"true": "supports", "false": "contradicts"}
+_SECONDS_A_CUE = 10
 
 
 class Pair(NamedTuple):
@@ -33,58 +46,126 @@ class Pair(NamedTuple):
     label: str
 
 
-def pairs(name: str) -> list[Pair]:
-    """Those labelled "partial" count in no figure."""
-    lines = (DATA / "eval" / f"stance-{name}.jsonl").read_text(encoding="utf-8").splitlines()
-    found = (Pair(*map(json.loads(line).get, Pair._fields)) for line in lines)
-    return [pair for pair in found if pair.label != "partial"]
-
-
 def is_for_fitting(claim: str) -> bool:
-    """Half of the claims choose the weights and thresholds. Figures come from the rest."""
+    """Return whether a claim is of the half that chooses the weights. Figures use the rest."""
     return hashlib.sha256(claim.encode()).digest()[0] % 2 == 0
 
 
-def trivia(*, for_fitting: bool) -> list[str]:
-    lines = (TRIVIA / "claims.jsonl").read_text(encoding="utf-8").splitlines()
-    claims = (json.loads(line)["claim"] for line in lines)
-    return [claim for claim in claims if is_for_fitting(claim) == for_fitting]
+def rows(file: Path) -> list[dict]:
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def half(file: Path, *, fitting: bool, most: int | None = None) -> list[dict]:
+    """Return one half of a set, in an order that makes its first rows a fair sample."""
+    found = [row for row in rows(file) if is_for_fitting(row["claim"]) == fitting]
+    return sorted(found, key=lambda row: hashlib.sha256(repr(row).encode()).digest())[:most]
+
+
+def pairs(name: str, *, fitting: bool, most: int | None = None) -> list[Pair]:
+    """Return a stance set's pairs. Only for a cited page does "partial" count, as no support."""
+    found = half(EVAL / f"stance-{name}.jsonl", fitting=fitting)
+    kept = (row for row in found if name == CITED or row["label"] != "partial")
+    return [Pair(*map(row.get, Pair._fields)) for row in kept][:most]
+
+
+def labels_of(script: Path) -> list[LabelledClaim]:
+    file = script / "claims.jsonl"
+    return read_labels(file.read_text(encoding="utf-8"), file)
+
+
+def unpunctuated(text: str) -> str:
+    """Return a text as automatic captions write it."""
+    return re.sub(r'[,.;:!?](?!\d)|["()“”]', "", text).lower()
 
 
 class Bench:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.parts = Components(
-            data_dir=folder, offline=True, library=TRIVIA / "library", engine="local"
+
+    def parts(self, name: str, library: Path | None = None, *, trusted: bool = False) -> Components:
+        parts = Components(
+            data_dir=self._folder / name,
+            offline=True,
+            library=library,
+            trust_library=trusted,
+            engine="local",
         )
-        self.engine = RecordingEngine(self.parts.engine)
-        self.parts.use_engine(self.engine)
+        parts.use_engine(RecordingEngine(parts.engine))
+        return parts
+
+    @cached_property
+    def trivia_parts(self) -> Components:
+        return self.parts("trivia", EVAL / "trivia" / "library")
+
+    @cached_property
+    def news_parts(self) -> Components:
+        return self.parts("news", EVAL / "news" / "library")
+
+    def script_parts(self, script: Path) -> Components:
+        """Return a check whose trusted library is a script's articles, as a browser saved them."""
+        library = self._folder / f"{script.name}-library"
+        library.mkdir(exist_ok=True)
+        for name in {row["article"] for row in rows(script / "claims.jsonl") if row["article"]}:
+            shutil.copy(next((DATA / "articles").glob(f"*{name}*.html")), library)
+        return self.parts(script.name, library, trusted=True)
 
     def stance(self, pair: Pair) -> str:
-        budget = Budget(600)
-        taken = stance_of(self.engine, pair.claim, pair.evidence, budget, self.parts.ranker)
+        parts = self.trivia_parts
+        taken = stance_of(parts.engine, pair.claim, pair.evidence, Budget(600), parts.ranker)
         return taken or "neutral"
 
-    def talk(self, claims: list[str], written: Callable[[str], str] = str) -> TalkFigures:
-        """Of captions that speak one of the trivia claims every ten seconds."""
-        file, labels = self._folder / "talk.srt", TRIVIA / "claims.jsonl"
-        cues = [(10_000 * number, written(claim)) for number, claim in enumerate(claims)]
-        captions = pysubs2.SSAFile()
-        captions.extend(pysubs2.SSAEvent(at, at + 8000, text=text) for at, text in cues)
-        captions.save(str(file))
-        with opened(file, self.parts, lambda *_: None) as source:
-            report = check_input(source, None, again=True, resume=False)
-        labelled = [c for c in read_labels(labels.read_text("utf-8"), labels) if c.claim in claims]
-        return measure_talk(report, labelled, self.engine)
+    def verdict(self, claim: str) -> str:
+        """Return what `claimline claim` makes of a claim from the news."""
+        line = Line((claim,), None)
+        return predict_verdict(self.news_parts.verifier, line, Budget(600)) or "unknown"
+
+    def script(self, script: Path) -> TalkFigures:
+        return _measured(script / "script.md", self.script_parts(script), labels_of(script))
+
+    def spoken_script(self, script: Path) -> TalkFigures:
+        """Measure a script as automatic captions, which have no headings either."""
+        lines = (script / "script.md").read_text(encoding="utf-8").splitlines()
+        said = [unpunctuated(line) for line in lines if line.strip() and line[0] != "#"]
+        captions = self._captions(said, seconds=lambda line: len(line.split()) / 2.5, pause=0.3)
+        return _measured(captions, self.script_parts(script), labels_of(script))
+
+    def trivia(self, claims: list[dict], written: Callable[[str], str] = str) -> TalkFigures:
+        """Measure captions that speak one of the trivia claims every ten seconds."""
+        said = [written(row["claim"]) for row in claims]
+        captions = self._captions(said, seconds=lambda _: _SECONDS_A_CUE - 2, pause=2)
+        return _measured(captions, self.trivia_parts, [*map(LabelledClaim.model_validate, claims)])
+
+    def _captions(self, lines: list[str], seconds: Callable[[str], float], pause: float) -> Path:
+        captions, at = pysubs2.SSAFile(), 0.0
+        for line in lines:
+            end = at + seconds(line)
+            captions.append(pysubs2.SSAEvent(round(1000 * at), round(1000 * end), text=line))
+            at = end + pause
+        captions.save(str(file := self._folder / "talk.srt"))
+        return file
+
+
+def _measured(file: Path, parts: Components, labels: list[LabelledClaim]) -> TalkFigures:
+    with opened(file, parts, lambda *_: None) as source:
+        report = check_input(source, None, again=True, resume=False)
+    return measure_talk(report, labels, parts.engine)
 
 
 @contextmanager
 def remembering_models() -> Iterator[None]:
+    """Make each model read each text once, so that the chain and the judge share their calls."""
     embed = MiniLmEmbedder.embed
     embedded = cache(lambda model, texts: embed(model, list(texts)))
+    infer, inferred = EntailmentModel.infer, {}
+
+    def remembered_inference(model: EntailmentModel, *texts: str):
+        # Each check has models of its own.
+        key = model.name, texts
+        return inferred.get(key) or inferred.setdefault(key, infer(model, *texts))
+
     with ExitStack() as stack:
         for model, method, remembered in (
-            (EntailmentModel, "infer", cache(EntailmentModel.infer)),
+            (EntailmentModel, "infer", remembered_inference),
             (BertModel, "run", cache(BertModel.run)),
             # One that an earlier benchmark made holds on to its model's own `run`.
             (CrossEncoder, "relevance", cache(CrossEncoder.relevance)),

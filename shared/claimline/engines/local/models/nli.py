@@ -17,6 +17,7 @@ class Inference(NamedTuple):
 class EntailmentModel(LazyModel):
     def __init__(self, model_dir: Path, name: str = "english") -> None:
         super().__init__(JUDGES[name], model_dir)
+        self.name = name
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
         import numpy as np
