@@ -15,6 +15,7 @@ from claimline.method.passage import Kind
 
 _FACT_POINTS = 3
 _CLAUSE_TERMS = 3
+_NARRATED_TERMS = 6
 _DETAILED_TERMS = 9
 _POINTS = {
     # What has happened, or can be counted, leaves a record.
@@ -35,6 +36,7 @@ _POINTS = {
     "instruction": -1,
 }
 _NOT_FLAT = ("personal", "addressed", "shared", "opinion", "future", "instruction", "supposed")
+_OF_THE_TELLER = ("personal", "shared", "opinion", "patter", "instruction", "future")
 _OTHER_KINDS: dict[str, Kind] = {
     "patter": "none",
     "opinion": "opinion",
@@ -50,8 +52,11 @@ _LETTERS_WITH_A_FIGURE = 12
 _LETTERS_WITH_A_NAME = 30
 
 
-def kind_of(sentence: str, language: str = "en") -> Kind:
-    """The kind of a sentence that has been through `wording.tidy`."""
+def kind_of(sentence: str, language: str = "en", *, is_written: bool = False) -> Kind:
+    """Return the kind of a sentence that has been through `wording.tidy`.
+
+    A written script has little of a debate's talk, so more of its sentences are taken for facts.
+    """
     if _QUESTION.search(sentence):
         return "question"
     if not talk.is_known(language):
@@ -65,6 +70,8 @@ def kind_of(sentence: str, language: str = "en") -> Kind:
         return "prediction"
     states = has_a_verb(sentence, language) and not is_an_order(sentence, language)
     if states and _points(sentence, plain, language) >= _FACT_POINTS:
+        return "fact"
+    if states and is_written and _is_narration(sentence, plain, language):
         return "fact"
     return next((k for cue, k in _OTHER_KINDS.items() if _cue(language, cue).search(plain)), "none")
 
@@ -81,6 +88,12 @@ def is_specific(claim: str, language: str = "en") -> bool:
 
 def _cue(language: str, name: str) -> re.Pattern[str]:
     return talk.cue(language, f"kinds.{name}")
+
+
+def _is_narration(sentence: str, plain: str, language: str) -> bool:
+    """Return whether it tells of something at length, with no word of the teller's own view."""
+    is_long = len(terms(sentence, language)) >= _NARRATED_TERMS
+    return is_long and not any(_cue(language, cue).search(plain) for cue in _OF_THE_TELLER)
 
 
 def _looks_factual(sentence: str) -> bool:

@@ -19,7 +19,7 @@ def names_in(sentence: str, language: str) -> list[str]:
 
 def has_a_verb(sentence: str, language: str) -> bool:
     """Return whether it may state something. Without a lexicon, most words could be verbs."""
-    tokens = tagged(sentence, language)
+    tokens = [token for token in tagged(sentence, language) if token.tag is not Tag.ADVERB]
     return any(token.tag in FINITE for token in tokens) or any(
         before.tag in NOMINAL and can_be_a_verb(token, language)
         for before, token in pairwise(tokens)
@@ -56,6 +56,16 @@ def names_its_subject(sentence: str, language: str) -> bool:
     return _name_comes_first(sentence, language, before=FINITE)
 
 
+def common_subject(sentence: str, language: str) -> str:
+    """Return the noun that it opens with, if that is neither a name nor "the" thing at hand."""
+    first, second, third, *_ = (*tagged(sentence, language), None, None, None)
+    if first is None or second is None or third is None or third.tag not in FINITE:
+        return ""
+    is_the = first.word in talk.word_list(language, "words.the")
+    is_one = first.tag in (Tag.ARTICLE, Tag.POSSESSIVE) and not is_the
+    return second.text if is_one and second.tag is Tag.NOUN else ""
+
+
 def brings_in_a_name(sentence: str, language: str) -> bool:
     """Return whether later sentences may be about a name in this one: "Let's turn to Marlow"."""
     if not talk.is_known(language):
@@ -83,6 +93,8 @@ def _is_one_of_many(sentence: str, tokens: list[Token], noun: int, language: str
     idle = talk.word_list(language, "words.plain_modifiers")
     before = [token.word for token in tokens[:noun] if token.word not in idle]
     following = tokens[noun + 1 : noun + 2]
+    if talk.cue(language, "subjects.aforesaid").match(sentence[tokens[noun].end :].lstrip()):
+        return True
     return (
         tokens[noun].tag is Tag.NOUN
         and tokens[noun].word in talk.groups(language, "nouns")

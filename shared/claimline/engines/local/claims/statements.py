@@ -58,7 +58,7 @@ class _Cutter:
             elif reported and is_denied and sentences[index].speaker == sentence.speaker:
                 yield self._rebuttal(_joined(sentence, sentences[index]), reported)
                 index += 1
-            elif reported or (is_denied and not wording.is_negative(text, language)):
+            elif wording.is_rumour(text, language) or (is_denied and not wording.is_negative(text, language)):
                 # What "people say", or what is rejected in the next breath, is not the speaker's.
                 yield _unclaimed(sentence, "none")
             else:
@@ -75,7 +75,7 @@ class _Cutter:
 
     def _plain(self, sentence: Sentence, text: str) -> Statement:
         language = self._language
-        kind = kind_of(text, language)
+        kind = kind_of(text, language, is_written=sentence.written is not None)
         said = wording.without_belief(text, language)
         claim, resolved = in_the_speakers_name(said, sentence.speaker, language)
         if kind == "personal" and talk.cue(language, "wording.in_office").search(text):

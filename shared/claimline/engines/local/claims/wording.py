@@ -58,6 +58,11 @@ def hearsay(sentence: str, language: str = "en") -> str | None:
     return sentence[reported.end() :] if reported else None
 
 
+def is_rumour(sentence: str, language: str = "en") -> bool:
+    """Return whether it reports what nobody in particular says. "They argue" means someone."""
+    return bool(hearsay(sentence, language)) and not _cue(language, "their_view").match(sentence)
+
+
 def is_denial(sentence: str, language: str = "en") -> bool:
     """Whether the sentence opens by rejecting the one before: "That's false."."""
     return bool(_cue(language, "denial_raw").match(sentence))

@@ -11,10 +11,11 @@ from claimline.engines.local.judge import vetoes
 from claimline.engines.local.judge.calibration import is_sure
 from claimline.engines.local.judge.cues import is_measured
 from claimline.engines.local.judge.features import features
-from claimline.engines.local.judge.pages import Claim, Models, Page
+from claimline.engines.local.judge.pages import Claim, Models, Page, Sentences
 from claimline.engines.local.judge.reading import Reading
+from claimline.engines.local.judge.roles import are_swapped
 from claimline.engines.local.judge.subject import Fit, are_rivals, names_of
-from claimline.engines.local.judge.voice import why_not_asserted
+from claimline.engines.local.judge.voice import refuted, why_not_asserted
 from claimline.engines.local.tagging import with_capitals
 from claimline.evidence.ranking import Text
 from claimline.language import detect
@@ -25,6 +26,7 @@ from claimline.ports.engine import Declined, Finding, JudgeRequest, NumberedDocu
 
 _OPPOSITE: dict[Stance, Stance] = {"supports": "contradicts", "contradicts": "supports"}
 _FEWEST_TERMS = 2
+_THE_SAME_THESIS = 0.95
 # The entailment model is nearly all of a check's time.
 _MOST_PAGES = 4
 _RERANKED_TO_CHOOSE = 4
@@ -39,7 +41,8 @@ _MISLEADING = ("instruction", "hearsay", "taken_back")
 class _Result(NamedTuple):
     page: Page
     outcome: Outcome
-    reading: Reading | None = None
+    receipt: Sentences = ()
+    """The sentences that moved the model, whether or not they were let stand."""
 
 
 def judge(case: JudgeRequest, models: Models, budget: Budget) -> tuple[Finding, ...]:
@@ -49,20 +52,20 @@ def judge(case: JudgeRequest, models: Models, budget: Budget) -> tuple[Finding, 
     text = wording.tidy(said, language)
     rejected = wording.rebutted_thesis(text, language)
     claim = Claim(wording.as_sentence(rejected or text), language, case.context)
-    declined: Declined | None = None if is_measured(language) else "unmeasured_language"
-    if not declined and not claim.context and has_no_subject(claim.text, language):
+    if not is_measured(language):
+        return tuple(_unread(each, "unmeasured_language").but(nearest=None) for each in case.exhibits)
+    if not claim.context and has_no_subject(claim.text, language):
         return tuple(_unread(each, "unknown_subject") for each in case.exhibits)
     if len(claim.terms) + len(claim.figures) < _FEWEST_TERMS - bool(claim.context):
-        return tuple(_unread(each, declined) for each in case.exhibits)
+        return tuple(_unread(each, None) for each in case.exhibits)
     pages = [_page(claim, models, document) for document in case.exhibits]
-    may_judge = not declined and has_a_verb(claim.text, language)
+    may_judge = has_a_verb(claim.text, language)
     results = []
     for fit, outcome in _in_order(pages):
         budget.timeout()
         is_read = outcome is None and may_judge and is_measured(fit.page.language)
         results.append(_read(fit) if is_read else _Result(fit.page, outcome or "unsure"))
-    if _look_alikes_disagree(results):
-        declined = "unknown_subject"
+    declined: Declined | None = "unknown_subject" if _look_alikes_disagree(results) else None
     publishers = {document.number: document.publisher for document in case.exhibits}
     return tuple(
         _finding(each, publishers[each.page.number], declined, is_rebuttal=rejected is not None)
@@ -120,10 +123,29 @@ def _relevance(pages: Sequence[Page]) -> dict[Page, float]:
 
 
 def _read(fit: Fit) -> _Result:
-    reading = Reading(fit.page)
-    if not fit.page.best or not reading.receipt:
-        return _Result(fit.page, "unsure")
-    return _Result(fit.page, outcome_of(reading, fit), reading)
+    page, reading = fit.page, Reading(fit.page)
+    if denial := _denial(fit):
+        return _Result(page, "contradicts", denial)
+    if not page.best or not reading.receipt:
+        return _Result(page, "unsure")
+    outcome = outcome_of(reading, fit)
+    return _Result(page, outcome, reading.shown if outcome in _OPPOSITE else reading.receipt)
+
+
+def _denial(fit: Fit) -> Sentences:
+    """Return the sentences that quote the claim and call it false, if the page has any."""
+    page, claim = fit.page, fit.page.claim
+    for thesis, sentences in filter(None, (refuted(page, place) for place in page.best)):
+        said = Claim(thesis, page.language)
+        if fit.speaks_of_a_rival(sentences) or why_not_asserted(page, sentences[0]) == "instruction":
+            continue
+        if page.english and are_swapped(claim.text, thesis, claim.language):
+            continue
+        # A claim is false if something that follows from it is.
+        is_borne_out = all(any(map(f.borne_out_by, claim.figures)) for f in said.figures)
+        if is_borne_out and page.infer(claim.text, thesis).entailment >= _THE_SAME_THESIS:
+            return sentences
+    return ()
 
 
 def outcome_of(reading: Reading, fit: Fit) -> Outcome:
@@ -154,17 +176,17 @@ def _are_look_alikes(one: Page, other: Page) -> bool:
 def _finding(
     result: _Result, publisher: str, declined: Declined | None, *, is_rebuttal: bool
 ) -> Finding:
-    page, outcome, reading = result
+    page, outcome, receipt = result
     finding = Finding(
         number=page.number,
         stance=None,
         outcome=outcome,
-        nearest=() if outcome in ("another_subject", "not_read") else _nearest(page, reading),
+        nearest=() if outcome in ("another_subject", "not_read") else _nearest(page, receipt),
         declined=declined,
     )
-    if reading is None or declined or not (outcome == "supports" or outcome == "contradicts"):
+    if declined or not (outcome == "supports" or outcome == "contradicts"):
         return finding
-    quote, *also = page.quotations(reading.shown)
+    quote, *also = page.quotations(receipt)
     return finding.but(
         stance=_OPPOSITE[outcome] if is_rebuttal else outcome,
         quote=quote,
@@ -173,12 +195,10 @@ def _finding(
     )
 
 
-def _nearest(page: Page, reading: Reading | None) -> tuple[str, ...]:
+def _nearest(page: Page, receipt: Sentences) -> tuple[str, ...]:
     """Return the sentences to show if the claim stays grey: first those that moved the model."""
     is_its_page = Fit(page).is_its_page
     near = [each.sentence for each in page.ranked if each.near]
-    places = dict.fromkeys(
-        (*(reading.receipt if reading else ()), *near, *page.best[: 3 * is_its_page])
-    )
+    places = dict.fromkeys((*receipt, *near, *page.best[: MAX_NEAREST * is_its_page]))
     fair = (place for place in places if why_not_asserted(page, place) not in _MISLEADING)
     return tuple(map(page.sentence, fair))[:MAX_NEAREST]

@@ -5,6 +5,7 @@ from functools import cache
 
 from claimline.engines.local.language_data import language_data, languages_with
 from claimline.language.terms import terms
+from claimline.language.text import words
 
 
 def is_measured(language: str) -> bool:
@@ -27,3 +28,9 @@ def listed(language: str, name: str) -> frozenset[str]:
 @cache
 def listed_terms(language: str, name: str) -> frozenset[str]:
     return frozenset(terms(" ".join(listed(language, name)), language))
+
+
+def kinds_in(text: str, language: str) -> set[str]:
+    """Return the kinds of landmark that a text mentions, by the same keys in every language."""
+    said, kinds = set(words(text)), language_data(language, "judge").get("kinds", {})
+    return {kind for kind, names in kinds.items() if not said.isdisjoint(names.split())}

@@ -1,7 +1,7 @@
 """What one page makes of a claim, and the fewest of its sentences that say so."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from typing import Literal
@@ -19,8 +19,6 @@ Side = Literal["supports", "contradicts"]
 _LEANS = 0.7
 # Some of the passage is a receipt when, alone, it takes the same side this surely.
 _DECIDES = 0.9
-_BEFORE, _AFTER = 1, 2
-_AROUND_CHARS = 1200
 _MOST_MENDINGS = 3
 
 
@@ -29,9 +27,16 @@ class Reading:
     """One claim against one page. The model runs only when an answer is asked for."""
 
     page: Page
+    _read: dict[Sentences, Inference] = field(default_factory=dict)
 
     def of(self, sentences: Sentences) -> Inference:
         """Return what these sentences, after the page's title, make of the claim."""
+        key = tuple(sorted(sentences))
+        if key not in self._read:
+            self._read[key] = self._infer(key)
+        return self._read[key]
+
+    def _infer(self, sentences: Sentences) -> Inference:
         page, claim = self.page, self.page.claim
         said = page.joined(sentences)
         hypothesis = reworded(claim.text, said, claim.language, page.language)
@@ -57,8 +62,13 @@ class Reading:
         sure = self.sureness(self.passage)
         if sure < _LEANS:
             return ()
-        least = min(sure, _DECIDES)
-        return next((each for each in self._parts() if self.sureness(self.of(each)) >= least), ())
+        tried = {}
+        for part in self._parts():
+            tried[part] = self.sureness(self.of(part))
+            if tried[part] >= min(sure, _DECIDES):
+                return part
+        best = max(tried, key=tried.__getitem__)
+        return best if tried[best] >= _LEANS else ()
 
     def _parts(self) -> Iterator[Sentences]:
         """Yield parts of the passage, the smallest and likeliest first."""
@@ -69,17 +79,6 @@ class Reading:
         likeliest = tuple(dict.fromkeys((*best[:2], *others)))[:MAX_QUOTATIONS]
         yield from combinations(likeliest, 2)
         yield likeliest
-
-    @cached_property
-    def around(self) -> Sentences:
-        """Return the receipt with its neighbours, which may name its subject or take it back."""
-        page, chosen = self.page, set(self.receipt)
-        for step in (1, -_BEFORE, _AFTER):
-            for place in (each + step for each in self.receipt):
-                exists = 0 <= place < len(page.text.spans)
-                if exists and len(page.joined({*chosen, place})) <= _AROUND_CHARS:
-                    chosen.add(place)
-        return tuple(sorted(chosen))
 
     @cached_property
     def backwards(self) -> Inference:

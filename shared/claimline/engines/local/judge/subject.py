@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from claimline.engines.local.claims.sentences import has_no_subject, names_in, names_its_subject
+from claimline.engines.local.judge.cues import kinds_in
 from claimline.engines.local.judge.pages import Page, Sentences
 from claimline.language.terms import share, terms
 
@@ -14,7 +15,7 @@ Name = frozenset[str]
 _AFTER_THE_TOPIC = re.compile(r" [-–—|·] .*|\s*\([^()]*\)$")
 _NUMERAL = re.compile(r"(?<=\w )[IVX]+(?=(?:er)?\b)")
 # Shares of the context's words that the page holds.
-_CONTEXT_FITS, _CONTEXT_MISFITS = 0.6, 0.4
+_CONTEXT_FITS, _CONTEXT_MISFITS = 0.5, 0.35
 _FEWEST_CONTEXT_TERMS = 3
 # Across languages, and between "China" and "Chinese", only the start of a name stays the same.
 _NAME_LETTERS = 4
@@ -44,11 +45,11 @@ class Fit:
 
     @cached_property
     def subjects(self) -> list[Name]:
-        """Return the claim's own subject, or else the names in its context."""
+        """Return the claim's own subject, or the names in the context that it leans on."""
         claim = self._claim
         if names_its_subject(claim.text, claim.language):
             return self.names[:1]
-        lines = claim.context.splitlines()
+        lines = claim.context.splitlines() if self.leans else []
         return [name for line in lines for name in names_of(line, claim.language)]
 
     @cached_property
@@ -57,9 +58,12 @@ class Fit:
         page, claim = self.page, self._claim
         topic = words_of(_AFTER_THE_TOPIC.sub("", page.headline), page.language)
         said = words_of(claim.text, claim.language)
-        if topic and any(name <= topic for name in self.names[:1]):
+        if topic and names_its_subject(claim.text, claim.language) and self._is_first_named(topic):
             return True
         return bool(topic) and (topic <= said or topic in (self.subjects if self.leans else ()))
+
+    def _is_first_named(self, words: Name) -> bool:
+        return any(name <= words for name in self.names[:1])
 
     @cached_property
     def follows_the_context(self) -> bool:
@@ -89,10 +93,15 @@ class Fit:
         texts = [page.sentence(place) for place in sentences]
         said = words_of(" ".join(texts), page.language)
         named = [name for text in texts for name in names_of(text, page.language)]
-        if self._has_a_rival(named[:1], said):
+        if self._has_a_rival(named[:1], said) or self._is_another_kind(" ".join(texts)):
             return True
         said |= words_of(page.headline, page.language)
         return self._has_a_rival([*named, *names_of(page.headline, page.language)], said)
+
+    def is_named_in_the_claim(self, text: str) -> bool:
+        """Return whether the page's words share part of a name with the claim."""
+        said = _starts(words_of(text, self.page.language))
+        return any(not said.isdisjoint(_starts(name)) for name in self.names)
 
     def missing_names(self, sentences: Sentences) -> list[Name]:
         """Return the claim's names of which neither these sentences nor the title has a word."""
@@ -107,6 +116,12 @@ class Fit:
     def _has_a_rival(self, named: Iterable[Name], said: Name) -> bool:
         rivals = [name for name in named if any(are_rivals(name, own) for own in self.subjects)]
         return bool(rivals) and not any(own <= said for own in self.subjects if len(own) > 1)
+
+    def _is_another_kind(self, said: str) -> bool:
+        """One place lends its name to a dam, a bridge and a tower."""
+        ours = kinds_in(self._claim.text, self._claim.language)
+        theirs = kinds_in(f"{self.page.headline}. {said}", self.page.language)
+        return bool(ours and theirs) and ours.isdisjoint(theirs) and not self.page.english
 
     def _on_the_page(self, name: Name) -> bool:
         return _starts(name - _numerals(name)) <= _starts(self.page.terms)

@@ -2,38 +2,85 @@
 
 from collections.abc import Iterator
 
+from claimline.engines.local import talk
+from claimline.engines.local.claims.sentences import common_subject
+from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.roles import are_swapped
 from claimline.engines.local.judge.subject import Fit
 from claimline.engines.local.judge.voice import why_not_asserted
-from claimline.figures.quantities import Quantity
+from claimline.figures.quantities import quantities
+from claimline.language.terms import share, terms
 from claimline.ports.engine import Veto
 
-_LISTED, _MOST_LISTED = ("count", "times", "ordinal"), 3
+_SAYS_THE_SAME = 0.5
 
 
 def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
     """Yield each reason why this reading may give no colour, the cheapest first."""
     page, claim = reading.page, reading.page.claim
     for place in reading.receipt:
-        if veto := why_not_asserted(page, place):
+        if veto := why_not_asserted(page, place, is_the_source=fit.follows_the_context):
             yield veto
     if fit.speaks_of_a_rival(reading.receipt):
         yield "another_subject"
     said = page.joined(reading.receipt)
     if claim.language == page.language and are_swapped(claim.text, said, claim.language):
         yield "swapped_roles"
+    compared = [f for f in reading.unmet if any(map(f.comparable, reading.figures))]
     if reading.side == "supports":
-        if not all(_is_left_to_the_model(figure, reading) for figure in reading.unmet):
+        # The model takes "about right" for right.
+        if compared or _says_both(reading):
             yield "figures"
-    else:
-        compared = [f for f in reading.unmet if any(map(f.comparable, reading.figures))]
-        # Two roundings of one figure.
-        if compared and not reading.clashes:
-            yield "figures"
+        return
+    # Two roundings of one figure.
+    if compared and not reading.clashes:
+        yield "figures"
+    # The model learned that two different scenes contradict each other. Two facts need not.
+    if not fit.follows_the_context:
+        if _is_of_a_neighbour(reading, fit):
+            yield "another_subject"
+        if _is_of_another_occasion(reading):
+            yield "another_occasion"
 
 
-def _is_left_to_the_model(figure: Quantity, reading: Reading) -> bool:
-    """A source bears out "twice" or "two sons" by listing them, with no figure to compare."""
-    is_small = figure.measure in _LISTED and figure.value <= _MOST_LISTED
-    return is_small and not any(map(figure.comparable, reading.figures))
+def _says_both(reading: Reading) -> bool:
+    """Return whether the passage also says the claim's very words with another figure."""
+    page, claim = reading.page, reading.page.claim
+    for sentence in map(page.sentence, set(page.best) - set(reading.receipt)):
+        stated = quantities(sentence, page.language)
+        if set(terms(sentence, page.language)) == set(claim.terms) and any(
+            ours.clashes_with(theirs) for ours in claim.figures for theirs in stated
+        ):
+            return True
+    return False
+
+
+def _is_of_a_neighbour(reading: Reading, fit: Fit) -> bool:
+    """Return whether the receipt may be about a part of the subject, or a thing that it has."""
+    page, claim = reading.page, reading.page.claim
+    said = page.joined(reading.receipt)
+    if not fit.names:
+        # What falls in one town may be rising overall.
+        return bool(cue(page.language, "in_one_place").search(said))
+    # "The old Orrin Dam" and "northern Vell".
+    for which, name in cue(page.language, "one_of_its_kind").findall(said):
+        if which.lower() not in claim.text.lower() and fit.is_named_in_the_claim(name):
+            return True
+    # On a person's page "a daughter was born", and on a dam's "the visitor centre opened".
+    theirs = terms(common_subject(said, page.language), page.language)
+    is_a_stranger = bool(theirs) and set(theirs).isdisjoint(claim.terms)
+    rest = [term for term in claim.terms if not any(term in name for name in fit.names)]
+    says_the_same = share(rest, set(terms(said, page.language))) >= _SAYS_THE_SAME
+    return is_a_stranger and says_the_same and not fit.is_named_in_the_claim(said)
+
+
+def _is_of_another_occasion(reading: Reading) -> bool:
+    """Return whether the claim leaves open which bill, match or year it means."""
+    claim = reading.page.claim
+    if cue(claim.language, "leaves_open_which").search(claim.text):
+        return True
+    if talk.cue(claim.language, "wording.deictic").search(claim.text):
+        return True
+    is_ongoing = cue(claim.language, "ongoing").search(claim.text)
+    return bool(is_ongoing) and any(figure.is_date for figure in reading.figures)

@@ -1,17 +1,29 @@
 """Whether a page says a thing in its own voice, and stands by it."""
 
+import re
+from typing import NamedTuple
+
+from claimline.engines.local.claims import wording
+from claimline.engines.local.claims.sentences import names_in
 from claimline.engines.local.judge.cues import cue
-from claimline.engines.local.judge.pages import Page
+from claimline.engines.local.judge.pages import Page, Sentences
 from claimline.language.terms import share, terms
 from claimline.language.text import normalise
 from claimline.ports.engine import Veto
 
 # A verdict often comes a sentence or two after the thing that it rejects.
 _SENTENCES_AFTER = 3
+_VERDICT_WORDS = 20
+_THE_SAME_TOPIC = 0.4
+# How far before a name its title may stand.
+_TITLE_CHARS = 30
 
 
-def why_not_asserted(page: Page, place: int) -> Veto | None:
-    """Say why a sentence is not the page's own word. The model often takes it to be."""
+def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> Veto | None:
+    """Say why a sentence is not the page's own word. The model often takes it to be.
+
+    A page that tells the speaker's own story (`is_the_source`) tells it through its witnesses.
+    """
     cues = _Cues(page)
     text = normalise(page.sentence(place))
     previous = normalise(page.sentence(place - 1)) if place else ""
@@ -22,8 +34,43 @@ def why_not_asserted(page: Page, place: int) -> Veto | None:
     later = range(place + 1, min(place + 1 + _SENTENCES_AFTER, len(page.text.spans)))
     if any(cues.takes_back(normalise(page.sentence(each)), text) for each in later):
         return "taken_back"
-    is_attributed = cues.only_in("said", text) and not cues.has("authority", text)
-    return "attributed" if is_attributed else None
+    if not cues.only_in("said", text) or cues.has("authority", text):
+        return None
+    is_a_witness = is_the_source and not page.fact_checker and not _quotes_a_party(page, place)
+    return None if is_a_witness else "attributed"
+
+
+def _quotes_a_party(page: Page, place: int) -> bool:
+    """Return whether the page gives someone in this sentence an office, and so a stake."""
+    party = cue(page.language, "interested_party")
+    sentence = page.sentence(place)
+    names = {name.split()[-1] for name in names_in(sentence, page.language)}
+    mentions = (found for name in names for found in re.finditer(re.escape(name), page.body))
+    nearby = (page.body[max(0, each.start() - _TITLE_CHARS) : each.start()] for each in mentions)
+    return not names or any(party.search(text) for text in (sentence, *nearby))
+
+
+class Refuted(NamedTuple):
+    thesis: str
+    sentences: Sentences
+
+
+def refuted(page: Page, place: int) -> Refuted | None:
+    """Return what the page quotes here and calls false outright, and the sentences that do so."""
+    language, text = page.language, normalise(page.sentence(place))
+    after = normalise(page.sentence(place + 1)) if place + 1 < len(page.text.spans) else ""
+    if "?" in text:
+        return None
+    labelled = cue(language, "labelled_a_myth").match(text)
+    if labelled and not cue(language, "upheld").match(after):
+        return Refuted(wording.as_sentence(text[labelled.end() :]), (place,))
+    if thesis := wording.rebutted_thesis(text, language):
+        return Refuted(wording.as_sentence(thesis), (place,))
+    if not cue(language, "bare_denial").match(after):
+        return None
+    quoted = cue(language, "quotes_a_claim").search(text)
+    thesis = text[quoted.end() :] if quoted else wording.hearsay(text, language)
+    return Refuted(wording.as_sentence(thesis), (place, place + 1)) if thesis else None
 
 
 class _Cues:
@@ -57,6 +104,8 @@ class _Cues:
         # After a denial, talk of a myth is about what was denied.
         if self.has("negation", text):
             return self.has("bare_denial", later) and not self.has("hearsay", later)
-        if self.has("names_its_target", later):
-            return share(terms(text, self._language), set(terms(later, self._language))) >= 0.5
+        # A verdict is short. A long sentence brings in the thing that it rejects.
+        if self.has("names_its_target", later) or len(later.split()) > _VERDICT_WORDS:
+            said = set(terms(later, self._language))
+            return share(terms(text, self._language), said) >= _THE_SAME_TOPIC
         return True
