@@ -168,6 +168,8 @@ def _show_talk(figures: TalkFigures) -> None:
     out.out(f"The talk speaks {counted(len(figures.claims), 'labelled claim')}.")
     _show_labels(figures.labels)
     out.out(f"\nDeciding sentence shown: {_written(figures.shown)}")
+    if figures.mistaken_for_claims.total:
+        out.out(f"Other lines taken for claims: {_written(figures.mistaken_for_claims)}")
     out.out(f"Offered an earlier check: {_written(figures.offered)}\n")
     for outcome, claims in figures.outcomes.items():
         out.out(f"{claims:6}  {outcome.replace('_', ' ').replace(':', ': ')}")

@@ -21,9 +21,8 @@ from claimline.ports.budget import Budget
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
 _LIMITS = table("local_limit", {
-    "one_sentence": "The local engine reads one sentence of a source at a time, and takes a side "
-        "only when it is sure. A claim that takes two facts or some arithmetic to "
-        "decide stays grey.",
+    "one_passage": "The local engine reads five sentences of each source, and takes a side "
+        "only when it is sure. A claim that takes two sources to decide stays grey.",
     "wording": "It picks out claims by their wording, so it misses implied claims, irony and"
         " satire.",
     "inference": "It does not weigh a speaker's inference, notice a caveat, or tell when a "
@@ -54,8 +53,8 @@ class LocalEngine:
         ranking = (MeaningModels(embedder(model_dir, f), reranker(model_dir, f)) for f in JUDGES)
         self._models = Models(self._infer, SentenceRanker(*ranking))
 
-    def _infer(self, english: bool, premise: str, hypothesis: str) -> Inference:
-        return self._judges["english" if english else "multilingual"].infer(premise, hypothesis)
+    def _infer(self, family: str, premise: str, hypothesis: str) -> Inference:
+        return self._judges[family].infer(premise, hypothesis)
 
     @property
     def info(self) -> EngineInfo:

@@ -25,8 +25,8 @@ Sentences = tuple[int, ...]
 
 
 class Models(NamedTuple):
-    infer: Callable[[bool, str, str], Inference]
-    """Reads a premise and a hypothesis. Its first argument says that both are English."""
+    infer: Callable[[str, str, str], Inference]
+    """Reads a premise and a hypothesis. Its first argument is the family of models."""
     ranker: SentenceRanker
 
 
@@ -58,6 +58,11 @@ class Page:
     @property
     def english(self) -> bool:
         return self.claim.language == self.language == "en"
+
+    @property
+    def family(self) -> str:
+        """Return which set of models reads this page for this claim."""
+        return "english" if self.english else "multilingual"
 
     @property
     def text(self) -> SplitText:
@@ -114,7 +119,7 @@ class Page:
         return with_title(self.title, self.joined(sentences))
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
-        return self.models.infer(self.english, premise, hypothesis)
+        return self.models.infer(self.family, premise, hypothesis)
 
     @property
     def terms(self) -> frozenset[str]:
