@@ -138,13 +138,13 @@ class Claimline:
         action: str,
         *,
         reason: str,
-        **fields: str | None,
+        **fields: str | float | None,
     ) -> Report:
         """The report with an editor's ruling on one passage, given by its id or time.
 
         Later checks of the same input keep it. docs/newsroom.md lists the actions and their fields.
         """
-        request = editing.request_for(action, reason, fields)
+        request = editing.request_for(action, reason, fields, time_in_seconds)
         with self._call() as parts:
             kept = KeptRulings(parts.blobs)
             report = kept.laid_over(_report(report))

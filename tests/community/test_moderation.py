@@ -23,7 +23,7 @@ def test_only_moderators_moderate(site):
     site.account("op", roles=["operator"])
     paths = site.client.get("/v1/openapi.json").json()["paths"]
     routes = [(verb, path) for path in paths if "/moderation/" in path for verb in paths[path]]
-    assert len(routes) == 9
+    assert len(routes) == 10
     for verb, path in routes:
         assert site.client.request(verb, path).status_code == 401
         assert site.client.request(verb, path, headers=site.of("op")).status_code == 403
@@ -68,8 +68,8 @@ def test_the_sender_alone_sees_the_outcome_and_an_upheld_appeal_is_a_public_corr
     path = f"/v1/appeals/{sent['id']}"
     assert either.get("ada", path) == seen
     assert either.client.get(path, headers=either.of("bo")).status_code == 404
-    ruling, correction = either.reanalyse((0, 45, GREEN), (45, 80, ORANGE))["corrections"]
-    assert (ruling["kind"], correction["text"]) == ("withdraw_colour", "It was a joke.")
+    [correction] = either.reanalyse((0, 45, GREEN), (45, 80, ORANGE))["corrections"]
+    assert correction["text"] == "Its colour was withdrawn. An appeal was upheld. It was a joke."
     assert correction["passage_id"] == either.passage(ORANGE)["id"] != about["passage_id"]
 
 

@@ -4,8 +4,9 @@ from itertools import count
 import pytest
 
 from claimline.method.conclude import conclude
+from claimline.method.correction import Undoing
 from claimline.method.report import Report
-from claimline.method.ruling import CheckedClaim, EditorRuling, Undoing
+from claimline.method.ruling import CheckedClaim, EditorRuling
 from claimline.method.rulings.placing import with_rulings
 from tests.support.records import NOW, draft, passage, source
 

@@ -13,6 +13,7 @@ from claimline.api.guard import RequestGuard
 from claimline.api.problems import MEDIA_TYPE, Problem, problem
 from claimline.api.routes import CHANGED_HEADER, FUNCTIONS, LARGE_BODIES
 from claimline.method.constants import DAY
+from claimline.method.messages import message
 from claimline.wiring.service import Service
 
 _API_VERSION = "1"
@@ -74,7 +75,20 @@ async def _invalid(_: Request, error: RequestValidationError) -> Response:
         detail = "Send a JSON object as the body, with `Content-Type: application/json`."
         return problem(422, "bad_input", detail)
     where = ".".join(str(part)[:40] for part in first["loc"][1:] or first["loc"])
-    return problem(422, "bad_input", f"{where}: {first['msg']}.")
+    if first["type"] == "string_too_short" and first["ctx"]["min_length"] == 1:
+        detail = message("left_empty", "Write something: “{name}” was left empty.", name=where)
+    elif first["type"] == "string_too_long":
+        detail = message(
+            "too_many_characters",
+            "Shorten “{name}”: it may have {most} characters at most.",
+            name=where,
+            most=first["ctx"]["max_length"],
+        )
+    elif first["type"] == "missing":
+        detail = message("left_out_field", "The request needs “{name}”.", name=where)
+    else:
+        detail = f"{where}: {first['msg']}."
+    return problem(422, "bad_input", detail)
 
 
 async def _no_route(_: Request, error: HTTPException) -> Response:

@@ -65,7 +65,7 @@ def _entry(each: PublicCorrection, site: str) -> Element:
         id=f"urn:claimline:correction:{correction.id}",
         title=shorten(f"{where}: {correction.claim}" if correction.claim else where, _TITLE_CHARS),
         updated=correction.at.isoformat(),
-        content=correction.text,
+        content=correction.wording,
     )
     place = {"video": each.video_id, "passage": correction.passage_id}
     fragment = urlencode({name: value for name, value in place.items() if value})

@@ -11,8 +11,8 @@ from claimline.api.dependencies import Body, Id, IdempotencyKey, PageSize, Signe
 from claimline.api.routes import CHANGED_HEADER
 from claimline.community.moderation import deciding, review
 from claimline.community.moderation.moderator import Edit, Moderator
-from claimline.community.moderation.review import LogEntry, QueuedCase, SourceFile
-from claimline.community.records import Outcome
+from claimline.community.moderation.review import DecidedCase, LogEntry, QueuedCase, SourceFile
+from claimline.community.records import Outcome, Remedy
 from claimline.hosted import accounts
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.model import Model
@@ -45,9 +45,14 @@ class CaseQueue(Model):
 class Decision(Body):
     outcome: Outcome
     reply: Words = Field(description="Shown to the sender alone.")
-    correction: Words | None = Field(None, description="Public. For an upheld appeal only.")
+    remedy: Remedy | None = Field(
+        None, description="One of the case's `remedies`. Default: the first of them."
+    )
+    correction: Words | None = Field(
+        None, description="The public reason for upholding it. An appeal needs one."
+    )
     no_change_because: Words | None = Field(
-        None, description="Public: why the passage of an upheld appeal can stay as it is."
+        None, description="Public: why the report can stay as it is. It implies `no_change`."
     )
 
 
@@ -78,16 +83,21 @@ def moderation_queue(
     acting: Acting, appeals: TheAppeals, limit: PageSize = 50, cursor: Cursor = None
 ) -> CaseQueue:
     """Open appeals and what the method has referred, the soonest due first."""
-    cases, following = review.queue(acting.store, limit, cursor)
+    cases, following = review.queue(acting.publishing.drafts, limit, cursor)
     return CaseQueue(cases=cases, overdue=appeals.count_overdue(), next=following)
 
 
+@router.get("/cases/{case_id}")
+def case_file(acting: Acting, case_id: Id) -> QueuedCase:
+    """One case, with the remedies that apply to it now."""
+    return review.case_file(acting.publishing.drafts, case_id)
+
+
 @router.put("/cases/{case_id}/decision")
-def decide_case(acting: Acting, case_id: Id, body: Decision) -> QueuedCase:
-    """Closes the case. Upholding an appeal withdraws its passage's colour, unless the passage has
-    been corrected since it was sent, or `no_change_because` says why it need not be."""
+def decide_case(acting: Acting, case_id: Id, body: Decision) -> DecidedCase:
+    """Closes the case. Upholding it carries out a remedy, and the answer says what changed."""
     case = deciding.decide(acting, case_id, deciding.Decision(**body.model_dump()))
-    return review.queued(acting.store, case)
+    return review.decided(acting.publishing.drafts, case)
 
 
 @router.get("/sources/{source_id}")

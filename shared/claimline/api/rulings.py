@@ -7,7 +7,9 @@ from fastapi import APIRouter, Depends
 from pydantic import ConfigDict, Field
 
 from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, provided
+from claimline.community.moderation.review import LogEntry, log_entry
 from claimline.community.moderation.rulings import Rulings
+from claimline.community.moderation.undoing import undo
 from claimline.hosted.accounts import require_role
 from claimline.method.ruling import EditorRuling
 from claimline.pipeline.ruling import Reason, RulingRequest
@@ -44,6 +46,8 @@ def make_ruling(acting: Acting, body: NewRuling, key: IdempotencyKey = None) -> 
 
 
 @router.put("/{ruling_id}/undone")
-def undo_ruling(acting: Acting, ruling_id: Id, body: Undo) -> EditorRuling:
-    """The report goes on saying that it was made, and says that it was undone."""
-    return acting.undo(ruling_id, body.reason)
+def undo_ruling(acting: Acting, ruling_id: Id, body: Undo) -> EditorRuling | LogEntry:
+    """Takes a correction's `ruling_id`, or the id of any line of the log that is `in_force`. The
+    report goes on saying that it was made, and says that it was undone."""
+    action = undo(acting.moderator, ruling_id, body.reason)
+    return action.ruling or log_entry(acting.moderator.store, action)

@@ -49,6 +49,8 @@ def rule(
     claim: Annotated[str | None, _option("TEXT", "correct-claim. It is checked again.")] = None,
     kind: Annotated[str | None, _option("K", "correct-kind: opinion, satire and so on.")] = None,
     speaker: Annotated[str | None, _option("NAME", "correct-speaker, name-speaker.")] = None,
+    start: Annotated[str | None, _option("TIME", "correct-times, such as 12:34.")] = None,
+    end: Annotated[str | None, _option("TIME", "correct-times.")] = None,
     out: Out = None,
     library: Library = None,
     trust_library: TrustLibrary = False,
@@ -61,7 +63,7 @@ def rule(
     report = load_report(file)
     saved = output_for(report, out or file, library=library, data_dir=data_dir)
     fields = {"url": url, "sentence": sentence, "stance": stance, "source": source}
-    fields |= {"claim": claim, "kind": kind, "speaker": speaker}
+    fields |= {"claim": claim, "kind": kind, "speaker": speaker, "start": start, "end": end}
     with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
         report = checker.rule(report, passage, action, reason=reason, **fields)
     _save(report, saved, as_json)

@@ -191,7 +191,7 @@ def _show_history(claim: Passage | Card) -> None:
         _show_quotation(check.url, None, None, "┆")
     for each in claim.corrections:
         corrected = t("Corrected on {date}.", date=each.at.date().isoformat())
-        _row("", _text(f"{corrected} {told(each.text)}"))
+        _row("", _text(f"{corrected} {told(each.wording)}"))
 
 
 def _show_quotation(url: str, receipt: Receipt | None, spoken_in: str | None, bar: str) -> None:

@@ -11,7 +11,7 @@ from claimline.community.moderation.cases import (
     is_reviewed,
     latest_referrals,
 )
-from claimline.community.moderation.notices import as_published
+from claimline.community.moderation.notices import in_order, published, undoings
 from claimline.community.records import (
     ACTIONS,
     CASES,
@@ -26,6 +26,7 @@ from claimline.community.records import (
     PendingCarryOver,
     SourceRecord,
     SourceStanding,
+    moment,
     rulings_of,
 )
 from claimline.hosted.records import VIDEOS, Now
@@ -52,13 +53,15 @@ class VideoFacts:
     @classmethod
     def of(cls, store: Store, video_id: str) -> "VideoFacts":
         here: list[Filter] = [("video_id", "==", video_id)]
+        # First, so that a case which is seen as upheld is never seen without its remedy.
+        cases = [case for _, case in CASES.scan(store, here)]
         suggestions = (kept for _, kept in SUGGESTIONS.scan(store, here))
         return cls(
             cited=[kept for _, kept in CITED.scan(store, here)],
             suggestions=sorted(suggestions, key=lambda kept: kept.at),
             standings=dict(STANDINGS.scan(store, here)),
-            actions=sorted((a for _, a in ACTIONS.scan(store, here)), key=lambda a: a.at),
-            cases=[case for _, case in CASES.scan(store, here)],
+            actions=in_order(a for _, a in ACTIONS.scan(store, here)),
+            cases=cases,
         )
 
     def unapplied(self, version: int) -> list[Action]:
@@ -66,17 +69,14 @@ class VideoFacts:
 
     def laid_over(self, draft: Report) -> Report:
         publishers = {k.source.id: k.source.publisher for k in (*self.cited, *self.suggestions)}
-        latest = latest_referrals(self.cases)
+        latest, undone = latest_referrals(self.cases), undoings(self.actions)
+        unapplied = (a for a in self.unapplied(draft.version) if a.id not in undone)
         facts = Facts(
             cited=[kept.judged[0] for kept in self.cited],
             suggested=[kept.judged for kept in self.suggestions],
             standings=self.standings,
-            amendments=[a.amendment for a in self.unapplied(draft.version) if a.amendment],
-            notices=[
-                as_published(action, action.notice, publishers.get(action.source_id or ""))
-                for action in self.actions
-                if action.notice
-            ],
+            amendments=[a.amendment for a in unapplied if a.amendment],
+            notices=list(published(self.actions, publishers)),
             rulings=rulings_of(self.actions),
             reviewed={id for id, each in self.standings.items() if is_reviewed(id, each, latest)},
         )
@@ -131,7 +131,9 @@ class CommunityOverlay:
     def _refer(self, report: Report, stored: VideoFacts) -> None:
         about = {"video_id": report.video.id, "version": report.version}
         blank = ModerationCase(id="", kind="source_disputed", at=self.now(), due_at=0, **about)
-        follow(self.store, stored.cases, list(referrals(report)), blank)
+        dates = {kept.source.id: moment(kept.at) for kept in stored.suggestions}
+        grounds = list(referrals(report, dates))
+        follow(self.store, stored.cases, grounds, undoings(stored.actions).keys(), blank)
         removed = {id for id, standing in stored.standings.items() if standing.removed}
         close_answered_flags(self.store, stored.cases, removed, self.now())
 
@@ -141,7 +143,8 @@ class CommunityOverlay:
         video_id = report.video.id
         record, old = VIDEOS.get(self.store, video_id), CITATIONS.get(self.store, video_id)
         sources = (source for passage in scored(report.passages) for source in passage.sources)
-        new = Citations(publishers=Counter(s.publisher for s in sources if has_receipt(s)))
+        cited = (source for source in sources if has_receipt(source) and not source.withdrawn)
+        new = Citations(publishers=Counter(source.publisher for source in cited))
         if record and record.is_public:
             if new != old:
                 CITATIONS.put(self.store, video_id, new)

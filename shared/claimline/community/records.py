@@ -11,6 +11,7 @@ from claimline.method.carry_over import Anchor, Anchored
 from claimline.method.ids import digest
 from claimline.method.model import Model
 from claimline.method.overlay import Ground, Notice, Standing
+from claimline.method.passage import Colour
 from claimline.method.ruling import EditorRuling
 from claimline.method.rulings.amendments import Amendment
 from claimline.method.source import Source
@@ -22,6 +23,17 @@ Outcome = Literal["upheld", "rejected"]
 CaseOutcome = Literal[Outcome, "lapsed"]
 """A case lapses when its ground, or its report, has gone before anyone decided it."""
 CaseKind = Literal["appeal", "abuse", "voting_group", Ground]
+Remedy = Literal[
+    "withdraw_colour",
+    "withdraw_source",
+    "count_source",
+    "remove_source",
+    "take_down",
+    "count_as_one",
+    "already_changed",
+    "no_change",
+]
+"""What upholding a case does."""
 ActionKind = Literal[
     "source_removed",
     "source_restored",
@@ -143,6 +155,12 @@ class ModerationCase(Model):
     """For a voting group: the sources on which most of its members took one side."""
     net: float | None = None
     """The source's votes when it was decided."""
+    colour: Colour | None = None
+    """Of its passage, when it was appealed against."""
+    remedy: Remedy | None = None
+    change_id: str | None = None
+    """The line of the log that carries the remedy out."""
+    undone: bool = False
 
     @property
     def decided(self) -> bool:
@@ -177,7 +195,9 @@ class Action(Model):
     notice: Notice | None = None
     ruling: EditorRuling | None = None
     ruling_id: str | None = None
-    """Of the ruling that this undoes."""
+    """Of the ruling or correction that this undoes."""
+    upholds: CaseKind | None = None
+    """The kind of case that a removal is the remedy for."""
     amendment: Amendment | None = None
     amended_version: int = 0
     """The last version of the report whose own passages have taken the amendment in."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from claimline.hosted import documents
 from claimline.hosted.batches import Batches
 from claimline.hosted.drafts import Drafts, shown
 from claimline.hosted.errors import Conflict, NotFound
@@ -15,7 +16,7 @@ from claimline.hosted.records import (
     PassageRecord,
     passage_key,
 )
-from claimline.hosted.tables import transact
+from claimline.hosted.tables import load_blob, transact
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.source import Trail
@@ -31,6 +32,14 @@ class Corrections:
     drafts: Drafts
     publishing: Publishing
     batches: Batches
+
+    def first_cut(self, video_id: str) -> tuple[Passage, ...]:
+        """Return the shown analysis's passages as the first pass left them."""
+        record = VIDEOS.get(self.store, video_id)
+        analysis = shown(self.store, record) if record else None
+        if analysis is None:
+            raise documents.missing(record)
+        return load_blob(self.drafts.blobs, analysis.draft or "", Report).passages
 
     def replace_passage(self, video_id: str, passage: Passage) -> None:
         """`passage` takes the place of the one with its id, and loses that one's sources."""

@@ -117,13 +117,19 @@ class Publishing:
         self.publish(video_id)
         PENDING_PUBLICATIONS.delete(self.store, name)
 
-    def take_down(self, video_id: str) -> None:
-        """At once. Nothing is lost, and no analysis of the video starts until it is put back."""
+    def take_down(
+        self, video_id: str, also: Callable[[Transaction], object] = lambda _: None
+    ) -> None:
+        """Hide a report from readers at once, in one transaction with what `also` writes.
+
+        Nothing is lost, and no analysis of the video starts until it is put back.
+        """
 
         def work(transaction: Transaction) -> VideoRecord:
             record = VIDEOS.get(transaction, video_id)
             if record is None:
                 raise documents.missing(None)
+            also(transaction)
             # No fence: a publication that is under way may be the one that completes an analysis.
             hidden = documents.withdraw(transaction, record).but(published=record.published)
             VIDEOS.put(transaction, video_id, hidden.but(taken_down=True))

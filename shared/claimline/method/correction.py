@@ -4,9 +4,25 @@ from datetime import datetime
 
 from pydantic import computed_field
 
-from claimline.method.model import Worded
+from claimline.method.messages import message, sentences, table
+from claimline.method.model import Model, Worded
 
 ABOUT_VOTING = ("source_locked", "source_unlocked")
+UNDOINGS = ("undo", "source_restored", "source_unlocked")
+UPHELD = table("upheld", {
+    "appeal": "An appeal was upheld.",
+    "abuse": "A report of abuse was upheld.",
+    "source_disputed": "Readers disputed the source, and a moderator agreed.",
+    "turned_orange": "A moderator reviewed the colour that a reader’s source gave.",
+    "disagrees_with_colour": "A readers’ challenge was upheld.",
+    "awaits_ruling": "A moderator accepted a reader’s source.",
+})  # fmt: skip
+"""What readers are told of the case behind a change, by its kind."""
+
+
+class Undoing(Model):
+    at: datetime
+    reason: str
 
 
 class Correction(Worded):
@@ -26,11 +42,28 @@ class Correction(Worded):
     """What it is about: the claim, or the words spoken where there is none."""
     start: float | None = None
     ruling_id: str | None = None
-    """Set on a ruling, and on its undoing."""
+    """What to undo. Its undoing has the same."""
     undone: bool = False
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def stands(self) -> bool:
         """Whether the report is other than the machine left it because of this."""
-        return not self.undone and self.kind not in (*ABOUT_VOTING, "undo")
+        return not self.undone and self.kind not in (*ABOUT_VOTING, *UNDOINGS)
+
+    @property
+    def wording(self) -> str:
+        """Return its text, marked if it has been undone, for where nothing else can show that."""
+        mark = message("since_undone", "[Since undone]")
+        return sentences(mark, self.text) if self.undone else self.text
+
+    def undone_by(self, undoing: Undoing, what: str) -> "Correction":
+        """Return the entry that tells readers, in the words `what`, that this was undone."""
+        text = sentences(what, undoing.reason)
+        return self.but(
+            id=undoing_id(self.id or ""), at=undoing.at, kind="undo", text=text, undone=False
+        )
+
+
+def undoing_id(id: str) -> str:
+    return f"{id}-undone"

@@ -62,6 +62,12 @@ def _why(passage: Passage, deciding: Sequence[Source]) -> str:
         return message("pending", "Not checked yet.")
     searched = reason in ("nothing_found", "judge_unsure")
     why = _GREY[reason]
+    if passage.withdrawn:
+        why = message(
+            "colour_withdrawn",
+            "An editor has withdrawn the colour. It gets one again only from a source that an "
+            "editor accepts.",
+        )
     if reason == "unknown_subject" and passage.nearest:
         why = message(
             "two_subjects",

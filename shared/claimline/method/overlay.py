@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
 from claimline.method.assessment import assess
@@ -16,7 +17,7 @@ from claimline.method.rulings.amendments import Amendment, with_amendments
 from claimline.method.rulings.placing import place_rulings, with_corrections
 from claimline.method.source import Source, Votes
 
-Ground = Literal["source_disputed", "turned_orange", "disagrees_with_colour"]
+Ground = Literal["source_disputed", "turned_orange", "disagrees_with_colour", "awaits_ruling"]
 GROUNDS: tuple[Ground, ...] = get_args(Ground)
 
 
@@ -114,14 +115,14 @@ def place(cut: ClaimFinder, judged: Sequence[Anchored]) -> tuple[Passage, Source
     return None
 
 
-def referrals(report: Report) -> Iterator[Referral]:
-    """What the method sends to the moderators."""
+def referrals(report: Report, suggested_at: Mapping[str, datetime]) -> Iterator[Referral]:
+    """Yield what the method sends to the moderators. `suggested_at` dates readers' sources."""
     for passage in report.passages:
         if passage.repeat_of or all(source.votes == Votes() for source in passage.sources):
             continue
         assessed = assess(passage)
         for source in assessed.sources:
-            if ground := _ground(assessed, source):
+            if ground := _ground(assessed, source, suggested_at.get(source.id)):
                 yield Referral(ground, assessed, source)
     for source in report.unplaced_sources:
         if source.votes.net <= VOTES_TO_DISPUTE:
@@ -137,12 +138,18 @@ def has_moved_on(decided_at: float | None, net: float) -> bool:
     return abs(net) - then >= -VOTES_TO_DISPUTE
 
 
-def _ground(passage: Passage, source: Source) -> Ground | None:
+def _ground(passage: Passage, source: Source, suggested_at: datetime | None) -> Ground | None:
+    if source.withdrawn:
+        return None
     if source.votes.net <= VOTES_TO_DISPUTE:
         return "source_disputed"
-    if source.origin != "community" or source.by_editor:
+    if suggested_at is None or source.by_editor or not source.counted:
         return None
-    if not source.counted or passage.colour == "grey":
+    if passage.withdrawn:
+        # Votes cannot overrule an editor, so what the editor had not seen goes to one.
+        times = [c.at for c in passage.corrections if c.kind == "withdraw_colour" and c.stands]
+        return "awaits_ruling" if times and suggested_at >= max(times) else None
+    if passage.colour == "grey":
         return None
     supports = source.stance == "supports"
     if supports != (passage.colour == "green"):

@@ -1,14 +1,19 @@
-"""An editor's ruling: a stored decision on one passage. `method.rulings.placing` applies them."""
+"""An editor's ruling: a stored decision on one passage. `placing` applies them.
+
+A new kind of ruling takes a line in `KINDS`, its words here, its effect in `placing`, and what it
+needs from an editor's request in `pipeline.ruling`. Storing, carrying and undoing are shared.
+"""
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
-from claimline.method.correction import Correction
+from claimline.method.correction import UPHELD, Correction, Undoing
 from claimline.method.messages import message, sentences, table, term
 from claimline.method.model import Model
 from claimline.method.passage import Check, Kind, Passage
 from claimline.method.source import Nearest, Source, Stance, Trail
+from claimline.method.text import clock
 
 RulingAction = Literal[
     "add_source",
@@ -19,9 +24,30 @@ RulingAction = Literal[
     "correct_speaker",
     "name_speaker",
     "withdraw_colour",
+    "correct_times",
 ]
-ABOUT_THE_SPEAKER = ("correct_speaker", "name_speaker")
-ABOUT_THE_EVIDENCE = ("add_source", "change_stance", "withdraw_source", "withdraw_colour")
+
+
+class RulingKind(NamedTuple):
+    about: Literal["evidence", "speaker", "passage"]
+    """What is ruled on the evidence holds for a claim's repeats; the rest is for one passage."""
+    needs: tuple[str, ...] = ()
+    """The fields of a request, beside its reason."""
+
+
+KINDS: Mapping[RulingAction, RulingKind] = {
+    "add_source": RulingKind("evidence", ("url", "sentence", "stance")),
+    "change_stance": RulingKind("evidence", ("source", "stance")),
+    "withdraw_source": RulingKind("evidence", ("source",)),
+    "withdraw_colour": RulingKind("evidence"),
+    "correct_claim": RulingKind("passage", ("claim",)),
+    "correct_kind": RulingKind("passage", ("kind",)),
+    "correct_times": RulingKind("passage", ("start", "end")),
+    "correct_speaker": RulingKind("speaker", ("speaker",)),
+    "name_speaker": RulingKind("speaker", ("speaker",)),
+}
+ABOUT_THE_SPEAKER = tuple(name for name, kind in KINDS.items() if kind.about == "speaker")
+ABOUT_THE_EVIDENCE = tuple(name for name, kind in KINDS.items() if kind.about == "evidence")
 
 _STANCES: Mapping[Stance, str] = table("ruled_stance", {
     "supports": "supports the claim",
@@ -47,11 +73,6 @@ class CheckedClaim(Model):
         return cls.model_validate(dict(passage) | {"claim": passage.claim or "", "sources": found})
 
 
-class Undoing(Model):
-    at: datetime
-    reason: str
-
-
 class EditorRuling(Model):
     id: str
     at: datetime
@@ -59,6 +80,8 @@ class EditorRuling(Model):
     reason: str
     """Public."""
     undone: Undoing | None = None
+    upholds: str | None = None
+    """The kind of case that it is the remedy for."""
 
     # The passage as the editor saw it, by which it is found again in another analysis.
     video_id: str
@@ -76,10 +99,7 @@ class EditorRuling(Model):
     corrected: CheckedClaim | None = None
     kind: Kind | None = None
     speaker: str | None = None
-
-    @property
-    def undoing_id(self) -> str:
-        return f"{self.id}-undone"
+    times: tuple[float, float] | None = None
 
     def corrections(self) -> list[Correction]:
         """The ruling and its undoing, as readers are told of them."""
@@ -87,7 +107,7 @@ class EditorRuling(Model):
             id=self.id,
             at=self.at,
             kind=self.action,
-            text=sentences(self._in_words(), self.reason),
+            text=sentences(self._in_words(), UPHELD.get(self.upholds or "", ""), self.reason),
             passage_id=self.passage_id,
             source_id=self.source.id if self.source else None,
             claim=(self.corrected or self.seen).claim or self.quote or None,
@@ -98,15 +118,11 @@ class EditorRuling(Model):
         if self.undone is None:
             return [made]
         what = message("ruled.undo", "This ruling was undone: {what}", what=self._in_words())
-        undoing = made.but(
-            id=self.undoing_id,
-            at=self.undone.at,
-            kind="undo",
-            text=sentences(what, self.undone.reason),
-            claim=self.seen.claim or made.claim,
-            undone=False,
-        )
-        return [made, undoing]
+        if self.action == "withdraw_colour":
+            what = message(
+                "ruled.colour_back", "Its colour is no longer withdrawn: its sources decide again."
+            )
+        return [made, made.undone_by(self.undone, what).but(claim=self.seen.claim or made.claim)]
 
     def _in_words(self) -> str:
         """A source is named by its publisher alone: its title may later be removed as abuse."""
@@ -116,6 +132,14 @@ class EditorRuling(Model):
             return _of_a_claim(self.seen.claim, self.corrected.claim)
         if self.kind:
             return message("ruled.kind", "Its kind is now “{kind}”.", kind=term(self.kind))
+        if self.times:
+            now, was = ([clock(at) for at in span] for span in (self.times, (self.start, self.end)))
+            spans = dict(zip(("start", "end", "was_start", "was_end"), now + was, strict=True))
+            return message(
+                "ruled.times",
+                "It runs from {start} to {end}, not from {was_start} to {was_end}.",
+                **spans,
+            )
         if self.speaker and self.action == "name_speaker":
             names = {"was": self.speaker_was or "", "name": self.speaker}
             return message("ruled.named", "{was} is named: {name}.", **names)

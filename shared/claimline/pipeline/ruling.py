@@ -14,6 +14,7 @@ from claimline.language.text import normalise
 from claimline.method.carry_over import ClaimFinder
 from claimline.method.claims import same_claim
 from claimline.method.constants import MAX_CLAIM_CHARS, MAX_REASON_CHARS, RECEIPT_MAX_CHARS
+from claimline.method.correction import Undoing
 from claimline.method.ids import source_id
 from claimline.method.independence import fingerprint
 from claimline.method.messages import message, table
@@ -23,10 +24,10 @@ from claimline.method.passage import Kind, Passage
 from claimline.method.report import Report
 from claimline.method.ruling import (
     ABOUT_THE_EVIDENCE,
+    KINDS,
     CheckedClaim,
     EditorRuling,
     RulingAction,
-    Undoing,
 )
 from claimline.method.source import Source, Stance
 from claimline.method.text import shorten
@@ -44,16 +45,6 @@ def _text(most: int) -> StringConstraints:
 
 Reason = Annotated[str, _text(MAX_REASON_CHARS)]
 
-_NEEDS: dict[RulingAction, set[str]] = {
-    "add_source": {"url", "sentence", "stance"},
-    "change_stance": {"source", "stance"},
-    "withdraw_source": {"source"},
-    "correct_claim": {"claim"},
-    "correct_kind": {"kind"},
-    "correct_speaker": {"speaker"},
-    "name_speaker": {"speaker"},
-    "withdraw_colour": set(),
-}
 _REFUSALS = table("cannot_rule", {
     "no_change": "That is already so. Nothing was changed.",
     "not_a_claim": "That passage has no claim. Give it one first.",
@@ -64,6 +55,7 @@ _REFUSALS = table("cannot_rule", {
     "no_speaker": "That passage has no speaker to name. Correct its speaker instead.",
     "no_colour": "That passage has no colour to withdraw.",
     "needs_a_claim": "To make it a statement of fact, give its claim.",
+    "bad_times": "A passage must start before it ends, and lie inside the video.",
     "later_ruling": "A later ruling rests on this one. Undo that one first.",
 })  # fmt: skip
 
@@ -88,6 +80,8 @@ class RulingRequest(Model):
     speaker: Annotated[str, _text(100)] | None = Field(
         None, description="`correct_speaker`, here only; `name_speaker`, wherever they speak."
     )
+    start: float | None = Field(None, ge=0, description="`correct_times`, in seconds.")
+    end: float | None = Field(None, ge=0, description="`correct_times`, in seconds.")
 
 
 @dataclass(frozen=True)
@@ -108,18 +102,23 @@ class Editing:
         if request.url and request.sentence and request.stance:
             return {"source": self._found(passage, request.url, request.sentence, request.stance)}
         if request.source:
-            return {"source": _read_again(passage, request.source, request.stance)}
+            return {"source": read_again(passage, request.source, request.stance)}
         if request.claim:
             return {"corrected": self._checked(passage, request.claim)}
         if request.kind:
-            _refuse_if(request.kind == "fact" and not passage.checkable, "needs_a_claim")
-            _refuse_if(request.kind == passage.kind, "no_change")
+            refuse_if(request.kind == "fact" and not passage.checkable, "needs_a_claim")
+            refuse_if(request.kind == passage.kind, "no_change")
             return {"kind": request.kind}
         if request.speaker:
-            _refuse_if(request.action == "name_speaker" and not passage.speaker, "no_speaker")
-            _refuse_if(normalise(request.speaker) == passage.speaker, "no_change")
+            refuse_if(request.action == "name_speaker" and not passage.speaker, "no_speaker")
+            refuse_if(normalise(request.speaker) == passage.speaker, "no_change")
             return {"speaker": normalise(request.speaker)}
-        _refuse_if(passage.colour == "grey", "no_colour")
+        if request.start is not None and request.end is not None:
+            times = request.start, request.end
+            check_times(self.report, passage, *times)
+            refuse_if(times == (passage.start, passage.end), "no_change")
+            return {"times": times}
+        refuse_if(request.action == "withdraw_colour" and passage.colour == "grey", "no_colour")
         return {}
 
     def _found(self, passage: Passage, url: str, sentence: str, stance: Stance) -> Source:
@@ -138,7 +137,7 @@ class Editing:
         if receipt is None:
             raise _refusal("no_receipt")
         ruled = [(s.work, s.stance, s.receipt.quote) for s in _standing(passage) if s.receipt]
-        _refuse_if((read.work, stance, receipt.quote) in ruled, "no_change")
+        refuse_if((read.work, stance, receipt.quote) in ruled, "no_change")
         verifier.blobs.write(text_key(receipt.sha256), [document.text.encode(errors="replace")])
         return Source(
             # Apart from the analysis's source of the same work, and from that one's votes.
@@ -168,7 +167,7 @@ class Editing:
 
         claim = clean_claim(text)
         settled = not (passage.needs_check or passage.unclear or passage.unknown_subject)
-        _refuse_if(passage.checkable and claim == passage.claim and settled, "no_change")
+        refuse_if(passage.checkable and claim == passage.claim and settled, "no_change")
         said = passage.model_dump(include={"id", "start", "end", "quote", "context", "speaker"})
         fresh = Passage(
             **said, kind="fact", claim=claim, unmeasured_language=passage.unmeasured_language
@@ -198,6 +197,11 @@ def ruling_on(
     )
 
 
+def check_times(report: Report, passage: Passage, start: float, end: float) -> None:
+    last = report.video.duration or max(each.end for each in report.passages)
+    refuse_if(not 0 <= start < end <= max(last, passage.end), "bad_times")
+
+
 def new_id() -> str:
     """It sorts by time, and so breaks a tie between two actions at one reading of the clock."""
     return f"{time.time_ns():x}{secrets.token_hex(6)}"
@@ -207,16 +211,16 @@ def undone(
     ruling: EditorRuling, rulings: Sequence[EditorRuling], reason: str, now: datetime
 ) -> EditorRuling:
     """`rulings` are all of the video's, in the order in which they were made."""
-    _refuse_if(ruling.undone is not None, "no_change")
+    refuse_if(ruling.undone is not None, "no_change")
     if ruling.corrected and not same_claim(ruling.corrected.claim, ruling.seen.claim):
         later = rulings[rulings.index(ruling) + 1 :]
         rests = (same_claim(r.seen.claim, ruling.corrected.claim) for r in later if not r.undone)
-        _refuse_if(any(rests), "later_ruling")
+        refuse_if(any(rests), "later_ruling")
     return ruling.but(undone=Undoing(at=now, reason=reason))
 
 
 def _check_fields(request: RulingRequest) -> None:
-    needs = _NEEDS[request.action]
+    needs = set(KINDS[request.action].needs)
     given = set(request.model_dump(exclude={"action", "reason"}, exclude_none=True))
     if missing := sorted(needs - given):
         about = {"action": request.action, "names": missing}
@@ -227,30 +231,33 @@ def _check_fields(request: RulingRequest) -> None:
 
 
 def _with_a_claim(passage: Passage) -> Passage:
-    _refuse_if(not passage.checkable, "not_a_claim")
-    _refuse_if(passage.unknown_subject, "unknown_subject")
+    refuse_if(not passage.checkable, "not_a_claim")
+    refuse_if(passage.unknown_subject, "unknown_subject")
     return passage
 
 
 def _standing(passage: Passage) -> list[Source]:
-    return [source for source in passage.sources if source.by_editor and not source.withdrawn]
+    ruled = (source for source in passage.sources if source.by_editor and not source.withdrawn)
+    return [] if passage.withdrawn else list(ruled)
 
 
-def _read_again(passage: Passage, name: str, stance: Stance | None) -> Source:
+def read_again(passage: Passage, name: str, stance: Stance | None) -> Source:
     """With no stance, it is to be withdrawn."""
     found = next((s for s in passage.sources if name in (s.id, s.url) and has_receipt(s)), None)
     if found is None:
         raise _refusal("no_such_source")
     if stance is None:
-        _refuse_if(found.withdrawn, "no_change")
+        refuse_if(found.withdrawn, "no_change")
         return found
-    _refuse_if(stance == found.stance and not found.withdrawn, "no_change")
+    awaits_an_editor = found.origin == "community" and not found.by_editor
+    held_back = found.withdrawn or passage.withdrawn or awaits_an_editor
+    refuse_if(stance == found.stance and not held_back, "no_change")
     # The judge's note argued for the judge's stance.
     ruled = {"by_editor": True, "small_judge": False, "withdrawn": False, "note": ""}
     return found.but(stance=stance, **ruled)
 
 
-def _refuse_if(wrong: bool, code: str) -> None:
+def refuse_if(wrong: bool, code: str) -> None:
     if wrong:
         raise _refusal(code)
 

@@ -63,7 +63,7 @@ def _review(
         url=page and _own_address(page, passage),
         datePublished=view.analysed_at.date().isoformat(),
         dateModified=max((c.at.date().isoformat() for c in passage.corrections), default=None),
-        correction=[told(each.text) for each in passage.corrections] or None,
+        correction=[told(each.wording) for each in passage.corrections] or None,
         author=_node("Organization", name=organisation or t("Claimline (automated)")),
         claimReviewed=_standing_alone(passage),
         itemReviewed=_claim(view, passage),

@@ -70,7 +70,9 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     cells["context"] = " | ".join(passage.context.splitlines())
     cells["remarks"] = " | ".join(map(told, passage.remarks))
     cells["checked_before"] = " | ".join(map(_earlier_check, passage.checked_before))
-    cells["corrected"] = " | ".join(f"{c.at.date()}: {told(c.text)}" for c in passage.corrections)
+    cells["corrected"] = " | ".join(
+        f"{c.at.date()}: {told(c.wording)}" for c in passage.corrections
+    )
     if not passage.checkable:
         cells |= {"verdict": None, "label": None}
     if isinstance(passage, TeenPassage):

@@ -141,7 +141,7 @@ def _evidence(passage: Passage, video: Video) -> Iterator[str]:
         yield _list(map(_earlier_check, passage.checked_before))
     for each in passage.corrections:
         corrected = t("Corrected on {date}.", date=each.at.date().isoformat())
-        yield f"**{corrected}** {_text(told(each.text))}"
+        yield f"**{corrected}** {_text(told(each.wording))}"
 
 
 def _earlier_check(check: EarlierCheck) -> str:

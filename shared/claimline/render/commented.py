@@ -84,7 +84,7 @@ def _comment(passage: Passage) -> Iterator[str]:
             yield _credit(source)
     for nearest in passage.nearest[:1]:
         yield from (t(words.NEAREST), words.quoted(nearest.quote), _credit(nearest))
-    yield from (told(each.text) for each in passage.corrections)
+    yield from (told(each.wording) for each in passage.corrections)
 
 
 def _credit(work: Source | Nearest) -> str:

@@ -247,7 +247,7 @@ def correction(each: Correction) -> str:
     """For a list that stands apart from the passages."""
     about = ["" if each.start is None else clock(each.start), each.claim and quoted(each.claim)]
     what = " ".join(filter(None, about))
-    return pair(what, told(each.text)) if what else told(each.text)
+    return pair(what, told(each.wording)) if what else told(each.wording)
 
 
 def speaker_figures(totals: SpeakerTotals) -> str:

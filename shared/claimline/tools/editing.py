@@ -13,8 +13,12 @@ from claimline.method.text import clock
 from claimline.pipeline.ruling import Reason, RulingRequest
 
 
-def request_for(action: str, reason: str, fields: dict[str, Any]) -> RulingRequest:
+def request_for(
+    action: str, reason: str, fields: dict[str, Any], seconds_of: Callable[[float | str], float]
+) -> RulingRequest:
     given = fields | {"action": str(action).replace("-", "_"), "reason": reason}
+    times = {name: given[name] for name in ("start", "end") if given.get(name) is not None}
+    given |= {name: seconds_of(time) for name, time in times.items()}
     if unknown := sorted(given.keys() - RulingRequest.model_fields.keys()):
         raise BadInput(f"A ruling has no `{unknown[0]}`.")
     try:

@@ -13,6 +13,7 @@ from claimline.community.records import (
     CaseKind,
     CaseOutcome,
     ModerationCase,
+    Remedy,
     moment,
 )
 from claimline.community.sources.voting import refuse_if_banned
@@ -61,6 +62,10 @@ class Appeal(Model):
     """None while it is open."""
     reply: str
     decided_at: datetime | None
+    remedy: Remedy | None
+    """What upholding it did."""
+    undone: bool
+    """A moderator has since undone that."""
 
     @classmethod
     def of(cls, case: ModerationCase) -> Self:
@@ -130,6 +135,7 @@ class Appeals:
             version=report.version,
             passage_id=passages[0].id if passages else None,
             anchor=Anchor.of(passages[0]) if passages else None,
+            colour=passages[0].colour if passages else None,
             account_id=who.id,
             at=now,
             due_at=now + APPEAL_TRIAGE,

@@ -1,6 +1,6 @@
 """Keeping the moderators' queue in step with a report: a case is open while its ground is there."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from claimline.community.records import CASES, ModerationCase
@@ -28,18 +28,25 @@ def is_reviewed(
         case = latest.get((source_id, "source_disputed"))
         return bool(case and case.outcome == "rejected" and not has_moved_on(case.net, net))
     case = latest.get((source_id, "disagrees_with_colour"))
-    return bool(case and case.decided and not has_moved_on(case.net, net))
+    if case is None or not (case.outcome == "rejected" or case.remedy == "no_change"):
+        return False
+    return not (case.undone or has_moved_on(case.net, net))
 
 
 def follow(
     store: Store,
     cases: Sequence[ModerationCase],
     referrals: Sequence[Referral],
+    undone: Collection[str],
     blank: ModerationCase,
 ) -> None:
     """`blank` has the video, its version and the time. A case that has changed since `cases` were
-    read is left to the publication that follows that change."""
-    for old, new in _changes(latest_referrals(cases), referrals, blank):
+    read is left to the publication that follows that change. `undone` are lines of the log."""
+    marked = [case.but(undone=True) if case.change_id in undone else case for case in cases]
+    changes: list[_Change] = [
+        (old, new) for old, new in zip(cases, marked, strict=True) if old != new
+    ]
+    for old, new in [*changes, *_changes(latest_referrals(marked), referrals, blank)]:
         store.transact(partial(_replace, old, new))
 
 
@@ -69,11 +76,20 @@ def _changes(
         elif old.outcome == "lapsed":
             # The same case again, so that votes which swing cannot fill the store.
             yield old, _opened(referral, blank, old.round).but(id=old.id)
-        elif old.decided and has_moved_on(old.net, referral.source.votes.net):
+        elif old.decided and _is_open_again(old, referral):
             yield None, _opened(referral, blank, old.round + 1)
     for key, old in latest.items():
         if key not in grounds and not old.outcome:
             yield old, old.but(outcome="lapsed", decided_at=blank.at)
+
+
+def _is_open_again(case: ModerationCase, referral: Referral) -> bool:
+    """An upheld case whose ground is still there has had its remedy undone, or never had one."""
+    if case.undone or has_moved_on(case.net, referral.source.votes.net):
+        return True
+    # A withdrawn source that fits no passage any more is as harmless as it was.
+    harmless = case.remedy == "withdraw_source" and referral.passage is None
+    return case.outcome == "upheld" and case.remedy != "no_change" and not harmless
 
 
 def _opened(referral: Referral, blank: ModerationCase, round: int) -> ModerationCase:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from claimline.community.moderation.cases import close_answered_flags
-from claimline.community.moderation.notices import of_a_source
 from claimline.community.records import (
     ACTIONS,
     CASES,
     STANDINGS,
     Action,
     ActionKind,
+    SourceRecord,
     SourceStanding,
     moment,
     source_record,
@@ -33,7 +33,7 @@ from claimline.method.report import Correction, Report
 from claimline.method.ruling import EditorRuling
 from claimline.method.rulings.amendments import Amendment
 from claimline.method.text import clock
-from claimline.pipeline.ruling import new_id
+from claimline.pipeline.ruling import check_times, new_id
 from claimline.ports.storage import Store, Transaction
 
 SourceFlag = Literal["removed", "locked"]
@@ -70,21 +70,29 @@ class Moderator:
         Each switch gives False, and logs nothing, if it was already so.
         """
         kept = source_record(self.store, source_id)
-        kind = _MARKS[mark, on]
-        text = of_a_source(kind, kept.source.publisher, reason) or reason
-        notice = self.notice(kind, text, kept.judged[-1].anchor, source_id=source_id)
-
-        def work(transaction: Transaction) -> bool:
-            old = STANDINGS.get(transaction, source_id) or SourceStanding(video_id=kept.video_id)
-            if (new := old.but(**{mark: on})) != old:
-                STANDINGS.put(transaction, source_id, new)
-                about = {"video_id": kept.video_id, "source_id": source_id, "notice": notice}
-                self.log(transaction, kind, reason, **about)
-            return new != old
-
-        changed = transact(self.store, work)
+        changed = transact(self.store, lambda each: self.mark_in(each, kept, mark, on, reason))
         self.show(kept.video_id)
-        return changed
+        return changed is not None
+
+    def mark_in(
+        self,
+        transaction: Transaction,
+        kept: SourceRecord,
+        mark: SourceFlag,
+        on: bool,
+        reason: str,
+        **about: Any,
+    ) -> Action | None:
+        """Set the mark and return its line of the log, or None if it was already so."""
+        source_id, kind = kept.source.id, _MARKS[mark, on]
+        old = STANDINGS.get(transaction, source_id) or SourceStanding(video_id=kept.video_id)
+        if (new := old.but(**{mark: on})) == old:
+            return None
+        STANDINGS.put(transaction, source_id, new)
+        # The words around the reason are added as it is published.
+        notice = self.notice(kind, reason, kept.judged[-1].anchor, source_id=source_id)
+        about |= {"video_id": kept.video_id, "source_id": source_id, "notice": notice}
+        return self.log(transaction, kind, reason, **about)
 
     def correct(
         self, video_id: str, passage_id: str, edit: Edit, reason: str, idempotency_key: str | None
@@ -106,8 +114,11 @@ class Moderator:
                 once.remember(transaction, action.id, self.now())
 
         transact(self.store, work)
-        # It is logged, so it shows at once, and upkeep has it checked when it can be.
-        with suppress(Conflict, Unavailable):
+        self.amend(video_id)
+
+    def amend(self, video_id: str) -> None:
+        """Write logged amendments into the analysis. Upkeep does if that cannot be done now."""
+        with suppress(Conflict, NotFound, Unavailable):
             self.apply_amendments(video_id)
         self.show(video_id)
 
@@ -116,15 +127,23 @@ class Moderator:
         record = VIDEOS.get(self.store, video_id)
         if record is None:
             raise documents.missing(None)
-        if record.taken_down != down:
-            kind: ActionKind = "report_taken_down" if down else "report_put_back"
-            self.log(self.store, kind, reason, video_id=video_id)
-            (self.publishing.take_down if down else self.publishing.put_back)(video_id)
+        if down and not record.taken_down:
+            self.publishing.take_down(
+                video_id,
+                lambda each: self.log(each, "report_taken_down", reason, video_id=video_id),
+            )
+        elif record.taken_down and not down:
+            self.log(self.store, "report_put_back", reason, video_id=video_id)
+            self.publishing.put_back(video_id)
         if down:
-            cases = [case for _, case in CASES.scan(self.store, [("video_id", "==", video_id)])]
-            close_answered_flags(self.store, cases, None, self.now())
+            self.close_flags(video_id)
         self.show(video_id)
         return record.taken_down != down
+
+    def close_flags(self, video_id: str) -> None:
+        """Close the reports of abuse about a report that has been taken down."""
+        cases = [case for _, case in CASES.scan(self.store, [("video_id", "==", video_id)])]
+        close_answered_flags(self.store, cases, None, self.now())
 
     def ban(self, account_id: str, banned: bool, reason: str) -> bool:
         """Or lift a ban. The reason is for the log alone."""
@@ -141,9 +160,9 @@ class Moderator:
         self.voting.finish_ban(account_id)
         return changed
 
-    def log_ruling(self, target: Transaction, ruling: EditorRuling) -> None:
-        about = {"video_id": ruling.video_id, "source_id": ruling.source and ruling.source.id}
-        self.log(target, "ruling", ruling.reason, id=ruling.id, ruling=ruling, **about)
+    def log_ruling(self, target: Transaction, ruling: EditorRuling, **about: Any) -> Action:
+        about |= {"video_id": ruling.video_id, "source_id": ruling.source and ruling.source.id}
+        return self.log(target, "ruling", ruling.reason, id=ruling.id, ruling=ruling, **about)
 
     def log(self, target: Transaction, kind: ActionKind, reason: str, **about: Any) -> Action:
         id = about.pop("id", None) or new_id()
@@ -152,7 +171,7 @@ class Moderator:
         )
         return ACTIONS.put(target, id, action)
 
-    def notice(self, kind: ActionKind, text: str, anchor: Anchor | None, **ids: Any) -> Notice:
+    def notice(self, kind: str, text: str, anchor: Anchor | None, **ids: Any) -> Notice:
         correction = Correction(at=moment(self.now()), kind=kind, text=text, **ids)
         return Notice(correction=correction, anchor=anchor)
 
@@ -172,8 +191,7 @@ def _amendment(report: Report, passage: Passage, edit: Edit) -> Amendment:
     before = Anchor.of(passage)
     given = {"claim": edit.claim, "start": edit.start, "end": edit.end}
     after = before.but(**{name: value for name, value in given.items() if value is not None})
-    if not 0 <= after.start < after.end <= max(report.video.duration or 0, before.end):
-        raise BadInput("A passage must start before it ends, and lie inside the video.")
+    check_times(report, passage, after.start, after.end)
     kind = edit.kind or ("fact" if edit.claim else passage.kind)
     if kind == "fact" and not after.claim:
         raise BadInput("A passage of kind fact needs a claim.")

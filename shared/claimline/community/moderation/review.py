@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache, partial
 from typing import Any
 
 from claimline.community.moderation.appeals import Appeal
+from claimline.community.moderation.notices import published, undoings
+from claimline.community.moderation.remedies import CHANGES, Subject, current_report
+from claimline.community.moderation.undoing import can_be_undone, related
 from claimline.community.records import (
     ACTIONS,
     CASES,
@@ -15,6 +19,7 @@ from claimline.community.records import (
     CaseKind,
     CaseOutcome,
     ModerationCase,
+    Remedy,
     VoteValue,
     action_cursor,
     at_cursor,
@@ -25,11 +30,15 @@ from claimline.community.records import (
 )
 from claimline.community.sources.voting import is_banned
 from claimline.hosted.accounts import account
+from claimline.hosted.drafts import Drafts
+from claimline.hosted.errors import NotFound
 from claimline.hosted.records import VIDEOS
 from claimline.hosted.tables import R, Table
 from claimline.method.correction import Correction
 from claimline.method.ids import digest
-from claimline.method.model import Model
+from claimline.method.messages import message
+from claimline.method.model import Model, Worded
+from claimline.method.passage import Colour
 from claimline.method.source import Source
 from claimline.method.votes import with_standing
 from claimline.ports.storage import Filter, Row, Store
@@ -59,6 +68,14 @@ class Group(Model):
     sources: list[SharedSource]
 
 
+class PassageNow(Model):
+    """The case's passage in the present analysis, which a remedy would change."""
+
+    passage_id: str
+    claim: str | None
+    colour: Colour
+
+
 class QueuedCase(Appeal):
     group: Group | None = None
     account_id: str | None
@@ -66,6 +83,18 @@ class QueuedCase(Appeal):
     source: NamedSource | None = None
     video_title: str | None = None
     taken_down: bool = False
+    remedies: tuple[Remedy, ...] = ()
+    """What upholding it can do now. The first is what it does if none is named."""
+    now: PassageNow | None = None
+
+
+class DecidedCase(QueuedCase, Worded):
+    prose = ("changed",)
+
+    changed: str
+    """What the decision did, in a sentence."""
+    ruling_id: str | None
+    """For `PUT /v1/rulings/{id}/undone`."""
 
 
 class LogEntry(Model):
@@ -91,7 +120,9 @@ class LogEntry(Model):
     said: Correction | None = None
     """The same, with the code that translates it."""
     in_force: bool = False
-    """What it switched on is on now, or its ruling stands: there is something to undo."""
+    """What it did still holds: there is something to undo."""
+    undone: bool = False
+    remedy: Remedy | None = None
 
 
 class Voter(Model):
@@ -118,17 +149,37 @@ def person(store: Store, account_id: str) -> Person:
     return Person(id=account_id, name=name, banned=is_banned(store, account_id))
 
 
-def queue(store: Store, limit: int, cursor: str | None) -> tuple[list[QueuedCase], str | None]:
+def queue(drafts: Drafts, limit: int, cursor: str | None) -> tuple[list[QueuedCase], str | None]:
+    store, report_of = drafts.store, cache(partial(current_report, drafts))
     # The case that ended the last page may have been decided since, but keeps its due time.
     after = (cursor, {"open_until": at_cursor(store, CASES, cursor).due_at}) if cursor else None
     cases, following = _page(store, CASES, limit, after, order_by="open_until")
-    return [queued(store, case) for case in cases], following
+    return [_queued(store, Subject.of(case, report_of(case.video_id))) for case in cases], following
 
 
-def queued(store: Store, case: ModerationCase) -> QueuedCase:
+def case_file(drafts: Drafts, case_id: str) -> QueuedCase:
+    if (case := CASES.get(drafts.store, case_id)) is None:
+        raise NotFound("There is no such case.")
+    return _queued(drafts.store, Subject.of(case, current_report(drafts, case.video_id)))
+
+
+def decided(drafts: Drafts, case: ModerationCase) -> DecidedCase:
+    changed = CHANGES[case.remedy or "no_change"]
+    if case.undone:
+        changed = message("remedy_undone", "What this decision did has since been undone.")
+    elif (case.kind, case.outcome) == ("voting_group", "rejected"):
+        changed = message("counted_apart", "The accounts will count separately.")
+    file = case_file(drafts, case.id)
+    return DecidedCase(**dict(file), changed=changed, ruling_id=case.change_id)
+
+
+def _queued(store: Store, subject: Subject) -> QueuedCase:
+    case, passage = subject.case, subject.passage
+    now = passage and PassageNow(passage_id=passage.id, claim=passage.claim, colour=passage.colour)
     sender = person(store, case.account_id) if case.account_id else None
     about = _named(store, case.video_id, case.source_id)
     group = _group(store, case) if case.kind == "voting_group" else None
+    about |= {"remedies": tuple(subject.remedies()), "now": now}
     return QueuedCase.of(case).but(sender=sender, group=group, **about)
 
 
@@ -147,7 +198,18 @@ def _group(store: Store, case: ModerationCase) -> Group:
 def audit_log(store: Store, limit: int, cursor: str | None) -> tuple[list[LogEntry], str | None]:
     after = action_cursor(store, cursor)
     actions, following = _page(store, ACTIONS, limit, after, order_by="at", descending=True)
-    return [_entry(store, action) for action in actions], following
+    around: dict[str, list[Action]] = {}
+    entries = []
+    for action in actions:
+        key = action.video_id or action.account_id or action.id
+        if key not in around:
+            around[key] = related(store, action)
+        entries.append(_entry(store, action, around[key]))
+    return entries, following
+
+
+def log_entry(store: Store, action: Action) -> LogEntry:
+    return _entry(store, action, related(store, action))
 
 
 def source_file(store: Store, source_id: str, limit: int, cursor: str | None) -> SourceFile:
@@ -176,9 +238,9 @@ def source_file(store: Store, source_id: str, limit: int, cursor: str | None) ->
     )
 
 
-def _entry(store: Store, action: Action) -> LogEntry:
+def _entry(store: Store, action: Action, others: Sequence[Action]) -> LogEntry:
     case = CASES.get(store, action.case_id) if action.case_id else None
-    said = _said(store, action)
+    said, undone = _said(store, action, others), action.id in undoings(others)
     source_id = action.source_id or (case.source_id if case else None)
     anchor = case.anchor if case else action.notice and action.notice.anchor
     about = _named(store, action.video_id, source_id) | {
@@ -191,30 +253,22 @@ def _entry(store: Store, action: Action) -> LogEntry:
         "outcome": case and case.outcome,
         "correction": said and said.text,
         "said": said,
-        "in_force": _in_force(store, action),
+        "in_force": can_be_undone(store, action) and not undone,
+        "undone": undone or bool(case and case.undone),
+        "remedy": case and case.remedy,
     }
     return LogEntry.model_validate(dict(action) | about)
 
 
-def _said(store: Store, action: Action) -> Correction | None:
-    ruled = ACTIONS.get(store, action.ruling_id) if action.ruling_id else action
-    if ruled and ruled.ruling:
-        return next((each for each in ruled.ruling.corrections() if each.id == action.id), None)
-    return action.notice.correction if action.notice else None
-
-
-def _in_force(store: Store, action: Action) -> bool:
-    match action.kind:
-        case "source_removed":
-            return find_standing(store, action.source_id or "").removed
-        case "source_locked":
-            return find_standing(store, action.source_id or "").locked
-        case "report_taken_down":
-            record = VIDEOS.get(store, action.video_id or "")
-            return record is not None and record.taken_down
-        case "account_banned":
-            return action.account_id is not None and is_banned(store, action.account_id)
-    return action.ruling is not None and action.ruling.undone is None
+def _said(store: Store, action: Action, others: Sequence[Action]) -> Correction | None:
+    first = next((each for each in others if each.id == action.ruling_id), action)
+    if first.ruling:
+        said = first.ruling.corrections()
+    else:
+        kept = find_source(store, first.source_id) if first.source_id else None
+        names = {kept.source.id: kept.source.publisher} if kept else {}
+        said = [notice.correction for notice in published(others, names)] if first.notice else []
+    return next((each for each in said if each.id == action.id), None)
 
 
 def _named(store: Store, video_id: str | None, source_id: str | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from claimline.community.moderation.moderator import Moderator, passage_of
-from claimline.community.records import ACTIONS, Action, find_standing, moment, rulings_of
+from claimline.community.records import ACTIONS, Action, find_standing, moment
 from claimline.community.sources.checking import SourceChecker
 from claimline.hosted import documents
 from claimline.hosted.errors import Conflict, NotFound
@@ -14,11 +14,11 @@ from claimline.method.ids import digest
 from claimline.method.messages import message
 from claimline.method.ruling import EditorRuling
 from claimline.pipeline.own_documents import with_own_documents
-from claimline.pipeline.ruling import Editing, RulingRequest, undone
+from claimline.pipeline.ruling import Editing, RulingRequest
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.storage import Transaction
 
-_NO_SUCH_RULING = message("no_such_ruling", "There is no such ruling.")
+NO_SUCH_RULING = message("no_such_ruling", "There is no such ruling.")
 
 
 @dataclass(frozen=True)
@@ -48,24 +48,6 @@ class Rulings:
         acting.show(video_id)
         return ruling
 
-    def undo(self, ruling_id: str, reason: str) -> EditorRuling:
-        acting, store = self.moderator, self.moderator.store
-        video_id = _ruling(ACTIONS.get(store, ruling_id)).video_id
-        others = rulings_of(a for _, a in ACTIONS.scan(store, [("video_id", "==", video_id)]))
-
-        def work(transaction: Transaction) -> EditorRuling:
-            action = ACTIONS.get(transaction, ruling_id)
-            ruling = undone(_ruling(action), others, reason, moment(acting.now()))
-            about = {"id": ruling.undoing_id, "video_id": video_id, "ruling_id": ruling_id}
-            acting.log(transaction, "ruling_undone", reason, **about)
-            return _ruling(
-                action and ACTIONS.put(transaction, ruling_id, action.but(ruling=ruling))
-            )
-
-        ruling = transact(store, work)
-        acting.show(video_id)
-        return ruling
-
     def _made(self, video_id: str, passage_id: str, request: RulingRequest) -> EditorRuling:
         store = self.moderator.store
         report = documents.read(store, video_id).report()
@@ -88,5 +70,5 @@ class Rulings:
 
 def _ruling(action: Action | None) -> EditorRuling:
     if action is None or action.ruling is None:
-        raise NotFound(_NO_SUCH_RULING)
+        raise NotFound(NO_SUCH_RULING)
     return action.ruling

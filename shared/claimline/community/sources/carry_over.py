@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from claimline.community.moderation.notices import undoings
 from claimline.community.overlay import VideoFacts
 from claimline.community.records import (
     ACTIONS,
     PENDING_CARRY_OVERS,
     SUGGESTIONS,
+    Action,
     PendingCarryOver,
     SourceRecord,
 )
@@ -70,19 +72,36 @@ class CarryOver:
         Raises `Conflict` while the analysis is running.
         """
         draft = self.drafts.current(video_id)
-        actions = VideoFacts.of(self.store, video_id).unapplied(draft.version)
-        amendments = [action.amendment for action in actions if action.amendment]
+        stored = VideoFacts.of(self.store, video_id)
+        actions, undone = stored.unapplied(draft.version), undoings(stored.actions)
+        standing = [action for action in actions if action.id not in undone]
+        amendments = [action.amendment for action in standing if action.amendment]
         # A new correction has its passage checked again even if it changes nothing.
-        asked = {a.amendment.passage_id for a in actions if a.amendment and not a.amended_version}
+        asked = {a.amendment.passage_id for a in standing if a.amendment and not a.amended_version}
         for passage in draft.passages:
             if amended(passage, amendments) != passage or passage.id in asked:
                 # Correcting a passage changes its repeats, so each is read as it now stands.
                 now = next(p for p in self.drafts.current(video_id).passages if p.id == passage.id)
                 self.corrections.replace_passage(video_id, amended(now, amendments))
+        if standing != actions:
+            self._take_back(video_id, stored.actions)
         for action in actions:
             ACTIONS.change(
                 self.store, action.id, lambda old: old.but(amended_version=draft.version)
             )
+
+    def _take_back(self, video_id: str, actions: Sequence[Action]) -> None:
+        """Make each passage that was amended what the amendments that still stand make of it."""
+        undone = undoings(actions)
+        every = [a.amendment for a in actions if a.amendment]
+        standing = [a.amendment for a in actions if a.amendment and a.id not in undone]
+        for first in self.corrections.first_cut(video_id):
+            if all(amended(first, [each]) == first for each in every):
+                continue
+            wanted = amended(first, standing)
+            now = next(p for p in self.drafts.current(video_id).passages if p.id == first.id)
+            if (Anchor.of(now), now.kind) != (Anchor.of(wanted), wanted.kind):
+                self.corrections.replace_passage(video_id, wanted.but(repeat_of=now.repeat_of))
 
     def _run(self, video_id: str, budget: Budget) -> None:
         self.apply_amendments(video_id)

@@ -8,7 +8,7 @@ from claimline.method.model import Model
 from claimline.method.passage import Kind, Passage
 from claimline.method.source import Trail
 
-_SAME_TIME_SECONDS = 2
+SAME_TIME_SECONDS = 2
 
 
 class Amendment(Model):
@@ -33,7 +33,7 @@ def amended(passage: Passage, amendments: Sequence[Amendment]) -> Passage:
             passage = passage.but(resolved=(), unknown_subject=False)
         drift = max(abs(passage.start - before.start), abs(passage.end - before.end))
         retimed = (after.start, after.end) != (before.start, before.end)
-        if retimed and drift <= _SAME_TIME_SECONDS:
+        if retimed and drift <= SAME_TIME_SECONDS:
             passage = passage.but(start=after.start, end=after.end)
         passage = passage.but(kind=amendment.kind or passage.kind)
     return passage

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from claimline.language.text import normalise
 from claimline.method.carry_over import Anchor, ClaimFinder
 from claimline.method.claims import likeness, same_claim, same_figures
+from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.correction import ABOUT_VOTING, Correction
 from claimline.method.passage import Passage
 from claimline.method.report import Report
@@ -20,6 +21,7 @@ from claimline.method.ruling import (
     CheckedClaim,
     EditorRuling,
 )
+from claimline.method.rulings.amendments import SAME_TIME_SECONDS
 from claimline.method.source import Source, Trail
 from claimline.method.speakers import is_numbered
 
@@ -82,8 +84,15 @@ class PlacedRulings:
 
     def on_evidence(self, passages: Sequence[Passage]) -> list[Passage]:
         by_id = {passage.id: passage for passage in passages}
-        for ruling, id in self.places:
-            if id and not ruling.undone and ruling.action in ABOUT_THE_EVIDENCE:
+        for at, (ruling, id) in enumerate(self.places):
+            if ruling.undone or ruling.action not in ABOUT_THE_EVIDENCE:
+                continue
+            later = (each for each, where in self.places[at + 1 :] if where == id)
+            if id and any(map(_replaces_the_claim, later)):
+                # It was about the old claim, which only a repeat can still be making.
+                repeat = ClaimFinder(passages).same(_anchor(ruling))
+                id = repeat.id if repeat else None
+            if id:
                 by_id[id] = _with_evidence(by_id[id], ruling)
         return list(by_id.values())
 
@@ -109,8 +118,27 @@ def place_rulings(report: Report, rulings: Sequence[EditorRuling]) -> PlacedRuli
             found = _likeliest(ruling, passages)
         if found and not ruling.undone:
             passages = _restated(passages, found, ruling)
+            passages = _retimed(passages, found, ruling, report)
         places.append((ruling, found.id if found else None))
     return PlacedRulings(passages, places)
+
+
+def _replaces_the_claim(ruling: EditorRuling) -> bool:
+    new = None if ruling.undone else ruling.corrected
+    return new is not None and not same_claim(new.claim, ruling.seen.claim)
+
+
+def _retimed(
+    passages: Sequence[Passage], found: Passage, ruling: EditorRuling, report: Report
+) -> Sequence[Passage]:
+    """Another analysis of the video keeps its own times, unless it makes the same mistake."""
+    if ruling.times is None or ruling.video_id != report.video.id:
+        return passages
+    drift = max(abs(found.start - ruling.start), abs(found.end - ruling.end))
+    if ruling.analysed_at != report.analysed_at and drift > SAME_TIME_SECONDS:
+        return passages
+    start, end = ruling.times
+    return [p.but(start=start, end=end) if p.id == found.id else p for p in passages]
 
 
 def _anchor(ruling: EditorRuling, claim: str | None = None) -> Anchor:
@@ -218,8 +246,10 @@ def _replaced(passages: Sequence[Passage], new: Passage) -> list[Passage]:
 
 def _with_evidence(passage: Passage, ruling: EditorRuling) -> Passage:
     ruled = ruling.source
-    if ruled is None:
+    if ruling.action == "withdraw_colour":
         return passage.but(withdrawn=True)
+    if ruled is None:
+        return passage
     same = [each for each in passage.sources if _same_work(each, ruled)]
     others = [each for each in passage.sources if each not in same]
     if ruling.action == "withdraw_source":
@@ -228,9 +258,18 @@ def _with_evidence(passage: Passage, ruling: EditorRuling) -> Passage:
         if not same and ruled.origin in ("community", "editor"):
             return passage  # It has gone since, and this must not bring it back.
         ruled = ruled.but(id=same[0].id) if same else ruled
+    if passage.withdrawn and ruled.tier <= MAX_COUNTING_TIER:
+        # New evidence ends the withdrawal, and what gave the wrong colour stays out.
+        others = [s.but(withdrawn=s.withdrawn or _decides(s)) for s in others]
+        passage = passage.but(withdrawn=False)
     # These doubts are about the machine's hearing and judging, and a person has now done both.
     sure = {"unmeasured_language": False, "unclear": passage.unclear and ruled.stance == "supports"}
     return passage.but(sources=(ruled, *others), **sure)
+
+
+def _decides(source: Source) -> bool:
+    """Readers' sources give way to an editor's, so they need not be withdrawn for one."""
+    return source.origin != "community" or source.by_editor
 
 
 def _same_work(one: Source, other: Source) -> bool:

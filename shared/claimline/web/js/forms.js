@@ -36,6 +36,8 @@ export function problemNotice(error) {
 
 export function field(label, attributes, hint) {
   const input = h(attributes.rows ? "textarea" : "input", { required: true, ...attributes });
+  // To a browser, spaces alone fill a required field.
+  input.addEventListener("input", () => input.setCustomValidity(input.required && /^\s+$/.test(input.value) ? t("Write something here.") : ""));
   return h("label.field", h("span", label), input, hint && h("span.small", hint));
 }
 
@@ -50,10 +52,10 @@ export function select(label, name, options) {
   return h("label.field", h("span", label), h("select", { name }, Object.entries(options).map(([value, text]) => h("option", { value }, text))));
 }
 
-/** Fields that are shown, required and sent only while one of some `choices` is the chosen one. */
+/** Fields that are shown, required and sent only while `value`, or one of a list of them, is chosen among some `choices`. */
 export function shownWhen(radios, value, ...children) {
   const element = h("fieldset.stack", children);
-  const sync = () => (element.hidden = element.disabled = radios.querySelector(":checked").value !== value);
+  const sync = () => (element.hidden = element.disabled = ![value].flat().includes(radios.querySelector(":checked").value));
   radios.addEventListener("change", sync);
   sync();
   return element;

@@ -7,12 +7,12 @@ import { choices, dialog, field, form, loaded, select } from "../forms.js";
 import { cardView } from "../report/card.js";
 import { isCheckable, kindName, stanceName } from "../report/words.js";
 import { t, told } from "../text.js";
-import { done, path, reasonField } from "./switches.js";
+import { done, reasonField } from "./switches.js";
 
 const KINDS = ["opinion", "prediction", "speculation", "satire", "personal", "question", "none"];
 const STANCES = ["supports", "contradicts", "qualifies"];
 
-export async function currentPassage(videoId, passageId) {
+async function currentPassage(videoId, passageId) {
   return (await read(`/v1/videos/${encodeURIComponent(videoId)}`)).passages.find(({ id }) => id === passageId);
 }
 
@@ -20,11 +20,12 @@ export function rule(videoId, passageId, then) {
   return loaded(t("Make a ruling"), async () => {
     const passage = await currentPassage(videoId, passageId);
     if (!passage) return h("p.empty", t("The video has been analysed again, and this passage is gone."));
-    const standing = (passage.corrections ?? []).filter((each) => each.ruling_id && each.stands);
+    const standing = (passage.corrections ?? []).filter((each) => each.id && each.stands);
     return [
       h("h3.claim", { dir: "auto" }, passage.claim ?? passage.quote),
       isCheckable(passage) && h("details", h("summary", t("As readers see it")), cardView({ ...passage, limits: [] })),
-      standing.map((each) => h("p.corrected", told(each, "text"), " ", undoButton(each.ruling_id, then))),
+      passage.withdrawn && h("p.notice", t("Its colour is withdrawn. A source that you add or read again gives it a new one, without the sources that gave the old. You need not undo the withdrawal.")),
+      standing.map((each) => h("p.corrected", told(each, "text"), " ", undoButton(each.id, then))),
       rulingForm(videoId, passage, then),
     ];
   });
@@ -58,7 +59,7 @@ function actionsFor(passage) {
     correct_kind: [t("Correct the kind"), () => select(t("Kind"), "kind", Object.fromEntries(KINDS.map((kind) => [kind, kindName(kind)])))],
     correct_speaker: [t("Correct the speaker here"), name],
     name_speaker: passage.speaker && [t("Name {speaker} throughout", passage), name],
-    retime: [t("Correct the times, and check it again"), () => h("div.pair", seconds(t("Starts at (seconds)"), "start"), seconds(t("Ends at (seconds)"), "end"))],
+    correct_times: [t("Correct the times"), () => h("div.pair", seconds(t("Starts at (seconds)"), "start"), seconds(t("Ends at (seconds)"), "end"))],
   }).filter(([, offered]) => offered));
 }
 
@@ -70,10 +71,9 @@ function rulingForm(videoId, passage, then) {
   chooser.addEventListener("change", drawFields);
   const keyFor = attempts();
   return form([chooser, drawFields(), reasonField(true)], t("Publish the ruling"), async (values) => {
-    const [where, body] = values.action === "retime"
-      ? [path("videos", videoId, "passages", passage.id, "corrections"), { start: Number(values.start), end: Number(values.end), reason: values.reason }]
-      : ["/v1/rulings", { ...values, video_id: videoId, passage_id: passage.id }];
-    await act("POST", where, body, keyFor(body));
+    const times = values.action === "correct_times" && { start: Number(values.start), end: Number(values.end) };
+    const body = { ...values, ...times, video_id: videoId, passage_id: passage.id };
+    await act("POST", "/v1/rulings", body, keyFor(body));
     await done(then);
   });
 }

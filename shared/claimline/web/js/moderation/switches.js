@@ -1,11 +1,11 @@
 // What a moderator can turn on and off. Each asks for a reason, which goes in the log.
 
 import { send } from "../account.js";
-import { button } from "../dom.js";
+import { button, h } from "../dom.js";
 import { dialog, field, form, toast } from "../forms.js";
 import { t } from "../text.js";
 
-const MAX_WORDS = 2000;
+export const MAX_WORDS = 2000;
 
 export function path(...parts) {
   return `/v1/moderation/${parts.map(encodeURIComponent).join("/")}`;
@@ -20,16 +20,16 @@ export function reasonField(isPublic) {
 }
 
 /** `then` brings the page that asked up to date. */
-export function done(then, changed = true) {
+export function done(then, said = t("Done, and logged.")) {
   for (const open of document.querySelectorAll("dialog")) open.close();
-  toast(changed ? t("Done, and logged.") : t("That was already so. Nothing was changed or logged."));
+  toast(said);
   return then();
 }
 
-function ask(title, where, on, isPublic, then) {
-  dialog(title).show(form(reasonField(isPublic), title, async ({ reason }) => {
+function ask(title, where, on, isPublic, then, about) {
+  dialog(title).show(form([about, reasonField(isPublic)], title, async ({ reason }) => {
     const { headers } = await send("PUT", path(...where), { on, reason });
-    await done(then, headers.get("Claimline-Changed") !== "false");
+    await done(then, headers.get("Claimline-Changed") === "false" ? t("That was already so. Nothing was changed or logged.") : undefined);
   }));
 }
 
@@ -41,7 +41,9 @@ export const toggles = {
   removed: (id, on, then) => toggle(on ? t("Remove the source") : t("Restore the source"), ["sources", id, "removed"], on, true, then),
   locked: (id, on, then) => toggle(on ? t("Close voting") : t("Reopen voting"), ["sources", id, "locked"], on, true, then),
   takenDown: (id, on, then) => toggle(on ? t("Take the report down") : t("Put the report back"), ["videos", id, "taken-down"], on, false, then),
-  banned: ({ id, banned }, then) => toggle(banned ? t("Lift the ban") : t("Ban"), ["accounts", id, "banned"], !banned, false, then),
+  banned: ({ id, name, banned }, then) => toggle(banned ? t("Lift the ban") : t("Ban"), ["accounts", id, "banned"], !banned, false, then, h("p", banned
+    ? t("{name} will be able to take part again, and their votes will count.", { name })
+    : t("{name} will not be able to vote, suggest or appeal, and their votes will stop counting.", { name }))),
 };
 
 export function takeDown(videoId, then) {

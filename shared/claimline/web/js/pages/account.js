@@ -4,6 +4,7 @@ import { account, act, ensureSignedIn, isSignedIn, sessionHasChanged, setSession
 import { button, download, facts, h, table } from "../dom.js";
 import { dialog, form, pages, toast } from "../forms.js";
 import { problemText } from "../problems.js";
+import { remedyName } from "../moderation/deciding.js";
 import { adultForm } from "../report/community.js";
 import { address, go, redraw } from "../route.js";
 import { date, dateAndTime, number, t } from "../text.js";
@@ -52,7 +53,8 @@ function appealView(appeal) {
   const outcome = { upheld: t("Upheld"), rejected: t("Rejected"), lapsed: t("Lapsed") }[appeal.outcome];
   return h("article.entry",
     caseLink(appeal),
-    facts(h("b", outcome ?? t("Waiting for a moderator")), t("Sent {date}", { date: date(appeal.sent_at) }),
+    facts(h("b", outcome ?? t("Waiting for a moderator")), appeal.remedy && remedyName(appeal.remedy), appeal.undone && t("[Since undone]"),
+      t("Sent {date}", { date: date(appeal.sent_at) }),
       !outcome && t("Due {date}", { date: dateAndTime(appeal.due_at) })),
     h("p.message", { dir: "auto" }, appeal.text),
     appeal.reply && [h("p.small", t("The moderator’s reply")), h("p.message", { dir: "auto" }, appeal.reply)]);

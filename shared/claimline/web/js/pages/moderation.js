@@ -4,7 +4,8 @@ import { account, act, isSignedIn } from "../account.js";
 import { Problem } from "../api.js";
 import { button, facts, h } from "../dom.js";
 import { pages } from "../forms.js";
-import { decide, personName, reviewSource } from "../moderation/review.js";
+import { decide, remedyName } from "../moderation/deciding.js";
+import { personName, reviewSource } from "../moderation/review.js";
 import { rule, undoButton } from "../moderation/rulings.js";
 import { toggles } from "../moderation/switches.js";
 import { address, redraw } from "../route.js";
@@ -28,6 +29,7 @@ function groundName(kind, capacity) {
     source_disputed: t("Readers dispute a source"),
     turned_orange: t("A reader’s source turned it orange"),
     disagrees_with_colour: t("A reader’s source disagrees with its colour"),
+    awaits_ruling: t("Readers offer a source where the colour is withdrawn"),
     abuse: t("Reported as abuse"),
     voting_group: t("Accounts that vote together"),
   }[kind] ?? {
@@ -53,15 +55,15 @@ function groupView({ members, sources }) {
 
 function caseView(item) {
   return h("article.entry",
-    item.group ? groupView(item.group) : caseLink(item),
+    item.group ? groupView(item.group) : caseLink({ ...item, ...item.now }),
     facts(new Date(item.due_at) < Date.now() && h("b", t("Overdue")), groundName(item.kind, item.capacity),
       item.sender && t("From {name}", { name: personName(item.sender) }), item.video_title && h("bdi", item.video_title),
       t("Due {date}", { date: dateAndTime(item.due_at) })),
     sourceLine(item.source),
     item.text && h("p.message", { dir: "auto" }, item.text),
     h("div.actions",
-      button(t("Decide"), () => decide(item, redraw), { class: ["primary"] }),
-      item.passage_id && button(t("Make a ruling"), () => rule(item.video_id, item.passage_id, redraw)),
+      button(t("Decide"), () => decide(item.id, redraw), { class: ["primary"] }),
+      item.now && button(t("Make a ruling"), () => rule(item.video_id, item.now.passage_id, redraw)),
       item.source_id && button(t("Review the source"), () => reviewSource(item.source_id, redraw)),
       item.sender && toggles.banned(item.sender, redraw),
       !item.group && toggles.takenDown(item.video_id, !item.taken_down, redraw)));
@@ -75,7 +77,7 @@ function actionView(action) {
     source_locked: [t("Voting closed"), () => toggles.locked(source, false, redraw)],
     source_unlocked: [t("Voting reopened")],
     passage_corrected: [t("Passage corrected")],
-    ruling: [t("Ruling"), () => undoButton(action.id, redraw)],
+    ruling: [t("Ruling")],
     ruling_undone: [t("Ruling undone")],
     report_taken_down: [t("Report taken down"), () => toggles.takenDown(video, false, redraw)],
     report_put_back: [t("Report put back")],
@@ -85,10 +87,10 @@ function actionView(action) {
     case_closed: [outcome === "upheld" ? t("Case upheld") : t("Case rejected")],
   }[kind] ?? [kind];
   return h("article.entry",
-    h("p", h("b", name), " ", h("bdi", who?.name ?? action.claim)),
-    facts(dateAndTime(action.at), action.moderator.name, action.case_kind && groundName(action.case_kind),
+    h("p", h("b", name), " ", h("bdi", who?.name ?? action.claim), action.undone && [" ", h("b", t("[Since undone]"))]),
+    facts(dateAndTime(action.at), action.moderator.name, action.case_kind && groundName(action.case_kind), action.remedy && remedyName(action.remedy),
       video && h("a", { href: address({ video, passage }), dir: "auto" }, action.video_title || t("Report"))),
     sourceLine(action.source),
-    h("p.message", { dir: "auto" }, kind.startsWith("ruling") && action.said ? told(action.said, "text") : action.reason),
-    action.in_force && undo?.());
+    h("p.message", { dir: "auto" }, (kind.startsWith("ruling") || !action.reason) && action.said ? told(action.said, "text") : action.reason),
+    action.in_force && (undo?.() ?? undoButton(action.id, redraw)));
 }

@@ -13,8 +13,8 @@ export async function transparencyPage() {
     h("p.standfirst", t("How often this service is told that it is wrong, how often it agrees, and whom it cites.")),
     h("section", h("h2", t("Appeals")),
       h("div.scrolls", { tabindex: 0, role: "group", "aria-label": t("Appeals") },
-        table([t("Quarter"), t("Sent"), t("Upheld"), t("Rejected"), t("Waiting"), t("Late"), t("Overturned")], quarters.map(quarterRow))),
-      h("p.small", t("“Overturned” is the share of decided appeals that were upheld."))),
+        table([t("Quarter"), t("Sent"), t("Upheld"), t("Rejected"), t("Lapsed"), t("Waiting"), t("Decided late"), t("Overturned")], quarters.map(quarterRow))),
+      h("p.small", t("“Overturned” is the share of decided appeals that were upheld."), " ", t("An appeal lapses when its report is deleted before it is decided."))),
     h("section", h("h2", t("Publishers cited")),
       h("p.small", t("Public reports: {n}. Counted on {date}.", { n: number(reports), date: dateAndTime(countedAt) })),
       publishers.length > 0
@@ -23,8 +23,8 @@ export async function transparencyPage() {
   return { title, element };
 }
 
-function quarterRow({ quarter, appeals, upheld, rejected, open, decided_late: late, overturn_rate: rate }) {
+function quarterRow({ quarter, appeals, upheld, rejected, lapsed, open, decided_late: late, overturn_rate: rate }) {
   const [year, part] = quarter.split("-Q");
-  const counts = [appeals, upheld, rejected, open, late].map((count) => number(count));
+  const counts = [appeals, upheld, rejected, lapsed, open, late].map((count) => number(count));
   return [t("Q{part} {year}", { part, year }), ...counts, rate === null ? "–" : percent(rate)];
 }

@@ -125,7 +125,7 @@ function suggestionForm(passage, reading, box, left) {
     });
     reading.votes.set(source.id, THEIRS);
     reading.expectChange();
-    box.show(h("p", thanks(source)), sourceView(source));
+    box.show(h("p", thanks(source, passage)), sourceView(source));
   });
 }
 

@@ -10,8 +10,20 @@ export function historyView({ checked_before: earlier = [], corrections = [] }) 
     earlier.length > 0 && h("div.earlier",
       h("p.small", t("Checked before. Each is its publisher’s finding, on that wording and date.")),
       earlier.map(earlierCheck)),
-    corrections.map((each) => h("p.corrected", h("b", t("Corrected on {date}.", { date: date(each.at) })), " ", h("bdi", told(each, "text")))),
+    corrections.map(correctionMark),
   ];
+}
+
+function correctionMark(each) {
+  const when = { date: date(each.at) };
+  const undoing = ["undo", "source_restored"].includes(each.kind);
+  return h("p.corrected", { class: [(each.undone || undoing) && "undone"] },
+    h("b", undoing ? t("Undone on {date}.", when) : t("Corrected on {date}.", when)), " ", wording(each));
+}
+
+function wording(correction) {
+  const words = h("bdi", told(correction, "text"));
+  return correction.undone ? [h("b", t("[Since undone]")), " ", h("s", words)] : words;
 }
 
 function earlierCheck(check) {
@@ -25,5 +37,5 @@ function earlierCheck(check) {
 export function correctionView(correction, href) {
   const { at, start, claim } = correction;
   const about = [Number.isFinite(start) && [h("span.time", clock(start)), " "], claim ? h("q", { dir: "auto" }, claim) : t("The report as a whole")];
-  return [h("p", h("a", { href }, about)), h("p", h("span.small", date(at)), " ", h("bdi", told(correction, "text")))];
+  return [h("p", h("a", { href }, about)), h("p", h("span.small", date(at)), " ", wording(correction))];
 }

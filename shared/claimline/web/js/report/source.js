@@ -82,7 +82,10 @@ function ownNote(source) {
 }
 
 /** For the reader who has just added it. */
-export function thanks(source) {
+export function thanks(source, passage = {}) {
+  if (passage.withdrawn && source.tier < CONTEXT_TIER) {
+    return t("Thank you. It is shown now. An editor has withdrawn this colour, so votes alone cannot give one: once other readers vote for your source, it goes to a moderator.");
+  }
   return source.tier >= CONTEXT_TIER
     ? t("Thank you. It is shown as context. A source of this tier never gives a colour, whatever its votes.")
     : t("Thank you. It is shown now, and counts once other readers vote for it.");
