@@ -4,10 +4,10 @@ from itertools import count
 import pytest
 
 from claimline.method.conclude import conclude
-from claimline.method.correction import Undoing
 from claimline.method.report import Report
-from claimline.method.ruling import CheckedClaim, EditorRuling
+from claimline.method.rulings.correction import Undoing
 from claimline.method.rulings.placing import with_rulings
+from claimline.method.rulings.ruling import CheckedClaim, EditorRuling
 from tests.support.records import NOW, draft, passage, source
 
 DAM = "The Aldmere dam is 51 metres tall."

@@ -55,7 +55,7 @@ def test_an_appeal_leads_to_a_ruling_that_everyone_sees(new_page, tmp_path, back
 
         editor.goto(f"{site}/#video={VIDEO}")
         press(claim_of(editor, ORANGE), "Make a ruling")
-        press(editor, "Undo the ruling")
+        press(editor.locator("dialog .corrected", has_text="another dam"), "Undo the ruling")
         undoing = editor.get_by_role("dialog", name="Undo the ruling")
         undoing.get_by_label("Reason").fill("It was the same dam.")
         press(undoing, "Undo the ruling")

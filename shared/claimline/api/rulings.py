@@ -11,7 +11,7 @@ from claimline.community.moderation.review import LogEntry, log_entry
 from claimline.community.moderation.rulings import Rulings
 from claimline.community.moderation.undoing import undo
 from claimline.hosted.accounts import require_role
-from claimline.method.ruling import EditorRuling
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.pipeline.ruling import Reason, RulingRequest
 
 router = APIRouter(prefix="/v1/rulings", tags=["moderation"])

@@ -12,8 +12,8 @@ from claimline.method.ids import digest
 from claimline.method.model import Model
 from claimline.method.overlay import Ground, Notice, Standing
 from claimline.method.passage import Colour
-from claimline.method.ruling import EditorRuling
 from claimline.method.rulings.amendments import Amendment
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.source import Source
 from claimline.ports.storage import Row, Store, Transaction
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from claimline.method.assessment import for_readers
-from claimline.method.correction import Correction
 from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.messages import message
 from claimline.method.model import Worded
 from claimline.method.passage import Check, Colour, Confidence, GreyReason, Label, Passage, Verdict
+from claimline.method.rulings.correction import Correction
 from claimline.method.source import Nearest, Source, Stance, Trail
 from claimline.method.verdict import row_for
 

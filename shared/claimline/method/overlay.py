@@ -12,9 +12,9 @@ from claimline.method.constants import VOTES_TO_DISPUTE
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.report import Correction, Report
-from claimline.method.ruling import EditorRuling
 from claimline.method.rulings.amendments import Amendment, with_amendments
 from claimline.method.rulings.placing import place_rulings, with_corrections
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.source import Source, Votes
 
 Ground = Literal["source_disputed", "turned_orange", "disagrees_with_colour", "awaits_ruling"]

@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import Field, computed_field
 
 from claimline.method.constants import METHOD_VERSION, REPORT_SCHEMA
-from claimline.method.correction import Correction as Correction
 from claimline.method.model import Model, Worded
 from claimline.method.passage import EarlierClaim, Passage
-from claimline.method.ruling import EditorRuling
+from claimline.method.rulings.correction import Correction as Correction
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.source import Source
 from claimline.method.transcript import Segment, Timing
 

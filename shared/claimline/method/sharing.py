@@ -7,7 +7,7 @@ from claimline.method.messages import message
 from claimline.method.own_documents import UNNAMED_DOCUMENT, is_own_document
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Since
-from claimline.method.ruling import CheckedClaim, EditorRuling
+from claimline.method.rulings.ruling import CheckedClaim, EditorRuling
 from claimline.method.source import Nearest, Rejection, Source, Trail
 from claimline.method.uncertainty import uncertainty
 

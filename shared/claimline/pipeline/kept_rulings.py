@@ -9,8 +9,8 @@ from claimline.method.claims import same_context
 from claimline.method.conclude import conclude
 from claimline.method.ids import digest
 from claimline.method.report import Report
-from claimline.method.ruling import EditorRuling
 from claimline.method.rulings.placing import place_rulings, with_rulings, without_rulings
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.pipeline.lapsing import before_lapsing
 from claimline.ports.storage import Blobs, read_blob
 

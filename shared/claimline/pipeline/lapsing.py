@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from claimline.method.conclude import conclude
-from claimline.method.correction import Undoing
 from claimline.method.messages import message
 from claimline.method.own_documents import is_own_document, own_publisher
 from claimline.method.passage import Passage
 from claimline.method.report import Report
-from claimline.method.ruling import CheckedClaim, EditorRuling
+from claimline.method.rulings.correction import Undoing
 from claimline.method.rulings.placing import place_rulings, with_rulings, without_rulings
+from claimline.method.rulings.ruling import CheckedClaim, EditorRuling
 from claimline.method.source import Source, Trail
 from claimline.pipeline.reading import Reading
 

@@ -14,7 +14,6 @@ from claimline.language.text import normalise
 from claimline.method.carry_over import ClaimFinder
 from claimline.method.claims import same_claim
 from claimline.method.constants import MAX_CLAIM_CHARS, MAX_REASON_CHARS, RECEIPT_MAX_CHARS
-from claimline.method.correction import Undoing
 from claimline.method.ids import source_id
 from claimline.method.independence import fingerprint
 from claimline.method.messages import message, table
@@ -22,7 +21,8 @@ from claimline.method.model import Model
 from claimline.method.own_documents import is_own_document
 from claimline.method.passage import Kind, Passage
 from claimline.method.report import Report
-from claimline.method.ruling import (
+from claimline.method.rulings.correction import Undoing
+from claimline.method.rulings.ruling import (
     ABOUT_THE_EVIDENCE,
     KINDS,
     CheckedClaim,

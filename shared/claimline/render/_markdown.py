@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from claimline.locales import t, told
-from claimline.method.correction import Correction
 from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Score, Video
+from claimline.method.rulings.correction import Correction
 from claimline.method.source import Nearest, Source
 from claimline.method.teen import TeenReport, TeenSignal
 from claimline.method.text import clock

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from claimline.errors import BadInput
 from claimline.method.passage import Passage
 from claimline.method.report import Report
-from claimline.method.ruling import EditorRuling
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.text import clock
 from claimline.pipeline.ruling import Reason, RulingRequest
 

@@ -20,10 +20,10 @@ from claimline.community.sources.weighing import clear_group
 from claimline.errors import BadInput
 from claimline.hosted.errors import Conflict, NotFound
 from claimline.hosted.tables import transact
-from claimline.method.correction import UPHELD
 from claimline.method.messages import message, sentences, table
 from claimline.method.overlay import Notice
-from claimline.method.ruling import EditorRuling, RulingAction
+from claimline.method.rulings.correction import UPHELD
+from claimline.method.rulings.ruling import EditorRuling, RulingAction
 from claimline.pipeline.ruling import read_again, ruling_on
 from claimline.ports.storage import Transaction
 

@@ -30,8 +30,8 @@ from claimline.method.ids import digest
 from claimline.method.overlay import Notice
 from claimline.method.passage import Kind, Passage
 from claimline.method.report import Correction, Report
-from claimline.method.ruling import EditorRuling
 from claimline.method.rulings.amendments import Amendment
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.text import clock
 from claimline.pipeline.ruling import check_times, new_id
 from claimline.ports.storage import Store, Transaction

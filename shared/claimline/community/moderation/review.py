@@ -34,11 +34,11 @@ from claimline.hosted.drafts import Drafts
 from claimline.hosted.errors import NotFound
 from claimline.hosted.records import VIDEOS
 from claimline.hosted.tables import R, Table
-from claimline.method.correction import Correction
 from claimline.method.ids import digest
 from claimline.method.messages import message
 from claimline.method.model import Model, Worded
 from claimline.method.passage import Colour
+from claimline.method.rulings.correction import Correction
 from claimline.method.source import Source
 from claimline.method.votes import with_standing
 from claimline.ports.storage import Filter, Row, Store

@@ -12,7 +12,7 @@ from claimline.hosted.records import VIDEOS
 from claimline.hosted.tables import transact
 from claimline.method.ids import digest
 from claimline.method.messages import message
-from claimline.method.ruling import EditorRuling
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.pipeline.own_documents import with_own_documents
 from claimline.pipeline.ruling import Editing, RulingRequest
 from claimline.pipeline.second_pass import Verifier

@@ -10,7 +10,7 @@ from claimline.community.sources.weighing import clear_group
 from claimline.hosted.errors import NotFound
 from claimline.hosted.tables import transact
 from claimline.method.claims import same_claim
-from claimline.method.correction import undoing_id
+from claimline.method.rulings.correction import undoing_id
 from claimline.pipeline.ruling import refuse_if, undone
 from claimline.ports.storage import Store, Transaction
 

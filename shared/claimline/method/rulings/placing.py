@@ -12,16 +12,16 @@ from claimline.language.text import normalise
 from claimline.method.carry_over import Anchor, ClaimFinder
 from claimline.method.claims import likeness, same_claim, same_figures
 from claimline.method.constants import MAX_COUNTING_TIER
-from claimline.method.correction import ABOUT_VOTING, Correction
 from claimline.method.passage import Passage
 from claimline.method.report import Report
-from claimline.method.ruling import (
+from claimline.method.rulings.amendments import SAME_TIME_SECONDS
+from claimline.method.rulings.correction import ABOUT_VOTING, Correction
+from claimline.method.rulings.ruling import (
     ABOUT_THE_EVIDENCE,
     ABOUT_THE_SPEAKER,
     CheckedClaim,
     EditorRuling,
 )
-from claimline.method.rulings.amendments import SAME_TIME_SECONDS
 from claimline.method.source import Source, Trail
 from claimline.method.speakers import is_numbered
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal, NamedTuple, Self
 
-from claimline.method.correction import UPHELD, Correction, Undoing
 from claimline.method.messages import message, sentences, table, term
 from claimline.method.model import Model
 from claimline.method.passage import Check, Kind, Passage
+from claimline.method.rulings.correction import UPHELD, Correction, Undoing
 from claimline.method.source import Nearest, Source, Stance, Trail
 from claimline.method.text import clock
 
