@@ -1,9 +1,10 @@
+import pint
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from claimline.figures.quantities import quantities, reworded
-from claimline.figures.units import unit_named
+from claimline.figures.units import _SIZES, unit_named
 from claimline.language.packs import language_data, languages_with
 
 
@@ -260,3 +261,39 @@ def test_any_text_gives_figures_that_lie_in_it_and_agree_with_themselves(text, l
         assert 0 <= figure.span[0] < figure.span[1] <= len(text)
         assert figure.borne_out_by(figure)
         assert not figure.clashes_with(figure)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "measure"),
+    [
+        ("12 lakh residents", 1.2e6, "count"),
+        ("two crore voters", 2e7, "count"),
+        ("Rs 1.5 lakh crore", 1.5e12, "₹"),
+        ("1,25,00,000 homes", 1.25e7, "count"),
+        ("4·7%", 4.7, "percent"),
+        ("1¼ miles", 2011.68, "length"),
+        ("1 1/4 miles", 2011.68, "length"),
+        ("one and a quarter miles", 2011.68, "length"),
+        ("¾ mile", 1207.008, "length"),
+        ("5 feet 11 inches tall", 1.8034, "length"),
+        ("five foot eleven.", 1.8034, "length"),
+        ("5 ft 11 in", 1.8034, "length"),
+        ("5'11\"", 1.8034, "length"),
+        ("three quarters in a row", 3, "count"),
+        ("the last two quarters", 2, "count"),
+        ("the third quarter", 3, "ordinal"),
+        ("in Q3", 3, "ordinal"),
+    ],
+)
+def test_a_figure_is_read_as_its_country_or_trade_writes_it(text, value, measure):
+    assert read(text) == [(pytest.approx(value), measure)]
+
+
+def test_every_unit_has_the_size_that_pint_gives_it():
+    registry = pint.UnitRegistry()
+    for sizes in _SIZES.values():
+        base = next(name for name, size in sizes.items() if size == 1)
+        for name in sizes:
+            ten = registry.Quantity(10, name) if name.isidentifier() else 10 * registry(name)
+            unit = unit_named(name)
+            assert 10 * unit.size + unit.offset == pytest.approx(ten.m_as(base), rel=1e-5), name

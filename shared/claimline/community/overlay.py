@@ -31,7 +31,7 @@ from claimline.community.records import (
 )
 from claimline.hosted.records import VIDEOS, Now
 from claimline.method.carry_over import Anchor, Anchored, ClaimFinder
-from claimline.method.ids import claim_key
+from claimline.method.ids import as_written
 from claimline.method.overlay import Facts, overlay, place, referrals
 from claimline.method.passage import Passage
 from claimline.method.report import Report
@@ -90,7 +90,7 @@ class VideoFacts:
             if kept.source.id in unplaced and not place(finder, kept.judged):
                 alike = next(filter(None, map(finder.worth_judging, kept.judged)), [])
                 if untried := [
-                    p for p in alike if claim_key(p.claim or "") not in kept.refused_for
+                    p for p in alike if as_written(p.claim or "") not in kept.refused_for
                 ]:
                     yield kept, untried
 

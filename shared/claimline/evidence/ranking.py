@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from claimline.evidence.split_text import SplitText, split, stems
+from claimline.evidence.split_text import SplitText, split
+from claimline.language.stems import stems
 from claimline.method.constants import RECEIPT_MAX_CHARS
 from claimline.ports.engine import Embedder, Reranker
 

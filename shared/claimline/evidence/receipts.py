@@ -9,7 +9,8 @@ from urllib.parse import urldefrag
 
 from claimline.evidence.split_text import SplitText, split, squeezed
 from claimline.language import detect
-from claimline.language.text import negations, words
+from claimline.language.negation import negations
+from claimline.language.text import words
 from claimline.method.constants import MAX_QUOTATIONS, RECEIPT_MAX_CHARS, RECEIPT_MAX_SENTENCES
 from claimline.method.ids import sha256
 from claimline.method.own_documents import is_own_document, own_file

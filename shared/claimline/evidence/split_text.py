@@ -1,22 +1,11 @@
 """A document's text as sentences, worked out once for the judge's excerpts and for receipts."""
 
-import re
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from claimline.language.sentences import sentence_spans, unmended_sentence_spans
-from claimline.language.text import normalise, words
-
-# A crude stem that needs no language: "elected" meets "election", and "barrages" "barrage".
-_STEM_LETTERS = 5
-# Thai, Japanese and Chinese put no spaces between words, so pairs of characters stand for them.
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
-
-
-def stems(text: str) -> frozenset[str]:
-    pairs = (run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(len(run) - 1))
-    spaced = words(_UNSPACED.sub(" ", text))
-    return frozenset((*pairs, *(w if w[0].isdigit() else w[:_STEM_LETTERS] for w in spaced)))
+from claimline.language.stems import stems
+from claimline.language.text import normalise
 
 
 def squeezed(text: str) -> str:

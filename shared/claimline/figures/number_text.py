@@ -17,11 +17,12 @@ _GAP = r"[\s-]{0,3}"
 # A superscript after a word is a footnote mark, and no part of it.
 WORD_END = r"(?:(?<=')|(?![^\W¹²³⁰-⁹]))"
 _LOOK_BACK = 60
+_RAISED_POINT = re.compile(r"(?<=\d)[·⋅∙](?=\d)")
 
 
 class NumberText:
     def __init__(self, text: str, language: str) -> None:
-        self.text = text.translate(_PLAIN)
+        self.text = _RAISED_POINT.sub(".", text.translate(_PLAIN))
         self.language = language
         self.data: dict[str, Any] = language_data(language, "numbers")
 

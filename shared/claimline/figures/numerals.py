@@ -1,14 +1,20 @@
 """Numbers as people write and say them: `1.5 billion`, `two thirds`, `nineteen thirty six`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
 from claimline.figures.number_text import NumberText
 
-_WORD = re.compile(r"[^\W\d_¹²³⁰-⁹]+")
+_WORD = re.compile(r"[^\W\d_¹²³⁰-⁹¼-¾⅐-⅞]+")
+_ONE_SIGN = re.compile("[¼-¾⅐-⅞]")
+_FRACTION = re.compile(
+    rf" ?(?P<sign>{_ONE_SIGN.pattern})|[ -](?P<over>[1-9])[/⁄](?P<under>[2-9]|16)(?![\d/])"
+)
 _MAX_DIGITS = 24
+_FRACTION_STEP = 0.1
 _YEARS = range(1000, 2201)
 
 
@@ -56,6 +62,9 @@ def _completed(text: NumberText, first: Numeral, rest: Sequence[Numeral]) -> Num
 @cache
 def _digits(thousands: str, decimals: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?P<mark>[ {thousands}])\d{{3}}(?:(?P=mark)\d{{3}})*(?!\d)"
+    if "," in thousands:
+        # In lakhs and crores: 1,25,00,000.
+        grouped = rf"[1-9]\d?(?:,\d\d)+,\d{{3}}(?!\d)|{grouped}"
     return re.compile(
         rf"(?P<whole>{grouped}|\d+|(?<!\S)(?=\.\d))(?:[{decimals}](?P<decimals>\d+))?"
     )
@@ -69,10 +78,26 @@ def _in_digits(text: NumberText) -> Iterator[Numeral]:
         whole, decimals = re.sub(r"\D", "", found["whole"]), found["decimals"] or ""
         number = Numeral(*found.span(), float(f"{whole}.{decimals}0"), 10 ** -len(decimals))
         suffix = text.after(number.end, "ordinal")
-        if suffix and suffix.group()[0].isalpha():
+        if not decimals and (fraction := _fraction_at(text, number.end)):
+            size, end = fraction
+            yield number._replace(end=end, value=number.value + size, step=_FRACTION_STEP)
+        elif suffix and suffix.group()[0].isalpha():
             yield number._replace(end=suffix.end(), kind="ordinal")
         else:
             yield number._replace(may_be_year=len(found.group()) == 4 and number.value in _YEARS)
+
+
+def _fraction_at(text: NumberText, place: int) -> tuple[float, int] | None:
+    """Return the fraction that ends `1¼` or `1 1/4`, and where it ends."""
+    found = _FRACTION.match(text.text, place)
+    if found is None:
+        return None
+    size = (
+        unicodedata.numeric(found["sign"])
+        if found["sign"]
+        else int(found["over"]) / int(found["under"])
+    )
+    return (size, found.end()) if size < 1 else None
 
 
 class _Token:
@@ -120,6 +145,8 @@ def _without_a_number(text: NumberText) -> Iterator[Numeral]:
     """`Half`, and the article of `a million` or `a fifth`."""
     for found in text.every(text.word("half")):
         yield Numeral(*found.span(), 50, 5, "share", spoken=True)
+    for found in _ONE_SIGN.finditer(text.text):
+        yield Numeral(*found.span(), 100 * unicodedata.numeric(found.group()), 3, "share")
     for found in text.every(text.word("one")):
         one = Numeral(*found.span(), 1, spoken=True)
         if text.valued(one.end, "scales") or _share(text, one, ()):
@@ -144,6 +171,10 @@ def _spoken_year(text: NumberText, century: Numeral, rest: Sequence[Numeral]) ->
 
 
 def _share(text: NumberText, count: Numeral, rest: Sequence[Numeral]) -> Numeral | None:
+    if text.after(count.end, "quarters_of_a_year") or (
+        text.after(count.end, "quarters") and text.before(count.start, "quarters_of_a_year")
+    ):
+        return None
     if part := text.valued(count.end, "parts"):
         parts, end = part
         ends_there = not text.at(end, r"[^\W\d]+") or text.after(end, "fraction")
@@ -185,4 +216,8 @@ def _and_a_half(text: NumberText, number: Numeral) -> Numeral:
     if half := text.after(number.end, "and_a_half"):
         step = number.step / 2
         return number._replace(end=half.end(), value=number.value + step, step=step)
+    if fraction := text.valued(number.end, "and_a_fraction"):
+        size, end = fraction
+        value, step = number.value + size * number.step, _FRACTION_STEP * number.step
+        return number._replace(end=end, value=value, step=step)
     return number

@@ -12,7 +12,7 @@ from claimline.figures.quantity import YEAR, Bound, Quantity
 from claimline.figures.units import CURRENCIES, Unit, unit_at, unit_named
 from claimline.language.terms import continues_a_name, terms, word_set
 
-__all__ = ["MONTHS", "YEAR", "Quantity", "quantities", "reworded"]
+__all__ = ["MONTHS", "YEAR", "Quantity", "in_digits", "quantities", "reworded"]
 
 MONTHS = word_set("""
     january february march april may june july august september october november december
@@ -37,6 +37,9 @@ _WORDS_AFTER = r"[^\W\d]+(?:'[^\W\d]+)?(?: [^\W\d]+)?"
 # Stands for what is counted in every language, so it is no word of any.
 _PEOPLE = "#people"
 _LONGEST_KEPT = 2000
+_INCHES = 12
+_HEIGHT = re.compile(r"""\b(?P<feet>[1-9])['′] ?(?P<inches>1[01]|\d)(?:["”″]|'')""")
+_WORDS_BEFORE_A_PERIOD = r"(?:[^\W\d]+ ){0,2}?"
 
 
 def quantities(text: str, language: str = "en") -> list[Quantity]:
@@ -59,16 +62,31 @@ def reworded(
     return claim
 
 
+def in_digits(text: str, language: str = "en") -> str:
+    """Return the text with each number that has words in it, such as `5 million`, in digits."""
+    for number in reversed(list(numerals(NumberText(text, language)))):
+        if number.kind == "cardinal" and any(map(str.isalpha, text[number.start : number.end])):
+            digits = f"{number.value:.9f}".rstrip("0").rstrip(".")
+            text = text[: number.start] + digits + text[number.end :]
+    return text
+
+
 def _read(written: str, language: str) -> tuple[Quantity, ...]:
     text = NumberText(_NO_FIGURES.sub(lambda mark: "|" * len(mark.group()), written), language)
     numbers = [number for number in numerals(text) if not _is_no_figure(text, number)]
     figures = filter(None, (_figure(text, number) for number in numbers))
     taken: set[int] = set()
     found = []
-    for figure in (*dates(text, numbers), *figures, *_multiples(text)):
+    for figure in (
+        *dates(text, numbers),
+        *_heights(text),
+        *figures,
+        *_multiples(text),
+        *_quarters(text),
+    ):
         if taken.isdisjoint(places := range(*figure.span)):
             taken.update(places)
-            found.append(replace(figure, language=language))
+            found.append(_with_its_period(text, replace(figure, language=language)))
     return tuple(_with_ranges(text, sorted(found, key=lambda figure: figure.span)))
 
 
@@ -137,6 +155,9 @@ def _with_unit(text: NumberText, number: Numeral) -> tuple[Numeral, Unit]:
     unit, end = found
     if text.at(number.end, text.word("pounds")) and text.before(number.start, "weight"):
         unit = unit_named("pound")
+    if unit == unit_named("foot") and (inches := text.after(end, "inches")):
+        more = next(numerals(NumberText(inches["inches"], text.language))).value / _INCHES
+        return number._replace(end=inches.end(), value=number.value + more, step=1 / _INCHES), unit
     if half := text.after(end, "and_a_half"):
         return number._replace(end=half.end(), value=number.value + 0.5, step=0.5), unit
     return number._replace(end=end), unit
@@ -177,6 +198,35 @@ def _counted(text: NumberText, start: int, end: int) -> frozenset[str]:
     return words
 
 
+def _with_its_period(text: NumberText, figure: Quantity) -> Quantity:
+    if figure.is_date:
+        return figure
+    start, end = figure.span
+    if figure.bound != "exact":
+        bounds = filter(None, (text.before(start, key) for key in _BOUNDS))
+        start = min((each.start() for each in bounds), default=start)
+    for name, words in text.data.get("periods", {}).items():
+        if found := text.at(end, f"{_WORDS_BEFORE_A_PERIOD}(?:{words})"):
+            return replace(figure, per=unit_named(name).size, phrase=(start, found.end()))
+    return replace(figure, phrase=(start, end))
+
+
+def _heights(text: NumberText) -> Iterator[Quantity]:
+    """Yield each height that is written with primes."""
+    foot = unit_named("foot").size
+    for found in _HEIGHT.finditer(text.text):
+        metres = foot * (int(found["feet"]) + int(found["inches"]) / _INCHES)
+        bound = _bound(text, *found.span())
+        yield Quantity(metres, foot / _INCHES, "length", frozenset(), bound, found.span(), foot)
+
+
+def _quarters(text: NumberText) -> Iterator[Quantity]:
+    """Yield each `Q3`, as the third quarter."""
+    for found in text.every(text.word("quarter")):
+        counted = frozenset(terms("quarter", text.language))
+        yield Quantity(int(found.group()[1]), 1, "ordinal", counted, "exact", found.span())
+
+
 def _multiples(text: NumberText) -> Iterator[Quantity]:
     for word, value in text.data.get("multiples", {}).items():
         for found in text.every(word):
@@ -212,4 +262,4 @@ def _in_the_unit_of(text: NumberText, low: Quantity, high: Quantity) -> Quantity
         if scale >= 1000 and abs(low.value * size * scale) < abs(high.value):
             size *= scale
     value = low.value * size + high.unit_offset
-    return replace(high, value=value, step=low.step * size, span=low.span)
+    return replace(high, value=value, step=low.step * size, span=low.span, phrase=low.phrase)

@@ -41,6 +41,10 @@ class Quantity:
     """The first and last year of a decade or a century."""
     unit_offset: float = 0
     language: str = "en"
+    per: float | None = None
+    """The period that it is for, in hours: a month, in "$900 a month"."""
+    phrase: tuple[int, int] | None = None
+    """Its span, with the words that bound it and its period."""
 
     @property
     def is_date(self) -> bool:
@@ -62,7 +66,7 @@ class Quantity:
         if self.measure != stated.measure:
             mistakable = {self.measure, stated.measure} in _MISTAKABLE
             exact = not (self.period or stated.period)
-            return mistakable and exact and math.isclose(self._written, stated._written)
+            return mistakable and exact and math.isclose(self.written, stated.written)
         if self.is_date:
             return self._date_borne_out_by(stated)
         if self.measure == "ordinal":
@@ -96,8 +100,16 @@ class Quantity:
         return not math.isclose(self.value, stated.value, rel_tol=apart)
 
     @property
-    def _written(self) -> float:
+    def written(self) -> float:
+        """Return the number in its own unit."""
         return (self.value - self.unit_offset) / self.unit_size
+
+    @property
+    def last_digit(self) -> float:
+        """Return the size of its last digit that is not a zero: 100, for 1,500."""
+        whole = f"{abs(self.written):.0f}"
+        zeros = len(whole) - len(whole.rstrip("0")) if self.step >= self.unit_size else 0
+        return max(self.step, 10.0**zeros * self.unit_size)
 
     def _as_change(self) -> "Quantity":
         return replace(self, value=self.value - self.unit_offset, unit_offset=0)

@@ -10,9 +10,9 @@ from itertools import islice
 from claimline.errors import BadInput
 from claimline.hosted.records import SUMMARIES, Summary
 from claimline.hosted.tables import Table
+from claimline.language.stems import keywords
 from claimline.method.batch import Appearance, appearances
 from claimline.method.claims import same_claim, wording_key
-from claimline.method.keywords import keywords
 from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report import Report

@@ -14,8 +14,8 @@ from claimline.hosted.spending import DailySpending
 from claimline.hosted.tables import transact
 from claimline.hosted.video_details import VideoDetails
 from claimline.method.card import Card
+from claimline.method.claims import claim_key
 from claimline.method.constants import HOUR, MOMENT_AFTER, MOMENT_BEFORE
-from claimline.method.ids import claim_key
 from claimline.method.moment import card_of
 from claimline.method.occasion import Occasion
 from claimline.method.report import Report, Video

@@ -58,6 +58,12 @@ def detect(text: str, expected: str | None = None) -> str | None:
     return str(code) if unexpected or best - second >= _CLEAR_LEAD else expected
 
 
+def likeliest_pack(text: str) -> str:
+    """Return the language whose pack fits the text best, or else English. Loads no detector."""
+    own = _small_words_in(words(text.replace("'", " ").replace("’", " ")))
+    return max(own, key=lambda code: (own[code], code == "en"))
+
+
 def is_a_language(code: str) -> bool:
     if code in _HEAD_START:
         return True

@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-import snowballstemmer
-
 from claimline.language.packs import language_data
+from claimline.language.stems import rough_stem, snowball_stem
 from claimline.language.text import MARKS, normalise
 
 # An apostrophe ends a word, which is all that elision ("l'eau", "qu'il") and "dam's" need.
@@ -20,7 +19,6 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
 # With no list of stop words and no stemmer, short words are dropped and long ones cut.
 _SHORTEST_UNLISTED = 4
-_STEM_LETTERS = 6
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -125,11 +123,10 @@ def _regular_stem(word: str, language: str) -> str:
     data = language_data(language, "words")
     word = _rewritten(word.translate(_LIGATURES), language, "spellings")
     if "stemmer" not in data:
-        return _unaccented(word)[:_STEM_LETTERS]
+        return rough_stem(word)
     if not data.get("stemmer_needs_accents"):
         word = _unaccented(word)
-    # A stemmer keeps state while it works, so threads cannot share one.
-    return _unaccented(snowballstemmer.stemmer(data["stemmer"]).stemWord(word))
+    return _unaccented(snowball_stem(word, data["stemmer"]))
 
 
 def _unaccented(word: str) -> str:

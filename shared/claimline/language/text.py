@@ -12,10 +12,6 @@ _SAME = str.maketrans(
 # `\w` leaves out vowel signs, and so would cut a Hindi or Thai word into its consonants.
 MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
 _WORD = re.compile(rf"\w[\w{MARKS}]*(?:['.,]\w[\w{MARKS}]*)*")
-_NEGATIONS = frozenset(
-    "no not never nor cannot false falsely myth untrue wrongly deny denied denies "
-    "ne pas jamais aucun aucune faux nicht kein keine nunca não".split()
-)
 
 
 def normalise(text: str) -> str:
@@ -27,8 +23,3 @@ def normalise(text: str) -> str:
 def words(text: str) -> list[str]:
     """Lower-case words and numbers. `3.5` and `don't` stay whole."""
     return _WORD.findall(normalise(text).casefold())
-
-
-def negations(text: str) -> int:
-    """How many of its words turn a statement round."""
-    return sum(w in _NEGATIONS or w.endswith("n't") or w.startswith("n'") for w in words(text))

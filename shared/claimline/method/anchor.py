@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from claimline.language.text import negations, words
+from claimline.language.negation import negations
+from claimline.language.text import words
 from claimline.method.transcript import Segment, Transcript
 
 # A model that listened writes down a few words otherwise than the captions do.

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from claimline.method.claims import likeness, same_claim, same_figures, shared_words
-from claimline.method.ids import claim_key
+from claimline.method.claims import claim_key, likeness, same_claim, same_figures, shared_words
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.source import Source

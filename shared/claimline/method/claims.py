@@ -1,9 +1,19 @@
-"""Whether two wordings are one claim. Whatever is not known to be harmless makes a difference."""
+"""Whether two wordings are one claim. Whatever is not known to be harmless makes a difference.
+
+Repeats, reuse, the card cache, a draft's versions, recurring claims and carried rulings all ask
+here.
+"""
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from claimline.figures.quantities import YEAR, in_digits, quantities
+from claimline.language.detection import likeliest_pack
+from claimline.language.negation import are_opposed, negations
+from claimline.language.stems import rough_stem
+from claimline.language.terms import stop_words
 from claimline.language.text import normalise
 from claimline.method.ids import digest
 
@@ -27,17 +37,22 @@ _SYNONYMS = {
     for word in group.split()
 }
 _FRONTED = frozenset("in on at since during".split())
-_NEGATIONS = frozenset("no not never none nobody nothing neither nor cannot without".split())
+# "The most votes" are more than anyone else's, and "most votes" are over half.
+_CHANGED_BY_THE = frozenset("most few least little majority last next".split())
+_VERB = re.compile(r"\w{2,}(?:ed|ing)|said|says|told|thought|knew|found|saw|won|lost")
+_OPENS_A_CLAUSE = frozenset(
+    "that who which whose when while after before because if to and but had he she they it".split()
+)
+_LONGEST_SYMBOL = 3
+_YEAR = re.compile(r"[12]\d{3}")
 _SMALL = frozenset(
     "a and are as at be been by for from had has have in is it its of on that this to was were "
     "with".split()
 )
-_YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 _OPEN_ENDED = frozenset(
     "since now today currently still yet ever ago has have is are depuis aujourd'hui actuellement "
     "toujours maintenant est sont".split()
 )
-_STEM_CHARS = 5
 _LEAST_LIKENESS = 0.5
 
 
@@ -47,14 +62,20 @@ class _Wording(NamedTuple):
     """The words, without a possessive ending."""
     stems: frozenset[str]
     figures: frozenset[str]
+    """Each with its scale and unit, so that 5 million is not 5 billion."""
+    has_a_year: bool
     names: frozenset[str]
     negations: int
 
 
 def same_claim(one: str, other: str) -> bool:
     """Sure enough for a receipt that was judged for one to colour the other."""
-    first, second = _read(one).words, _read(other).words
-    return first == second or _fronts(first, second) or _fronts(second, first)
+    return claim_key(one) == claim_key(other)
+
+
+def claim_key(claim: str, context: str = "") -> str:
+    """Return a text that two claims share if, and only if, they are the same in one context."""
+    return "\n".join(" ".join(_read(each).words) for each in (claim, context) if each)
 
 
 def same_context(one: str, other: str) -> bool:
@@ -75,7 +96,7 @@ def stems_of(claim: str) -> frozenset[str]:
 def names_its_period(claim: str) -> bool:
     """Whether it means the same whenever it is said."""
     wording = _read(claim)
-    return any(map(_YEAR.fullmatch, wording.figures)) and wording.bare.isdisjoint(_OPEN_ENDED)
+    return wording.has_a_year and wording.bare.isdisjoint(_OPEN_ENDED)
 
 
 def likeness(one: str, other: str) -> float:
@@ -89,7 +110,7 @@ def likeness(one: str, other: str) -> float:
     shared = len(a.stems & b.stems)
     if not (shared and figures_agree and names_agree and a.negations == b.negations):
         return 0.0
-    if shared < _LEAST_LIKENESS * min(len(a.stems), len(b.stems)):
+    if shared < _LEAST_LIKENESS * min(len(a.stems), len(b.stems)) or are_opposed(one, other):
         return 0.0
     return shared / len(a.stems | b.stems)
 
@@ -113,30 +134,55 @@ def shared_words(claim: str, text: str) -> int:
     return len(_read(claim).stems & _read(text).stems)
 
 
-def _fronts(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """`In 1936 it opened` is `It opened in 1936`."""
-    if not one or len(one) != len(other) or one[0] not in _FRONTED:
-        return False
-    return any(one[at:] + one[:at] == other for at in range(2, len(one)))
-
-
 @lru_cache(maxsize=4096)
 def _read(claim: str) -> _Wording:
-    text = normalise(claim).replace("per cent", "percent").replace("n't", " not")
-    tokens = [token for token in _TOKEN.findall(text) if token.casefold() != "the"]
-    words = tuple(_plain(token) for token in tokens)
-    bare = frozenset(word.removesuffix("'s") for word in words)
-    capitalised = {_plain(token).removesuffix("'s") for token in tokens if token[0].isupper()}
+    language = likeliest_pack(claim)
+    said = normalise(claim)
+    text = in_digits(said, language).replace("per cent", "percent").replace("n't", " not")
+    tokens = _TOKEN.findall(text)
+    plain = [_plain(token, before, language) for before, token in pairwise(("", *tokens))]
+    kept = [
+        word for word, after in pairwise((*plain, "")) if word != "the" or after in _CHANGED_BY_THE
+    ]
+    bare = frozenset(word.removesuffix("'s") for word in kept)
+    capitalised = (word for word, token in zip(plain, tokens, strict=True) if token[0].isupper())
+    figures = quantities(said, language)
+    digits = (word for word in kept if any(map(str.isdigit, word)))
     return _Wording(
-        words=words,
+        words=_with_its_date_last(kept),
         bare=bare,
-        stems=frozenset(word[:_STEM_CHARS] for word in bare - _SMALL),
-        figures=frozenset(word for word in words if any(map(str.isdigit, word))),
-        names=frozenset(capitalised - _SMALL - _FRONTED),
-        negations=sum(word in _NEGATIONS for word in words),
+        stems=frozenset(map(rough_stem, bare - _SMALL)),
+        # The digits of a name, as in Apollo 11, are no figure, but tell two claims apart too.
+        figures=frozenset((*digits, *(f"{each.value:.12g} {each.measure}" for each in figures))),
+        has_a_year=any(each.measure == YEAR for each in figures),
+        names=frozenset(word.removesuffix("'s") for word in capitalised)
+        - _SMALL
+        - _FRONTED
+        - {"the"},
+        negations=negations(said),
     )
 
 
-def _plain(token: str) -> str:
-    word = token.replace(",", "") if _THOUSANDS.fullmatch(token) else token.casefold()
+def _plain(token: str, before: str, language: str) -> str:
+    word = token.casefold()
+    if language == "en" and _THOUSANDS.fullmatch(token):
+        return token.replace(",", "")
+    # A milliwatt is mW, and a megawatt MW.
+    is_a_symbol = before[-1:].isdigit() and len(token) <= _LONGEST_SYMBOL
+    if (
+        is_a_symbol
+        and word not in _SYNONYMS
+        and (len(word) == 1 or word not in stop_words(language))
+    ):
+        return word if word == "a" else token
     return _SYNONYMS.get(word, word)
+
+
+def _with_its_date_last(words: list[str]) -> tuple[str, ...]:
+    """Return `In 1936 it opened` as `It opened in 1936`, if only one verb can have the date."""
+    opening, rest = words[:2], words[2:]
+    is_dated = len(words) > 3 and opening[0] in _FRONTED and _YEAR.fullmatch(opening[1])
+    is_simple = (
+        _OPENS_A_CLAUSE.isdisjoint(rest[1:]) and sum(map(bool, map(_VERB.fullmatch, rest))) <= 1
+    )
+    return (*rest, *opening) if is_dated and is_simple else tuple(words)

@@ -15,8 +15,8 @@ def digest(*parts: str | int | float | None) -> str:
     return sha256(json.dumps(parts))
 
 
-def claim_key(claim: str, context: str = "") -> str:
-    """Return one text for one claim. Another number, sign, name or context makes another."""
+def as_written(claim: str, context: str = "") -> str:
+    """Return a claim's part in a stored name. It never changes, as `claims.claim_key` may."""
     words = normalise(claim).casefold().rstrip(".! ")
     return f"{words}\n{normalise(context).casefold()}" if context else words
 
@@ -28,4 +28,4 @@ def passage_id(video_id: str, position: int, start: float, words: str) -> str:
 
 def source_id(video_id: str, claim: str, work: str, context: str = "") -> str:
     """A work cited for two claims is two sources, each with its own votes."""
-    return "s" + digest(video_id, claim_key(claim, context), work)[:23]
+    return "s" + digest(video_id, as_written(claim, context), work)[:23]

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field, computed_field
 
+from claimline.method.claims import claim_key
 from claimline.method.earlier_checks import EarlierCheck
-from claimline.method.ids import claim_key
 from claimline.method.model import Model, Worded
 from claimline.method.rulings.correction import Correction
 from claimline.method.source import Nearest, Reason, Source, Stance, Trail

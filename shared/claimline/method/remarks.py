@@ -28,6 +28,9 @@ class _Figure(NamedTuple):
     """1 for "over", -1 for "under", and 0 for a plain figure."""
 
 
+_READ_IN_VAIN = ("no_stance", "no_receipt", "figures", "another_measure", "stale_source")
+
+
 def remarks(passage: Passage) -> tuple[str, ...]:
     return (*filter(None, map(_of_a_citation, passage.citations)), *_technicality(passage))
 
@@ -39,7 +42,7 @@ def _of_a_citation(cited: Citation) -> str | None:
             "The page that is cited for this contradicts it: {url}",
             url=cited.url,
         )
-    if cited.stance == "qualifies" or cited.refused in ("no_stance", "no_receipt"):
+    if cited.stance == "qualifies" or cited.refused in _READ_IN_VAIN:
         return message(
             "cited.silent",
             "We found no sentence that bears this out in the page that is cited for it: {url}",

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from claimline.method.card import Card
+from claimline.method.claims import claim_key
 from claimline.method.constants import CLAIM_CACHE_SECONDS, HOUR
-from claimline.method.ids import claim_key, digest
+from claimline.method.ids import digest
 from claimline.pipeline.claim_check import AskedClaim
 from claimline.ports.clock import Clock
 from claimline.ports.storage import Store

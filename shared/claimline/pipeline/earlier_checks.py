@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
-from claimline.evidence.differences import differs
+from claimline.figures.differences import differs
 from claimline.language.sentences import sentence_spans, sentences
+from claimline.language.stems import keywords
 from claimline.method.anchor import Word
 from claimline.method.earlier_checks import EarlierCheck, first_few
-from claimline.method.keywords import keywords
 from claimline.method.passage import Passage
 from claimline.method.report import Report
 from claimline.method.speakers import turns

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from claimline.evidence.ranking import Ranked
 from claimline.evidence.receipts import find_receipt
-from claimline.evidence.split_text import split, stems
-from claimline.method.source import Nearest
+from claimline.evidence.split_text import split
+from claimline.language.stems import stems
+from claimline.method.source import Nearest, Source
 from claimline.pipeline.reading import Publication
 from claimline.ports.engine import Finding
 
@@ -39,9 +40,16 @@ def nearest(
                 title=titles[number],
                 publisher=publication.publisher,
                 tier=publication.tier,
+                date=publication.document.date,
             )
             found.setdefault(receipt.quote, shown)
     return tuple(found.values())
+
+
+def set_aside(source: Source) -> Nearest | None:
+    """Return the receipt of a source that has lost its stance, to show with no side."""
+    about = source.model_dump(include={"url", "title", "publisher", "tier", "date"})
+    return source.receipt and Nearest(**dict(source.receipt), **about)
 
 
 def _by_rank(

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from urllib.parse import urlencode
 
-from claimline.evidence.split_text import stems
 from claimline.evidence.urls import canonical_url
+from claimline.language.stems import stems
 from claimline.method.constants import SIGNAL_EXCERPT_CHARS
 from claimline.method.ids import source_id
 from claimline.method.passage import Citation, Passage

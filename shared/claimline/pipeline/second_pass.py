@@ -84,7 +84,7 @@ class Verifier:
         judged = Judged([], [], [])
         try:
             if pages.publications:
-                judged = judge(self.engine, self.ranker, passage, video, pages.publications, budget)
+                judged = self._judge(passage, video, pages.publications, budget)
         except OutOfTime:
             return Research(passage.but(check="out_of_time"))
         except (Unavailable, BadReply) as error:
@@ -104,12 +104,19 @@ class Verifier:
         lead = Lead(Candidate(url=url), origin="community")
         step = budget.within(_READ_SECONDS)
         publication = self.reading.publication(lead, video, passage.speaker, step)
-        judged = judge(self.engine, self.ranker, passage, video, [publication], budget)
+        judged = self._judge(passage, video, [publication], budget)
         if not judged.sources:
             reason = judged.rejected[0].reason
             raise NotASource(reason, REFUSALS[reason])
         self._keep_texts([judged.sources[0].receipt], [publication])
         return judged.sources[0]
+
+    def _judge(
+        self, passage: Passage, video: Video | None, read: Sequence[Publication], budget: Budget
+    ) -> Judged:
+        said_on = video.said_on if video else None
+        as_of = date.fromisoformat(said_on) if said_on else self.reading.clock().date()
+        return judge(self.engine, self.ranker, passage, video, read, budget, as_of)
 
     def _read(
         self, leads: Sequence[Lead], passage: Passage, video: Video | None, budget: Budget

@@ -10,7 +10,7 @@ from pydantic import AliasChoices, Field, ValidationError, field_validator
 
 from claimline.errors import BadInput
 from claimline.language.text import words
-from claimline.method.ids import claim_key
+from claimline.method.claims import claim_key
 from claimline.method.model import Model
 from claimline.method.passage import Colour, Passage, Statement
 from claimline.method.report import EngineInfo, Report

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from claimline.evidence.differences import differs
 from claimline.evidence.library.archive import FolderArchive
 from claimline.evidence.publishers import Publishers
+from claimline.figures.differences import differs
 from claimline.pipeline.earlier_checks import with_earlier_checks
 from claimline.render import export
 from claimline.settings.base import General

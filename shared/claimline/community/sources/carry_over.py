@@ -24,7 +24,7 @@ from claimline.hosted.publishing import Publishing
 from claimline.hosted.records import Now
 from claimline.method.carry_over import Anchor, Anchored
 from claimline.method.constants import MINUTE
-from claimline.method.ids import claim_key
+from claimline.method.ids import as_written
 from claimline.method.passage import Passage
 from claimline.method.report import Report, Video
 from claimline.method.rulings.amendments import amended
@@ -143,4 +143,4 @@ def _also_for(judged: Anchored, now: float, kept: SourceRecord) -> SourceRecord:
 
 
 def _not_for(passage: Passage, kept: SourceRecord) -> SourceRecord:
-    return kept.but(refused_for=(*kept.refused_for, claim_key(passage.claim or "")))
+    return kept.but(refused_for=(*kept.refused_for, as_written(passage.claim or "")))

@@ -7,8 +7,8 @@ also pins a claim on words that do not make it, and stops long before the end of
 from collections.abc import Callable, Iterable
 
 from claimline.errors import BadReply
-from claimline.evidence.differences import differs
-from claimline.method.keywords import WORD, keywords
+from claimline.figures.differences import differs
+from claimline.language.stems import WORD, keywords
 from claimline.method.passage import Statement
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 

@@ -3,11 +3,11 @@
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache
 
 from claimline.language import name_of
 from claimline.language.sentences import sentence_spans
-from claimline.method.keywords import COMMON_WORDS, WORD
+from claimline.language.stems import COMMON_WORDS, WORD, snowball_stem
 
 # About 150 tokens: well inside what a small embedder reads, and enough to name the subject.
 _CHUNK_CHARS = 600
@@ -54,7 +54,7 @@ def stems(text: str, language: str | None) -> str:
     if language in (None, "en") or (algorithm := _algorithm(language)) is None:
         return ""
     words = WORD.findall(unicodedata.normalize("NFC", text).lower().translate(_LIGATURES))
-    return " ".join(_stem(word, algorithm) for word in words if word not in COMMON_WORDS)
+    return " ".join(snowball_stem(word, algorithm) for word in words if word not in COMMON_WORDS)
 
 
 @cache
@@ -63,14 +63,6 @@ def _algorithm(language: str) -> str | None:
 
     name = name_of(language).lower()
     return name if name in snowballstemmer.algorithms() else None
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str, algorithm: str) -> str:
-    import snowballstemmer
-
-    # A stemmer holds its word as state, so threads cannot share one.
-    return str(snowballstemmer.stemmer(algorithm).stemWord(word))
 
 
 def title_likeness(wanted: str, title: str) -> float:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from claimline.evidence.extract.values import bare_doi, one_line
+from claimline.language.stems import stems
 
 _REF_TAG = re.compile(r"<ref(\s[^<>]{0,300})?/?>|</ref\s{0,3}>", re.I)
 _NAME = re.compile(r"""name\s{0,3}=\s{0,3}(?:"([^"]*)"|'([^']*)'|([^\s/]+))""", re.I)
@@ -19,7 +20,6 @@ _DOI = re.compile(r"\|\s{0,9}doi\s{0,9}=([^|}]{1,200})", re.I)
 _TITLE = re.compile(r"\|\s{0,9}(?:title|titre|titel|t[ií]tulo|titolo)\s{0,9}=([^|}]{1,300})", re.I)
 _BETWEEN_WORDS = re.compile(r"[\s'’\"“(\[|-]+")
 _STATEMENT_CHARS = 400
-_STEM = 6
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,12 @@ class Citation:
 def citations(wikitext: str, terms: list[str]) -> list[Citation]:
     notes = list(_notes(wikitext))
     named = {name: body for _, name, body in notes if name and body}
-    stems = {term[:_STEM] for term in terms}
+    wanted = set(filter(None, map(stems, terms)))
     best: dict[str, int] = {}
     for statement, name, body in notes:
-        said = " " + _BETWEEN_WORDS.sub(" ", statement.lower())
-        # Scripts without spaces have no word starts to match at.
-        matches = sum((f" {stem}" if stem.isascii() else stem) in said for stem in stems)
-        if matches >= min(2, len(stems)):
+        said = stems(_BETWEEN_WORDS.sub(" ", statement))
+        matches = sum(term <= said for term in wanted)
+        if matches >= min(2, len(wanted)):
             note = body or named.get(name, "")
             best[note] = max(matches, best.get(note, 0))
     return [_citation(note, matches) for note, matches in best.items()]

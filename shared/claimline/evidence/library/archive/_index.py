@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from claimline.language.stems import keywords
 from claimline.method.earlier_checks import EarlierCheck
-from claimline.method.keywords import keywords
 from claimline.ports.engine import Embedder
 
 FORMAT_VERSION = 1

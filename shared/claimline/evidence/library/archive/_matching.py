@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from claimline.evidence.library.archive._index import Index, wording
+from claimline.language.stems import keywords
 from claimline.method.constants import MAX_EARLIER_CHECKS
-from claimline.method.keywords import keywords
 from claimline.ports.archive import Match
 from claimline.ports.engine import Embedder
 

@@ -1,0 +1,249 @@
+"""What a quotation makes of one figure of a claim: it bears it out, allows it or belies it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, permutations
+
+from claimline.figures.quantities import YEAR, Quantity
+from claimline.figures.said import Said
+from claimline.figures.sums import shown
+from claimline.figures.units import CURRENCIES, unit_named
+from claimline.language.negation import are_opposed
+
+# One number in two of these is a slip, though neither converts to the other.
+_CONFUSED = (
+    set(CURRENCIES),
+    {"percent", "points"},
+    {"length", "area", "volume"},
+    {"power", "energy"},
+)
+_ROUNDING = 0.1
+_WIDE_RANGE = 1.25
+_MOST_PARTS = 8
+
+
+@dataclass(frozen=True)
+class Match:
+    figure: Quantity
+    claim: Said
+    receipt: Said
+
+    @cached_property
+    def stated(self) -> list[Quantity]:
+        """Return the receipt's figures, each over the period that the claim's is for."""
+        return [self._per_the_same(each) for each in self.receipt.figures]
+
+    @cached_property
+    def bearer(self) -> Quantity | None:
+        """Return the figure that bears it out."""
+        fitting = (each for each in self.stated if self.figure.borne_out_by(each))
+        return next((each for each in fitting if not self._is_overstated(each)), None)
+
+    @cached_property
+    def rivals(self) -> list[Quantity]:
+        """Return the figures that stand where it would, and for no other figure of the claim."""
+        others = [each for each in self.claim.figures if each is not self.figure]
+        return [
+            each
+            for each in self.stated
+            if self._is_alike(each) and not any(other.borne_out_by(each) for other in others)
+        ]
+
+    @property
+    def is_belied(self) -> bool:
+        """Return whether the receipt gives another figure in its place, and none that yields it."""
+        if self.bearer or not self.rivals or any(map(self._is_near, self.rivals)):
+            return False
+        plain = replace(self.figure, bound="exact", ends=None, span=(0, 0))
+        return not any(self._is_near(replace(plain, value=each)) for each in self._results())
+
+    @property
+    def is_allowed(self) -> bool:
+        """Return whether all that the receipt has in its place could be true along with it."""
+        figure = self.figure
+        return bool(self.bearer or self.rivals) and all(
+            each.measure == figure.measure
+            and (
+                (figure.borne_out_by(each) and not self._is_opposed(each))
+                or self._is_within(each)
+                or (each.bound in ("at_least", "at_most") and self._is_beyond(each))
+                or (self._is_rounded(each) and figure.bound in ("exact", "about"))
+            )
+            for each in self.rivals
+        )
+
+    @property
+    def clash(self) -> Quantity | None:
+        """Return the one figure in its place, if the two cannot both be true."""
+        is_sure = self.is_belied and len(self.rivals) == 1
+        return self.rivals[0] if is_sure and self.figure.clashes_with(self.rivals[0]) else None
+
+    def is_converted(self, stated: Quantity) -> bool:
+        original = next(each for each in self.receipt.figures if each.span == stated.span)
+        return original != stated or not math.isclose(stated.unit_size, self.figure.unit_size)
+
+    def working(self, stated: Quantity, sign: str) -> str:
+        """Return the two figures in their own words, with the source's in the claim's unit."""
+        figure = self.figure
+        ours, theirs = _with_its_words(self.claim, figure), _with_its_words(self.receipt, stated)
+        if self.is_converted(stated) and stated.measure == figure.measure:
+            value = (stated.value - figure.unit_offset) / figure.unit_size
+            return f"{theirs} → {shown(value)} {sign} {ours}"
+        return f"{theirs} {sign} {ours}"
+
+    def _per_the_same(self, stated: Quantity) -> Quantity:
+        if not (self.figure.per and stated.per) or self.figure.per == stated.per:
+            return stated
+        times = self.figure.per / stated.per
+        # A working week is no whole one, so a rate for another period is only ever about right.
+        bound = "about" if stated.bound == "exact" else stated.bound
+        return replace(stated, value=stated.value * times, step=stated.step * times, bound=bound)
+
+    def _is_alike(self, stated: Quantity) -> bool:
+        figure = self.figure
+        if figure.measure != stated.measure:
+            confused = any({figure.measure, stated.measure} <= each for each in _CONFUSED)
+            return confused and math.isclose(figure.written, stated.written)
+        if figure.is_date:
+            return self._dates_the_same_event(stated)
+        if figure.per and stated.per and min(figure.per, stated.per) < unit_named("week").size:
+            # Nobody is paid for every hour of a year.
+            written = next(each for each in self.receipt.figures if each.span == stated.span)
+            return figure.per == stated.per or math.isclose(figure.value, written.value)
+        if figure.comparable(stated) or figure.measure == "ordinal":
+            return figure.comparable(stated)
+        if stated.ends or not (figure.counted and stated.counted):
+            return bool(stated.ends) or figure.counted == stated.counted or self._is_alone(stated)
+        return self._is_alone(stated) and _same_digits(figure.value, stated.value)
+
+    def _is_alone(self, stated: Quantity) -> bool:
+        """Return whether each text has this one amount, and they speak of all the same things."""
+        is_one = len(self.claim.amounts) == len(self.receipt.amounts) == 1
+        return is_one and (
+            _same_digits(self.figure.value, stated.value) or self.claim.share_in(self.receipt) == 1
+        )
+
+    def _dates_the_same_event(self, stated: Quantity) -> bool:
+        claim, receipt = self.claim, self.receipt
+        if claim.language != receipt.language or receipt.has(receipt.cues.relative_time):
+            return False
+        ours = set(claim.terms_in(*claim.clause_of(self.figure))) - claim.names
+        theirs = set(receipt.terms_in(*receipt.clause_of(stated)))
+        return bool(ours) and ours <= theirs and claim.share_in(receipt) == 1
+
+    def _is_opposed(self, stated: Quantity) -> bool:
+        """More than 40 is neither less than 40 nor nearly 40."""
+        figure, receipt = self.figure, self.receipt
+        if figure.is_date or not math.isclose(figure.value, stated.value):
+            return False
+        falls_short = stated.bound == "at_most" or receipt.leads_up_to(stated, receipt.cues.nearly)
+        exceeds = stated.bound == "at_least"
+        return (figure.bound == "at_least" and falls_short) or (
+            figure.bound == "at_most" and exceeds
+        )
+
+    def _is_overstated(self, stated: Quantity) -> bool:
+        """Return whether the claim states as plain fact what is only a limit, or a range's end."""
+        figure, claim, receipt = self.figure, self.claim, self.receipt
+        if self._is_opposed(stated):
+            return True
+        if (
+            figure.is_date
+            or figure.bound != "exact"
+            or figure.ends
+            or claim.has(claim.cues.ceiling)
+        ):
+            return False
+        if stated.ends and receipt.has(receipt.cues.span) and not self._has_moved():
+            return stated.ends[1] > _WIDE_RANGE * stated.ends[0] > 0
+        return receipt.leads_up_to(stated, receipt.cues.only_a_ceiling)
+
+    def _has_moved(self) -> bool:
+        return self.receipt.has(self.receipt.cues.up) or self.receipt.has(self.receipt.cues.down)
+
+    def _is_within(self, stated: Quantity) -> bool:
+        is_a_range = stated.ends and not self.figure.ends and not self._has_moved()
+        return bool(
+            is_a_range and stated.ends and stated.ends[0] <= self.figure.value <= stated.ends[1]
+        )
+
+    def _is_beyond(self, stated: Quantity) -> bool:
+        """Return whether it lies on the open side of a limit: 50,000, for "more than 20,000"."""
+        return not self._is_opposed(stated) and stated.borne_out_by(
+            replace(self.figure, bound="exact")
+        )
+
+    def _is_near(self, stated: Quantity) -> bool:
+        """Return whether a fair speaker might say the one for the other."""
+        figure = self.figure
+        if figure.measure != stated.measure:
+            return False
+        if figure.is_date or figure.measure == "ordinal":
+            return not figure.clashes_with(stated)
+        if figure.borne_out_by(stated):
+            return not self._is_overstated(stated)
+        if self._is_within(stated):
+            return figure.value not in (stated.ends or ())
+        if figure.bound in ("at_least", "at_most"):
+            return stated.bound == "about" and math.isclose(
+                figure.value, stated.value, rel_tol=_ROUNDING
+            )
+        if stated.bound in ("at_least", "at_most"):
+            return math.isclose(figure.value, stated.value, rel_tol=_ROUNDING)
+        is_loose = "about" in (figure.bound, stated.bound) or figure.unit_size != stated.unit_size
+        return self._is_rounded(stated) or (is_loose and not figure.clashes_with(stated))
+
+    def _is_rounded(self, stated: Quantity) -> bool:
+        apart = abs(self.figure.value - stated.value)
+        return not stated.is_date and any(
+            apart <= min(each.last_digit / 2, _ROUNDING * abs(each.value))
+            or each.borne_out_by(other)
+            for each, other in ((self.figure, stated), (stated, self.figure))
+            if each.bound in ("exact", "about")
+        )
+
+    def _results(self) -> Iterator[float]:
+        """Yield what a speaker may have worked out: a total, a gap, a share or what is left."""
+        figure, stated = self.figure, self.stated
+        if figure.is_date:
+            return
+        measure = "percent" if figure.measure == "points" else figure.measure
+        parts = [each.value for each in stated if each.measure == measure][:_MOST_PARTS]
+        if self._has_moved() or not any(each.ends for each in self.rivals):
+            yield from (abs(one - other) for one, other in combinations(parts, 2))
+            for count in range(2, len(parts) + 1):
+                yield from map(sum, combinations(parts, count))
+        if figure.measure == "duration":
+            years = [each.value for each in stated if each.measure == YEAR][:_MOST_PARTS]
+            yield from (abs(a - b) * unit_named("year").size for a, b in combinations(years, 2))
+        amounts = [each for each in self.receipt.amounts if each.value > 0][:_MOST_PARTS]
+        for one, other in permutations(amounts, 2):
+            if figure.measure == "percent" and one.measure == other.measure:
+                ratio = 100 * one.value / other.value
+                yield from (ratio, abs(ratio - 100))
+            elif one.measure == figure.measure and other.measure in ("percent", "count", "times"):
+                factor = other.value / (100 if other.measure == "percent" else 1)
+                yield from (one.value * factor, one.value / factor)
+        # "40% were against" may be said of "60% were in favour", but not in the same words.
+        if figure.measure == "percent" and (
+            self.claim.share_in(self.receipt) < 1
+            or self.receipt.is_negated
+            or are_opposed(self.claim.text, self.receipt.text)
+        ):
+            yield from (100 - each for each in parts)
+
+
+def _same_digits(one: float, other: float) -> bool:
+    """Return whether two numbers differ only by a power of ten."""
+    if one <= 0 or other <= 0:
+        return False
+    power = math.log10(one / other)
+    return math.isclose(power, round(power), abs_tol=1e-9)
+
+
+def _with_its_words(said: Said, figure: Quantity) -> str:
+    """Return a figure with the words that bound it and the period that it is for."""
+    start, end = figure.phrase or figure.span
+    return said.text[start:end].strip()

@@ -1,0 +1,94 @@
+"""Whether a quotation measures something else than its claim: deficit for debt, rats for people."""
+
+from collections.abc import Iterator
+
+from claimline.figures.quantities import Quantity
+from claimline.figures.said import Said
+from claimline.language.cues import Cue
+from claimline.language.terms import terms
+
+_WORDS_APART = 5
+
+
+def other_measure(claim: Said, receipt: Said, *, supports: bool) -> str | None:
+    """Return the receipt's word for what it measures, if that is not what the claim measures."""
+    # "It was the deficit that fell, not the debt" refutes the claim by naming the other measure.
+    refutes = receipt.is_negated or receipt.has(receipt.cues.contrast)
+    if claim.language != receipt.language or claim.is_negated or (refutes and not supports):
+        return None
+    found = (
+        *_animals(claim, receipt),
+        *_rates(claim, receipt, supports),
+        *_rivals(claim, receipt, supports),
+    )
+    return found[0] if found else None
+
+
+def _animals(claim: Said, receipt: Said) -> Iterator[str]:
+    cues = claim.cues
+    if (found := cues.animals.search(receipt.text)) and not receipt.has(cues.people):
+        kind = terms(found.group(), claim.language)[-1]
+        speaks_of_them = claim.has(cues.animals) or kind in claim.vocabulary
+        if not speaks_of_them and not claim.has(cues.any_animal):
+            yield found.group()
+
+
+def _rates(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
+    """A price that rises more slowly has not fallen."""
+    cues = claim.cues
+    claimed, stated = (cues.rate_of_change.search(each.text) for each in (claim, receipt))
+    rises = claim.has(cues.up)
+    if stated and not claimed:
+        word = stated.group()
+        after = " ".join(receipt.text[stated.end() :].split()[:_WORDS_APART])
+        # "Growth fell to -2%" is a fall of the thing itself.
+        if any(each.value < 0 for each in receipt.amounts):
+            return
+        slows = len(cues.down.findall(receipt.text)) == 1 and cues.down.search(after)
+        if not supports:
+            yield from [word] if slows and rises and not claim.amounts else []
+        elif claim.has(cues.down):
+            yield from [word] if slows else []
+        elif not rises and _is_only_of_the_rate(claim, receipt, stated.start()):
+            has_doubled = claim.has(cues.multiplied) and cues.multiplied.search(after)
+            is_ranked = claim.has(cues.superlative) and not claim.has(cues.moving)
+            yield from [word] if has_doubled or is_ranked else []
+    elif claimed and not stated and not receipt.amounts:
+        moves = (cues.down if supports else cues.up).search(receipt.text)
+        if moves and claim.has(cues.down) and _is_only_of_the_rate(receipt, claim, claimed.start()):
+            yield moves.group()
+
+
+def _is_only_of_the_rate(level: Said, rate: Said, place: int) -> bool:
+    """Return whether one speaks of "rent", and the other only of "rent growth"."""
+    last = terms(" ".join(rate.text[:place].split()[-1:]), rate.language)
+    elsewhere = terms(rate.text[place:], rate.language)
+    return bool(last) and last[0] in level.vocabulary and last[0] not in elsewhere
+
+
+def _rivals(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
+    cues = claim.cues
+    moves = any(map(claim.has, (cues.up, cues.down, cues.multiplied, cues.superlative)))
+    for group in cues.measures if claim.amounts or moves else ():
+        ours = [cue for cue in group if claim.has(cue)]
+        if len(ours) != 1:
+            continue
+        others = [cue for cue in group if cue is not ours[0]]
+        holders = [_holders(figure, receipt) for figure in claim.amounts if supports]
+        # "Revenue was 5 million and profit 2 million" has both words, and one has the figure.
+        for texts in [each for each in holders if each] or [[receipt.text]]:
+            found = [_only(others, ours[0], text) for text in texts]
+            if all(found):
+                yield found[0] or ""
+
+
+def _holders(figure: Quantity, receipt: Said) -> list[str]:
+    """Return the clauses that hold the figure, if another clause holds a rival to it."""
+    alike = [each for each in receipt.amounts if each.measure == figure.measure]
+    holding = [receipt.clause(each) for each in alike if figure.borne_out_by(each)]
+    return holding if any(receipt.clause(each) not in holding for each in alike) else []
+
+
+def _only(others: list[Cue], ours: Cue, text: str) -> str | None:
+    found = next(filter(None, (cue.search(text) for cue in others)), None)
+    return found.group() if found and not ours.search(text) else None
