@@ -77,7 +77,8 @@ def test_what_was_stored_reads_as_it_did_and_passes_audit(opened, answers):
         for line in old.get("actions", []):
             if line["kind"] == "passage_corrected" and "in_force" in line:
                 # A correction could not be undone then.
-                line |= {"in_force": True, "said": line["said"] | {"ruling_id": line["id"]}}
+                ids = dict.fromkeys(("id", "ruling_id"), line["id"])
+                line |= {"in_force": True, "said": line["said"] | ids}
         assert as_before(new, old) == old, path
     assert_passes_audit(service, Report.model_validate(opened.report(VIDEO)))
 

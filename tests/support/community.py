@@ -1,5 +1,6 @@
 """A hosted service with one analysed video, and what its readers and moderators do to it."""
 
+from claimline.community.records import VOTES, vote_id
 from claimline.method.conclude import conclude
 from claimline.method.constants import DAY
 from claimline.method.report import Report
@@ -11,6 +12,15 @@ from tests.support.service import Hosted, claim
 VIDEO = "DamsOfAlder"
 GREEN, ORANGE, GREY = claim(0), claim(1), "Cheese exports from Norvik reached 4,000 tonnes."
 CUT = ((0, 20, GREEN), (20, 40, ORANGE), (40, 60, GREY), (60, 80, ""))
+# For each kind of case about a report: its claim, its remedy, and the colours before and after.
+CASES = {
+    "appeal": (ORANGE, "withdraw_colour", "orange", "grey"),
+    "abuse": (GREY, "remove_source", "green", "grey"),
+    "source_disputed": (GREEN, "withdraw_source", "green", "grey"),
+    "turned_orange": (GREY, "withdraw_source", "orange", "grey"),
+    "disagrees_with_colour": (ORANGE, "withdraw_colour", "orange", "grey"),
+    "awaits_ruling": (ORANGE, "count_source", "grey", "green"),
+}
 
 
 class Community(Hosted):
@@ -19,6 +29,10 @@ class Community(Hosted):
     def __enter__(self):
         super().__enter__()
         self._headers, self._pages = {}, 0
+        self.begin()
+        return self
+
+    def begin(self):
         # With no captions, a passage's times are whatever the first pass says.
         self.world.youtube.add(VIDEO, duration=80)
         self.world.document(2)
@@ -27,7 +41,6 @@ class Community(Hosted):
         self.account("payer", credits=1000)
         self.cut(*CUT)
         self.analysed(self.of("payer"), url=self.link)
-        return self
 
     def account(self, account_id, **more):
         self._headers[account_id] = super().account(account_id, **more)
@@ -111,7 +124,9 @@ class Community(Hosted):
         return self.client.post("/v1/rulings", json=body, headers=headers)
 
     def undo(self, ruling):
-        path = f"/v1/rulings/{ruling.raise_for_status().json()['id']}/undone"
+        """`ruling` is an id, or the answer that made one."""
+        id = ruling if isinstance(ruling, str) else ruling.raise_for_status().json()["id"]
+        path = f"/v1/rulings/{id}/undone"
         return self.client.put(path, json={"reason": "Too hasty."}, headers=self.of("mo"))
 
     def audit(self):
@@ -130,6 +145,54 @@ class Community(Hosted):
 
     def cases(self):
         return self.get("mo", "/v1/moderation/queue")["cases"]
+
+    def log(self):
+        return self.get("mo", "/v1/moderation/log", limit=100)["actions"]
+
+    def case_of(self, kind):
+        """Does what raises a case of one of the `CASES`, and gives it as the queue has it."""
+        said = CASES[kind][0]
+        if kind == "awaits_ruling":
+            self.rule(said, "withdraw_colour").raise_for_status()
+        if kind == "appeal":
+            self.appeal("ada", passage_id=self.passage(said)["id"])
+        elif kind == "source_disputed":
+            self.votes(self.passage(said)["sources"][0]["id"], -1, "abc")
+        else:
+            against = (said.replace("4,000", "900"), "contradicts")
+            source = self.suggested(said, *(against if kind == "turned_orange" else ()))
+            self.votes(source, 1, "a")
+            if kind == "abuse":
+                self.appeal("ada", source_id=source, abuse=True)
+        self.settled()
+        [case] = [each for each in self.cases() if each["kind"] == kind]
+        return case
+
+    def voting_group(self, names):
+        """Has them vote as one among many strangers, and gives their sources. Needs `standing`."""
+        sources = self.earn_standing(names, videos=5)
+        usual = VOTES.get(self.service.store, vote_id(sources[0], names[0]))
+        for n in range(1500):
+            elsewhere = {"account_id": f"reader {n}", "source_id": f"s{n}", "video_id": VIDEO}
+            VOTES.put(self.service.store, f"other{n}", usual.but(**elsewhere))
+        self.weighed()
+        return sources
+
+    def earn_standing(self, names, videos=3):
+        """Gives the sources that they voted on: one a day, each in a video of its own."""
+        self.world.gemini.first_pass = type(self.world.gemini)().first_pass
+        sources = []
+        for _ in range(videos):
+            report = self.analysed(self.of("payer"), url=self.world.video(1))
+            sources.append(report["passages"][0]["sources"][0]["id"])
+            self.votes(sources[-1], 1, names)
+            self.clock.advance(DAY)
+        self.clock.advance(14 * DAY)
+        return sources
+
+    def weighed(self):
+        self.upkeep(after=DAY)
+        self.settled()
 
     def hand_over(self):
         """From here on, changes go out as Firestore's own events, to the rescore function."""
