@@ -72,6 +72,8 @@ def moment(
         for number, each in enumerate(claims, start=1):
             print_line(f"{number}. [{clock(each.start)}] {each.claim}", style="bold")
             print_line(f"   “{each.quote}”", style="dim")
+            for line in each.context.splitlines():
+                print_line(f"   After: {line}", style="dim")
         say("Add --pick N to check one.")
     else:
         out.print(f"No factual claim was made around {clock(time_in_seconds(at))}.")

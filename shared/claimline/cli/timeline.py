@@ -55,7 +55,8 @@ def show_report(report: Report, language: str = "en", *, file: str = "") -> None
 def show_card(card: Card, language: str = "en") -> None:
     with speaking(language):
         head = _marked(card.colour or "grey", words.phrase(card))
-        _row("", _text(card.claim, "bold"), head, _text(told(card.explanation)))
+        context = [_text(words.context(card), "dim")] if card.context else []
+        _row("", _text(card.claim, "bold"), *context, head, _text(told(card.explanation)))
         _show_evidence(card, card.language)
         _show_verdict(card)
         if card.limits:
