@@ -16,7 +16,7 @@ from claimline.files import read_bytes
 from claimline.method.batch import Batch
 from claimline.method.card import Card
 from claimline.method.conclude import conclude
-from claimline.method.constants import MAX_CAPTION_BYTES
+from claimline.method.constants import MAX_DOCUMENT_BYTES
 from claimline.method.ids import sha256
 from claimline.method.occasion import Occasion
 from claimline.method.passage import Passage
@@ -238,7 +238,7 @@ class Claimline:
         from claimline.render.commented import commented
 
         path = Path(_path(draft, "draft"))
-        data = read_bytes(path, MAX_CAPTION_BYTES)
+        data = read_bytes(path, MAX_DOCUMENT_BYTES)
         if not sha256(data).startswith(_report(report).video.id):
             raise BadInput(f"{path} is not the file that was checked, or has changed since.")
         if not any(passage.line for passage in report.passages):

@@ -1,13 +1,11 @@
 import io
 import json
-import zipfile
 
 import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimline.errors import BadInput
 from claimline.video.captions import read_captions
 from tests.support.public_data import DATA, files, needs_data
 
@@ -176,14 +174,6 @@ def test_what_only_looks_like_a_label_stays_in_the_words(text):
         transcript = read_captions(form)
         assert transcript.text == text.replace("\n", " ")
         assert {segment.speaker for segment in transcript.segments} == {None}
-
-
-def test_a_word_file_that_unpacks_past_the_limit_is_refused():
-    saved = io.BytesIO(word_file([DAM]))
-    with zipfile.ZipFile(saved, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/more.xml", bytes(21 * 2**20))
-    with pytest.raises(BadInput, match="unpacks to over"):
-        read_captions(saved.getvalue())
 
 
 @given(st.lists(st.sampled_from(["ANA: ", ">> ", "<v Ben>", "(APPLAUSE) ", "yes. ", "\n"])))

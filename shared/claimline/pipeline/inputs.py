@@ -14,13 +14,12 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from claimline.errors import BadInput
-from claimline.files import read_bytes
+from claimline.files import read_bytes, read_head
 from claimline.language.text import normalise
-from claimline.method.constants import MAX_CAPTION_BYTES
 from claimline.method.ids import sha256
 from claimline.method.text import shorten
 from claimline.method.transcript import Transcript
-from claimline.video.captions import read_captions
+from claimline.video.captions import read_captions, size_limit
 from claimline.video.links import YouTubeLink, is_youtube, parse_link
 from claimline.video.media import is_media_file
 
@@ -79,7 +78,7 @@ def classify_file(path: Path) -> MediaFile | Captions:
     title = path.stem.encode(errors="replace").decode()
     if is_media_file(path):
         return MediaFile(path, title)
-    data = read_bytes(path, MAX_CAPTION_BYTES)
+    data = read_bytes(path, size_limit(read_head(path, 8)))
     return Captions(read_captions(data, str(path)), sha256(data), title)
 
 

@@ -7,9 +7,14 @@ from contextlib import contextmanager
 from itertools import accumulate, groupby
 from typing import Any
 
+import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.text.run import Run
+from lxml.etree import XMLSyntaxError
 
+from claimline.documents import word
+from claimline.documents.blocks import Unreadable
+from claimline.documents.word.package import Package
 from claimline.errors import BadInput
 from claimline.locales import t, told
 from claimline.method.passage import Passage
@@ -17,25 +22,37 @@ from claimline.method.report import Report
 from claimline.method.source import Nearest, Source
 from claimline.render import words
 from claimline.render._outside import one_line, web_link
-from claimline.video.captions.drafts import word
 
 _MAX_ID = 2**31
 
 
 def commented(report: Report, draft: bytes, name: str) -> bytes:
     claims = (each for each in report.passages if each.checkable and each.line)
-    try:
-        with word.opened(draft) as document:
-            paragraphs = word.paragraphs_of(document)
-            with _commenting(document) as add_comment:
-                for line, passages in groupby(claims, key=lambda passage: passage.line or 0):
-                    runs = word.runs_of(paragraphs[line - 1], document)
-                    for passage, first, last in _anchored(passages, runs):
-                        add_comment(first, last, "\n".join(map(one_line, _comment(passage))))
-            document.save(copy := io.BytesIO())
-    except BadInput as error:
-        raise BadInput(f"{name} {error}", code=error.code) from None
+    document = _opened(draft, name)
+    paragraphs = word.paragraphs_of(document.element.body)
+    with _commenting(document) as add_comment:
+        for line, passages in groupby(claims, key=lambda passage: passage.line or 0):
+            paragraph = paragraphs[line - 1]
+            # An equation has no run of its own to hold a comment.
+            runs = [Run(run, document) for run in word.runs_of(paragraph) or [paragraph.add_r()]]
+            for passage, first, last in _anchored(passages, runs):
+                add_comment(first, last, "\n".join(map(one_line, _comment(passage))))
+    document.save(copy := io.BytesIO())
     return copy.getvalue()
+
+
+def _opened(draft: bytes, name: str) -> Any:
+    if not draft.startswith(b"PK"):
+        raise BadInput(f"{name} is not a Word file, and only one can be commented.")
+    try:
+        regular = Package(draft).regular()
+    except Unreadable as error:
+        raise BadInput(f"{name} {error}", code=error.code) from None
+    try:
+        return docx.Document(io.BytesIO(regular))
+    except (KeyError, ValueError, XMLSyntaxError):
+        # Its words could be read, but it is a template, has macros, or misdescribes its parts.
+        raise BadInput(f"{name} cannot take comments. Save it again as a .docx.") from None
 
 
 @contextmanager

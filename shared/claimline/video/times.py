@@ -1,7 +1,13 @@
 """Times as people write them beside a video."""
 
+import re
+
 CLOCK = r"(?:\d{1,2}:[0-5]?\d|\d{1,3}):[0-5]\d"
 """A pattern for `4:05`, `75:00` and `1:04:05`."""
+TIMED_TITLE = re.compile(
+    rf"[\[(]?{CLOCK}(?: ?[-–—] ?{CLOCK})?[\])]?(?: ?[-–—:|])?\s+(?P<title>[^\W\d_].{{0,79}})"
+)
+"""A heading that begins with the time it is planned for: `0:30 The dam`."""
 
 
 def seconds_of(clock: str) -> float:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from claimline.documents.footnote_marks import without_footnote_marks
 from claimline.errors import OutOfTime
-from claimline.evidence.extract.footnote_marks import without_footnote_marks
 from claimline.evidence.extract.pdf import read_pdf
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource

@@ -95,7 +95,7 @@ def test_each_file_that_is_left_out_says_why(shelf):
     shelf.write("a.docx", "PK")
     library = shelf.library()
     assert library.skipped == (
-        "a.docx: The Word file is damaged or needs a password.",
+        "a.docx is damaged: its archive is cut short or broken.",
         "binary.jsonl is binary, not text.",
         "binary.md is binary, not text.",
         "doi.jsonl, line 1: It states a DOI, but no address at its publisher.",
@@ -179,7 +179,9 @@ def test_a_word_file_that_unpacks_past_the_limit_is_not_unpacked(shelf):
     shelf.lines(DAM)
     with zipfile.ZipFile(shelf.folder / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", bytes(32 * 2**20), compresslevel=1)
-    assert shelf.library().skipped == ("a.docx: The Word file is too large once unpacked.",)
+    assert shelf.library().skipped == (
+        "a.docx unpacks to over the limit of 30 MB of text and markup.",
+    )
 
 
 def test_a_flood_of_broken_lines_is_counted(shelf):

@@ -9,8 +9,9 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
+from claimline.documents.text import one_line
 from claimline.evidence.extract._dates import bare_date, names_other_event, published_on
-from claimline.evidence.extract.values import bare_doi, iso_date, one_line, web_address
+from claimline.evidence.extract.values import bare_doi, iso_date, web_address
 
 _TITLES = ("citation_title", "og:title", "twitter:title", "dc.title")
 _SCHOLARLY_DATES = ("citation_publication_date", "citation_date", "prism.publicationdate")

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pypdf import PageObject, mult
 from pypdf.generic import ContentStream, NameObject
 
-from claimline.evidence.extract.footnote_marks import without_footnote_marks
-from claimline.evidence.extract.values import one_line, raised
+from claimline.documents.footnote_marks import without_footnote_marks
+from claimline.documents.text import one_line, raised
 from claimline.ports.budget import Budget
 
 SMALLER = 0.9

@@ -5,7 +5,7 @@ Wording only condemns a short page: a long article may well be about cookies or 
 
 import re
 
-from claimline.evidence.extract._consent import mostly_notice
+from claimline.documents.html.consent import mostly_notice
 from claimline.evidence.extract.values import titled_retracted
 from claimline.ports.evidence import NotASource
 

@@ -1,47 +1,64 @@
-"""Reading a web page."""
+"""A web page as a source: its article, and what it says that it is."""
 
 import re
 
-from lxml import etree
-from lxml.html import HtmlElement, HTMLParser, document_fromstring
+from lxml.html import HtmlElement
 
+from claimline.documents import html
+from claimline.documents.blocks import Block, Unreadable
+from claimline.documents.html.consent import strip_notices
+from claimline.documents.html.saved import page_text, unpacked
+from claimline.documents.tables import text_lines
+from claimline.documents.text import one_line
 from claimline.evidence.extract import Extract
-from claimline.evidence.extract._body import main_blocks
-from claimline.evidence.extract._charset import page_text
-from claimline.evidence.extract._consent import strip_notices
 from claimline.evidence.extract._metadata import Metadata
-from claimline.evidence.extract._unseen import strip_unseen
 from claimline.evidence.extract._walls import refuse_retracted, refuse_walls
-from claimline.evidence.extract.values import one_line
+from claimline.evidence.extract.values import web_address
 from claimline.ports.evidence import NotASource
 
-# Extraction cannot be interrupted, so its work is bounded instead.
-_SPRAWLS = "count(//*) > 50000 or //*[text()[normalize-space()][2000]]"
-_ENDLESS_TAG = re.compile(
-    r"""<[a-zA-Z][^\s<>]*+(?:\s++[^\s<>"'=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){1000}"""
+_WAYBACK = re.compile(
+    r"https?://(?:web|wayback)\.archive\.org/web/\d{1,14}(?:[a-z]{2}_)?/(?:(https?):/{1,2})?(.+)"
 )
-# lxml parses these, bare or as references, but raises when their text is later moved.
-_NOT_XML = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?"
-    r"|&#x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?",
-    re.IGNORECASE,
-)
-_TOO_COMPLEX = "The page's markup is too large or too deeply nested to read."
 _CAPTION_CHARS = 200
 _MEDIA_TYPES = {"VideoObject", "AudioObject", "PodcastEpisode", "RadioEpisode", "TVEpisode"}
 
 
 def read_html(data: bytes, url: str | None = None, charset: str | None = None) -> Extract:
     """`url` resolves relative addresses; `charset` is the server's label. Raises `NotASource`."""
-    markup = page_text(data, charset)
-    tree = _parse(markup)
+    try:
+        return _read(page_text(data, charset), url, saved=False)
+    except Unreadable as error:
+        raise NotASource("unreadable", f"The page {error}") from None
+
+
+def read_saved_page(data: bytes) -> Extract:
+    """Read a page or a web archive from a file. Raises `NotASource`."""
+    try:
+        page = unpacked(data)
+        address = web_address(page.url)
+        found = _read(page_text(page.data, page.charset), address, saved=True)
+    except Unreadable as error:
+        raise NotASource("unreadable", f"The page {error}") from None
+    return found.but(stated_url=_original(found.stated_url or address))
+
+
+def _original(url: str | None) -> str | None:
+    """Return the address that a copy in the Wayback Machine was made of."""
+    found = _WAYBACK.match(url or "")
+    return web_address(f"{found[1] or 'http'}://{found[2]}") if found else url
+
+
+def _read(markup: str, url: str | None, *, saved: bool) -> Extract:
+    tree = html.parse(markup)
     metadata = Metadata(tree)
-    strip_unseen(tree)
+    html.strip_unseen(tree)
     headings = {text: h1 for h1 in tree.iter("h1") if (text := one_line(h1.text_content()))}
     title = metadata.title(list(headings))
     lines = [line for text in tree.xpath("body//text()") if (line := one_line(text))]
     strip_notices(tree, title)
-    text = "\n".join(_article(tree, metadata, title, lines))
+    # Of a document that was saved as a page, the extractor would drop short lines and tables.
+    blocks = html.whole(tree) if saved and html.is_bare(tree) else html.article(tree)
+    text = "\n".join(_with_summary(blocks, metadata, title, lines))
     shown = "\n".join(lines)
     titles = [title, metadata.tab_title, *list(headings)[:1]]
     refuse_retracted(titles, shown)
@@ -56,23 +73,8 @@ def read_html(data: bytes, url: str | None = None, charset: str | None = None) -
     )
 
 
-def _parse(markup: str) -> HtmlElement:
-    if _ENDLESS_TAG.search(markup):
-        raise NotASource("unreadable", _TOO_COMPLEX)
-    markup = _NOT_XML.sub(" ", markup)
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    try:
-        tree = document_fromstring(markup.encode(errors="replace"), parser=parser)
-    except etree.LxmlError:
-        raise NotASource("unreadable", "The page is empty.") from None
-    # A fatal error means that the parser gave up part way, and half a page can mislead.
-    if parser.error_log.filter_from_fatals() or tree.xpath(_SPRAWLS):
-        raise NotASource("unreadable", _TOO_COMPLEX)
-    return tree
-
-
-def _article(tree: HtmlElement, metadata: Metadata, title: str, lines: list[str]) -> list[str]:
-    blocks = [block for block in main_blocks(tree) if block != title]
+def _with_summary(read: list[Block], metadata: Metadata, title: str, lines: list[str]) -> list[str]:
+    blocks = [block for block in text_lines(read) if block != title]
     # The summary under a headline sits outside the article's body, yet often holds its verdict.
     for summary in metadata.meta("description", "og:description"):
         if blocks and summary != title and summary in lines:

@@ -6,13 +6,14 @@ import re
 
 from pypdf import DocumentInformation, PdfReader
 
+from claimline.documents.text import one_line
 from claimline.errors import OutOfTime
 from claimline.evidence.extract import Extract
 from claimline.evidence.extract._dates import published_on
 from claimline.evidence.extract._pdf_flow import running_text
 from claimline.evidence.extract._pdf_lines import Line, printed_lines
 from claimline.evidence.extract._walls import refuse_retracted
-from claimline.evidence.extract.values import bare_doi, one_line, web_address
+from claimline.evidence.extract.values import bare_doi, web_address
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource, PageStart
 

@@ -7,24 +7,13 @@ from urllib.parse import urljoin, urlsplit
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d{1,2})(?:[-/.](\d{1,2}))?)?(?=$|[T\sZ+])", re.A)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?=$|T)", re.A)
 _DOI = re.compile(r"(?:doi:\s?|info:doi/|https?://(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)", re.I)
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\ufeff\ud800-\udfff]")
 # Journals mark the paper itself by a prefix. A headline about a retraction has no colon there.
 _RETRACTED_TITLE = re.compile(
     r"(?i:\[?(?:retracted|withdrawn)(?: article| paper| chapter)? ?[:\]])|RETRACTED\b"
 )
-_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 # Content systems write year 1 or the Unix epoch for "no date".
 _EARLIEST_YEAR = 1500
 _EPOCH = "1970-01-01"
-
-
-def one_line(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
-
-
-def raised(text: str) -> str:
-    """A superscript. Flattened, 10⁶ would read as 106, and a footnote mark as one more digit."""
-    return text.translate(_RAISED)
 
 
 def titled_retracted(title: str) -> bool:

@@ -6,16 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from claimline.documents.blocks import Unreadable
+from claimline.documents.footnote_marks import without_footnote_marks
+from claimline.documents.tables import text_lines
+from claimline.documents.text import one_line
 from claimline.errors import BadInput, OutOfTime
 from claimline.evidence.extract import Extract
-from claimline.evidence.extract.footnote_marks import without_footnote_marks
-from claimline.evidence.extract.values import iso_date, one_line, titled_retracted
+from claimline.evidence.extract.values import iso_date, titled_retracted
 from claimline.evidence.library._folder import File
-from claimline.evidence.library._text import read_markdown, read_plain, unwrapped
+from claimline.evidence.library._text import is_heading, read_markdown, read_plain, unwrapped
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
 from claimline.files import read_bytes, read_text
 from claimline.language import detect
-from claimline.method.constants import MAX_PDF_BYTES, MB
+from claimline.method.constants import MAX_DOCUMENT_BYTES, MAX_PDF_BYTES, MB
 from claimline.method.own_documents import own_address
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource, PageStart
@@ -77,6 +80,8 @@ def read_file(file: File, first_step: int, steps: int) -> Iterator[Contents]:
         return
     except NotASource as error:
         why = f"{file.name}: {error}"
+    except Unreadable as error:
+        why = f"{file.name} {error}"
     except BadInput as error:
         why = str(error).replace(str(file.path), file.name)
     yield Contents(left_out=[why])
@@ -174,9 +179,9 @@ def _record(line: str) -> dict[str, Any]:
 
 
 def _html(file: File) -> _Read:
-    from claimline.evidence.extract.html import read_html
+    from claimline.evidence.extract.html import read_saved_page
 
-    page = read_html(read_bytes(file.path, _MAX_FILE_BYTES))
+    page = read_saved_page(read_bytes(file.path, _MAX_FILE_BYTES))
     return _Read(page.but(title=page.title or file.title, text=without_footnote_marks(page.text)))
 
 
@@ -198,13 +203,25 @@ def _pdf(file: File) -> _Read:
 
 
 def _word(file: File) -> _Read:
-    from claimline.evidence.library._word import read_word
+    """Read a Word file. It never states an address: a link in it is a citation."""
+    from claimline.documents import word
+    from claimline.documents.word.package import Package
 
-    return _Read(read_word(read_bytes(file.path, _MAX_FILE_BYTES), file.title))
+    package = Package(read_bytes(file.path, MAX_DOCUMENT_BYTES))
+    blocks, unread = word.read(package)
+    lines = list(map(without_footnote_marks, text_lines(blocks)))
+    # The stored title is often a template's, so the one on the page comes first.
+    if len(lines) > 1 and is_heading(lines[0]):
+        title = lines.pop(0)
+    # python-docx makes up this title for a file that stores none.
+    elif (title := word.stored_title(package)) in ("", "Word Document"):
+        title = file.title
+    return _Read(Extract(title=title, text="\n".join(lines)), warning=" ".join(unread))
 
 
 def _markdown(file: File) -> _Read:
-    return _Read(read_markdown(read_text(file.path, _MAX_FILE_BYTES), file.title))
+    extract, unread = read_markdown(read_text(file.path, _MAX_FILE_BYTES), file.title)
+    return _Read(extract, warning=" ".join(unread))
 
 
 def _plain(file: File) -> _Read:
@@ -215,6 +232,8 @@ _READERS: dict[str, Callable[[File], _Read]] = {
     ".html": _html,
     ".htm": _html,
     ".xhtml": _html,
+    ".mhtml": _html,
+    ".mht": _html,
     ".pdf": _pdf,
     ".docx": _word,
     ".md": _markdown,

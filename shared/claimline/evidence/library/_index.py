@@ -16,7 +16,7 @@ from claimline.evidence.library._formats import Contents, Part
 from claimline.evidence.library._retrieval import chunks, stems
 
 # Raise it when the tables, or the way that files are read and cut, change.
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _BUSY_SECONDS = 60
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

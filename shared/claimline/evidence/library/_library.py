@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from filelock import FileLock
 
+from claimline.documents.text import one_line
 from claimline.errors import BadInput, Unavailable
-from claimline.evidence.extract.values import one_line
 from claimline.evidence.library._folder import File, files_in
 from claimline.evidence.library._formats import KINDS, Part, is_readable
 from claimline.evidence.library._index import FORMAT_VERSION, Index, is_damage

@@ -4,8 +4,8 @@ import html
 import re
 import unicodedata
 
+from claimline.documents.text import one_line, raised
 from claimline.errors import Unavailable
-from claimline.evidence.extract.values import one_line, raised
 from claimline.language.text import words
 from claimline.method.constants import MAX_CLAIM_CHARS
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from claimline.evidence.extract.values import bare_doi, one_line
+from claimline.documents.text import one_line
+from claimline.evidence.extract.values import bare_doi
 from claimline.language.stems import stems
 
 _REF_TAG = re.compile(r"<ref(\s[^<>]{0,300})?/?>|</ref\s{0,3}>", re.I)

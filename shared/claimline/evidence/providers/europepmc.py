@@ -6,7 +6,8 @@ from urllib.parse import quote
 import httpx
 from pydantic import AliasPath, BeforeValidator, Field
 
-from claimline.evidence.extract.values import bare_doi, iso_date, one_line, titled_retracted
+from claimline.documents.text import one_line
+from claimline.evidence.extract.values import bare_doi, iso_date, titled_retracted
 from claimline.evidence.providers._text import keywords, unmarked
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.model import Model

@@ -5,7 +5,8 @@ from typing import Self
 import httpx
 from pydantic import ConfigDict, model_validator
 
-from claimline.evidence.extract.values import iso_date, one_line
+from claimline.documents.text import one_line
+from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import language_code, plain_query
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.constants import MAX_CLAIM_CHARS

@@ -2,7 +2,8 @@
 
 import httpx
 
-from claimline.evidence.extract.values import iso_date, one_line
+from claimline.documents.text import one_line
+from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import plain_query
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.model import Model

@@ -2,8 +2,9 @@
 
 import httpx
 
+from claimline.documents.text import one_line
 from claimline.errors import Unavailable
-from claimline.evidence.extract.values import iso_date, one_line
+from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import language_code, plain_query
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.model import Model

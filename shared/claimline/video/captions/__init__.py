@@ -2,10 +2,13 @@
 
 import csv
 import re
+from collections.abc import Iterable, Iterator
 
+from claimline.documents.blocks import Block, Contents
+from claimline.documents.text import without_pictures
 from claimline.errors import BadInput
 from claimline.files import decode
-from claimline.method.constants import MAX_CAPTION_BYTES, MB
+from claimline.method.constants import MAX_CAPTION_BYTES, MAX_DOCUMENT_BYTES, MB
 from claimline.method.transcript import Transcript
 from claimline.video.captions import (
     _blocks,
@@ -26,10 +29,18 @@ from claimline.video.captions._cues import (
     damaged,
     transcript_of,
 )
+from claimline.video.times import TIMED_TITLE
 
-__all__ = ["read_captions"]
+__all__ = ["read_captions", "size_limit"]
 
 _ZIP = b"PK\x03\x04"
+_PDF = b"%PDF-"
+_OLD_WORD = b"\xd0\xcf\x11\xe0"
+_PAGE = re.compile(
+    r"\s*+(?:<\?xml[^>]{0,200}>\s*+)?(?:<!--.{0,2000}?-->\s*+){0,5}+"
+    r"<(?:!doctype html|html|head|body)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 _MAX_LINES = 4 * MAX_CUES
 # Each tag, attribute, entity or JSON value comes with one of these, and costs a step to read.
 _MARKS = "<=&{[,"
@@ -44,49 +55,112 @@ _STRAY_STRUCTURE = re.compile(
 _OTHER_FORMATS = {
     "a PDF": re.compile(r"%PDF-"),
     "an RTF document": re.compile(r"\{\\rtf"),
-    "a web page": re.compile(r"<(?:!doctype html|html|head|body)\b", re.IGNORECASE),
+    "a web archive (MHTML)": re.compile(r"From: <Saved by|MIME-Version:|Snapshot-Content-Loc"),
+    "a shortcut to a web page": re.compile(
+        r"(?:\[\{?[\w-]+\}?\]\n(?:\w+=.*\n)+)?\[(?:InternetShortcut|Desktop Entry)\]"
+    ),
     "a playlist": re.compile(r"#EXTM3U|ffconcat version"),
     "in MicroDVD format": re.compile(r"\{\d+\}\{\d*\}"),
     "in Scenarist format": re.compile(r"Scenarist_SCC"),
 }
 
 
-def read_captions(data: bytes | str, name: str = "The file") -> Transcript:
-    """Raises `BadInput`, in one line that begins with `name`, for anything else."""
+def read_captions(data: bytes | str, name: str = "The file", *, pages: bool = True) -> Transcript:
+    """Read captions or a draft. Raises `BadInput`, in one line that begins with `name`.
+
+    Without `pages` a web page is refused: where captions were fetched, it is an error's page.
+    """
     raw = data.encode(errors="replace") if isinstance(data, str) else data
-    if len(raw) > MAX_CAPTION_BYTES:
-        raise BadInput(
-            f"{name} is over the limit of {MAX_CAPTION_BYTES // MB} MB.", code="too_large"
-        )
-    text = None if raw.startswith(_ZIP) else decode(raw, name)
+    if len(raw) > (limit := size_limit(raw)):
+        raise BadInput(f"{name} is over the limit of {limit // MB} MB.", code="too_large")
     skipped = Skipped()
     try:
-        if text is None:
-            track = _word(raw, skipped)
-        else:
-            track = _timed(text := _unwrapped(text), skipped) or drafts.read(text, name)
+        track = _document(raw, skipped) or _of_text(raw, name, skipped, pages)
         return transcript_of(track, skipped, _speakers.attributed)
     except BadInput as error:
         # The readers say what is wrong; only we know what the file is called.
         raise BadInput(f"{name} {error}", code=error.code) from None
 
 
+def size_limit(head: bytes) -> int:
+    """Return the most bytes for a file that opens so. A document's pictures are not read."""
+    return MAX_DOCUMENT_BYTES if head.startswith((_ZIP, _PDF)) else MAX_CAPTION_BYTES
+
+
+def _document(raw: bytes, skipped: Skipped) -> Track | None:
+    """Read a file that is not plain text. None for any other."""
+    if raw.startswith((_ZIP, _OLD_WORD)):
+        return _word(raw, skipped)
+    return None
+
+
+def _of_text(raw: bytes, name: str, skipped: Skipped, pages: bool) -> Track:
+    try:
+        text = _unwrapped(decode(raw))
+    except BadInput as error:
+        raise BadInput("is binary, not text.", code=error.code) from None
+    if _PAGE.match(text) or (name.lower().endswith((".html", ".htm")) and text.lstrip()[:1] == "<"):
+        if pages and (page := _page(raw)):
+            return page
+        raise BadInput("is a web page with no article or captions in it.", code="not_captions")
+    return _timed(text, skipped) or drafts.read(text, name)
+
+
+def _page(raw: bytes) -> Track | None:
+    from claimline.documents import html
+    from claimline.documents.html.saved import page_text
+
+    blocks = html.linked_article(html.parse(page_text(raw, None)))
+    has_prose = any(
+        block.rows or len(block.text.split()) > 3 or "。" in block.text for block in blocks
+    )
+    return drafts.of_document(Contents(blocks), "paragraph") if has_prose else None
+
+
 def _unwrapped(text: str) -> str:
     """Without what a terminal or a chat window adds to a copy. Lines keep their numbers."""
-    text = _COLOUR_CODE.sub("", text, count=_MAX_MARKS)
+    text = _COLOUR_CODE.sub("", without_pictures(text), count=_MAX_MARKS)
     if fence := _FENCE.match(text):
         return text[fence.end() :].rstrip().removesuffix("```")
     return text
 
 
 def _word(data: bytes, skipped: Skipped) -> Track:
-    from claimline.video.captions.drafts import word
+    from claimline.documents import word
+    from claimline.documents.word.package import Package
 
-    with word.opened(data) as document:
-        text = "\n".join(paragraph.text for paragraph in word.paragraphs_of(document))
+    contents = word.read(Package(data, _MAX_MARKS))
+    return _of_document(contents, "paragraph", skipped)
+
+
+def _of_document(contents: Contents, place: str, skipped: Skipped) -> Track:
+    """Read a transcript that was saved as a document by its times, and any other as a draft."""
+    blocks = contents.blocks
+    text = "\n".join(_lines(blocks))
+    if not text.strip():
+        raise BadInput("is empty.", code="empty_file")
+    if any(block.kind == "heading" and TIMED_TITLE.fullmatch(block.text) for block in blocks):
+        timed = None
+    elif any(len(row) > 1 for block in blocks for row in block.rows):
         # A two-column script may have a column of times, which are only a plan.
-        timed = _meetings.read(text) if word.has_a_table(document) else _timed(text, skipped)
-        return timed or word.read(document)
+        timed = _meetings.read(text)
+    else:
+        timed = _timed(text, skipped)
+    if timed:
+        return timed._replace(unread=contents.unread)
+    return drafts.of_document(contents, place)
+
+
+def _lines(blocks: Iterable[Block]) -> Iterator[str]:
+    last = 0
+    for block in blocks:
+        cells = (cell for row in block.rows for cell in row if not cell.continues)
+        yield from (line for cell in cells for line in _lines(cell.blocks))
+        for line in block.lines if block.kind != "note" else ():
+            # An empty paragraph parts one cue from the next.
+            yield from [""] * (0 < last < line.place - 1)
+            yield line.text
+            last = line.place
 
 
 def _timed(text: str, skipped: Skipped) -> Track | None:

@@ -44,6 +44,10 @@ class Track(NamedTuple):
     origin: float = 0
     """When the video starts, where the format counts by a time code or the time of day."""
     source_list: str = ""
+    notes: tuple[str, ...] = ()
+    """What was left out on purpose or adjusted, as sentences for the user."""
+    unread: tuple[str, ...] = ()
+    """What could not be read, likewise."""
 
 
 class Broken(Exception):
@@ -138,8 +142,8 @@ def transcript_of(
         language=language.replace("_", "-") if _LANGUAGE.fullmatch(language) else None,
         automatic=track.automatic,
         source_list=track.source_list,
-        warnings=tuple(_warnings(skipped, origin)),
-        unread=tuple(_warnings(skipped, 0)),
+        warnings=(*track.unread, *_warnings(skipped, origin), *track.notes),
+        unread=(*track.unread, *_warnings(skipped, 0)),
     )
 
 

@@ -1,7 +1,7 @@
 """Text with a time before each line, as YouTube's transcript panel gives it."""
 
 import re
-from itertools import islice
+from itertools import islice, zip_longest
 
 from claimline.video.captions._cues import (
     MAX_CUES,
@@ -11,7 +11,7 @@ from claimline.video.captions._cues import (
     check_count,
 )
 from claimline.video.captions._markup import without_markup
-from claimline.video.times import CLOCK, seconds_of
+from claimline.video.times import CLOCK, TIMED_TITLE, seconds_of
 
 # About 150 words a minute. A Chinese, Japanese or Korean character takes as long as three letters.
 _CHARACTERS_PER_SECOND = 15
@@ -45,6 +45,7 @@ _PANEL_HEADING = re.compile(
     r"|follow along using the transcript\.|show transcript|toggle timestamps",
     re.IGNORECASE,
 )
+_NO_TITLE = re.compile(r"^[a-z]|^Speaker \w+$|[.,:;…]$")
 _PANEL_CHAPTER = re.compile(r"\nChapter \d{1,3}: [^\n]{1,120}\Z")
 _PANEL_FOOTER = re.compile(r"\n[^\n]{1,40} \(auto-generated\)\Z")
 
@@ -53,7 +54,23 @@ def read(text: str, skipped: Skipped) -> Track | None:
     """None if it has no times."""
     text = text.rstrip()
     stamps = _stamps(text)
-    return _stamped(text, stamps, skipped) if stamps else None
+    return _stamped(text, stamps, skipped) if stamps and not _head_a_script(text, stamps) else None
+
+
+def _head_a_script(text: str, stamps: list[re.Match[str]]) -> bool:
+    """Return whether each time opens a title, such as `0:30 The dam`, over prose of its own."""
+    titles = set()
+    for stamp, after in zip_longest(stamps, stamps[1:]):
+        line, _, below = text[stamp.start() : after and after.start()].strip().partition("\n")
+        timed, prose = TIMED_TITLE.fullmatch(line.replace("*", "").strip()), below.strip()
+        if not (timed and prose and re.search(r"[.!?]", prose)) or prose[0].islower():
+            return False
+        title = timed["title"]
+        # A name that comes back is a speaker's.
+        if title in titles or len(title.split()) > 8 or _NO_TITLE.search(title):
+            return False
+        titles.add(title)
+    return True
 
 
 def _stamps(text: str) -> list[re.Match[str]]:

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from claimline.documents.text import one_line
 from claimline.errors import BadInput
-from claimline.evidence.extract.values import iso_date, one_line
+from claimline.evidence.extract.values import iso_date
 from claimline.evidence.library._folder import File
 from claimline.files import decode, read_head, read_text
 from claimline.method.constants import MB

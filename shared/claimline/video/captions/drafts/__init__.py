@@ -1,13 +1,22 @@
-"""Scripts with no times, as people write them: Markdown, Fountain, Word and plain text."""
+"""Scripts with no times, as people write them: documents, Fountain and plain text."""
 
+import re
+
+from claimline.documents.blocks import Contents
 from claimline.video.captions._cues import Track, check_length
 from claimline.video.captions._markup import without_markup
 from claimline.video.captions._text import time_to_say
-from claimline.video.captions.drafts import _fountain, _markdown, _plain
+from claimline.video.captions.drafts import _documents, _fountain, _plain
 from claimline.video.captions.drafts._speech import track_of
 
 # Notes, directions and addresses take no time to say.
 _MOST_THAT_IS_UNSAID = 1 / 2
+_SIGNS_OF_MARKDOWN = re.compile(
+    r"^#{1,6} \S|\]\(<?https?:|!\[|\[\^\w{1,40}\]|<!--|\*\*[^\s*][^\n*]{0,200}\*\*"
+    r"|\A---\n|^\|? ?:?-{3,}:? ?\||</(?:del|s|sup|table)>|(?<!\d)%%|\s==\w|^> \[!"
+    r"|^\[[^]\n]{1,80}\]: <?https?:|^```|~~\w",
+    re.MULTILINE,
+)
 
 
 def read(text: str, name: str = "") -> Track:
@@ -20,10 +29,19 @@ def read(text: str, name: str = "") -> Track:
     is_markdown = ending in ("md", "markdown")
     if ending == "fountain" or (not is_markdown and _fountain.recognises(text)):
         return track_of(_fountain.blocks(text))
-    if is_markdown or _markdown.recognises(text):
-        return track_of(_markdown.blocks(text))
+    if is_markdown or _SIGNS_OF_MARKDOWN.search(text):
+        from claimline.documents import markdown
+
+        return of_document(markdown.read(text, keep_unclosed=True), "line")
     check_length(seconds)
     return track_of(_plain.blocks(text))
+
+
+def of_document(contents: Contents, place: str) -> Track:
+    """Read a document as a script. `place` is what its places count, such as "page"."""
+    words = "".join(block.text for block in contents.blocks)
+    check_length(time_to_say(words) * (1 - _MOST_THAT_IS_UNSAID))
+    return track_of(_documents.blocks(contents.blocks), place)._replace(unread=contents.unread)
 
 
 def spoken(text: str) -> Track:

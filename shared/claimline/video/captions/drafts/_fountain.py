@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from claimline.documents.blocks import link
 from claimline.video.captions._cues import check_count
 from claimline.video.captions._markup import without_markup
-from claimline.video.captions.drafts._blocks import Block, addresses_in, link
+from claimline.video.captions.drafts._blocks import Block, addresses_in
 
 _SCENE = re.compile(r"^(?:(?:INT|EXT|EST|I/E)[./]|FADE IN:)", re.MULTILINE)
 _CHARACTER = re.compile(

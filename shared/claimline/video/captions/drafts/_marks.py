@@ -1,10 +1,19 @@
 """What writers put in a script that nobody says: citations, directions and on-screen text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from claimline.video.captions.drafts._blocks import LINK, Block, addresses_in, link
+from claimline.documents.blocks import LINK, link
+from claimline.video.captions.drafts._blocks import (
+    Block,
+    addresses_in,
+    is_sentence,
+    states_something,
+    untimed,
+)
+from claimline.video.captions.drafts._sources import without_sources
+from claimline.video.times import TIMED_TITLE
 
 _ON_SCREEN = (
     r"(?:on[- ]?screen(?: text)?|text(?: on[- ]?screen)?|super|lower[- ]third|title card|chyron"
@@ -19,73 +28,73 @@ _DIRECTION = re.compile(
     r"|\[(?:B-ROLL|CUT TO|TODO|SHOW|INSERT)\b[^][]{0,1000}\]"
     r"|^(?:TODO|FIXME|NOTE TO SELF|B-ROLL|SFX|VISUALS?|CUT TO|SHOT) ?:.*|^// .*"
 )
+# A speaker's turn may be put in brackets too, and is said.
+_TURN = re.compile(
+    r"\[(?!(?:NOTES?|TODO|FIXME|B-ROLL|SFX|VFX|MUSIC|SOUND|VISUALS?|VIDEO|IMAGE|PHOTO|FOOTAGE|CLIP"
+    r"|ANIMATION|MAP|CHART|SHOT|SHOW|INSERT|SCENE|CAMERA|CUT|EDITOR|SOURCE)\b)"
+    r"([A-Z][A-Z/ .()-]{1,30} ?:[^][]{0,1000}[.!?][\"”]?)\]"
+)
+_AUTHOR = r"(?:(?:van|von|de|der|la) ){0,2}[A-ZÀ-Þ][^\W\d][\w'’-]{0,30}"
+_WORK = (
+    r"(?!(?:Jan|Febr)uary|March|April|May\b|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
+    r"|Spring|Summer|Autumn|Fall|Winter|Since|Until|Before|After|In\b|From\b|Born|Died)"
+    rf"{_AUTHOR}(?:(?:,? (?:and|&|et) |, | ){_AUTHOR}){{0,5}}(?: et al\.?,?|,|(?= \d{{4}}\)[.,;]))"
+    r" (?:1[6-9]|20)\d\d[a-z]?(?:(?:, ?pp?\.|:) ?\d{1,5}(?:[-–]\d{1,5})?)?"
+)
+# "(Okoro et al., 2019)" would put a second year into the claim.
+_CITATION = re.compile(
+    rf" ?\((?:(?:see|cf\.|e\.g\.,?) )?{_WORK}(?:; {_WORK}){{0,9}}\)"
+    r"|(?<=et al\.) \(\d{4}[a-z]?\)| ?\[(?:-?@[^][]{1,200}|citation needed)\]"
+)
 _ADDRESS = re.compile(r"(?<!\S)[(<\[]?https?://\S+")
 _LABEL = re.compile(
     rf" ?[(\[](?:(?:sources?|see|ref) ?:? ?)?((?:{LINK.pattern}[ ,;]{{0,2}})+)[)\]]", re.I
 )
-_MARK = re.compile(r" ?\[\^?(\d{1,3})\]")
-_NOTE = re.compile(r"\[\^?(\d{1,3})\]:? ")
+_MARK = re.compile(r" ?\[\^?(\d{1,3}(?:[,–-] ?\d{1,3}){0,9})\]")
 _SOURCE_LINE = re.compile(r"\(?sources? ?:", re.IGNORECASE)
-_SOURCES = re.compile(
-    r"(?:sources?|notes|links|(?P<surely>references|bibliography|footnotes)) ?:?", re.I
-)
 
 
 class Script(NamedTuple):
     blocks: list[Block]
     """Speech, headings and what is shown, with each citation as a `link`."""
     source_list: str
+    unsaid: list[int]
+    """The places of directions, notes, code and sources."""
 
 
 def script_of(blocks: Iterable[Block]) -> Script:
-    body, listed, notes = _without_sources(list(blocks))
-    parts = (part for block in body for part in _parts(block, notes))
-    return Script(list(parts), "\n".join(["Sources", *listed]) if listed else "")
+    body, listed, notes, unsaid = without_sources([h for b in blocks for h in _under_a_time(b)])
+    parts = [part for block in body for part in _parts(block, notes, unsaid)]
+    source_list = "\n".join(["Sources", *(text for _, text in listed)]) if listed else ""
+    return Script(parts, source_list, sorted(set(unsaid)))
 
 
-def _without_sources(
-    blocks: Sequence[Block],
-) -> tuple[list[Block], list[str], dict[str, list[str]]]:
-    """The lines under a heading such as Sources, and numbered notes wherever they stand."""
-    body: list[Block] = []
-    listed: list[str] = []
-    notes: dict[str, list[str]] = {}
-    in_the_list = False
-    for at, block in enumerate(blocks):
-        in_the_list &= block.kind != "heading"
-        kept: list[tuple[int, str]] = []
-        for number, line in block.lines:
-            cited = addresses_in(line) if "://" in line else []
-            if (note := _NOTE.match(line)) and (cited or in_the_list):
-                notes[note[1]] = cited
-            elif not kept and _opens_a_list(line, blocks, at):
-                in_the_list = True
-            elif in_the_list:
-                listed.append(LINK.sub(r" \1 ", line))
-            else:
-                kept.append((number, line))
-        body += [block._replace(lines=tuple(kept))] if kept else []
-    # A list's own numbers have been taken for bullets by now.
-    entries = filter(None, map(addresses_in, listed))
-    return body, listed, {str(n): cited for n, cited in enumerate(entries, start=1)} | notes
+def _under_a_time(block: Block) -> Iterator[Block]:
+    """Make a heading of a first line such as `0:30 The dam`."""
+    first, rest = block.lines[:1], block.lines[1:]
+    timed = block.kind == "speech" and first and TIMED_TITLE.fullmatch(first[0][1])
+    if timed and timed["title"][-1].isalnum() and not (rest and rest[0][1][:1].islower()):
+        yield Block(first, "heading")
+        block = block._replace(lines=rest)
+    if block.lines:
+        yield block
 
 
-def _opens_a_list(line: str, blocks: Sequence[Block], at: int) -> bool:
-    """A part about a river may be headed Sources too, so an address has to follow soon."""
-    if not (found := _SOURCES.fullmatch(line)):
-        return False
-    return bool(found["surely"]) or any("://" in block.text for block in blocks[at : at + 4])
-
-
-def _parts(block: Block, notes: Mapping[str, list[str]]) -> Iterator[Block]:
+def _parts(block: Block, notes: Mapping[str, list[str]], unsaid: list[int]) -> Iterator[Block]:
     """What is shown during a paragraph comes after it, so that no sentence is cut in two."""
     said, shown = [], []
     for number, written in block.lines:
-        line = _with_links(written, notes)
+        line = _with_links(untimed(written) if block.kind == "heading" else written, notes)
         shown += [(number, found[found.lastindex or 0]) for found in _SHOWN.finditer(line)]
-        said.append((number, " ".join(_DIRECTION.sub("", _SHOWN.sub("", line)).split())))
+        line = _SHOWN.sub("", line)
+        words, directions = _DIRECTION.subn("", _TURN.sub(r"\1", line))
+        if directions or (block.kind == "direction" and line.strip()):
+            unsaid.append(number)
+        said.append((number, " ".join(words.split())))
     if block.kind != "direction":
-        yield block._replace(lines=tuple(said))
+        yield (block := block._replace(lines=tuple(said)))
+    if block.kind == "heading" and states_something(block.text):
+        yield block._replace(kind="speech")
     for number, text in shown:
         yield Block(((number, text.strip(' "“”')),), "shown")
 
@@ -99,7 +108,13 @@ def _with_links(line: str, notes: Mapping[str, list[str]]) -> str:
 
     if "://" in line:
         line = _ADDRESS.sub(written_out, line)
-    if _SOURCE_LINE.match(line) and LINK.search(line):
-        return "".join(found[0] for found in LINK.finditer(line))
-    line = _LABEL.sub(r"\1", line)
-    return _MARK.sub(lambda mark: "".join(map(link, notes.get(mark[1], []))), line)
+    if _SOURCE_LINE.match(line) and (links := list(LINK.finditer(line))):
+        # What follows the last address may be the script again.
+        after = line[links[-1].end() :].lstrip(").,; ")
+        line = "".join(each[0] for each in links) + (f" {after}" if is_sentence(after) else "")
+    line = _CITATION.sub("", _LABEL.sub(r"\1", line))
+
+    def cited(mark: re.Match[str]) -> str:
+        return "".join(link(url) for n in re.findall(r"\d+", mark[1]) for url in notes.get(n, []))
+
+    return _MARK.sub(cited, line)

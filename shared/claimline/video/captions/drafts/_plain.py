@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from claimline.documents.text import is_title
 from claimline.video.captions._markup import without_markup
-from claimline.video.captions.drafts._blocks import Block, is_title
+from claimline.video.captions.drafts._blocks import Block
+from claimline.video.times import TIMED_TITLE
 
 _BULLET = re.compile(r"(?:[-*•▪◦‣–]|\d{1,2}[.)]) (?=\S)")
 _RULE = re.compile(r"[-=_*~]{3,}")
@@ -25,7 +27,9 @@ def blocks(text: str) -> Iterator[Block]:
         # A name above a turn, or a lone line of a talk that has no full stops, is no title.
         title = punctuated and not (above or below) and is_title(line) and not _is_spoken(line)
         # Copied captions have a blank line in the middle of a sentence.
-        if run and (bullet or title or (not above and not line[0].islower())):
+        if run and (
+            bullet or title or TIMED_TITLE.fullmatch(line) or (not above and not line[0].islower())
+        ):
             yield Block(tuple(run))
             run = []
         if title:

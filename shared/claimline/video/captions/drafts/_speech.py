@@ -6,18 +6,21 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
+from claimline.documents.blocks import LINK
 from claimline.language.sentences import sentence_spans
 from claimline.method.transcript import Written
 from claimline.video.captions._cues import Cue, Track, check_length
 from claimline.video.captions._speakers import attributed
 from claimline.video.captions._text import MAX_SEGMENT_CHARS, time_to_say
-from claimline.video.captions.drafts._blocks import LINK, Block
+from claimline.video.captions.drafts._blocks import Block
 from claimline.video.captions.drafts._marks import script_of
 
+_MOST_NAMED = 30
 _LOOSE_LINK = re.compile(rf" +(?={LINK.pattern})")
 
 
-def track_of(blocks: Iterable[Block]) -> Track:
+def track_of(blocks: Iterable[Block], place: str = "line") -> Track:
+    """Time a draft's sentences. `place` is what the numbers of its lines count."""
     script = script_of(blocks)
     cues: list[Cue] = []
     heading = None
@@ -34,7 +37,16 @@ def track_of(blocks: Iterable[Block]) -> Track:
                 check_length(end := start + time_to_say(words))
                 written, heading = written.but(heading=heading), None
                 cues.append(Cue(start, end, (words,), speaker=block.speaker, written=written))
-    return Track(cues, timing="estimated", source_list=script.source_list)
+    left_out = "Directions, notes, code and listed sources are not checked"
+    notes = (f"{left_out}: {_named(script.unsaid, place)}.",) if script.unsaid else ()
+    return Track(cues, timing="estimated", source_list=script.source_list, notes=notes)
+
+
+def _named(places: Sequence[int], unit: str) -> str:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(places), lambda n: n[1] - n[0])]
+    named = [f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs[:_MOST_NAMED]]
+    more = " and others" if runs[_MOST_NAMED:] else ""
+    return f"{unit}{'s' if places[1:] else ''} {', '.join(named)}{more}"
 
 
 def _by_speaker(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -65,7 +77,7 @@ def _sentences(block: Block) -> Iterator[tuple[str, Written]]:
         places = accumulate(map(len, parts[::2]))
         links += [(start + at, url) for at, url in zip(places, parts[1::2], strict=False) if url]
     text = " ".join(bare)
-    spans = list(sentence_spans(text))
+    spans = [(0, len(text))] if block.kind == "cell" else list(sentence_spans(text))
     # A link belongs to the sentence that it follows or is in.
     cited: dict[int, list[str]] = {}
     for at, url in links:

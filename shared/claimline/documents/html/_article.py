@@ -1,13 +1,15 @@
-"""The publisher's own visible words, one block a line."""
+"""The publisher's own visible words, told from what surrounds them."""
 
 import copy
 import warnings
-from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice, repeat
 
 from lxml.html import HtmlElement
 
-from claimline.evidence.extract.values import one_line
+from claimline.documents.blocks import Block, block_of
+from claimline.documents.html._walk import blocks_in, span, written_rows
+from claimline.documents.tables import cell_texts, text_lines
+from claimline.documents.text import one_line
 
 # Its downloader, which we never use, warns on import that SOCKS support is missing.
 with warnings.catch_warnings(action="ignore"):
@@ -18,29 +20,50 @@ _LEAST_SENTENCE = 16
 _LEAST_ARTICLE = 250
 _LEVELS_UP = 3
 _OPTIONS = trafilatura.settings.Extractor(comments=False, fast=True)
-_BLOCKS = {"p", "head", "item", "row", "quote", "list", "table", "div", "lb", "body"}
+_MOST_CELLS = 20_000
 
 
-def main_blocks(tree: HtmlElement) -> list[str]:
+def main_blocks(tree: HtmlElement) -> list[Block]:
     tree = copy.deepcopy(tree)
     for container in list(tree.iter("div", "section", "article", "main")):
         _wrap_loose_sentences(container)
+    _spread_merged_cells(tree)
     blocks = _extracted(tree, least=1)
-    if sum(map(len, blocks)) < _LEAST_ARTICLE:
+    if sum(map(len, text_lines(blocks))) < _LEAST_ARTICLE:
         # A short story, or the wrong container? Told to find more, the extractor either finds
         # more blocks or, failing that, runs the whole page and its menus together into one.
         blocks = max(blocks, _extracted(tree, _LEAST_ARTICLE), key=len) if blocks else []
-    return blocks + _continuation(tree, blocks)
+    more = enumerate(_continuation(tree, list(text_lines(blocks))), len(blocks) + 1)
+    return blocks + [block for each in more for block in block_of("paragraph", [each])]
 
 
-def _extracted(tree: HtmlElement, least: int) -> list[str]:
+def _extracted(tree: HtmlElement, least: int) -> list[Block]:
     options = copy.copy(_OPTIONS)
     options.min_extracted_size = least
     found = trafilatura.bare_extraction(copy.deepcopy(tree), options=options)
     if not isinstance(found, trafilatura.settings.Document):
         return []
-    lines = (one_line(line).strip("| ") for line in "".join(_pieces(found.body)).split("\n"))
-    return [line for line in lines if line]
+    return blocks_in(found.body, count(1))
+
+
+def _spread_merged_cells(tree: HtmlElement) -> None:
+    """Write a merged cell into each place that it covers. The extractor leaves those empty."""
+    room = _MOST_CELLS
+    for table in tree.xpath("//table[.//*[@rowspan or @colspan]][not(.//table)]"):
+        rows = [row for row in written_rows(table) if row]
+        if all(span(c, "rowspan") == span(c, "colspan") == 1 for row in rows for c in row):
+            continue
+        for grid in blocks_in(table, repeat(0))[-1:]:
+            room -= sum(map(len, grid.rows))
+            if room < 0 or not grid.rows:
+                continue
+            for part in table.xpath("thead | tbody | tfoot | tr"):
+                table.remove(part)
+            for texts in map(cell_texts, grid.rows):
+                table.append(row := table.makeelement("tr"))
+                for text in texts:
+                    row.append(cell := table.makeelement("td"))
+                    cell.text = text
 
 
 def _continuation(tree: HtmlElement, blocks: list[str]) -> list[str]:
@@ -93,15 +116,3 @@ def _wrap_loose_sentences(container: HtmlElement) -> None:
 
 def _is_prose(text: str) -> bool:
     return len(text) >= _LEAST_SENTENCE and text.rstrip("\"”’')»").endswith(tuple(".!?。"))
-
-
-def _pieces(element: HtmlElement, in_row: bool = False) -> Iterator[str]:
-    edge = ""
-    if element.tag in _BLOCKS:
-        edge = " " if in_row else "\n"
-    yield " | " if element.tag == "cell" else edge
-    yield (element.text or "").replace("\n", " ")
-    for child in element:
-        yield from _pieces(child, in_row or element.tag == "row")
-        yield (child.tail or "").replace("\n", " ")
-    yield edge

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from claimline.evidence.extract.values import one_line
+from claimline.documents.text import one_line
 
 _NOTICE = re.compile(
     r"\b(?:we|(?:this|our) (?:web)?site|our partners) (?:also )?uses? [^.]{0,40}cookies"
@@ -42,7 +42,7 @@ def _leaf(element: HtmlElement) -> bool:
 
 def mostly_notice(title: str, blocks: list[str], shown: str) -> bool:
     """Whether what is left of the page is still the notice."""
-    if _SUBJECT.search(title) or not _NOTICE.search(shown):
+    if _SUBJECT.search(title):
         return False
     about_consent = sum(len(block) for block in blocks if _VOCABULARY.search(block))
-    return 2 * about_consent > sum(map(len, blocks))
+    return 2 * about_consent > sum(map(len, blocks)) and _NOTICE.search(shown) is not None

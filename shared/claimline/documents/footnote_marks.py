@@ -1,6 +1,7 @@
 """Telling a footnote's mark from a power. Both are raised figures, and only one is the text's."""
 
 import re
+import unicodedata
 
 _FIGURES = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MARK = re.compile(rf"(?<=[^\s(⁺⁻{_FIGURES}]) ?[{_FIGURES}]+(?:[,⁻] ?[{_FIGURES}]+)*")
@@ -12,6 +13,16 @@ _LONGEST_BASE = 3
 def without_footnote_marks(text: str) -> str:
     """A model's tokenizer flattens raised figures, so to a judge even `450²` reads 4502."""
     return _MARK.sub(lambda mark: mark.group() if _is_notation(mark) else "", text)
+
+
+def with_marks_in_brackets(text: str) -> str:
+    """Write each mark as `[2]`, by which a draft finds the note that it cites."""
+
+    def bracketed(mark: re.Match[str]) -> str:
+        numbers = re.findall(f"[{_FIGURES}]+", mark.group())
+        return "".join(f"[{unicodedata.normalize('NFKC', each)}]" for each in numbers)
+
+    return _MARK.sub(lambda mark: mark.group() if _is_notation(mark) else bracketed(mark), text)
 
 
 def _is_notation(mark: re.Match[str]) -> bool:

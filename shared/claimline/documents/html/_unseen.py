@@ -1,21 +1,26 @@
 """Removing what a visitor does not see, and what the publisher did not write."""
 
 import re
+from functools import lru_cache
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from claimline.evidence.extract.values import one_line, raised
+from claimline.documents import maths
+from claimline.documents.text import one_line, superscript
 
 _NEVER_SHOWN = {"script", "style", "template", "noscript", "svg", "dialog", "rt", "rp"}
 _STRUCK_OUT = {"del", "s", "strike"}
 _HIDING_STYLE = re.compile(
     r"(?:^|;)(?:display:none|visibility:hidden|(?:opacity|font-size):0(?:\.0+)?(?:px|pt|r?em|%)?"
-    r"|(?:left|top|text-indent):-\d{4,9}(?:px|r?em))(?:!important)?(?:;|$)"
+    r"|(?:left|top|text-indent):-\d{4,9}(?:px|r?em)|mso-hide:all|mso-list:ignore"
+    r"|text-decoration(?:-line)?:[\w#-]{0,30}line-through[^;]{0,40})(?:!important)?(?:;|$)"
 )
 _HIDING_CLASSES = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"}
 _HIDING_UTILITIES = {"hidden", "d-none"}
 _SHOWN_WHEN_WIDER = re.compile(r":(?:block|flex|grid|inline)|\bd-(?:sm|md|lg|xl)-")
+_FORMULA = re.compile(r"\b(?:katex|mwe-math-element|MathJax(?:_\w+)?)(?![\w-])")
+_RAISED = "//sup | //span[contains(translate(@style, ' ', ''), 'vertical-align:super')]"
 _SELECTOR = re.compile(r"[.#][\w-]+")
 _CSS_COMMENT = re.compile(r"/\*[^*]{0,500}\*/")
 # React sends an article in such a hidden element and moves it into view as it arrives.
@@ -28,10 +33,13 @@ _COMMENTS = re.compile(
 _CONSENT = re.compile(
     r"(?:cookies?|consent|gdpr|cmp)[-_]{0,2}(?:banner|notice|bar|wall|consent|modal|dialog|popup"
     r"|overlay|message|container|law)|onetrust|didomi|cookiebot|usercentrics|sp_message|qc-cmp"
+    # The bar that the Wayback Machine puts above its copies.
+    r"|^wm-ipp"
 )
 
 
 def strip_unseen(tree: HtmlElement) -> None:
+    _write_formulas(tree)
     hidden = _hidden_by_style_sheets(tree)
     frames = {above for one in tree.iter("h1", "main") for above in (one, *one.iterancestors())}
     for element in list(tree.iter(etree.Element)):
@@ -40,13 +48,31 @@ def strip_unseen(tree: HtmlElement) -> None:
         # On what holds the headline, a name marks a passing state or an opinion section.
         if _unseen(element) or (element not in frames and _named_unwanted(element, hidden)):
             element.drop_tree()
-    for mark in list(tree.iter("sup")):
+    for mark in tree.xpath(_RAISED):
+        before = mark.xpath("string(preceding-sibling::node()[1])")
+        # A mark that links to its note is no power, even after "10" or "km".
+        is_a_note = mark.xpath("ancestor::a[starts-with(@href, '#')] | a[starts-with(@href, '#')]")
         text = one_line(mark.text_content())
-        mark.clear(keep_tail=True)
-        # A bracketed note number is no part of the sentence.
-        mark.text = "" if text.startswith("[") else raised(text)
-        if mark.getparent() is not None:
-            mark.drop_tag()
+        _replace(mark, "" if is_a_note and len(text) < 4 else superscript(text, before))
+
+
+def _write_formulas(tree: HtmlElement) -> None:
+    """Put each formula's text in its place. KaTeX and MathJax hold one several times over."""
+    for formula in list(tree.iter("math")):
+        frames = formula.iterancestors("span", "mjx-container")
+        holders = [e for e in frames if e.tag != "span" or _FORMULA.search(e.get("class", ""))]
+        _replace(holders[-1] if holders else formula, maths.of_markup(formula))
+    for script in tree.xpath("body//script[starts-with(@type, 'math/tex')]"):
+        drawn = script.getprevious()
+        if drawn is None or "MathJax" not in drawn.get("class", "") or not drawn.text_content():
+            _replace(script, maths.of_tex(script.text or ""))
+
+
+def _replace(element: HtmlElement, text: str) -> None:
+    element.clear(keep_tail=True)
+    element.text = text
+    if element.getparent() is not None:
+        element.drop_tag()
 
 
 def _unseen(element: HtmlElement) -> bool:
@@ -54,7 +80,8 @@ def _unseen(element: HtmlElement) -> bool:
         return True
     if element.get("hidden") not in (None, "until-found"):
         return not _STREAMED.fullmatch(element.get("id", ""))
-    return _hides(element.get("style", ""))
+    style = element.get("style")
+    return bool(style) and _hides(style)
 
 
 def _hides(declarations: str) -> bool:
@@ -63,17 +90,23 @@ def _hides(declarations: str) -> bool:
 
 def _named_unwanted(element: HtmlElement, hidden: set[str]) -> bool:
     identity, classes = element.get("id", ""), element.get("class", "")
-    if not hidden.isdisjoint([f"#{identity}", *(f".{name}" for name in classes.split())]):
+    if hidden and not hidden.isdisjoint(
+        [f"#{identity}", *(f".{name}" for name in classes.split())]
+    ):
         return True
     if element.get("itemtype", "").endswith(("/Comment", "/UserComments")):
         return True
+    if not (identity or classes):
+        return False
     names = f"{identity} {classes}".lower().split()
     if not _HIDING_UTILITIES.isdisjoint(names) and not _SHOWN_WHEN_WIDER.search(classes):
         return True
-    return any(
-        name in _HIDING_CLASSES or _COMMENTS.fullmatch(name) or _CONSENT.search(name)
-        for name in names
-    )
+    return any(map(_is_unwanted, names))
+
+
+@lru_cache(maxsize=4096)
+def _is_unwanted(name: str) -> bool:
+    return bool(name in _HIDING_CLASSES or _COMMENTS.fullmatch(name) or _CONSENT.search(name))
 
 
 def _hidden_by_style_sheets(tree: HtmlElement) -> set[str]:
