@@ -206,7 +206,8 @@ def test_czech_saved_on_windows_keeps_its_letters():
         ("", ["09:59:58.000", "10:00:05.000"], [0, 5], "10:00:00"),
         ("", ["00:00:00.000", "10:00:02.000", "10:00:05.000"], [0, 2, 5], "10:00:00"),
         ('ttp:timeBase="smpte"', ["01:00:02:00"], [2], "1:00:00"),
-        ("", ["01:00:02.000"], [3602], None),
+        ("", ["01:00:02.000"], [2], "1:00:00"),
+        ("", ["01:20:02.000"], [4802], None),
     ],
 )
 def test_a_broadcast_time_code_is_taken_off_with_a_note(attributes, begins, starts, offset):
@@ -277,7 +278,7 @@ def test_damage_is_named_and_never_read_as_plain_text(data, named):
         ("{1}{25}The lake fell.", "not_captions"),
         (b"PK\x03\x04 cut short", "damaged_document"),
         ("%PDF-1.7 text", "not_captions"),
-        ("1\n03:59:59,000 --> 04:00:01,000\nlate", "too_long"),
+        ("0:01 --> 0:02\nsoon\n\n03:59:59,000 --> 04:00:01,000\nlate", "too_long"),
         ("word " * 50_000, "too_long"),
         ("a\n" * 2_000_000, "too_large"),
     ],

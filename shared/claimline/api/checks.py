@@ -100,7 +100,7 @@ def _transcript(captions: str | list[Cue] | None) -> Transcript | None:
     if not captions:
         return None
     if isinstance(captions, str):
-        return read_captions(captions, "`captions`", pages=False)
+        return read_captions(captions, "`captions`", fetched=True)
     cues = sorted(captions, key=lambda cue: cue.start)
     segments = (Segment(start=c.start, end=max(c.start, c.end), text=c.text) for c in cues)
     return Transcript(segments=tuple(segments))

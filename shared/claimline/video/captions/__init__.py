@@ -1,6 +1,5 @@
 """Caption files, transcripts and drafts, recognised by their content."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 
@@ -12,10 +11,11 @@ from claimline.method.constants import MAX_CAPTION_BYTES, MAX_DOCUMENT_BYTES, MB
 from claimline.method.transcript import Transcript
 from claimline.video.captions import (
     _blocks,
+    _editing,
     _json,
     _meetings,
-    _speakers,
     _styled,
+    _tables,
     _text,
     _xml,
     drafts,
@@ -27,8 +27,8 @@ from claimline.video.captions._cues import (
     check_count,
     check_written,
     damaged,
-    transcript_of,
 )
+from claimline.video.captions._transcript import transcript_of
 from claimline.video.times import TIMED_TITLE
 
 __all__ = ["read_captions", "size_limit"]
@@ -46,8 +46,6 @@ _MAX_LINES = 4 * MAX_CUES
 _MARKS = "<=&{[,"
 _MAX_MARKS = 6 * MAX_CUES
 _COLOUR_CODE = re.compile(r"(?:\x1b|(?<!\\)\\u001[bB])\[[\d;]{0,20}m")
-_TABLE_SAMPLE = 65_536
-_HEADING = re.compile(r"[^\W\d][\w ()%/#-]{0,39}")
 _FENCE = re.compile(r"```\w{0,20}(?=\n)")
 _STRAY_STRUCTURE = re.compile(
     r'"(?:tStartMs|utf8|start|from|timestamp)": ?["\d\[]|<(?:text start|p t|p begin)="'
@@ -65,18 +63,20 @@ _OTHER_FORMATS = {
 }
 
 
-def read_captions(data: bytes | str, name: str = "The file", *, pages: bool = True) -> Transcript:
+def read_captions(
+    data: bytes | str, name: str = "The file", *, fetched: bool = False
+) -> Transcript:
     """Read captions or a draft. Raises `BadInput`, in one line that begins with `name`.
 
-    Without `pages` a web page is refused: where captions were fetched, it is an error's page.
+    Captions that were `fetched` for a video keep their times, and a web page is then an error's.
     """
     raw = data.encode(errors="replace") if isinstance(data, str) else data
     if len(raw) > (limit := size_limit(raw)):
         raise BadInput(f"{name} is over the limit of {limit // MB} MB.", code="too_large")
     skipped = Skipped()
     try:
-        track = _document(raw, skipped) or _of_text(raw, name, skipped, pages)
-        return transcript_of(track, skipped, _speakers.attributed)
+        track = _document(raw, skipped) or _of_text(raw, name, skipped, fetched)
+        return transcript_of(track, skipped, fetched=fetched)
     except BadInput as error:
         # The readers say what is wrong; only we know what the file is called.
         raise BadInput(f"{name} {error}", code=error.code) from None
@@ -94,13 +94,13 @@ def _document(raw: bytes, skipped: Skipped) -> Track | None:
     return None
 
 
-def _of_text(raw: bytes, name: str, skipped: Skipped, pages: bool) -> Track:
+def _of_text(raw: bytes, name: str, skipped: Skipped, fetched: bool) -> Track:
     try:
         text = _unwrapped(decode(raw))
     except BadInput as error:
         raise BadInput("is binary, not text.", code=error.code) from None
     if _PAGE.match(text) or (name.lower().endswith((".html", ".htm")) and text.lstrip()[:1] == "<"):
-        if pages and (page := _page(raw)):
+        if not fetched and (page := _page(raw)):
             return page
         raise BadInput("is a web page with no article or captions in it.", code="not_captions")
     return _timed(text, skipped) or drafts.read(text, name)
@@ -182,22 +182,16 @@ def _timed(text: str, skipped: Skipped) -> Track | None:
     if _json.recognises(opening):
         return _json.read(text, skipped)
     check_count(text.count("\n"), _MAX_LINES, "lines")
+    if track := _editing.read(text, skipped):
+        return track
     if _blocks.recognises(text):
         return _blocks.read(text, skipped)
     if _STRAY_STRUCTURE.search(text):
         raise damaged("it holds JSON or XML captions, but does not begin as they do")
     check_written(len(text.rstrip()))
-    if _is_a_table(text):
-        raise BadInput("is a table, not captions. Use VTT, SRT or plain text.", code="not_captions")
-    return _meetings.read(text) or _text.read(text, skipped)
-
-
-def _is_a_table(text: str) -> bool:
-    """A row of short headings with no space after their separators, over rows as wide."""
-    lines = text.lstrip()[:_TABLE_SAMPLE].splitlines()[:10]
-    for separator in ",;\t":
-        heading, *rows = filter(None, csv.reader(lines, delimiter=separator))
-        short = all(_HEADING.fullmatch(cell) for cell in heading)
-        if short and len(heading) > 1 and rows and {len(row) for row in rows[:9]} == {len(heading)}:
-            return True
-    return False
+    if track := _tables.read(text, skipped):
+        return track
+    track = _meetings.read(text) or _text.read(text, skipped)
+    if track is None:
+        _tables.refuse_a_table(text)
+    return track

@@ -44,6 +44,7 @@ _RECOGNISED_WORD = re.compile(r"\.\d{3}><c[.>]")
 class _Line(NamedTuple):
     number: int
     text: str
+    indented: bool
 
 
 def recognises(text: str) -> bool:
@@ -52,7 +53,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str, skipped: Skipped) -> Track:
     vtt = _is_vtt(text)
-    lines = [_Line(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [_Line(n, line.strip(), line[:1] == " ") for n, line in enumerate(text.split("\n"), 1)]
     found = ((at, times) for at, line in enumerate(lines) if (times := _times(line)))
     timed = list(islice(found, MAX_CUES + 1))
     check_count(len(timed), MAX_CUES, "cues")
@@ -153,6 +154,7 @@ def _cue(
         end=_seconds(times.groups()[5:10], line),
         lines=cleared + words,
         word_timed=bool(_WORD_TIME.search(written[-1])),
+        raw=" " * any(each.indented for each in body[:1]) + " ".join(filter(None, written)),
     )
 
 

@@ -1,28 +1,25 @@
-"""What every format is read into, and how that becomes a transcript with each word once."""
+"""What every format is read into."""
 
 import math
 import re
-from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from claimline.errors import BadInput
-from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS, MINUTE
-from claimline.method.text import clock
-from claimline.method.transcript import Segment, Timing, Transcript, Written
+from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
+from claimline.method.transcript import Timing, Written
 
-# Rolling captions hold a finished line for 10 ms before it scrolls up.
-_FLASH_SECONDS = 0.05
-_ADJOINING_SECONDS = 0.25
-_MAX_ROLLING_LINES = 4
-_MAX_WARNINGS = 10
+ADJOINING_SECONDS = 0.25
+MAX_SEGMENT_CHARS = 240
+# About 150 words a minute. A Chinese, Japanese or Korean character takes as long as three letters.
+_CHARACTERS_PER_SECOND = 15
+_SYLLABLE = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 # These two bound the time and memory that a file can claim.
 MAX_CUES = 100_000
 """Two for each word that four hours of fast speech hold."""
 MAX_CHARACTERS = 1_000_000
 """Four times what four hours of speech hold."""
 MAX_NAME = 200
-_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}")
 
 
 class Cue(NamedTuple):
@@ -34,6 +31,8 @@ class Cue(NamedTuple):
     """Its last line times each word, so those words are being said now."""
     speaker: str | None = None
     written: Written | None = None
+    raw: str = ""
+    """Its words as the file has them, with any markup and the space before them."""
 
 
 class Track(NamedTuple):
@@ -44,6 +43,8 @@ class Track(NamedTuple):
     origin: float = 0
     """When the video starts, where the format counts by a time code or the time of day."""
     source_list: str = ""
+    times_inside: bool = False
+    """A turn may have further times among its words."""
     notes: tuple[str, ...] = ()
     """What was left out on purpose or adjusted, as sentences for the user."""
     unread: tuple[str, ...] = ()
@@ -108,105 +109,5 @@ def ended_by_the_next(cues: list[Cue]) -> list[Cue]:
     ] + spoken[-1:]
 
 
-def transcript_of(
-    track: Track, skipped: Skipped, attribute: Callable[[list[Cue]], list[Cue]]
-) -> Transcript:
-    check_count(len(track.cues), MAX_CUES, "cues")
-    cues = sorted((cue for cue in track.cues if any(cue.lines)), key=lambda cue: cue.start)
-    # What is left of a file that is mostly broken would pass for the whole video.
-    if len(skipped) > len(cues):
-        raise damaged(skipped[0])
-    origin = track.origin or _time_code(cues)
-    check_length(max((max(cue.start, cue.end) for cue in cues), default=0) - origin)
-    said = list(_said_once(cues))
-    spoken = sum(len(" ".join(cue.lines)) for cue in said)
-    check_count(spoken, MAX_CHARACTERS, "characters of speech")
-    # Untimed text has its speakers already: their names take no time to say.
-    said = said if track.timing == "estimated" else attribute(said)
-    segments = tuple(
-        Segment(
-            start=round(max(cue.start - origin, 0), 3),
-            end=round(max(cue.start - origin, cue.end - origin, 0), 3),
-            text=" ".join(cue.lines),
-            speaker=cue.speaker,
-            written=cue.written,
-        )
-        for cue in sorted(said, key=lambda cue: cue.start)
-    )
-    if not any(character.isalnum() for segment in segments for character in segment.text):
-        raise BadInput("holds no captions.", code="no_captions")
-    language = (track.language or "").strip()
-    return Transcript(
-        segments=segments,
-        timing=track.timing,
-        language=language.replace("_", "-") if _LANGUAGE.fullmatch(language) else None,
-        automatic=track.automatic,
-        source_list=track.source_list,
-        warnings=(*track.unread, *_warnings(skipped, origin), *track.notes),
-        unread=(*track.unread, *_warnings(skipped, 0)),
-    )
-
-
-def _time_code(cues: list[Cue]) -> float:
-    """Broadcasters start a programme at 10:00:00, and may put a title card at 0 or just before."""
-    first = cues[len(cues) > 2 and cues[0].start < MAX_VIDEO_SECONDS].start if cues else 0
-    return (first + MINUTE) // HOUR * HOUR if first >= MAX_VIDEO_SECONDS + HOUR else 0
-
-
-def _warnings(skipped: Skipped, origin: float) -> Iterator[str]:
-    yield from (f"A cue was skipped: {problem}." for problem in skipped[:_MAX_WARNINGS])
-    if len(skipped) > _MAX_WARNINGS:
-        yield f"In all, {len(skipped)} cues were skipped."
-    if origin:
-        yield f"The file's times count from {clock(origin)}, which is taken as the video's start."
-
-
-def _said_once(cues: list[Cue]) -> Iterator[Cue]:
-    rolling = _rolls(cues)
-    before = None
-    for cue in cues:
-        carried = _carried(before, cue, rolling) if before else 0
-        if lines := tuple(filter(None, cue.lines[carried:])):
-            yield cue._replace(lines=lines)
-        before = cue
-
-
-def _rolls(cues: list[Cue]) -> bool:
-    """Whether lines scroll from cue to cue. Where they do not, a repeat was really said twice."""
-    scrolled = 0
-    for before, cue in pairwise(cues):
-        if _overlap(before, cue, len(cue.lines) - 1):
-            if cue.word_timed or _is_flash(before):
-                return True
-            scrolled += 1
-    return scrolled > 0 and 3 * scrolled >= len(cues) - 1
-
-
-def _carried(before: Cue, cue: Cue, rolling: bool) -> int:
-    """How many of a cue's first lines are only still on the screen."""
-    count = len(cue.lines)
-    # Styled captions draw a cue twice over, once for its outline.
-    if cue.lines == before.lines and cue.start == before.start and _is_timed(cue):
-        return count
-    if _is_flash(cue):
-        return _overlap(before, cue, count)
-    if not rolling:
-        return 0
-    return _overlap(before, cue, count - 1 if cue.word_timed or count > 1 else count)
-
-
-def _overlap(before: Cue, cue: Cue, at_most: int) -> int:
-    if cue.start - before.end > _ADJOINING_SECONDS:
-        return 0
-    for count in range(min(at_most, _MAX_ROLLING_LINES), 0, -1):
-        if before.lines[-count:] == cue.lines[:count]:
-            return count
-    return 0
-
-
-def _is_timed(cue: Cue) -> bool:
-    return cue.end > cue.start
-
-
-def _is_flash(cue: Cue) -> bool:
-    return _is_timed(cue) and cue.end - cue.start <= _FLASH_SECONDS
+def time_to_say(words: str) -> float:
+    return (len(words) + 1 + 2 * len(_SYLLABLE.findall(words))) / _CHARACTERS_PER_SECOND

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from claimline.errors import BadInput
-from claimline.video.captions import drafts
+from claimline.video.captions import _transcribers, drafts
 from claimline.video.captions._cues import (
     MAX_NAME,
     Broken,
@@ -17,6 +17,7 @@ from claimline.video.captions._cues import (
     stated_time,
 )
 from claimline.video.captions._markup import tidy
+from claimline.video.captions._words import as_sentences
 
 # `[Music]` and `[00:05]` open transcripts, not arrays.
 _OPENING = re.compile(
@@ -35,6 +36,8 @@ def read(text: str, skipped: Skipped) -> Track:
         raise damaged(f"its JSON cannot be read at line {error.lineno}") from None
     except (RecursionError, ValueError):
         raise damaged("its JSON cannot be read") from None
+    if track := _transcribers.read(document, skipped):
+        return track
     match document:
         case {"events": list(events)}:
             return _json3(events, skipped)
@@ -48,7 +51,9 @@ def read(text: str, skipped: Skipped) -> Track:
             # whisper.cpp keeps the language under `result`.
             about = document["result"] if isinstance(document.get("result"), dict) else document
             language = about.get("language")
-            return Track(_listed(listed, skipped), language if isinstance(language, str) else None)
+            cues = _listed(listed, skipped)
+            cues = as_sentences(cues) if listed is document.get("words") else cues
+            return Track(cues, language if isinstance(language, str) else None)
         case [{"text": _, "start": _} | {"text": _, "timestamp": _}, *_]:
             return Track(ended_by_the_next(_listed(document, skipped)))
         case {"text": str(words)}:
@@ -98,6 +103,6 @@ def _cue(segment: Any, where: str) -> Cue:
             start = stated_time(segment.get("start"), where)
             length = stated_time(segment.get("duration", 0), where)
             end = stated_time(segment.get("end", start + length), where)
-    name = segment.get("speaker")
+    name = segment.get("speaker", segment.get("speaker_id"))
     speaker = tidy(name[:MAX_NAME]) if isinstance(name, str) else ""
-    return Cue(start, end, (tidy(words),), speaker=speaker or None)
+    return Cue(start, end, (tidy(words),), speaker=speaker or None, raw=words)

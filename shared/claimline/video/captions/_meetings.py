@@ -1,13 +1,12 @@
-"""The exports of Otter, Teams and Zoom: a name and a time above each turn, in text or in Word."""
+"""The exports of Otter, Teams, Zoom, Rev and Meet: turns with names and times, in text or Word."""
 
 import re
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 
 from claimline.method.constants import DAY
-from claimline.video.captions._cues import MAX_CUES, Cue, Track, check_count
+from claimline.video.captions._cues import MAX_CUES, Cue, Track, check_count, time_to_say
 from claimline.video.captions._markup import tidy, without_markup
 from claimline.video.captions._speakers import is_name
-from claimline.video.captions._text import time_to_say
 from claimline.video.times import CLOCK, seconds_of
 
 _SPACE = r"[^\S\n]"
@@ -22,11 +21,20 @@ _NOTICE = re.compile(
     r"Transcribed by https://otter\.ai|.{0,80}\b(?:started|stopped) transcription"
     r"|.{1,80} (?:joined|left) the meeting|.{1,80} a (?:commencé|arrêté) la transcription"
 )
+_MEET = re.compile(r"^This editable transcript was computer generated.*", re.MULTILINE)
+_MEET_TIME = re.compile(
+    rf"^(?:(?:Meeting|Transcription) ended after )?({CLOCK})[^\w\n]{{0,9}}$", re.MULTILINE
+)
 _MAX_TITLE_LINES = 12
 
 
 def read(text: str) -> Track | None:
     """None unless the text is laid out so."""
+    if notice := _MEET.search(text):
+        # Its documents have the notice under the list of attendees, or else at their end.
+        above, below = text[: notice.start()], text[notice.end() :]
+        first = _MEET_TIME.search(above)
+        return _meet(below if below.strip() or not first else above[first.start() :])
     headings = list(islice(filter(_is_heading, _HEADING.finditer(text)), MAX_CUES + 1))
     named = [heading for heading in headings if heading["gap"]]
     if not named or 4 * len(named) < len(headings):
@@ -47,7 +55,22 @@ def read(text: str) -> Track | None:
     for heading, lines, start, after in zip(headings, turns, starts, [*starts[1:], 0], strict=True):
         end = after if after > start else start + time_to_say(" ".join(lines))
         cues.append(Cue(start, end, lines, speaker=_name(heading) or None))
-    return Track(cues, origin=origin)
+    return Track(cues, origin=origin, times_inside=True)
+
+
+def _meet(text: str) -> Track:
+    """Read Google Meet's turns, among which a time stands alone every five minutes."""
+    first, *parts = _MEET_TIME.split(text)
+    starts = [0.0, *map(seconds_of, parts[::2])]
+    stretches = [_lines(each) for each in (first, *parts[1::2])]
+    cues = []
+    for lines, start, after in zip(stretches, starts, [*starts[1:], 0], strict=True):
+        end = after if after > start else start + time_to_say(" ".join(lines))
+        # Its turns share the time by their length.
+        pace = (end - start) / max(sum(map(len, lines)), 1)
+        times = accumulate((pace * len(line) for line in lines), initial=start)
+        cues += [Cue(*span, (line,)) for span, line in zip(pairwise(times), lines, strict=True)]
+    return Track(cues, automatic=True)
 
 
 def _name(heading: re.Match[str]) -> str:

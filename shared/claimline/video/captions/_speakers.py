@@ -20,6 +20,9 @@ _CHANGE = r"(?<!\S)(?P<change>>{2,3})(?: |$|(?=[^\W\d]))"
 _SENTENCE_END = r"(?:(?<=[.?!…)\]])|(?<=--)) "
 # Where a label may stand: at the start of a line or of a sentence, or after a mark.
 _PLACE = re.compile(rf"{_VOICE}|{_CHANGE}|^(?:[-–] ?)?|{_SENTENCE_END}", re.IGNORECASE)
+_BRACKETED = re.compile(
+    r"[\[(](?P<numbered>speaker[ _]\d{1,3})[\])]:? ?|\[(?P<name>[^][<>]{1,60})\]: ", re.IGNORECASE
+)
 _OPENS_WITH_CHANGE = re.compile(r"(?:^|[.?!\]] )>>")
 _ASIDE = re.compile(r" \([^()]*\)")
 _ABBREVIATED = re.compile(
@@ -56,11 +59,18 @@ def attributed(cues: list[Cue]) -> list[Cue]:
     """The cues without their labels, each split where its speaker changes."""
     if any(cue.speaker for cue in cues):
         return [cue for each in cues if (cue := _without_voices(each)).lines]
-    cues = _named_above(cues)
+    cues = _named_above([cue._replace(lines=tuple(map(_voiced, cue.lines))) for cue in cues])
     if any(cue.speaker for cue in cues):
         return cues
     reader = _Reader(cues)
     return [part for cue in cues for part in reader.split(cue)]
+
+
+def _voiced(line: str) -> str:
+    """Write WhisperX's `[SPEAKER_00]:` and the like as the voice tag that they amount to."""
+    found = _BRACKETED.match(line)
+    name = found and (found["numbered"] or (is_name(found["name"]) and found["name"]))
+    return f"<v {name}>{line[found.end() :]}" if found and name else line
 
 
 def _without_voices(cue: Cue) -> Cue:
@@ -102,7 +112,7 @@ def _possible_labels(cues: list[Cue]) -> Iterator[_Label]:
 
 def _labels(cues: list[Cue]) -> set[str]:
     """What this file writes before a colon to name a speaker."""
-    found = list(_possible_labels(cues))
+    found = _without_abbreviations(list(_possible_labels(cues)), len(cues))
     times = Counter(label.name for label in found)
     throughout = len({label.line for label in found}) >= _NEARLY_ALL * len(cues)
     sure, possible = set(), set()
@@ -128,6 +138,23 @@ def _labels(cues: list[Cue]) -> set[str]:
     return sure | {
         name for name in possible if _style(name) in styles or known & _short_forms(name)
     }
+
+
+def _without_abbreviations(found: list[_Label], cues: int) -> list[_Label]:
+    """Drop the `GDP` of `GDP: up 3%`: capitals after which no sentence ever begins."""
+    opening = {label.name for label in found if not _runs_on(label)}
+    # Some files write all their turns in lower case.
+    if not opening and len(found) > 1 and len(found) >= _NEARLY_ALL * cues:
+        return found
+    return [
+        label
+        for label in found
+        if label.marked or label.name in opening or not re.fullmatch("[A-Z]{2,5}", label.name)
+    ]
+
+
+def _runs_on(label: _Label) -> bool:
+    return label.next_character.islower() or bool(re.match(r"[\d$€£+−]", label.next_character))
 
 
 def _short_forms(name: str) -> set[str]:

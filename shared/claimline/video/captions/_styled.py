@@ -59,4 +59,4 @@ def _cue(entry: str, kind: str, line: int) -> Cue:
     except (ValueError, KeyError, OverflowError, AssertionError):
         raise Broken(f"the cue on line {line} cannot be read ({entry.strip()[:60]!r})") from None
     lines = tuple(map(tidy, words.split("\n")))
-    return Cue(start, end, lines, speaker=tidy(event.name[:MAX_NAME]) or None)
+    return Cue(start, end, lines, speaker=tidy(event.name[:MAX_NAME]) or None, raw=event.text)

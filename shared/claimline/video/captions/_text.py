@@ -9,14 +9,12 @@ from claimline.video.captions._cues import (
     Skipped,
     Track,
     check_count,
+    time_to_say,
 )
 from claimline.video.captions._markup import without_markup
+from claimline.video.captions._speakers import is_name
 from claimline.video.times import CLOCK, TIMED_TITLE, seconds_of
 
-# About 150 words a minute. A Chinese, Japanese or Korean character takes as long as three letters.
-_CHARACTERS_PER_SECOND = 15
-_SYLLABLE = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
-MAX_SEGMENT_CHARS = 240
 _MAX_LINES_PER_STAMP = 4
 
 _TIME = rf"{CLOCK}(?:[.,]\d{{1,3}})?"
@@ -39,6 +37,11 @@ _SPELT_OUT = re.compile(
     rf"{_UNIT}(?:(?:,| et| y| und| and) {_UNIT}){{0,2}}",
     re.M,
 )
+_AFTER_A_NAME = re.compile(
+    rf"^\*{{0,2}}(?P<name>[^\W\d][^\n:*]{{0,60}})(?::\*{{0,2}}|\*\*:) "
+    rf"(?P<time>[\[(]{_TIME}[\])]) ?",
+    re.M,
+)
 _BROKEN_STAMP = re.compile(rf"{_INDENT}\[\d{{1,3}}:[\w:.]{{0,12}}(?:\]|\s|$)", re.M)
 _PANEL_HEADING = re.compile(
     r"transcript(?:ion)?|search (?:in video|transcript)|in this video|chapters|timeline"
@@ -52,9 +55,13 @@ _PANEL_FOOTER = re.compile(r"\n[^\n]{1,40} \(auto-generated\)\Z")
 
 def read(text: str, skipped: Skipped) -> Track | None:
     """None if it has no times."""
-    text = text.rstrip()
+    text = _AFTER_A_NAME.sub(_time_first, text.rstrip())
     stamps = _stamps(text)
     return _stamped(text, stamps, skipped) if stamps and not _head_a_script(text, stamps) else None
+
+
+def _time_first(turn: re.Match[str]) -> str:
+    return f"{turn['time']} {turn['name']}: " if is_name(turn["name"]) else turn[0]
 
 
 def _head_a_script(text: str, stamps: list[re.Match[str]]) -> bool:
@@ -84,7 +91,9 @@ def _stamps(text: str) -> list[re.Match[str]]:
     if not most:
         return []
     style = next(style for style, stamps in found.items() if len(stamps) >= 0.8 * most)
-    stamps = found[style]
+    # Turns that begin with a time may have more times inside them.
+    stamps = found[_BRACKETED if style is _RUN_ON and len(found[_BRACKETED]) > 1 else style]
+    style = stamps[0].re
     lines = sum(1 for line in text.split("\n") if line.strip())
     opens = not text[: stamps[0].start()].strip()
     if opens and (len(stamps) > 1 or style is not _LEADING):
@@ -110,7 +119,7 @@ def _stamped(text: str, stamps: list[re.Match[str]], skipped: Skipped) -> Track 
         else:
             end = after if after >= start else start + time_to_say(words)
         cues.append(Cue(start, end, (words,)))
-    return Track(cues, automatic=bool(footer))
+    return Track(cues, automatic=bool(footer), times_inside=True)
 
 
 def _without_broken(text: str, skipped: Skipped) -> str:
@@ -126,7 +135,3 @@ def _spoken(text: str) -> str:
     # A chapter's heading follows the words of a cue; it is never all of them.
     first, newline, rest = text.strip().partition("\n")
     return without_markup(first + _PANEL_CHAPTER.sub("", newline + rest))
-
-
-def time_to_say(words: str) -> float:
-    return (len(words) + 1 + 2 * len(_SYLLABLE.findall(words))) / _CHARACTERS_PER_SECOND

@@ -115,7 +115,7 @@ def _base(language: str) -> str:
 def _transcript(body: bytes, track: youtube.Transcript) -> Transcript | None:
     # We read the reply ourselves: the library deletes any words between a spoken `<` and `>`.
     try:
-        transcript = read_captions(body, "The video's caption track", pages=False)
+        transcript = read_captions(body, "The video's caption track", fetched=True)
     except BadInput as error:
         if error.code == "no_captions":
             return None

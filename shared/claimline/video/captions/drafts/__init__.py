@@ -3,9 +3,8 @@
 import re
 
 from claimline.documents.blocks import Contents
-from claimline.video.captions._cues import Track, check_length
+from claimline.video.captions._cues import Track, check_length, time_to_say
 from claimline.video.captions._markup import without_markup
-from claimline.video.captions._text import time_to_say
 from claimline.video.captions.drafts import _documents, _fountain, _plain
 from claimline.video.captions.drafts._speech import track_of
 

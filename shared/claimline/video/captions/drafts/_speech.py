@@ -9,9 +9,8 @@ from itertools import accumulate, groupby
 from claimline.documents.blocks import LINK
 from claimline.language.sentences import sentence_spans
 from claimline.method.transcript import Written
-from claimline.video.captions._cues import Cue, Track, check_length
+from claimline.video.captions._cues import MAX_SEGMENT_CHARS, Cue, Track, check_length, time_to_say
 from claimline.video.captions._speakers import attributed
-from claimline.video.captions._text import MAX_SEGMENT_CHARS, time_to_say
 from claimline.video.captions.drafts._blocks import Block
 from claimline.video.captions.drafts._marks import script_of
 
