@@ -96,8 +96,9 @@ def finding(number, stance="supports", quote="", **more):
         "number": number,
         "excluded": "none",
         "quote": quote,
-        "note": f"It states: {quote}" if quote else "",
+        "also": [],
         "stance": stance or "none",
+        "note": f"It states: {quote}" if quote else "",
         "live_debate": False,
     } | more
 

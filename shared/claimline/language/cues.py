@@ -21,6 +21,8 @@ class Cues:
     """Sets one statement against another."""
     unasserted: Cue
     """Marks a plan, a forecast or someone's belief."""
+    conclusion: Cue
+    """Opens or gives the verdict of a fact-check."""
     clause_break: Cue
 
     up: Cue

@@ -52,7 +52,10 @@ def judge(
     numbered = dict(enumerate(publications, start=1))
     texts = [Text(shorten(p.document.title, TITLE_CHARS), p.document.text) for p in publications]
     about = " ".join((claim, *passage.queries))
-    request, ranking = _request(claim, about, texts, video.language if video else None, ranker)
+    checks = [index for index, each in enumerate(publications) if each.fact_checker]
+    request, ranking = _request(
+        claim, about, texts, video.language if video else None, ranker, checks
+    )
     if video and video.language_given:
         request = request.but(language=video.language)
     documents = (
@@ -132,7 +135,12 @@ def stance_of(
 
 
 def _request(
-    claim: str, about: str, texts: Sequence[Text], spoken: str | None, ranker: SentenceRanker
+    claim: str,
+    about: str,
+    texts: Sequence[Text],
+    spoken: str | None,
+    ranker: SentenceRanker,
+    checks: Sequence[int] = (),
 ) -> tuple[JudgeRequest, list[Ranked]]:
     language = spoken and spoken.partition("-")[0].lower()
     languages: list[str | None] = [None for _ in texts]
@@ -149,7 +157,11 @@ def _request(
             number=index + 1,
             publisher="",
             title=title,
-            excerpts=excerpts_around(text, [r.sentence for r in ranking if r.document == index]),
+            excerpts=excerpts_around(
+                text,
+                [r.sentence for r in ranking if r.document == index],
+                is_a_check=index in checks,
+            ),
             text=text,
             language=languages[index],
         )

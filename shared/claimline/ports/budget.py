@@ -3,6 +3,8 @@
 import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from claimline.errors import OutOfTime, OverBudget
 from claimline.method.report import Usage
@@ -33,6 +35,15 @@ class Budget:
     def within(self, seconds: float) -> "Budget":
         """A budget for one step: the same meter, and no later a deadline."""
         return Budget(min(seconds, self.remaining), self.meter)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop its clock, for work that is done once and is no part of what it limits."""
+        began = time.monotonic()
+        try:
+            yield
+        finally:
+            self._ends += time.monotonic() - began
 
     def timeout(self, at_most: float = math.inf) -> float:
         """Seconds that the next call may take. Raises `OutOfTime` when there are none."""

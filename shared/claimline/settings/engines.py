@@ -77,8 +77,10 @@ class OpenAiCompatible(Settings):
     openai_window_seconds: float = Field(
         300, ge=30, description="The longest stretch of transcript that it cuts in one call."
     )
-    openai_trusted: bool = Field(
-        False, description="Take its stance even where the quotation's words do not show it."
+    openai_trusted: bool | None = Field(
+        None,
+        description="Whether to take its stance even where the quotation's words do not show it. "
+        "Default: yes, if it passes a short exam.",
     )
     openai_max_tokens: int = Field(6144, ge=64, description="The longest reply to ask it for.")
     openai_input_usd: float = Field(0.0, ge=0, description="Dollars per million tokens sent.")

@@ -57,7 +57,7 @@ class Components:
 
     @BuiltOnce
     def engine(self) -> Engine:
-        return engines.engine(self.general, self.engine_name)
+        return engines.engine(self.general, self.engine_name, blobs=lambda: self.blobs)
 
     def use_engine(self, engine: Engine) -> None:
         """In place of the configured one, before anything has been checked."""
@@ -195,6 +195,7 @@ class Components:
             self.general.offline,
             self.engine.info.name,
             self.engine.info.model,
+            engines.setup_of(self.engine),
             self.policy.fingerprint,
             self.library.fingerprint if self.library else None,
             *(provider.name for provider in self.providers),

@@ -1,16 +1,20 @@
 """Builds the engine, the embedder and grounded search from the settings. Loads no model."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib.util import find_spec
 from ipaddress import ip_address
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import HttpUrl, SecretStr
 
 from claimline.errors import BadInput, NotConfigured
 from claimline.evidence.ranking import MeaningModels, SentenceRanker
+from claimline.method.ids import digest
 from claimline.ports.engine import Embedder, Engine
 from claimline.ports.evidence import RateLimiter, SearchProvider
+from claimline.ports.storage import Blobs
 from claimline.settings.base import General
 from claimline.settings.engines import Engines, Gemini, OpenAiCompatible
 
@@ -21,16 +25,48 @@ if TYPE_CHECKING:
     from claimline.engines.gemini.model import GeminiModel
 
 
-def engine(general: General, name: str | None = None, *, gemini_key: str | None = None) -> Engine:
-    """The named engine, or else the configured one. `gemini_key` is a user's own key."""
+def engine(
+    general: General,
+    name: str | None = None,
+    *,
+    gemini_key: str | None = None,
+    blobs: Callable[[], Blobs] | None = None,
+) -> Engine:
+    """The named engine, or else the configured one.
+
+    `gemini_key` is a user's own key, and `blobs` gives where the result of a model's exam is kept.
+    """
     chosen = (name or _default_name(general, gemini_key)).strip().lower().replace("-", "_")
     if chosen == "gemini":
         return _gemini(general, gemini_key)
     if chosen in ("openai", "openai_compatible"):
-        return _openai(general)
+        return _openai(general, blobs)
     if chosen == "local":
         return _local(general)
     raise BadInput(f"There is no engine called {chosen[:40]!r}. Choose gemini, openai or local.")
+
+
+def setup_of(engine: Engine) -> str:
+    """Return a hash of what decides a stance besides the engine's name and model."""
+    if engine.info.name != "openai":
+        return _shared_rules()
+    settings = OpenAiCompatible.load()
+    return digest(_shared_rules(), settings.openai_trusted, str(settings.openai_base_url))
+
+
+@cache
+def _shared_rules() -> str:
+    """Return a hash of the safeguards, their packs, the prompts and the exam."""
+    package = Path(__file__).parents[1]
+    patterns = (
+        "figures/*.py",
+        "language/**/*.py",
+        "language/**/*.toml",
+        "engines/chat/**/*.md",
+        "engines/chat/*.toml",
+    )
+    files = sorted(file for pattern in patterns for file in package.glob(pattern))
+    return digest(*(file.read_text(encoding="utf-8") for file in files))
 
 
 def embedder(general: General) -> Embedder | None:
@@ -127,7 +163,7 @@ def gemini_model(general: General, own_key: str | None = None) -> "GeminiModel":
     return GeminiModel(settings, key)
 
 
-def _openai(general: General) -> Engine:
+def _openai(general: General, blobs: Callable[[], Blobs] | None = None) -> Engine:
     settings = OpenAiCompatible.load()
     if not settings.openai_model:
         raise NotConfigured(
@@ -141,6 +177,7 @@ def _openai(general: General) -> Engine:
             "Drop --offline, or use --engine local."
         )
     from claimline.engines.chat.engine import ChatEngine
+    from claimline.engines.chat.exam import Exam
     from claimline.engines.openai_compatible.model import OpenAiModel
 
     secret = settings.openai_api_key
@@ -150,7 +187,9 @@ def _openai(general: General) -> Engine:
         (lambda window, budget: _local(general).cut(window, budget)) if _has_local_extra() else None
     )
     retries = Engines.load().engine_retries
-    return ChatEngine(model, retries, trusted=settings.openai_trusted, rules=rules)
+    exam = Exam(f"{settings.openai_base_url} {settings.openai_model}", blobs)
+    trusted = exam if settings.openai_trusted is None else settings.openai_trusted
+    return ChatEngine(model, retries, trusted=trusted, rules=rules)
 
 
 def _local(general: General) -> Engine:

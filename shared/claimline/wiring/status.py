@@ -18,7 +18,7 @@ def status(components: Components) -> Iterator[tuple[Part, Trial]]:
     general = components.general
 
     def try_engine(name: str) -> str:
-        return doctor.try_engine(engines.engine(general, name))
+        return doctor.try_engine(engines.engine(general, name, blobs=lambda: components.blobs))
 
     def try_library() -> str:
         components.index_library()
@@ -72,7 +72,10 @@ def questions(components: Components) -> Iterator[tuple[Part, Trial]]:
         }.items():
             yield asked("gemini", question, partial(ask, model, doctor.VIDEO))
     if "openai" in on:
-        trial = partial(doctor.try_long_prompt, engines.engine(components.general, "openai"))
+        trial = partial(
+            doctor.try_long_prompt,
+            engines.engine(components.general, "openai", blobs=lambda: components.blobs),
+        )
         yield asked("openai", "Does its context hold a first pass?", trial)
     for provider in components.providers:
         if provider.scope != "library" and provider.name != "grounding":

@@ -105,3 +105,24 @@ def test_words_stay_as_they_are_spelt_so_that_they_can_be_copied():
 
 def test_half_a_surrogate_pair_can_still_be_sent():
     assert b"\\ud83d" in asks.judge(CASE.but(claim="cut \ud83d")).material.encode()
+
+
+def test_the_judge_is_sent_only_what_its_prompt_describes_and_the_unchanging_first():
+    document = CASE.exhibits[0].but(
+        date="2020", fact_checker=True, language="en", text="All of it."
+    )
+    said = {"speaker": "Ada", "context": "Dams", "quote": "It is 90.", "as_of": "2025-03-01"}
+    ask = asks.judge(
+        CASE.but(exhibits=(document,), video=VIDEO.but(url="https://v.example"), **said)
+    )
+    material = json.loads(ask.material)
+    names = {*material, *material["video"], *material["documents"][0]} - {"task"}
+    assert {name for name in names if f"`{name}`" not in ask.instructions} == set()
+    assert list(material)[:3] == ["task", "as_of", "video"]
+    assert {"speaker", "context"} < set(material)
+
+
+def test_excerpts_that_lie_apart_are_marked_so():
+    document = CASE.exhibits[0].but(excerpts=("One thing.", "Another."))
+    [sent] = json.loads(asks.judge(CASE.but(exhibits=(document,))).material)["documents"]
+    assert sent["excerpts"] == ["One thing.\n[…]", "Another."]

@@ -264,3 +264,15 @@ def test_whatever_a_field_holds_the_other_items_survive_and_can_be_stored(change
     assert WindowResult.model_validate_json(result.model_dump_json()) == result
     found = replies.findings(said({"findings": [finding(1) | changes, finding(2)]}), CASE)
     assert found[-1].number == 2
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"quote": "The myth.", "also": ["This is false."]},
+        {"quote": "The myth.\n[…] This is false."},
+    ],
+)
+def test_sentences_that_lie_apart_are_separate_quotations(given):
+    [found] = replies.findings(said({"findings": [finding(1, "contradicts", **given)]}), CASE)
+    assert (found.quote, found.also) == ("The myth.", ("This is false.",))

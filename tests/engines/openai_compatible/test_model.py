@@ -55,6 +55,7 @@ def server(monkeypatch):
         monkeypatch.setenv("CLAIMLINE_OPENAI_API_KEY", KEY)
         monkeypatch.setenv("CLAIMLINE_OPENAI_OUTPUT_USD", "10")
         monkeypatch.setenv("CLAIMLINE_ENGINE_RETRIES", "0")
+        monkeypatch.setenv("CLAIMLINE_OPENAI_TRUSTED", "false")
         yield server
 
 

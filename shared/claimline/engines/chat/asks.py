@@ -12,10 +12,11 @@ from claimline.engines.chat.model import Ask, Clip, Tokens
 from claimline.method import constants
 from claimline.method.report import Video
 from claimline.method.text import clock
-from claimline.ports.engine import JudgeRequest, Window
+from claimline.ports.engine import JudgeRequest, NumberedDocument, Window
 from claimline.ports.evidence import Query
 
 _MAX_DESCRIPTION_CHARS = 5000
+_FOR_THE_JUDGE = ("title", "channel", "published", "language")
 # Local servers turn `<|im_end|>`, `</s>` and `[INST]` into control tokens wherever they stand.
 # Neither opening occurs in JSON outside a string, so each can be written as an escape.
 _UNSAFE = re.compile(r"<(?![\s\d=])|\[(?=/?[A-Z_]{3,30}\])|[\ud800-\udfff]")
@@ -43,21 +44,33 @@ def moment(window: Window) -> Ask:
 
 
 def judge(case: JudgeRequest) -> Ask:
-    instructions = _instructions("judge", "material")
+    """What is the same for every claim of a video comes first, so that a provider can cache it."""
+    instructions, video = (
+        _instructions("judge", "material"),
+        _video(case.video) if case.video else {},
+    )
     material = _as_data(
         {
             "task": "judge",
-            "documents": [exhibit.model_dump(exclude_none=True) for exhibit in case.exhibits],
-            "video": _video(case.video) if case.video else None,
+            "as_of": case.as_of,
+            "video": {name: video[name] for name in _FOR_THE_JUDGE if name in video},
+            "documents": [_document(exhibit) for exhibit in case.exhibits],
             "speaker": case.speaker,
-            **({"context": case.context} if case.context else {}),
-            "words_spoken": case.quote,
+            "context": case.context,
+            "words_spoken": case.quote != case.claim and case.quote,
             "claim": case.claim,
         }
     )
     sent = estimates.of_text(instructions + material)
     expected = Tokens(sent, estimates.of_findings(len(case.exhibits)))
     return Ask(instructions, material, schemas.JUDGE, expected)
+
+
+def _document(exhibit: NumberedDocument) -> dict[str, Any]:
+    excerpts = [f"{each}\n{schemas.GAP}" for each in exhibit.excerpts[:-1]]
+    named = exhibit.model_dump(include={"number", "publisher", "title"})
+    known = _given({"date": exhibit.date, "fact_checker": exhibit.fact_checker})
+    return named | known | {"excerpts": [*excerpts, *exhibit.excerpts[-1:]]}
 
 
 def search(query: Query) -> tuple[str, str]:
@@ -122,6 +135,7 @@ def _video(video: Video) -> dict[str, Any]:
             "channel": video.channel,
             "url": video.url,
             "published": video.published,
+            "said_on": video.as_of,
             "language": video.language,
             "length": clock(video.duration) if video.duration else None,
         }
@@ -139,5 +153,6 @@ def _instructions(*names: str) -> str:
     return Template(text).substitute(
         vars(constants),
         MAX_MINUTES_PER_PASSAGE=constants.MAX_SECONDS_PER_PASSAGE // constants.MINUTE,
+        MORE_QUOTATIONS=constants.MAX_QUOTATIONS - 1,
         SECONDS_PER_FRAME=round(1 / constants.FRAMES_PER_SECOND),
     )

@@ -7,7 +7,7 @@ also pins a claim on words that do not make it, and stops long before the end of
 from collections.abc import Callable, Iterable
 
 from claimline.errors import BadReply
-from claimline.figures.differences import differs
+from claimline.figures.differences import bears_out, differs
 from claimline.language.stems import WORD, keywords
 from claimline.method.passage import Statement
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
@@ -76,13 +76,13 @@ def with_caution(findings: tuple[Finding, ...], case: JudgeRequest) -> tuple[Fin
 
 
 def is_shown(finding: Finding, claim: str, title: str, language: str | None) -> bool:
-    claimed, stated = keywords(claim), keywords(f"{title} {finding.quote}")
-    figures = {word for word in claimed if word[0].isdigit()}
+    quoted = " ".join((finding.quote, *finding.also))
+    claimed, stated = keywords(claim), keywords(f"{title} {quoted}")
     names = keywords(" ".join(word for word in WORD.findall(claim)[1:] if word[0].isupper()))
-    about = claimed - figures
+    about = {word for word in claimed if not word[0].isdigit()}
     if not names <= stated or len(about & stated) < _SHARE_OF_THE_CLAIM * len(about):
         return False
-    opposed = differs(claim, finding.quote, language)
+    opposed = differs(claim, quoted, language)
     if finding.stance == "supports":
-        return figures <= stated and not opposed
+        return not opposed and bears_out(quoted, claim, language)
     return opposed or finding.stance != "contradicts"

@@ -6,12 +6,21 @@ from functools import partial
 from claimline.engines.chat import asks, estimates, replies
 from claimline.engines.chat.calling import Answer, call
 from claimline.engines.chat.caution import cut_with_caution, spoken_only, with_caution
+from claimline.engines.chat.exam import Exam
 from claimline.engines.chat.model import CONTENT_BLOCKED, Ask, ChatModel
 from claimline.errors import BadInput, BadReply, EngineRefused
+from claimline.method.messages import table
 from claimline.method.passage import Statement
 from claimline.method.report import EngineInfo
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
+
+_CAUTION = table("caution", {
+    "failed": "The model failed our exam of fictional claims, so its stances stand only where the "
+        "quotation’s own words show them.",
+    "set": "The model is set as not trusted, so its stances stand only where the quotation’s own "
+        "words show them.",
+})  # fmt: skip
 
 
 class ChatEngine:
@@ -20,7 +29,7 @@ class ChatEngine:
         model: ChatModel,
         retries: int,
         *,
-        trusted: bool = True,
+        trusted: bool | Exam = True,
         rules: Callable[[Window, Budget], WindowResult] | None = None,
     ) -> None:
         """`rules` is a first pass to fall back on, for a model that is not trusted."""
@@ -31,7 +40,11 @@ class ChatEngine:
 
     @property
     def info(self) -> EngineInfo:
-        return self._model.info
+        info, trusted = self._model.info, self._trusted
+        if (trusted.result if isinstance(trusted, Exam) else trusted) is not False:
+            return info
+        why = _CAUTION["failed" if isinstance(trusted, Exam) else "set"]
+        return info.but(limits=(*info.limits, why))
 
     @property
     def window_seconds(self) -> float:
@@ -45,8 +58,9 @@ class ChatEngine:
             return WindowResult(statements=(silence,))
         ask = asks.first_pass(window, self.window_seconds)
         with_scenes = ask.clip is not None and ask.clip.has_picture
+        trusted = self._is_trusted(budget)
         answer = self._call(ask, budget)
-        if self._trusted:
+        if trusted:
             return replies.cut(answer, with_scenes=with_scenes)
         by_rules = self._rules and partial(self._rules, window, Budget())
         return cut_with_caution(partial(replies.cut, answer), window, by_rules)
@@ -55,8 +69,9 @@ class ChatEngine:
         window = self._readable(window)
         if _is_wordless(window):
             return ()
+        trusted = self._is_trusted(budget)
         said = replies.claims(self._call(asks.moment(window), budget))
-        return tuple(each for each in said if self._trusted or spoken_only(each, window).claim)
+        return tuple(each for each in said if trusted or spoken_only(each, window).claim)
 
     def require_language(self, claim: str) -> None:
         """A chat model reads any language."""
@@ -64,14 +79,15 @@ class ChatEngine:
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
         if not case.exhibits:
             return ()
+        trusted = self._is_trusted(budget)
         try:
-            findings = replies.findings(self._call(asks.judge(case), budget), case)
+            findings = self._findings(case, budget)
         except EngineRefused as error:
             if error.code != CONTENT_BLOCKED:
                 raise
             # One page that trips a filter is this passage's trouble, not the whole analysis's.
             raise BadReply(str(error), code=CONTENT_BLOCKED) from None
-        return findings if self._trusted else with_caution(findings, case)
+        return findings if trusted else with_caution(findings, case)
 
     def estimate_usd(self, seconds: float, *, watching: bool) -> float:
         watching = watching and self.info.watches
@@ -81,6 +97,14 @@ class ChatEngine:
     def close(self) -> None:
         """Delete what was uploaded and hang up. The engine can still be used afterwards."""
         self._model.close()
+
+    def _is_trusted(self, budget: Budget) -> bool:
+        if isinstance(self._trusted, Exam):
+            return self._trusted.passed(self._findings, budget)
+        return self._trusted
+
+    def _findings(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
+        return replies.findings(self._call(asks.judge(case), budget), case)
 
     def _call(self, ask: Ask, budget: Budget) -> Answer:
         return call(self._model, ask, budget, self._retries)

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from claimline.engines.chat import salvage
 from claimline.engines.chat.calling import Answer
-from claimline.engines.chat.schemas import NONE
+from claimline.engines.chat.schemas import GAP, NONE
 from claimline.errors import BadReply, CutOff
 from claimline.method.constants import MAX_PROPOSALS, MOMENT_MAX_CLAIMS
 from claimline.method.model import Model
@@ -23,6 +23,7 @@ _Fields = dict[str, Any]
 _CLOCK = re.compile(r"[0-9]{1,6}(:[0-5][0-9]){0,2}(\.[0-9]{1,6})?")
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
 _FIXED_VALUES = ("kind", "stance", "strength", "excluded")
+_FINDING_FIELDS = ("number", "excluded", "quote", "also", "stance", "note", "live_debate")
 
 
 def cut(answer: Answer, *, with_scenes: bool = False) -> WindowResult:
@@ -106,7 +107,14 @@ def _finding(fields: _Fields) -> Finding | None:
     if isinstance(fields.get("number"), bool) or "stance" not in fields:
         return None
     nothing = {name: None for name in ("stance", "excluded") if fields.get(name, NONE) == NONE}
-    return _validated(Finding, fields | nothing, essential=("excluded", "quote"))
+    said = {name: fields[name] for name in _FINDING_FIELDS if name in fields}
+    finding = _validated(Finding, said | nothing, essential=("excluded", "quote", "also"))
+    if finding is None or GAP not in "".join((finding.quote, *finding.also)):
+        return finding
+    # A quotation across a gap in the excerpts is two, and each must be found.
+    parts = (part.strip() for each in (finding.quote, *finding.also) for part in each.split(GAP))
+    quote, *also = [part for part in parts if part] or [""]
+    return finding.but(quote=quote, also=tuple(also))
 
 
 def _each(values: Iterable[Any], read: Callable[[_Fields], _Record | None]) -> tuple[_Record, ...]:

@@ -15,6 +15,8 @@ Schema = dict[str, Any]
 ALL_SIGNALS: tuple[SignalKind, ...] = get_args(SignalKind)
 TEXT_SIGNALS: tuple[SignalKind, ...] = ("emotional_language", "framing", "missing_context")
 NONE = "none"
+GAP = "[…]"
+"""Stands between two excerpts, for the text that was left out."""
 
 _TEXT: Schema = {"type": "string"}
 _FLAG: Schema = {"type": "boolean"}
@@ -72,8 +74,9 @@ JUDGE = _record(
             number={"type": "integer"},
             excluded=_one_of(NONE, "echo_of_speaker", "reaction_to_video", "personal_testimony"),
             quote=_TEXT,
-            note=_TEXT,
+            also=_list(_TEXT),
             stance=_one_of(NONE, *get_args(Stance)),
+            note=_TEXT,
             live_debate=_FLAG,
         )
     )
