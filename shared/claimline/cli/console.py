@@ -21,7 +21,7 @@ Library = Annotated[
     Path | None, typer.Option("--library", metavar="DIR", help="A folder of documents to search.")
 ]
 TrustLibrary = Annotated[
-    bool, typer.Option("--trust-library", help="Count its documents that state no address.")
+    bool, typer.Option("--trust-library", help="Count your own files, and unlisted sites.")
 ]
 InputText = Annotated[
     str,
