@@ -34,7 +34,7 @@ resource "google_firestore_backup_schedule" "daily" {
 resource "google_firestore_index" "index" {
   for_each = {
     for index in local.index_file.indexes :
-    join(" ", concat([index.collectionGroup], [for field in index.fields : "${field.fieldPath}:${field.order}"])) => index
+    join(" ", concat([index.collectionGroup], [for field in index.fields : "${field.fieldPath}:${try(field.order, field.arrayConfig)}"])) => index
   }
 
   database    = google_firestore_database.store.name
@@ -45,8 +45,9 @@ resource "google_firestore_index" "index" {
     for_each = each.value.fields
 
     content {
-      field_path = fields.value.fieldPath
-      order      = fields.value.order
+      field_path   = fields.value.fieldPath
+      order        = try(fields.value.order, null)
+      array_config = try(fields.value.arrayConfig, null)
     }
   }
 }

@@ -1,5 +1,6 @@
 """An input past each limit must be refused by name, quickly, and under a cap on memory."""
 
+import base64
 import gzip
 import json
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import httpx
 
+from bench.drill import swollen
 from bench.harness import Row, analyse, cpu_seconds, deployment, megabytes, pids, scratch
 from claimline.method.constants import (
     MAX_BODY_BYTES,
@@ -27,6 +29,7 @@ from tests.support.functions import Deployed
 from tests.support.service import World, claim
 
 _CPU_SECONDS = 3
+_GIVE_UP_SECONDS = 20
 _HEADROOM_MB = 384
 _VTT = "WEBVTT\n\n0:01.000 --> 0:02.000\n"
 
@@ -49,7 +52,23 @@ def limits() -> Iterator[Row]:
             answer = send()
             seconds = cpu_seconds(service.processes.values()) - before
             yield _row(what, answer.status_code in (413, 422), answer.text, named, seconds)
+        yield from _estimates(service, user)
     yield from _files()
+
+
+def _estimates(service: Deployed, user: dict[str, str]) -> Iterator[Row]:
+    for what, name, data, named in swollen.drafts():
+        word = name.endswith(".docx")
+        body = (
+            {"document": base64.b64encode(data).decode()} if word else {"transcript": data.decode()}
+        )
+        before = cpu_seconds(service.processes.values())
+        answer = service.request("POST", "/v1/analyses/estimate", headers=user, json=body)
+        seconds = cpu_seconds(service.processes.values()) - before
+        if named is None:
+            yield _read(what, answer.status_code == 200, answer.text, seconds)
+        else:
+            yield _row(what, answer.status_code in (413, 422), answer.text, named, seconds)
 
 
 def _cap(pid: int, megabytes: float) -> None:
@@ -61,6 +80,11 @@ def _row(what: str, refused: bool, message: str, named: str, seconds: float) -> 
     outcome = f"refused in {seconds:.2f} s of CPU" if right else message[-150:]
     target = f"names “{named}”, ≤ {_CPU_SECONDS} s"
     return Row(what, outcome, "", target, right and seconds <= _CPU_SECONDS)
+
+
+def _read(what: str, read: bool, message: str, seconds: float) -> Row:
+    outcome = f"read in {seconds:.2f} s of CPU" if read else message[-150:]
+    return Row(what, outcome, "", f"≤ {_CPU_SECONDS} s", read and seconds <= _CPU_SECONDS)
 
 
 def _filled(head: str, unit: str, tail: str = "") -> str:
@@ -136,16 +160,33 @@ def _files() -> Iterator[Row]:
         with scratch() as folder:
             (folder / name).write_bytes(head)
             os.truncate(folder / name, MAX_MEDIA_BYTES + 1)
-            yield _check(f"{what}, on the command line", folder / name, named)
+            yield _command(what, "check", folder / name, named)
+    for what, name, data, named in swollen.drafts():
+        with scratch() as folder:
+            (folder / name).write_bytes(data)
+            yield _command(what, "check" if named else "transcript", folder / name, named)
+    with scratch() as folder:
+        (folder / "proof.zip").write_bytes(swollen.proof())
+        yield _command(
+            "A proof of 3,000,000 empty passages", "audit", folder / "proof.zip", "values"
+        )
 
 
-def _check(what: str, path: Path, named: str) -> Row:
+def _command(what: str, command: str, path: Path, named: str | None) -> Row:
+    def restrain() -> None:
+        _cap(0, _HEADROOM_MB)
+        resource.setrlimit(resource.RLIMIT_CPU, (_GIVE_UP_SECONDS,) * 2)
+
     before = os.times()
     done = subprocess.run(
-        [*COMMAND, "check", path, "--offline", "--data-dir", path.parent / "data"],
-        preexec_fn=partial(_cap, 0, _HEADROOM_MB),
+        [*COMMAND, command, path],
+        env=os.environ | {"CLAIMLINE_OFFLINE": "true", "CLAIMLINE_DATA_DIR": f"{path}.data"},
+        preexec_fn=restrain,
         capture_output=True,
         text=True,
     )
     seconds = sum(os.times()[2:4]) - sum(before[2:4])
+    what += ", on the command line"
+    if named is None:
+        return _read(what, swollen.SAID in done.stdout, done.stderr, seconds)
     return _row(what, done.returncode == 2, done.stderr, named, seconds)

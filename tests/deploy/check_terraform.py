@@ -67,10 +67,16 @@ def test_the_triggers_watch_what_the_code_expects(plan):
 def test_every_index_exemption_and_ttl_is_made(plan):
     file = json.loads((ROOT / "firestore.indexes.json").read_text())
     assert sorted(
-        (index["collection"], [(field["field_path"], field["order"]) for field in index["fields"]])
+        (
+            index["collection"],
+            [(f["field_path"], f["order"] or f["array_config"]) for f in index["fields"]],
+        )
         for index in plan["firestore_index.index"].values()
     ) == sorted(
-        (index["collectionGroup"], [(f["fieldPath"], f["order"]) for f in index["fields"]])
+        (
+            index["collectionGroup"],
+            [(f["fieldPath"], f.get("order") or f["arrayConfig"]) for f in index["fields"]],
+        )
         for index in file["indexes"]
     )
     assert {

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 from claimline.method.claims import resemblance, same_claim, stems_of, wording_key
 from claimline.method.passage import EarlierClaim, Passage
@@ -31,59 +32,77 @@ def _as_it_was(passage: Passage) -> EarlierClaim:
     return EarlierClaim(claim=passage.claim or "", colour=passage.colour)
 
 
+class _Claim(NamedTuple):
+    """What a claim is matched by, worked out once: a long draft outgrows the cache of wordings."""
+
+    passage: Passage
+    in_context: str
+    alone: str
+    stems: list[str]
+
+    @classmethod
+    def of(cls, passage: Passage) -> Self:
+        text = passage.claim or ""
+        keys = wording_key(text, passage.context), wording_key(text)
+        return cls(passage, *keys, sorted(stems_of(text)))
+
+    @property
+    def text(self) -> str:
+        return self.passage.claim or ""
+
+
 def predecessors(old: Sequence[Passage], new: Sequence[Passage]) -> dict[str, Passage]:
     """Return each new passage's old one, by id: first the same claims, then the most alike."""
     was: dict[str, Passage] = {}
-    before, after = list(scored(old)), list(scored(new))
+    before, after = ([_Claim.of(each) for each in scored(version)] for version in (old, new))
     for pair in (_same_in_context, _same_words, *[_most_alike] * _ROUNDS):
         if not (before and after):
             break
         was |= pair(before, after)
         taken = {each.id for each in was.values()}
-        before = [each for each in before if each.id not in taken]
-        after = [each for each in after if each.id not in was]
+        before = [each for each in before if each.passage.id not in taken]
+        after = [each for each in after if each.passage.id not in was]
     return was
 
 
-def _same_in_context(old: list[Passage], new: list[Passage]) -> dict[str, Passage]:
-    return _twins(old, new, lambda each: wording_key(each.claim or "", each.context))
+def _same_in_context(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]:
+    return _twins(old, new, lambda each: each.in_context)
 
 
-def _same_words(old: list[Passage], new: list[Passage]) -> dict[str, Passage]:
+def _same_words(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]:
     """Pair a line with itself after an edit to the words that it leans on."""
-    return _twins(old, new, lambda each: wording_key(each.claim or ""))
+    return _twins(old, new, lambda each: each.alone)
 
 
 def _twins(
-    old: list[Passage], new: list[Passage], key: Callable[[Passage], str]
+    old: list[_Claim], new: list[_Claim], key: Callable[[_Claim], str]
 ) -> dict[str, Passage]:
-    waiting: defaultdict[str, list[Passage]] = defaultdict(list)
-    for passage in reversed(old):
-        waiting[key(passage)].append(passage)
+    waiting: defaultdict[str, list[_Claim]] = defaultdict(list)
+    for claim in reversed(old):
+        waiting[key(claim)].append(claim)
     return {
-        passage.id: twins.pop()
-        for passage in new
-        if (twins := waiting[key(passage)])
-        and same_claim(twins[-1].claim or "", passage.claim or "")
+        claim.passage.id: twins.pop().passage
+        for claim in new
+        if (twins := waiting[key(claim)]) and same_claim(twins[-1].text, claim.text)
     }
 
 
-def _most_alike(old: list[Passage], new: list[Passage]) -> dict[str, Passage]:
+def _most_alike(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]:
     holding: defaultdict[str, list[int]] = defaultdict(list)
-    for number, passage in enumerate(old):
-        for stem in stems_of(passage.claim or ""):
+    for number, claim in enumerate(old):
+        for stem in claim.stems:
             holding[stem].append(number)
     pairs = []
     for at, after in enumerate(new):
-        claim, place = after.claim or "", at * len(old) // len(new)
-        for number in _candidates([holding[stem] for stem in sorted(stems_of(claim))], place):
-            if (alike := resemblance(old[number].claim or "", claim)) >= _LEAST_RESEMBLANCE:
-                pairs.append((-alike, abs(number - place), number, after.id))
+        place = at * len(old) // len(new)
+        for number in _candidates([holding[stem] for stem in after.stems], place):
+            if (alike := resemblance(old[number].text, after.text)) >= _LEAST_RESEMBLANCE:
+                pairs.append((-alike, abs(number - place), number, after.passage.id))
     was: dict[str, Passage] = {}
     taken: set[int] = set()
     for *_, number, id in sorted(pairs):
         if id not in was and number not in taken:
-            was[id] = old[number]
+            was[id] = old[number].passage
             taken.add(number)
     return was
 
