@@ -11,8 +11,10 @@ from bench import (
     local,
     memory,
     newsroom,
+    pairs,
     pipeline,
     reading,
+    replay,
     revisions,
     rings,
     votes,
@@ -35,6 +37,8 @@ _PARTS = (
     local.media,
     web.web,
     accuracy.accuracy,
+    pairs.pairs,
+    replay.replay,
     chat_model.chat_model,
 )
 

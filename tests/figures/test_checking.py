@@ -107,6 +107,8 @@ def test_a_limit_or_another_measure_takes_neither_side(claim, quote):
     [
         ("Rents in Varnley fell last year.", "Rent growth in Varnley fell last year."),
         ("Prices fell in 2023.", "Inflation fell in 2023, from 10 percent to 4 percent."),
+        ("Food prices have come down.", "Food price inflation in the far north has come down."),
+        ("The debt fell.", "The deficit fell."),
         ("Rents in Varnley have doubled.", "Rent growth in Varnley has doubled."),
         ("Its profit was €5 million.", "Its revenue was €5 million and its profit €2 million."),
         ("The rate rose by 2 percent.", "The rate rose by 2 percentage points."),
@@ -141,6 +143,8 @@ def test_a_figure_for_something_else_is_no_support(claim, quote):
         ("The fire killed 40.", "The fire claimed 40 lives and injured 100."),
         ("The tower is 300 metres tall.", "The tower, 125 metres wide, rises 984 feet."),
         ("The tower is 300 metres tall.", "Its four feet stand 125 metres apart on the riverbank."),
+        ("The ice has shrunk over the past 30 years.", "The ice has shrunk for the past 50 years."),
+        ("The fumes killed five.", "In some cases, as here with five, fumes suffocate."),
         ("Owls eat small animals.", "Owls eat mice."),
         ("Sales have doubled.", "Sales have doubled, and prices rose from €4 to €5."),
         ("The war lasted 6 years.", "The war ran from 1839 to 1845, with a truce of 2 years."),

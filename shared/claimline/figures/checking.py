@@ -96,7 +96,7 @@ class Figures:
             return None
         missing = set(claim.subject) - receipt.vocabulary
         added = set(receipt.subject) - claim.vocabulary
-        if (missing and added) or len(added) > _MOST_ADDED:
+        if (missing and (added or not claim.amounts)) or len(added) > _MOST_ADDED:
             return None
         if result:
             is_met = result.agrees and all(each.bearer for each in self._matches)

@@ -108,6 +108,11 @@ class Match:
             return confused and math.isclose(figure.written, stated.written)
         if figure.is_date:
             return self._dates_the_same_event(stated)
+        if figure.measure == "duration" and self.claim.leads_up_to(
+            figure, self.claim.cues.relative_time
+        ):
+            # What held over the last fifty years held over the last thirty.
+            return figure.borne_out_by(stated)
         if figure.per and stated.per and min(figure.per, stated.per) < unit_named("week").size:
             # Nobody is paid for every hour of a year.
             written = next(each for each in self.receipt.figures if each.span == stated.span)

@@ -7,8 +7,6 @@ from claimline.figures.said import Said
 from claimline.language.cues import Cue
 from claimline.language.terms import terms
 
-_WORDS_APART = 5
-
 
 def other_measure(claim: Said, receipt: Said, *, supports: bool) -> str | None:
     """Return the receipt's word for what it measures, if that is not what the claim measures."""
@@ -40,7 +38,7 @@ def _rates(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
     rises = claim.has(cues.up)
     if stated and not claimed:
         word = stated.group()
-        after = " ".join(receipt.text[stated.end() :].split()[:_WORDS_APART])
+        after = receipt.text[stated.end() : receipt.clause_around(*stated.span())[1]]
         # "Growth fell to -2%" is a fall of the thing itself.
         if any(each.value < 0 for each in receipt.amounts):
             return
@@ -68,8 +66,9 @@ def _is_only_of_the_rate(level: Said, rate: Said, place: int) -> bool:
 
 def _rivals(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
     cues = claim.cues
-    moves = any(map(claim.has, (cues.up, cues.down, cues.multiplied, cues.superlative)))
-    for group in cues.measures if claim.amounts or moves else ():
+    moves = (cues.up, cues.down, cues.superlative)
+    is_alike = any(claim.has(cue) and receipt.has(cue) for cue in moves)
+    for group in cues.measures if claim.amounts or is_alike else ():
         ours = [cue for cue in group if claim.has(cue)]
         if len(ours) != 1:
             continue
@@ -78,8 +77,15 @@ def _rivals(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
         # "Revenue was 5 million and profit 2 million" has both words, and one has the figure.
         for texts in [each for each in holders if each] or [[receipt.text]]:
             found = [_only(others, ours[0], text) for text in texts]
-            if all(found):
+            if all(found) and (claim.amounts or _moves(receipt, found[0] or "", moves)):
                 yield found[0] or ""
+
+
+def _moves(receipt: Said, measure: str, cues: tuple[Cue, ...]) -> bool:
+    """Return whether it is that measure which rises, falls or holds a record."""
+    at = receipt.text.index(measure)
+    start, end = receipt.clause_around(at, at + len(measure))
+    return any(cue.search(receipt.text, start, end) for cue in cues)
 
 
 def _holders(figure: Quantity, receipt: Said) -> list[str]:

@@ -17,8 +17,10 @@ _REPLY_PER_SECOND = 10
 _THINKING = 500
 _INSTRUCTIONS = 2500
 _CLAIMS_PER_MINUTE = 1.5
-_JUDGE_CALL = Tokens(sent=5000, written=1000)
-_PER_FINDING = 100
+# The judge's instructions, and four documents that fill the room for their excerpts.
+_JUDGE_SENT, _DOCUMENTS = 1400 + 4 * 650, 4
+# Half of the documents take no side, and so have neither a quotation nor a note.
+_PER_FINDING = (110 + 30) // 2
 
 
 def of_text(text: str) -> int:
@@ -46,4 +48,4 @@ def of_analysis(seconds: float, window_seconds: float, *, watching: bool) -> Tok
         # Clipping a YouTube video is reported to clip its frames but not its sound.
         sent += of_media(heard_seconds=windows * seconds, seen_seconds=seconds)
     written = windows * of_passages(seconds / windows)
-    return Tokens(sent + claims * _JUDGE_CALL.sent, written + claims * _JUDGE_CALL.written)
+    return Tokens(sent + claims * _JUDGE_SENT, written + claims * of_findings(_DOCUMENTS))
