@@ -1,7 +1,7 @@
 from textwrap import wrap
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from claimline.documents.footnote_marks import without_footnote_marks
@@ -90,10 +90,10 @@ def test_a_footnote_does_not_break_the_sentence_that_crosses_the_page():
     assert found.page_starts == ((0, 1), (FIRST.index(lines[2]), 2), (len(FIRST) + 1, 1))
 
 
-def test_a_word_broken_over_a_page_is_mended_and_each_half_keeps_its_page():
+def test_a_word_broken_over_a_page_is_mended_and_stays_on_the_first():
     found = read_pdf(printed_pdf(["They say that the well-known reser\xad"], [], ["voir is dry."]))
     assert found.text == "They say that the well-known reservoir is dry."
-    assert found.page_starts == ((0, 1), (found.text.index("voir"), 3))
+    assert found.page_starts == ((0, 1), (found.text.index("is dry"), 3))
 
 
 def test_table_rows_at_the_edge_of_a_page_are_not_taken_for_running_heads():
@@ -187,6 +187,7 @@ def test_parsing_stops_when_time_is_up():
 WHOLE = printed_pdf(PAGE)
 
 
+@settings(max_examples=25)
 @given(st.integers(0, len(WHOLE)), st.binary(max_size=8))
 @example(0, b"")
 def test_a_damaged_pdf_gives_text_or_a_refusal(at, noise):

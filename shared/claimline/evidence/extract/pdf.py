@@ -1,26 +1,21 @@
-"""Reading a PDF's text layer."""
+"""A PDF as a source: its text, its pages, and what it says that it is."""
 
-import io
-import logging
 import re
+from collections.abc import Iterator
 
-from pypdf import DocumentInformation, PdfReader
-
-from claimline.documents.text import one_line
-from claimline.errors import OutOfTime
+from claimline.documents import pdf
+from claimline.documents.blocks import Block, Unreadable
+from claimline.documents.footnote_marks import without_footnote_marks
+from claimline.documents.tables import text_lines
 from claimline.evidence.extract import Extract
 from claimline.evidence.extract._dates import published_on
-from claimline.evidence.extract._pdf_flow import running_text
-from claimline.evidence.extract._pdf_lines import Line, printed_lines
 from claimline.evidence.extract._walls import refuse_retracted
 from claimline.evidence.extract.values import bare_doi, web_address
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource, PageStart
 
-# pypdf reports each flaw that it works round; with no handler they would land on stderr.
-logging.getLogger("pypdf").addHandler(logging.NullHandler())
-
 _MAX_PAGES = 300
+_MAX_SECONDS = 300
 _LEAST_LETTERS_A_PAGE = 30
 # A scanner's stamp is no sentence.
 _SENTENCE = re.compile(r"(?: \w+){3}\.")
@@ -57,13 +52,20 @@ def read_pdf(
 
     `file_title` stands in where the PDF stores no title and does not open with a heading.
     """
-    pages, page_count, info = _parse(data, budget or Budget(), max_pages)
-    text, page_starts = running_text(pages)
-    sparse = sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * max(len(pages), 1)
+    try:
+        found = pdf.read(
+            data, max_pages=max_pages, seconds=(budget or Budget()).timeout(_MAX_SECONDS)
+        )
+    except Unreadable as error:
+        raise NotASource("unreadable", f"The PDF {error}") from None
+    text, page_starts = _running_text(found.blocks)
+    info, page_count = found.fields, found.page_count
+    pages = max(min(page_count, max_pages), 1)
+    sparse = sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * pages
     if sparse and not _SENTENCE.search(text):
         raise NotASource("unreadable", "The PDF has no text layer: it may be a scan.")
-    first = [line.text for line in next(page for page in pages if page)]
-    title = info.get("/title", "")
+    first = list(map(without_footnote_marks, found.first_page))
+    title = info.get("title", "")
     if not title or _NOT_A_TITLE.search(title):
         prose = first[0].endswith(".") or text.startswith(f"{first[0].rstrip('-')} ")
         title = file_title if file_title and prose else first[0]
@@ -72,8 +74,8 @@ def read_pdf(
         title=title,
         text=text,
         date=next(filter(None, map(published_on, first)), None),
-        doi=bare_doi(info.get("/doi")),
-        stated_url=web_address(info.get("/url")) or web_address(_own_address(first)),
+        doi=bare_doi(info.get("doi")),
+        stated_url=web_address(info.get("url")) or web_address(_own_address(first)),
         page_starts=page_starts,
         page_count=page_count,
     )
@@ -90,19 +92,26 @@ def _own_address(first_page: list[str]) -> str | None:
     return None
 
 
-def _parse(
-    data: bytes, budget: Budget, max_pages: int
-) -> tuple[list[list[Line]], int, dict[str, str]]:
-    """Each page's lines, how many pages there are, and the file's metadata."""
-    try:
-        reader = PdfReader(io.BytesIO(data))
-        pages = [
-            printed_lines(page, number, budget)
-            for number, page in enumerate(reader.pages[:max_pages], start=1)
-        ]
-        info = reader.metadata or DocumentInformation()
-        return pages, len(reader.pages), {key.lower(): one_line(str(info[key])) for key in info}
-    except OutOfTime:
-        raise
-    except Exception:  # A damaged file can make the parser raise nearly anything.
-        raise NotASource("unreadable", "The PDF is damaged or needs a password.") from None
+def _running_text(blocks: list[Block]) -> tuple[str, tuple[PageStart, ...]]:
+    """Return the text, one block a line, and where in it each page's words start."""
+    parts: list[str] = []
+    starts: list[PageStart] = []
+    length = 0
+    for joint, page, written in _pieces(blocks):
+        if text := without_footnote_marks(written):
+            joint = joint if parts else ""
+            if not starts or starts[-1][1] != page:
+                starts.append((length + len(joint), page))
+            parts.append(joint + text)
+            length += len(parts[-1])
+    return "".join(parts), tuple(starts)
+
+
+def _pieces(blocks: list[Block]) -> Iterator[tuple[str, int, str]]:
+    """Yield each stretch of text that is on one page, with what joins it to the last."""
+    for block in blocks:
+        for at, line in enumerate(block.lines):
+            yield " " if at else "\n", line.place, line.text
+        for row in block.rows:
+            page = next(each.lines[0].place for cell in row for each in cell.blocks)
+            yield from (("\n", page, text) for text in text_lines([Block("table", rows=(row,))]))

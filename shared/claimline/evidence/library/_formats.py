@@ -20,7 +20,6 @@ from claimline.files import read_bytes, read_text
 from claimline.language import detect
 from claimline.method.constants import MAX_DOCUMENT_BYTES, MAX_PDF_BYTES, MB
 from claimline.method.own_documents import own_address
-from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource, PageStart
 
 KINDS = "PDF, Word (.docx), Markdown, plain text, HTML or JSONL"
@@ -28,7 +27,6 @@ _MAX_JSONL_BYTES = 256 * MB
 # A saved page can carry its pictures inside it, so it may be as large as a PDF.
 _MAX_FILE_BYTES = MAX_PDF_BYTES
 _MAX_PDF_PAGES = 2000
-_PDF_SECONDS = 300
 _STEP_BYTES = MB // 4
 _PAGES_NAMED = 10
 _JSONL = (".jsonl", ".ndjson")
@@ -190,7 +188,7 @@ def _pdf(file: File) -> _Read:
 
     data = read_bytes(file.path, _MAX_FILE_BYTES)
     try:
-        pdf = read_pdf(data, Budget(_PDF_SECONDS), file_title=file.title, max_pages=_MAX_PDF_PAGES)
+        pdf = read_pdf(data, file_title=file.title, max_pages=_MAX_PDF_PAGES)
     except OutOfTime:
         raise NotASource("unreadable", "The PDF takes too long to read.") from None
     warning = ""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from claimline.documents.blocks import Block, Contents
+from claimline.documents.blocks import Block, Contents, Unreadable
 from claimline.documents.text import without_pictures
-from claimline.errors import BadInput
+from claimline.errors import BadInput, OutOfTime
 from claimline.files import decode
 from claimline.method.constants import MAX_CAPTION_BYTES, MAX_DOCUMENT_BYTES, MB
 from claimline.method.transcript import Transcript
@@ -35,6 +35,8 @@ __all__ = ["read_captions", "size_limit"]
 
 _ZIP = b"PK\x03\x04"
 _PDF = b"%PDF-"
+_MAX_PAGES = 300
+_PDF_SECONDS = 30
 _OLD_WORD = b"\xd0\xcf\x11\xe0"
 _PAGE = re.compile(
     r"\s*+(?:<\?xml[^>]{0,200}>\s*+)?(?:<!--.{0,2000}?-->\s*+){0,5}+"
@@ -51,7 +53,6 @@ _STRAY_STRUCTURE = re.compile(
     r'"(?:tStartMs|utf8|start|from|timestamp)": ?["\d\[]|<(?:text start|p t|p begin)="'
 )
 _OTHER_FORMATS = {
-    "a PDF": re.compile(r"%PDF-"),
     "an RTF document": re.compile(r"\{\\rtf"),
     "a web archive (MHTML)": re.compile(r"From: <Saved by|MIME-Version:|Snapshot-Content-Loc"),
     "a shortcut to a web page": re.compile(
@@ -91,7 +92,22 @@ def _document(raw: bytes, skipped: Skipped) -> Track | None:
     """Read a file that is not plain text. None for any other."""
     if raw.startswith((_ZIP, _OLD_WORD)):
         return _word(raw, skipped)
-    return None
+    return _pdf(raw, skipped) if raw[:64].lstrip(b"\xef\xbb\xbf \r\n").startswith(_PDF) else None
+
+
+def _pdf(data: bytes, skipped: Skipped) -> Track:
+    from claimline.documents import pdf
+
+    try:
+        found = pdf.read(data, max_pages=_MAX_PAGES, seconds=_PDF_SECONDS)
+    except OutOfTime:
+        raise BadInput(f"takes over {_PDF_SECONDS} seconds to read.", code="too_large") from None
+    check_count(found.page_count, _MAX_PAGES, "pages")
+    if not found.blocks:
+        raise Unreadable("has no text layer: it may be a scan.")
+    scans = ", ".join(map(str, found.scans))
+    unread = (f"Pages with no text, which may be scans, were not read: {scans}.",) if scans else ()
+    return _of_document(Contents(found.blocks, unread), "page", skipped)
 
 
 def _of_text(raw: bytes, name: str, skipped: Skipped, fetched: bool) -> Track:

@@ -32,9 +32,9 @@ def read(text: str) -> Track | None:
     """None unless the text is laid out so."""
     if notice := _MEET.search(text):
         # Its documents have the notice under the list of attendees, or else at their end.
-        above, below = text[: notice.start()], text[notice.end() :]
-        first = _MEET_TIME.search(above)
-        return _meet(below if below.strip() or not first else above[first.start() :])
+        head, below = text[: notice.start()], text[notice.end() :]
+        first = _MEET_TIME.search(head)
+        return _meet(below if below.strip() or not first else head[first.start() :])
     headings = list(islice(filter(_is_heading, _HEADING.finditer(text)), MAX_CUES + 1))
     named = [heading for heading in headings if heading["gap"]]
     if not named or 4 * len(named) < len(headings):
