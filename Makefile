@@ -33,7 +33,7 @@ docs: .venv/ready  ## Write docs/settings.md from the settings classes
 	$(BIN)/python -m tests.support.settings_page > docs/settings.md
 
 extension: .venv/ready  ## Build the packages for Chrome and Firefox, in dist/
-	$(BIN)/python -m extension
+	$(BIN)/python -m extension $(if $(FIREFOX_ID),--firefox-id '$(FIREFOX_ID)')
 
 lint-extension: extension
 	npx --yes addons-linter@10.16.0 --warnings-as-errors dist/claimline-firefox.zip

@@ -2,9 +2,11 @@
 
 import { howToConnect, loadAccount } from "./js/account.js";
 import { Problem, request } from "./js/api.js";
-import { button, fill, h } from "./js/dom.js";
+import { button, fill, h, outsideLink } from "./js/dom.js";
 import { field, form, toast } from "./js/forms.js";
+import { address } from "./js/route.js";
 import { loadLanguage, t } from "./js/text.js";
+import { keptReports } from "./kept.js";
 import { keep, settings } from "./settings.js";
 
 async function draw() {
@@ -17,7 +19,18 @@ async function draw() {
     !token && form(field(t("Server"), { name: "server", type: "url", value: server }), t("Save"), chooseServer),
     h("div.choices", h("label",
       h("input", { type: "checkbox", checked: lookUp, onchange: ({ target }) => keep({ lookUp: target.checked }) }),
-      t("Look for a report on each YouTube video that I open. This sends four digits of a hash, which many videos share."))));
+      t("Look for a report on each YouTube video that I open. This sends four digits of a hash, which many videos share."))),
+    keptView(await keptReports()));
+}
+
+function keptView(kept) {
+  const forget = (keys) => chrome.storage.local.remove(keys).then(draw);
+  return kept.length > 0 && h("section.stack",
+    h("h2", t("Links kept on this device")),
+    h("p", t("These are the analyses that you had made from captions. Forgetting a link does not delete its report, which is on your account page.")),
+    kept.map(([key, { videoId, title, server }]) => h("p",
+      outsideLink(title || t("Untitled video"), server + address({ video: videoId })), " ", button(t("Forget it"), () => forget(key)))),
+    button(t("Forget them all"), () => forget(kept.map(([key]) => key))));
 }
 
 async function chooseServer(values) {

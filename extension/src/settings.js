@@ -1,4 +1,4 @@
-// All that the extension keeps. None of it says what was watched.
+// The extension's settings. Beside them it stores only what kept.js does.
 
 const DEFAULTS = { server: "http://127.0.0.1:8000", token: null, lookUp: false };
 

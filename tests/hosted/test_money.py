@@ -120,6 +120,8 @@ def test_an_own_key_is_used_unseen_and_then_deleted(either, accepted, caplog):
     seen += everything_stored(service) + repr([either.queue.added, status]) + caplog.text
     assert started.json()["id"] in seen
     assert OWN_KEY not in seen
+    assert service.own_keys.left("ada") == (4 if accepted else 5)
+    assert accepted or status["reason"].startswith("Gemini did not accept your key.")
 
 
 def test_own_keys_are_capped_and_their_secret_is_private(hosted):

@@ -1,6 +1,7 @@
 """A stand-in for YouTube's watch page, with what extension/src/page/youtube.js assumes of it.
 
-Its captions are given only to a request with the player's token, as YouTube's now are.
+Its captions are marked `exp=xpe`, and given only to a request with the player's token, as
+YouTube's now are. The player shows the first track, whatever its language.
 """
 
 import io
@@ -9,6 +10,7 @@ import wave
 from html import escape
 
 from tests.support.loopback import Loopback, Reply
+from tests.support.youtube import player_response
 
 _PAGE = """<!doctype html><html lang="en"><title>A talk - YouTube</title>
 <link rel="icon" href="data:,">
@@ -24,6 +26,7 @@ body { margin: 24px; background: #fff; font-family: sans-serif; }
 <div class="ytp-right-controls">
 <button class="ytp-subtitles-button" aria-pressed="false">CC</button>
 </div></div><h2>A fictional talk, on a stand-in for the watch page</h2>
+<script>var ytInitialPlayerResponse = RESPONSE;var meta = {};</script>
 <script>
 const [video, toggle] = ["video", ".ytp-subtitles-button"].map((s) => document.querySelector(s));
 const id = () => new URLSearchParams(location.search).get("v") ?? location.pathname.split("/")[2];
@@ -37,7 +40,7 @@ function navigate(to) {
 }
 toggle.onclick = () => {
   toggle.ariaPressed = toggle.ariaPressed !== "true";
-  const track = `/api/timedtext?v=${id()}&pot=token`;
+  const track = `/api/timedtext?v=${id()}&track=0&exp=xpe&pot=token&c=WEB`;
   if (toggle.ariaPressed === "true") fetch(track).then((answer) => answer.text());
 };
 load();
@@ -57,9 +60,11 @@ class WatchPage(Loopback):
     def _answer(self, request):
         if request.path == "/watch" or request.path.startswith("/shorts/"):
             player = "movie_player" if request.path == "/watch" else "shorts-player"
-            return Reply(_PAGE.replace("PLAYER", player))
+            video = self._videos[request.query.get("v") or request.path.rpartition("/")[2]]
+            listed = json.dumps(player_response(video, "", "&exp=xpo,xpe"))
+            return Reply(_PAGE.replace("PLAYER", player).replace("RESPONSE", listed))
         video = self._videos[request.query["v"]]
-        cues = video.tracks[0].cues if video.tracks else []
+        cues = video.tracks[int(request.query.get("track", 0))].cues if video.tracks else []
         if request.path == "/lecture":
             return Reply(_OTHER_SITE.format(id=video.id, title=escape(video.title)))
         if request.path == "/track":
@@ -75,7 +80,9 @@ class WatchPage(Loopback):
             }
             for start, end, text in cues
         ]
-        return Reply(json.dumps({"events": events}) if "pot" in request.query else "")
+        if video.blocked:
+            return Reply("Too Many Requests", 429)
+        return Reply(json.dumps({"events": events}) if {"pot", "c"} <= set(request.query) else "")
 
 
 def silence(seconds):

@@ -12,8 +12,9 @@ from claimline.method.ids import sha256
 from extension.build import SOURCE, build
 from tests.support.delivery import wait_until
 from tests.support.functions import Served
-from tests.support.service import World, claim
+from tests.support.service import World, claim, cues
 from tests.support.watch_page import WatchPage
+from tests.support.youtube import Track
 from tests.web import chromium, firefox
 from tests.web.steps import assert_accessible, press, token_of
 
@@ -70,6 +71,7 @@ class Viewer:
         self.context, self.net, self.sent, self.errors = context, net, [], []
         self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.worker.evaluate("chrome.storage.local.clear()")
         self.store(server=net.served.url, token=None, lookUp=False)
         self.worker.evaluate(
             "() => { const real = self.real ??= fetch; self.sent = [];"
@@ -195,6 +197,33 @@ def test_with_no_report_a_moment_is_checked_from_the_page_and_an_analysis_fills_
     expect(viewer.marks).to_have_count(2)
 
 
+TRANSLATED = [(0, 20, "Le barrage numéro 7 mesure 12 mètres.")]
+
+
+@pytest.mark.parametrize(
+    ("tracks", "details", "shown"),
+    [
+        ([Track(TRANSLATED, "fr"), Track(cues(1), "en", True)], {}, claim(0)),
+        (
+            [Track(TRANSLATED, "fr", True), Track(cues(1), "en")],
+            {"sounds": ["fr.10", "en-US.4"]},
+            claim(0),
+        ),
+        ([Track(TRANSLATED, "fr"), Track(cues(1), "en")], {}, "we never check a translation"),
+        ([Track(cues(1))], {"blocked": True}, "captions could not be fetched"),
+    ],
+    ids=["uploaded translation", "dub", "no way to tell", "refused"],
+)
+def test_only_the_spoken_track_is_checked_and_a_failure_is_named(
+    viewer, net, tracks, details, shown
+):
+    viewer.connect()
+    net.world.youtube.add("ManyTracks1", duration=20, tracks=tracks, **details)
+    viewer.watch("ManyTracks1", at=5)
+    expect(viewer.ask().get_by_text(shown)).to_be_visible()
+    assert [body for _, body in viewer.requests() if body and "barrage" in body] == []
+
+
 def test_it_survives_navigation_adverts_full_screen_and_a_sleeping_worker(viewer, net):
     viewer.connect()
     net.world.youtube.add("NoCaptions1", duration=30)
@@ -262,6 +291,18 @@ def test_on_another_site_the_toolbar_reads_a_text_track_and_the_menu_checks_a_se
     press(panel, "Start the analysis")
     expect(panel.locator(".whole .label")).to_contain_text(["Backed", "Contradicted"])
     assert "A lecture" not in net.served.request("GET", "/v1/videos").text
+    viewer.page.reload()
+    viewer.seek(0)
+    expect(viewer.toolbar().locator(".whole .label")).to_have_count(2)
+    options = viewer.context.new_page()
+    options.goto(viewer.worker.url.replace("background.js", "options.html"))
+    expect(options.get_by_role("link", name="A lecture")).to_be_visible()
+    press(options, "Forget them all")
+    expect(options.get_by_role("link", name="A lecture")).to_have_count(0)
+    options.close()
+    viewer.page.reload()
+    viewer.seek(0)
+    expect(viewer.toolbar().get_by_role("button", name="Start the analysis")).to_be_visible()
     viewer.page.reload()
     selected = json.dumps({"selectionText": claim(1)})
     panel = viewer.toolbar(f"contextMenus.onClicked.dispatch({selected}, tab)")

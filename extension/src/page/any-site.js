@@ -10,8 +10,12 @@ globalThis.claimlineAnySite ??= (() => {
 
   async function captions(element) {
     const tracks = [...(element?.textTracks ?? [])].filter(({ kind }) => kind === "captions" || kind === "subtitles");
-    const track = tracks.find(({ mode }) => mode === "showing") ?? tracks[0];
-    if (!track) return [];
+    if (!tracks.length) return { cues: [], why: "none" };
+    // Captions are in the language spoken. Subtitles may be translations, whichever is showing.
+    const inOneLanguage = (some) => new Set(some.map(({ language }) => language.split("-")[0])).size === 1;
+    const spoken = [tracks.filter(({ kind }) => kind === "captions"), tracks].find(inOneLanguage);
+    if (!spoken) return { cues: [], why: "language" };
+    const track = spoken.find(({ mode }) => mode === "showing") ?? spoken[0];
     // A track that is off has not been loaded.
     if (track.mode === "disabled") track.mode = "hidden";
     const source = [...element.querySelectorAll("track")].find((each) => each.track === track);
@@ -21,7 +25,8 @@ globalThis.claimlineAnySite ??= (() => {
         setTimeout(resolve, TRACK_WAIT_MS);
       });
     }
-    return Array.from(track.cues ?? [], (cue) => ({ start: cue.startTime, end: cue.endTime, text: cue.getCueAsHTML().textContent }));
+    const cues = Array.from(track.cues ?? [], (cue) => ({ start: cue.startTime, end: cue.endTime, text: cue.getCueAsHTML().textContent }));
+    return { cues, why: source && source.readyState !== HTMLTrackElement.LOADED ? "unfetched" : "none" };
   }
 
   return { video, captions };

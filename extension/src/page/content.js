@@ -21,6 +21,7 @@ globalThis.claimlineIsHere ??= (() => {
     const element = video();
     return {
       youtubeId: youtube?.videoId(),
+      place: place(),
       title: youtube?.title() ?? document.title,
       hasVideo: Boolean(element),
       advert: Boolean(youtube?.showsAdvert()),
@@ -45,8 +46,10 @@ globalThis.claimlineIsHere ??= (() => {
     drawMarks,
     close,
     async captions() {
-      const cues = (await youtube?.captions()) ?? [];
-      return cues.length ? cues : anySite.captions(video());
+      const found = youtube?.videoId() && await youtube.captions();
+      if (found?.cues.length) return found;
+      const inThePage = await anySite.captions(video());
+      return inThePage.cues.length || !found ? inThePage : found;
     },
     seek(seconds) {
       if (!youtube?.showsAdvert()) video().currentTime = seconds;

@@ -10,7 +10,7 @@ import { listen, page } from "./page.js";
 import { videoView } from "./video.js";
 
 const main = document.querySelector("main");
-// A private report is remembered for as long as the panel is open, and no longer.
+// The analysis that was started from this panel.
 const memory = { videoId: null, analysisId: null };
 let lifetime = null;
 

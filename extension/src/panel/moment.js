@@ -22,9 +22,17 @@ export async function checkedClaim({ claim, context, speaker, unclear }) {
   return [h("h2.claim", { dir: "auto" }, claim), cardView(await act("POST", "/v1/checks", { claim, context, speaker, unclear }))];
 }
 
+function whyNoCaptions(why) {
+  return {
+    none: t("This video has no captions, so a moment cannot be checked."),
+    unfetched: t("This video’s captions could not be fetched. Turn them on in the player, then ask again."),
+    language: t("We cannot tell which of this video’s captions, if any, are in the language spoken, and we never check a translation."),
+  }[why];
+}
+
 /** Only the captions around the moment are sent, and not which video they are from. */
-export async function momentFromCaptions(cues, at) {
-  if (!cues.length) return h("p.empty", t("This video has no captions, so a moment cannot be checked."));
+export async function momentFromCaptions({ cues, why }, at) {
+  if (!cues.length) return h("p.empty", whyNoCaptions(why));
   if (!isSignedIn()) return howToConnect();
   const captions = cues.filter(({ start, end }) => end >= at - BEFORE && start <= at + AFTER);
   const { claims } = captions.length ? await act("POST", "/v1/checks/claims", { at, captions }) : { claims: [] };

@@ -5,6 +5,7 @@ import { attempts, config } from "../js/api.js";
 import { h, outsideLink } from "../js/dom.js";
 import { form } from "../js/forms.js";
 import { number, t, tn } from "../js/text.js";
+import { keepReport } from "../kept.js";
 
 const MAX_TITLE = 200;
 
@@ -27,6 +28,8 @@ export async function offerView(seen, cues, onStarted, { reanalyse = false, priv
     const wanted = byLink
       ? { url: `https://www.youtube.com/watch?v=${seen.youtubeId}`, reanalyse }
       : { transcript: JSON.stringify({ segments: cues }), title: seen.title.slice(0, MAX_TITLE) };
-    onStarted(await act("POST", "/v1/analyses", { ...wanted, max_credits: credits }, keyFor(byLink)));
+    const started = await act("POST", "/v1/analyses", { ...wanted, max_credits: credits }, keyFor(byLink));
+    if (!byLink) await keepReport(seen, started.video_id);
+    onStarted(started);
   })];
 }

@@ -1,12 +1,13 @@
 // What the panel shows for a video: its report if one fits, and otherwise what can be done.
 
 import { read } from "../js/api.js";
-import { fill, h } from "../js/dom.js";
+import { button, fill, h } from "../js/dom.js";
 import { problemNotice, waiting } from "../js/forms.js";
 import { follow, hasEnded, isPending } from "../js/report/follow.js";
 import { lengthFits } from "../js/report/nearby.js";
 import { stateView } from "../js/report/state.js";
 import { clock, t } from "../js/text.js";
+import { forgetReport, keptReport } from "../kept.js";
 import { marksOf } from "../marks.js";
 import { momentFromCaptions } from "./moment.js";
 import { page } from "./page.js";
@@ -14,7 +15,12 @@ import { reportView } from "./report.js";
 import { offerView } from "./starting.js";
 
 export async function videoView(seen, memory, signal, again) {
-  const videoId = memory.videoId ?? seen.youtubeId;
+  const kept = await keptReport(seen);
+  const videoId = memory.videoId ?? kept ?? seen.youtubeId;
+  const forget = async () => {
+    Object.assign(memory, { videoId: null, analysisId: null });
+    await forgetReport(seen);
+  };
   const onStarted = (started) => {
     Object.assign(memory, { videoId: started.video_id, analysisId: started.id });
     again();
@@ -29,7 +35,10 @@ export async function videoView(seen, memory, signal, again) {
     const missing = await read(path).then(() => null, (error) => error);
     if (missing?.status === 410) return problemNotice(missing);
     if (missing && missing.status !== 404) throw missing;
-    if (missing && !isPending(missing)) return withoutReport();
+    if (missing && !isPending(missing)) {
+      // One that was kept has failed or been deleted, and there may be a public one.
+      return videoId === kept ? forget().then(() => videoView(seen, memory, signal, again)) : withoutReport();
+    }
   }
 
   const [state, body] = [h("div", { role: "status" }), h("div")];
@@ -57,7 +66,8 @@ export async function videoView(seen, memory, signal, again) {
   }, signal);
   reading.expectChange = following.expectChange;
   await following.first;
-  return [state, body];
+  return [state, body, videoId === kept && h("p.small", t("This report’s link is kept on this device."), " ",
+    button(t("Forget it"), () => forget().then(again), { class: ["plain"] }))];
 }
 
 function withheld({ video }, { duration }) {
@@ -68,7 +78,7 @@ function withheld({ video }, { duration }) {
 /** Each part appears when it is ready, and fails alone. */
 function later(seen, onStarted, options) {
   const captions = page("captions");
-  return [(cues) => momentFromCaptions(cues, seen.at), (cues) => offerView(seen, cues, onStarted, options)].map((build) => {
+  return [(found) => momentFromCaptions(found, seen.at), ({ cues }) => offerView(seen, cues, onStarted, options)].map((build) => {
     const part = h("section.stack", waiting());
     captions.then(build).catch(problemNotice).then((view) => fill(part, view));
     return part;

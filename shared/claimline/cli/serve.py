@@ -51,6 +51,7 @@ def serve(
     from claimline.method.constants import MAX_CAPTION_BYTES
     from claimline.tools import local_accounts
     from claimline.tools.backup import refuse_if_half_restored
+    from claimline.wiring.payments import OFF_WHILE_OFFLINE
     from claimline.wiring.service import Service
 
     service = Service(
@@ -63,6 +64,8 @@ def serve(
     refuse_if_half_restored(service.store)
     order = check and service.orders.read(None, read_bytes(check, MAX_CAPTION_BYTES), check.stem)
     with _bound(host, port) as listener:
+        if service.general.offline and service.payment_settings.for_sale:
+            say(OFF_WHILE_OFFLINE)
         say("Getting ready. The first run downloads the local models, if they are needed.")
         with progress() as show:
             service.components.index_library(show)

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from claimline.errors import ClaimlineError, Unavailable
+from claimline.errors import ClaimlineError, EngineRefused, Unavailable
 from claimline.hosted import documents, spending
 from claimline.hosted.accounts import Accounts
 from claimline.hosted.quotas import Quota
@@ -18,12 +18,18 @@ from claimline.hosted.records import (
 )
 from claimline.hosted.tables import transact
 from claimline.method.constants import DAY, METHOD_VERSION, MINUTE
+from claimline.method.messages import message
 from claimline.ports.storage import Blobs, Store, Transaction
 
 log = logging.getLogger(__name__)
 
 MEDIA = "media"
 _MAX_RETRIES = 6
+_KEY_REFUSED = message(
+    "own_key_not_accepted",
+    "Gemini did not accept your key. Check that you copied all of it. This used none of today’s "
+    "analyses.",
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,11 @@ class Endings:
         if analysis is None or analysis.ended:
             return False
         _release(transaction, analysis)
-        if analysis.own_key and analysis.account_id and isinstance(error, Unavailable):
+        key_refused = isinstance(error, EngineRefused) and error.code != "content_blocked"
+        if analysis.own_key and error.code == "bad_key":
+            error = EngineRefused(_KEY_REFUSED, code=error.code)
+        nothing_done = key_refused or isinstance(error, Unavailable)
+        if analysis.own_key and analysis.account_id and nothing_done:
             self.own_key_quota.give_back_in(transaction, analysis.account_id, analysis.created_at)
         failed = self.accounts.refund(transaction, analysis).but(
             status="failed",

@@ -49,11 +49,12 @@ function outcomeNames(kind) {
 }
 
 /** As it stands now, which after a new analysis may not be as it was when the case was opened. */
-function subject({ now, source }) {
+function subject({ now, source, remedies }) {
   const colours = { green: t("It is green now."), orange: t("It is orange now."), grey: t("It is grey now.") };
   return [
     now?.claim && h("p.message", h("bdi", now.claim), " ", h("b", colours[now.colour])),
     source && h("p.small", t("Source"), " ", h("bdi", `${source.publisher}, ${source.title}`)),
+    remedies.includes("already_changed") && h("p.notice", t("The passage has been corrected since this appeal was sent.")),
   ];
 }
 
@@ -62,7 +63,6 @@ function remedyFields({ id, kind, remedies, now, video_id: videoId }, then) {
   const published = t("It is published with the report.");
   const optional = field(t("Public reason, if any"), { name: "correction", rows: 2, maxlength: MAX_WORDS, required: false }, published);
   return [
-    remedies.includes("already_changed") && h("p.notice", t("The passage has been corrected since this appeal was sent.")),
     ways,
     shownWhen(ways, "no_change", field(t("Why not?"), { name: "no_change_because", maxlength: MAX_WORDS }, published)),
     kind === "appeal" ? words(t("Public correction"), "correction", published) : shownWhen(ways, PUBLIC, optional),

@@ -1,42 +1,69 @@
 // The reader's own account: credits, ledger, appeals and data.
 
-import { account, act, ensureSignedIn, isSignedIn, sessionHasChanged, setSession } from "../account.js";
-import { button, download, facts, h, table } from "../dom.js";
+import { account, act, ensureSignedIn, isSignedIn, setSession } from "../account.js";
+import { config } from "../api.js";
+import { button, download, facts, fill, h, keepingFocus, table } from "../dom.js";
 import { dialog, form, pages, toast } from "../forms.js";
 import { problemText } from "../problems.js";
 import { remedyName } from "../moderation/deciding.js";
 import { adultForm } from "../report/community.js";
+import { hasEnded } from "../report/follow.js";
 import { address, go, redraw } from "../route.js";
+import { keepScript } from "../script.js";
 import { date, dateAndTime, number, t } from "../text.js";
 import { buyingView, purchasesView } from "./credits.js";
 import { extensionsSection } from "./extensions.js";
 
+const FOLLOW_MS = 3000;
+
 export async function accountPage(place, signal) {
   const title = t("Your account");
   if (!isSignedIn()) return signedOut(title);
-  const purchases = await purchasesView(place.purchase, redraw, signal);
-  const [me, buying, { analyses }, standing] = await Promise.all([account(), buyingView(), act("GET", "/v1/me/analyses"), act("GET", "/v1/me/standing")]);
-  const titles = new Map(analyses.map((each) => [each.video_id, each.title || t("Untitled video")]));
+  const purchases = await purchasesView(place, redraw, signal);
+  const [[me, analyses], service, buying, standing] = await Promise.all([latest(), config(), buyingView(), act("GET", "/v1/me/standing")]);
+  const [figures, list, ledger] = [h("dl.score"), h("div"), h("div")];
+  follow([me, analyses], signal, (now, made) => {
+    const titles = new Map(made.map((each) => [each.video_id, each.title || t("Untitled video")]));
+    fill(figures,
+      h("div", h("dt", t("Credits")), h("dd.figure", number(now.credits)), now.credits < 0 && h("dd", t("No analysis starts below zero."))),
+      service.own_keys && h("div", h("dt", t("With your own key")), h("dd.figure", number(now.own_key_analyses_left)), h("dd", t("analyses left today"))));
+    keepingFocus(list, () => fill(list, made.length ? made.map(analysisView) : h("p.empty", t("You have had nothing analysed."))));
+    fill(ledger, pages((query) => act("GET", `/v1/me/ledger?${query}`), (page) => ledgerView(page, titles), t("No credits have been granted or spent.")));
+  });
   const element = h("div.sheet.page",
     h("h1", title),
     facts(h("bdi", me.name || me.id), me.adult && t("18 or older"), me.roles.includes("moderator") && t("Moderator")),
-    h("section", h("dl.score",
-      h("div", h("dt", t("Credits")), h("dd.figure", number(me.credits)), me.credits < 0 && h("dd", t("No analysis starts below zero."))),
-      h("div", h("dt", t("With your own key")), h("dd.figure", number(me.own_key_analyses_left)), h("dd", t("analyses left today")))),
-      purchases, buying),
-    h("section", h("h2", t("Your analyses")), analyses.length ? analyses.map(analysisView) : h("p.empty", t("You have had nothing analysed."))),
+    h("section", figures, purchases, buying),
+    h("section", h("h2", t("Your analyses")), list),
     h("section", h("h2", t("Your standing")), h("p", standingText(standing))),
     !me.adult && h("section", h("h2", t("Your age")), adultForm(redraw)),
     h("section", h("h2", t("Your appeals")),
       pages(() => act("GET", "/v1/appeals"), ({ appeals }) => appeals.map(appealView), t("You have sent no appeals."))),
-    h("section", h("h2", t("Ledger")),
-      pages((query) => act("GET", `/v1/me/ledger?${query}`), (page) => ledgerView(page, titles), t("No credits have been granted or spent."))),
+    h("section.ledger", h("h2", t("Ledger")), ledger),
     extensionsSection(),
     h("section", h("h2", t("Your data")),
       h("p", t("We keep your ledger, which videos you had analysed, the transcripts that you sent and their reports, and your sources, votes and appeals. We do not keep which reports you read, or which moments you check.")),
       h("div.actions",
         button(t("Sign out"), signOut), button(t("Download my data"), downloadData), button(t("Delete my account"), () => confirmDeletion(me)))));
   return { title, element };
+}
+
+/** The analyses first: a balance that is read after one has failed holds its refund. */
+async function latest() {
+  const { analyses } = await act("GET", "/v1/me/analyses");
+  return [await account(), analyses];
+}
+
+/** Draws the account and its analyses, and again as they change while any is running. */
+function follow(shown, signal, draw) {
+  const look = async () => {
+    if (signal.aborted) return;
+    const now = await latest().catch(() => shown);
+    if (JSON.stringify(now) === JSON.stringify(shown)) setTimeout(look, FOLLOW_MS);
+    else if (!signal.aborted) follow(now, signal, draw);
+  };
+  draw(...shown);
+  if (!shown[1].every(hasEnded)) setTimeout(look, FOLLOW_MS);
 }
 
 export function signedOut(title) {
@@ -65,14 +92,14 @@ function analysisView({ video_id: video, title, status, at, upload }) {
   const warning = upload
     ? t("Its transcript and report are deleted for good, unless someone else has sent the same file.")
     : t("It leaves your list. The report stays, since it is not yours alone.");
-  const confirm = () => dialog(t("Delete")).show(form([h("p", h("b", name)), h("p", warning)], t("Delete it for good"), async () => {
+  const confirm = () => dialog(t("Delete")).show(form([facts(h("b", name), dateAndTime(at)), h("p", warning)], t("Delete it for good"), async () => {
     await act("DELETE", `/v1/me/analyses/${encodeURIComponent(video)}`);
     redraw();
   }));
   return h("article.entry",
-    h("h3", h("a", { href: address({ video }), dir: "auto" }, name)),
+    h("h3", h("a", { href: address({ video }), dir: "auto", "data-key": video }, name)),
     facts(date(at), upload && t("Your file"), status === "failed" ? t("Failed") : status !== "complete" && t("Being checked")),
-    button(t("Delete"), confirm, { "aria-label": t("Delete {name}", { name }) }));
+    button(t("Delete"), confirm, { "aria-label": t("Delete {name}", { name }), "data-key": `delete-${video}` }));
 }
 
 function standingText({ points, weight, weighed, in_a_group: grouped }) {
@@ -96,7 +123,8 @@ function ledgerView({ entries }, titles) {
 }
 
 function signOut() {
-  if (!sessionHasChanged()) setSession(null);
+  setSession(null);
+  keepScript("");
   go({});
 }
 

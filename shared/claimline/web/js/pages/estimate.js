@@ -6,7 +6,7 @@ import { facts, h } from "../dom.js";
 import { choices, field, form, shownWhen } from "../forms.js";
 import { address, go } from "../route.js";
 import { clock, number, t, tn, told } from "../text.js";
-import { packsForSale, whomToAsk } from "./credits.js";
+import { onCreditsChanged, packsForSale, whomToAsk } from "./credits.js";
 
 const YOUTUBE_ID = /^(?:https?:\/\/)?(?:\w+\.)?(?:youtu\.be\/|youtube\.com\/(?:watch\?(?:\S{0,200}&)?v=|shorts\/|live\/|embed\/))([\w-]{11})(?![\w-])/;
 
@@ -28,7 +28,7 @@ export async function estimateView({ reanalyse = false, ...wanted }, again) {
   const copy = estimate.same_as;
   const takesKeys = service.own_keys && me.own_key_analyses_left > 0 && me.credits >= 0;
   const canPay = me.credits >= estimate.credits;
-  return h("div.estimate.stack",
+  const view = h("div.estimate.stack",
     h("div",
       h("h2", { dir: "auto" }, estimate.title || t("Untitled video")),
       facts(estimate.duration ? t("Length {time}", { time: clock(estimate.duration) }) : t("Length unknown"),
@@ -41,6 +41,8 @@ export async function estimateView({ reanalyse = false, ...wanted }, again) {
       " ", t("You have {n}. If the analysis fails, you get them back.", { n: number(me.credits) })),
     !canPay && (await shortfall(takesKeys)),
     (canPay || takesKeys) && payment({ ...wanted, reanalyse }, { estimate, me, canPay, takesKeys }, again));
+  if (!canPay) onCreditsChanged(view, me.credits, again);
+  return view;
 }
 
 async function shortfall(takesKeys) {

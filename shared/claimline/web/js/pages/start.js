@@ -5,6 +5,7 @@ import { upload } from "../captions.js";
 import { fill, h } from "../dom.js";
 import { field, problemNotice, toast, waiting } from "../forms.js";
 import { here } from "../route.js";
+import { keepScript, keptScript, titleOf } from "../script.js";
 import { t } from "../text.js";
 import { estimateView } from "./estimate.js";
 import { publicReports } from "./listing.js";
@@ -50,7 +51,9 @@ export function startPage(place, signal) {
     if (!file) return;
     if (others.length) toast(t("One file at a time: only {name} was taken.", file));
     chosenFile = file;
-    link.querySelector("input").value = script.querySelector("textarea").value = "";
+    link.querySelector("input").value = "";
+    // It is put out of sight and not wiped, since the file may yet be refused.
+    pasting.open = false;
     offer(async () => ({ ...(await upload(file)), since, title: file.name.replace(/\.\w+$/, "").slice(0, MAX_TITLE) }));
   }
 
@@ -64,14 +67,22 @@ export function startPage(place, signal) {
     chosenFile = null;
     offer(async () => ({ url, reanalyse: Boolean(place.again) && url === place.url }));
   };
-  const script = field(t("Text of the script"), { rows: 8, oninput: withdraw });
+  const script = field(t("Text of the script"), {
+    rows: 8,
+    oninput: ({ target }) => {
+      keepScript(target.value);
+      withdraw();
+    },
+  });
+  script.querySelector("textarea").value = keptScript();
   const offerText = (event) => {
     event.preventDefault();
     const transcript = script.querySelector("textarea").value;
     chosenFile = null;
-    const title = /^\s*#+ +(.+)/.exec(transcript)?.[1].slice(0, MAX_TITLE);
-    offer(async () => ({ transcript, since, title }));
+    offer(async () => ({ transcript, since, title: titleOf(transcript).slice(0, MAX_TITLE) }));
   };
+  const pasting = h("details", { open: Boolean(since || keptScript()) }, h("summary", t("Or paste a script")),
+    h("form.stack", { onsubmit: offerText }, script, h("button", t("Check the script"))));
   const onchange = ({ target }) => {
     offerFile(target.files[0]);
     target.value = "";
@@ -83,8 +94,7 @@ export function startPage(place, signal) {
       notices,
       !since && h("form.paste", { onsubmit }, link, h("button.primary", t("Check it"))),
       h("label.drop", t("Drop captions or a script here, or choose a file"), h("input.unseen", { type: "file", onchange })),
-      h("details", { open: Boolean(since) }, h("summary", t("Or paste a script")),
-        h("form.stack", { onsubmit: offerText }, script, h("button", t("Check the script")))),
+      pasting,
       h("details", { open: Boolean(chosenDay) }, h("summary", t("Was it said some time ago?")), day),
       next),
     !since && publicReports(place));

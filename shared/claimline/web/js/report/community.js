@@ -43,7 +43,8 @@ function weighted({ votes }) {
 }
 
 function sourceTools(source, reading) {
-  const review = async () => (await import("../moderation/review.js")).reviewSource(source.id, reading.refresh);
+  // After a ban, the totals follow only once the votes have been counted again.
+  const review = async () => (await import("../moderation/review.js")).reviewSource(source.id, reading.expectChange);
   return [
     source.origin === "community" && button(t("Report abuse"), () => appeal(reading, null, { abuse: true, source_id: source.id }), { class: ["plain"] }),
     reading.moderator && button(t("Review the source"), review, { class: ["plain"] }),
