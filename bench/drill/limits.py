@@ -102,7 +102,7 @@ def _requests(world: World, service: Deployed, user: dict[str, str]) -> _Cases:
 
     yield "A video of 4 h 1 s", "4 hours", analysis(url=world.video(duration=MAX_VIDEO_SECONDS + 1))
     transcripts = (
-        ("Captions that run past 4 h", "4 hours", "[4:00:01] Too late."),
+        ("Captions that run past 4 h", "4 hours", "[0:00] In time.\n[4:00:01] Too late."),
         ("Captions of over 20 MB", "20 MB", _VTT + "a" * MAX_CAPTION_BYTES),
         ("20 MB of tiny cues", "lines", _filled(_VTT, "0:1-->0:2\na\n")),
         ("One cue too many", "cues", _VTT + "a\n" + "0:1-->0:2\na\n" * 100_000),

@@ -3,8 +3,7 @@
 import pytest
 
 from claimline.pipeline import inputs
-from tests.hosted.test_fair_charges import ONE_BAD_CUE
-from tests.support.service import claim
+from tests.support.service import ONE_BAD_CUE, claim
 
 NOT_READ = "Part of this was not read"
 

@@ -5,14 +5,9 @@ import pytest
 from claimline.engines.chat.engine import ChatEngine
 from claimline.engines.local.engine import LocalEngine
 from claimline.pipeline import first_pass
-from tests.support.service import claim
+from tests.support.service import ONE_BAD_CUE, claim
 
 GERMAN = "Die Talsperre ist 168 Meter hoch und wurde nach dem Krieg von der Stadt gebaut."
-ONE_BAD_CUE = (
-    f"1\n00:00:01,000 --> 00:00:04,000\n{claim(0)}\n\n"
-    f"2\n00:00:xx,000 --> 00:00:08,000\n{claim(1)}\n\n"
-    f"3\n00:00:09,000 --> 00:00:12,000\n{claim(2)}\n"
-)
 
 
 def estimate(hosted, who, **body):
@@ -69,3 +64,36 @@ def test_a_language_that_is_known_only_once_heard_is_refunded_unless_a_claim_is_
     assert hosted.credits("ada") == left
     kinds = [entry.kind for entry in hosted.service.accounts.ledger("ada", 10)]
     assert kinds == ["refund"] * left + ["charge", "grant"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Amount (€),Ref.\n2024-01-02,12.50,A1\n2024-01-03,13.50,A2\n2024-01-04,3.50,A3\n",
+        "[InternetShortcut]\nURL=https://water.example/dam\n",
+    ],
+    ids=["table", "shortcut"],
+)
+def test_a_file_that_is_no_speech_is_refused_and_costs_nothing(hosted, text):
+    ada = hosted.account("ada", credits=1)
+    assert estimate(hosted, ada, transcript=text).status_code == 422
+    assert (hosted.start(ada, transcript=text).status_code, hosted.credits("ada")) == (422, 1)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("01:00:00", "01:00:05", "01:00:05", "01:00:10", "01:00:10", "01:00:15"),
+        ("00:00:00", "00:00:05", "00:00:05", "02:00:10", "00:00:10", "00:00:15"),
+    ],
+    ids=["starts at an hour", "mistyped end"],
+)
+def test_fifteen_seconds_cost_one_credit_however_they_are_timed(hosted, times):
+    cues = (
+        f"{n + 1}\n{times[2 * n]},000 --> {times[2 * n + 1]},000\n{claim(n)}\n" for n in range(3)
+    )
+    text, ada = "\n".join(cues), hosted.account("ada", credits=20)
+    told = estimate(hosted, ada, transcript=text).json()
+    assert (told["credits"], len(told["warnings"])) == (1, 1)
+    hosted.analysed(ada, transcript=text)
+    assert hosted.credits("ada") == 19

@@ -41,6 +41,13 @@ def claim(number, metres=None):
     return f"The Aldmere dam number {1000 + number} is {metres or 50 + number} metres tall."
 
 
+ONE_BAD_CUE = (
+    f"1\n00:00:01,000 --> 00:00:04,000\n{claim(0)}\n\n"
+    f"2\n00:00:xx,000 --> 00:00:08,000\n{claim(1)}\n\n"
+    f"3\n00:00:09,000 --> 00:00:12,000\n{claim(2)}\n"
+)
+
+
 def cues(claims):
     """One claim a cue, for `World.video` and `captions`."""
     step = SECONDS_PER_CLAIM

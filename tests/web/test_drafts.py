@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support import drafts
-from tests.support.service import claim
+from tests.support.service import ONE_BAD_CUE, claim
 from tests.web.steps import assert_accessible, press, sign_in
 
 
@@ -43,3 +43,26 @@ def test_a_word_draft_can_be_uploaded(page, site, hosted):
     analyse(page, hosted)
     expect(page.locator(".passage .time")).to_have_text([f"Line {n}" for n in (3, 4, 5, 6)])
     expect(page.locator(".passage").nth(1)).to_contain_text("Shown on screen")
+
+
+def test_a_skipped_cue_is_named_before_paying_and_above_the_report(page, site, hosted):
+    sign_in(page, site, hosted.account("editor", 1))
+    file = {"name": "talk.srt", "mimeType": "text/plain", "buffer": ONE_BAD_CUE.encode()}
+    page.locator(".drop input").set_input_files(file)
+    expect(page.get_by_text("A cue was skipped")).to_be_visible()
+    analyse(page, hosted)
+    expect(page.get_by_text("Part of this was not read").first).to_be_in_viewport()
+    expect(page.get_by_text("Routine")).to_have_count(0)
+    assert_accessible(page)
+
+
+def test_a_cut_sentence_is_shown_to_its_writer_and_not_to_a_reader(page, new_page, site, hosted):
+    writer, cut = hosted.account("reviser", 2), "Zqcut paid 40 bribes."
+    first = hosted.analysed(writer, transcript=f"{claim(0)}\n\n{cut}")["video"]["id"]
+    second = hosted.analysed(writer, transcript=claim(0), since=first)["video"]["id"]
+    sign_in(page, site, writer)
+    for each in (page, reader := new_page()):
+        each.goto(f"{site}/#video={second}")
+    expect(page.locator(".changes")).to_contain_text(cut)
+    expect(reader.locator(".changes")).to_contain_text("owner sees what was cut")
+    assert "Zqcut" not in reader.content()
