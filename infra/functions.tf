@@ -89,7 +89,7 @@ resource "google_cloudfunctions2_function" "function" {
 
   build_config {
     # The version that the pins were resolved for, and that the tests run on.
-    runtime           = "python311"
+    runtime           = "python313"
     entry_point       = each.key
     service_account   = "projects/${var.project}/serviceAccounts/${local.emails["build"]}"
     docker_repository = "projects/${var.project}/locations/${var.region}/repositories/${google_artifact_registry_repository.images.repository_id}"

@@ -48,6 +48,12 @@ def pins(file):
     return dict(re.fullmatch(r"([\w.-]+)==([\w.]+)", line).groups() for line in lines)
 
 
+def test_the_requirements_are_pinned_for_a_runtime_that_google_supports_past_2027():
+    [minor] = re.findall(r'runtime\s*= "python3(\d+)"', (ROOT / "infra/functions.tf").read_text())
+    assert int(minor) >= 12
+    assert f"--python-version 3.{minor} " in REQUIREMENTS.read_text()
+
+
 def test_every_function_is_deployed_and_only_the_api_s_are_public():
     assert set(FUNCTIONS) == {main.parent.name for main in ROOT.glob("functions/*/main.py")}
     assert {name for name, each in FUNCTIONS.items() if each["public"]} == set(PUBLIC)

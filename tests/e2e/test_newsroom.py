@@ -86,6 +86,8 @@ def test_a_ruling_on_a_private_report_passes_audit_and_outlives_a_new_check(
     assert "needs sentence" in claimline(*ruling[:3], "add-source", *ruling[4:], "--url", "x").err
     assert colours("undo", "r.json", "--reason", "Too hasty.") == ["green", "orange"]
     assert colours("check", "talks/debate.txt") == ["green", "orange"]
+    times = ("correct-times", "--start", "0:06", "--end", "0:07", "--reason", "Late.")
+    assert "It runs from 0:06 to 0:07" in claimline(*ruling[:3], *times).out
 
 
 @pytest.mark.parametrize("said", files("eval/debates/said.jsonl"))

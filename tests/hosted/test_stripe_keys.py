@@ -5,8 +5,9 @@ import pytest
 from claimline.hosted.purchases import PURCHASES
 from claimline.method.constants import DAY, HOUR
 from tests.support.buyer import Buyer
+from tests.support.functions import Served
 from tests.support.loopback import Reply
-from tests.support.service import Hosted
+from tests.support.service import Hosted, World
 from tests.support.stripe import KEY, LIVE_KEY, FakeStripe
 
 
@@ -30,3 +31,11 @@ def test_a_change_of_key_ends_a_test_checkout_and_never_a_live_one(tmp_path, bef
             hosted.upkeep(after=DAY + 2 * HOUR)
             [(_, purchase)] = PURCHASES.scan(hosted.service.store)
     assert (purchase.payment.state, purchase.due_at is None) == (state, state == "expired")
+
+
+def test_serve_says_that_offline_turns_payments_off(tmp_path):
+    with World(tmp_path) as world, FakeStripe() as stripe:
+        selling = {f"CLAIMLINE_{name}": str(value) for name, value in stripe.settings.items()}
+        chat = {"CLAIMLINE_OPENAI_BASE_URL": world.gemini.url, "CLAIMLINE_OPENAI_MODEL": "any"}
+        with Served(tmp_path, selling | chat, "--offline", "--engine", "openai") as served:
+            assert "Payments are off, since --offline" in served.process.log.read_text()
