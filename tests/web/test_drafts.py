@@ -41,7 +41,7 @@ def test_a_word_draft_can_be_uploaded(page, site, hosted):
     file = {"name": "Big Things.docx", "mimeType": "application/zip", "buffer": drafts.word()}
     page.locator(".drop input").set_input_files(file)
     analyse(page, hosted)
-    expect(page.locator(".passage .time")).to_have_text([f"Line {n}" for n in (3, 4, 5, 6)])
+    expect(page.locator(".passage .time")).to_have_text([f"Paragraph {n}" for n in (3, 4, 5, 6)])
     expect(page.locator(".passage").nth(1)).to_contain_text("Shown on screen")
 
 

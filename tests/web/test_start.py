@@ -42,16 +42,19 @@ def test_passages_fill_in_while_the_analysis_runs(page, site, hosted, payer):
     expect(page.locator(".progress")).to_have_count(0)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_a_dropped_file_keeps_its_accents(page, site, hosted, payer, encoding):
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("utf-16", "Vallée"), ("cp1252", "Vallée"), ("cp1251", "Плотина на реке возле города")],
+)
+def test_a_dropped_file_keeps_its_accents(page, site, hosted, payer, encoding, name):
     sign_in(page, site, payer)
-    text = captions(1).replace("Aldmere", "Vallée")
+    text = captions(1).replace("Aldmere", name)
     page.evaluate(DROP, [f"{encoding}.vtt", list(text.encode(encoding))])
     expect(page.get_by_text("Only people with the link will see the report")).to_be_visible()
     press(page, "Start the analysis")
     expect(page.locator(".progress")).to_be_visible()
     hosted.pump()
-    expect(page.locator(".claim")).to_contain_text("Vallée")
+    expect(page.locator(".claim")).to_contain_text(name)
     expect(page).to_have_title(f"{encoding} · Claimline")
 
 

@@ -26,7 +26,9 @@ class Wanted(Said):
         None, max_length=4096, description="A YouTube link, or a media file's https address."
     )
     transcript: str | None = Field(None, description="The text of a caption file or a draft.")
-    document: Base64Bytes | None = Field(None, strict=False, description="A Word file, in base64.")
+    document: Base64Bytes | None = Field(
+        None, strict=False, description="Any such file, Word and PDF too, in base64."
+    )
     since: str | None = Field(
         None,
         max_length=100,

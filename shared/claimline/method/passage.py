@@ -10,6 +10,7 @@ from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model, Worded
 from claimline.method.rulings.correction import Correction
 from claimline.method.source import Nearest, Reason, Source, Stance, Trail
+from claimline.method.transcript import Unit
 
 Kind = Literal[
     "fact", "opinion", "prediction", "speculation", "satire", "personal", "question", "none"
@@ -126,7 +127,8 @@ class Passage(Statement, Worded):
     """A number or name in the claim was doubtfully heard."""
     creator_links: tuple[str, ...] = ()
     line: int | None = Field(default=None, exclude_if=not_)
-    """In a draft, where its sentence begins: the line, or in Word the paragraph."""
+    """In a draft, where its sentence begins: the line, unless `line_unit` says otherwise."""
+    line_unit: Unit | None = Field(default=None, exclude_if=not_)
     shown: bool = Field(default=False, exclude_if=not_)
     """It is text on the screen, and nobody says it."""
     citations: tuple[Citation, ...] = Field(default=(), exclude_if=not_)

@@ -11,13 +11,16 @@ from pydantic import Field
 from claimline.method.model import Model
 
 Timing = Literal["captions", "estimated", "speech"]
+Unit = Literal["paragraph", "page"]
 
 
 class Written(Model):
     """Where a sentence stands in a draft."""
 
     line: int
-    """From 1. In a Word file, its paragraph."""
+    """From 1."""
+    unit: Unit | None = Field(default=None, exclude_if=not_)
+    """What `line` counts, in a document that has no lines."""
     opens: bool = Field(default=False, exclude_if=not_)
     """It begins a paragraph, a bullet or a cell."""
     heading: str | None = Field(default=None, exclude_if=not_)

@@ -92,7 +92,9 @@ def _in_the_draft(passage: Passage, transcript: Transcript | None) -> Passage:
         return passage
     links = written.links[:_MOST_CITATIONS] if passage.checkable else ()
     citations = tuple(Citation(url=url) for url in links if canonical_url(url))
-    return passage.but(line=written.line, shown=written.shown, citations=citations)
+    return passage.but(
+        line=written.line, line_unit=written.unit, shown=written.shown, citations=citations
+    )
 
 
 def _attributed(placed: Sequence[Passage], subject: VideoContent, engine: Engine) -> list[Passage]:

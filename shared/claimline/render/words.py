@@ -328,7 +328,9 @@ def risk_parts(risk: Risk) -> list[tuple[Axis, str, str, int | None]]:
 
 def place(passage: Passage) -> str:
     """Where a draft has it, and how it reaches the viewer. Empty for a video."""
-    line = t("Line {n}", n=str(passage.line)) if passage.line else ""
+    n = str(passage.line)
+    named = {"page": t("Page {n}", n=n), "paragraph": t("Paragraph {n}", n=n)}
+    line = named.get(passage.line_unit or "", t("Line {n}", n=n)) if passage.line else ""
     return " · ".join(filter(None, [line, t("Shown on screen") if passage.shown else ""]))
 
 

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from claimline.evidence.library._folder import File
 from claimline.evidence.library.archive import FolderArchive
+from claimline.evidence.library.archive._formats import Review, is_archive, read_reviews
 from claimline.evidence.publishers import Publishers
 from claimline.figures.differences import differs
 from claimline.pipeline.earlier_checks import with_earlier_checks
@@ -98,3 +100,54 @@ def test_what_is_left_out_is_named(archive):
 )
 def test_the_opposite_or_another_figure_differs(said, checked, expected):
     assert differs(said, checked, "en") is expected
+
+
+def reviews_in(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    file = File(tmp_path / name, name)
+    assert is_archive(file)
+    return read_reviews(file)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", f'Checks of 2024,,,\n\nclaim,rating,url,date\n"{CLAIM}",False,{URL},25/03/2024'),
+        ("a.csv", f"claim;rating;url;date\n{CLAIM};False;{URL};March 25, 2024"),
+        ("a.tsv", f"claim\trating\turl\tdate\n{CLAIM}\tFalse\t{URL}\t25-Mar-24"),
+        (
+            "a.csv",
+            f'claimReviewed,reviewRating.alternateName,url,datePublished\n"{CLAIM}",False,{URL},45376',
+        ),
+        (
+            "a.json",
+            json.dumps(
+                {
+                    "claimReviewed": {"@type": "Claim", "text": CLAIM},
+                    "url": URL,
+                    "datePublished": "2024-03-25 10:00:00 UTC",
+                    "reviewRating": {"alternateName": "False"},
+                }
+            ),
+        ),
+    ],
+    ids=range(5),
+)
+def test_an_archive_is_read_as_other_programs_save_it(tmp_path, name, text):
+    assert reviews_in(tmp_path, name, text) == ([Review(CLAIM, URL, "False", "2024-03-25")], [])
+
+
+@pytest.mark.parametrize(
+    ("other", "date"), [("25/03/2024", "2024-04-03"), ("03/25/2024", "2024-03-04"), ("", None)]
+)
+def test_an_ambiguous_date_is_settled_by_the_others_or_warned_of(tmp_path, other, date):
+    text = f"claim,rating,date\nA,False,03/04/2024\nB,True,{other}"
+    reviews, warnings = reviews_in(tmp_path, "a.csv", text)
+    assert (reviews[0].date, "03/04/2024" in "".join(warnings)) == (date, date is None)
+
+
+@pytest.mark.parametrize("last", ["C", '"C,\nc"'])
+def test_an_unclosed_quotation_mark_loses_its_own_row_and_is_named(tmp_path, last):
+    text = f'claim,rating,url\n"A,False,{URL}\nB,True,{URL}\n{last},True,{URL}\n'
+    reviews, [warning] = reviews_in(tmp_path, "a.csv", text)
+    assert [review.claim[0] for review in reviews] == ["B", "C"] and "line 2" in warning

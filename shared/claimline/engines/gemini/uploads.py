@@ -62,6 +62,16 @@ class _ReadInTime(io.FileIO):
         return super().read(size)
 
 
+def _loses_a_voice(path: Path) -> bool:
+    """Return whether a model that hears one track, in one channel, would miss a speaker."""
+    from claimline.video.media.repack import needs_mixing
+
+    try:
+        return needs_mixing(path)
+    except BadInput:
+        return False  # Sending it says what is wrong with it.
+
+
 class Uploads:
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -70,7 +80,7 @@ class Uploads:
         self._copying = threading.Lock()
 
     def part(self, path: Path, mime_type: str, budget: Budget) -> types.Part:
-        if mime_type not in _TYPES:
+        if mime_type not in _TYPES or path in self._copies or _loses_a_voice(path):
             path, mime_type = self._as_mp4(path, budget), f"{mime_type.partition('/')[0]}/mp4"
         mime_type = _TYPES[mime_type]
         try:

@@ -10,7 +10,7 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from claimline.documents.text import one_line
-from claimline.evidence.extract._dates import bare_date, names_other_event, published_on
+from claimline.evidence.extract.dates import bare_date, names_other_event, published_on
 from claimline.evidence.extract.values import bare_doi, iso_date, web_address
 
 _TITLES = ("citation_title", "og:title", "twitter:title", "dc.title")

@@ -8,8 +8,8 @@ from claimline.documents.blocks import Block, Unreadable
 from claimline.documents.footnote_marks import without_footnote_marks
 from claimline.documents.tables import text_lines
 from claimline.evidence.extract import Extract
-from claimline.evidence.extract._dates import published_on
 from claimline.evidence.extract._walls import refuse_retracted
+from claimline.evidence.extract.dates import published_on
 from claimline.evidence.extract.values import bare_doi, web_address
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource, PageStart

@@ -8,7 +8,7 @@ from claimline.documents.text import without_pictures
 from claimline.errors import BadInput, OutOfTime
 from claimline.files import decode
 from claimline.method.constants import MAX_CAPTION_BYTES, MAX_DOCUMENT_BYTES, MB
-from claimline.method.transcript import Transcript
+from claimline.method.transcript import Transcript, Unit
 from claimline.video.captions import (
     _blocks,
     _editing,
@@ -149,7 +149,7 @@ def _word(data: bytes, skipped: Skipped) -> Track:
     return _of_document(contents, "paragraph", skipped)
 
 
-def _of_document(contents: Contents, place: str, skipped: Skipped) -> Track:
+def _of_document(contents: Contents, unit: Unit, skipped: Skipped) -> Track:
     """Read a transcript that was saved as a document by its times, and any other as a draft."""
     blocks = contents.blocks
     text = "\n".join(_lines(blocks))
@@ -164,7 +164,7 @@ def _of_document(contents: Contents, place: str, skipped: Skipped) -> Track:
         timed = _timed(text, skipped)
     if timed:
         return timed._replace(unread=contents.unread)
-    return drafts.of_document(contents, place)
+    return drafts.of_document(contents, unit)
 
 
 def _lines(blocks: Iterable[Block]) -> Iterator[str]:

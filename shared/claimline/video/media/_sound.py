@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import av
 import numpy as np
-from numpy.typing import NDArray
 
 from claimline.errors import BadInput
 from claimline.video.media import _file
-
-RATE = 16000
-Samples = NDArray[np.float32]
+from claimline.video.media._mixing import RATE as RATE
+from claimline.video.media._mixing import Mixer, together, tracks_of
+from claimline.video.media._mixing import Samples as Samples
 
 _STRETCH_SECONDS = 300
+_SAMPLED_SECONDS = 60
 _PAUSE_SEARCH_SECONDS = 15
 _PAUSE_SAMPLES = RATE // 4
 _MAX_DRIFT_SECONDS = 0.25
@@ -26,7 +25,7 @@ def stretches(path: Path) -> Iterator[tuple[float, Samples]]:
     """Each stretch with its start. They are cut at pauses, so that no word is cut in two."""
     held: list[Samples] = []
     count = done = 0
-    for piece in _samples(path):
+    for piece in mixed(path):
         held.append(piece)
         count += len(piece)
         if count >= _STRETCH_SECONDS * RATE:
@@ -60,13 +59,35 @@ def _last_pause(samples: Samples) -> int:
     return len(samples) - len(tail) + int(loudness.argmin()) * _PAUSE_SAMPLES + _PAUSE_SAMPLES // 2
 
 
-def _samples(path: Path) -> Iterator[Samples]:
+def mixed(path: Path) -> Iterator[Samples]:
+    """Yield all that a file's microphones heard, in one channel."""
+    with _file.opened(path) as media:
+        indexes = [track.index for track in tracks_of(media)]
+    if not indexes:
+        raise BadInput(f"{path} is silent: it has no sound track.", code="no_audio")
+    tracks = [_track(path, index, Mixer()) for index in indexes]
+    yield from together(tracks) if tracks[1:] else tracks[0]
+
+
+def needs_mixing(path: Path) -> bool:
+    """Return whether a player would lose a voice: on a second track, or in opposed channels."""
+    with _file.opened(path) as media:
+        tracks = tracks_of(media)
+        if len(tracks) != 1 or tracks[0].channels < 2:
+            return len(tracks) > 1
+        index = tracks[0].index
+    mixer, heard = Mixer(), 0
+    for piece in _track(path, index, mixer):
+        if (heard := heard + len(piece)) > _SAMPLED_SECONDS * RATE or mixer.turned_over:
+            break
+    return mixer.turned_over
+
+
+def _track(path: Path, index: int, mixer: Mixer) -> Iterator[Samples]:
     """Gaps in the track are filled with silence, or every later word would be timed early."""
     with _file.opened(path) as media:
-        if (stream := _file.sound_of(media)) is None:
-            raise BadInput(f"{path} is silent: it has no sound track.", code="no_audio")
+        stream = media.streams[index]
         origin, position = _file.origin_of(media), 0.0
-        mixer = _Mixer()
         for frame in _file.decoded(media, stream, path):
             due = position if frame.time is None else frame.time - origin
             _file.check_length(max(due, position), path)
@@ -76,18 +97,3 @@ def _samples(path: Path) -> Iterator[Samples]:
                 position += gap
             position += frame.samples / frame.sample_rate
             yield from mixer.mixed(frame)
-
-
-class _Mixer:
-    """To one channel at our rate. Recordings that were joined can change format part-way."""
-
-    def __init__(self) -> None:
-        self._resamplers: dict[tuple[str, str, int], av.AudioResampler] = {}
-
-    def mixed(self, frame: av.AudioFrame) -> Iterator[Samples]:
-        kind = (frame.format.name, frame.layout.name, frame.sample_rate)
-        if kind not in self._resamplers:
-            self._resamplers = {kind: av.AudioResampler("s16", "mono", RATE)}
-        frame.pts = None
-        for mixed in self._resamplers[kind].resample(frame):
-            yield mixed.to_ndarray()[0].astype(np.float32) / 32768

@@ -10,9 +10,12 @@ from av.container import OutputContainer
 
 from claimline.ports.budget import Budget
 from claimline.video.media._file import opened, origin_of, picture_of, sound_of
+from claimline.video.media._sound import RATE, mixed, needs_mixing
+
+__all__ = ["needs_mixing", "repack"]
 
 _COPIED = ("h264", "hevc", "vp9", "av1", "mpeg4", "aac")
-_WIDTH, _SAMPLE_RATE = 640, 16_000
+_WIDTH = 640
 
 _Convert = Callable[[Any], Iterable[Any]]
 
@@ -20,10 +23,15 @@ _Convert = Callable[[Any], Iterable[Any]]
 def repack(path: Path, copy: Path, budget: Budget) -> None:
     """Streams that every MP4 player knows are copied. Others are encoded again, small."""
     with opened(path) as media, av.open(copy, "w", "mp4") as out:
-        streams = [each for each in (picture_of(media), sound_of(media)) if each]
+        mixing = needs_mixing(path)
+        streams = [
+            each for each in (picture_of(media), None if mixing else sound_of(media)) if each
+        ]
         converters = {each.index: _converter(each, out) for each in streams}
         origin = origin_of(media)
-        for packet in media.demux(streams):
+        if mixing:
+            _add_mixed(path, out, budget)
+        for packet in media.demux(streams) if streams else ():
             budget.timeout()
             # A broadcast's clock starts anywhere, and a window's offsets count from zero.
             shift = round(origin / (packet.time_base or 1))
@@ -31,6 +39,17 @@ def repack(path: Path, copy: Path, budget: Budget) -> None:
             packet.dts = None if packet.dts is None else packet.dts - shift
             for converted in converters[packet.stream.index](packet):
                 out.mux(converted)
+
+
+def _add_mixed(path: Path, out: OutputContainer, budget: Budget) -> None:
+    track = out.add_stream("aac", RATE, layout="mono")
+    done = 0
+    for samples in filter(len, mixed(path)):
+        budget.timeout()
+        frame = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")
+        frame.sample_rate, frame.pts, done = RATE, done, done + len(samples)
+        out.mux(track.encode(frame))
+    out.mux(track.encode(None))
 
 
 def _converter(stream: Any, out: OutputContainer) -> _Convert:
@@ -43,7 +62,7 @@ def _converter(stream: Any, out: OutputContainer) -> _Convert:
 
         return copied
     if stream.type == "audio":
-        return _encoding(out.add_stream("aac", _SAMPLE_RATE, layout="mono"), lambda frame: frame)
+        return _encoding(out.add_stream("aac", RATE, layout="mono"), lambda frame: frame)
     height = 2 * round(_WIDTH * stream.height / stream.width / 2)
     small = out.add_stream("mpeg4", 1, width=_WIDTH, height=height)
     last = -1

@@ -146,7 +146,7 @@ class FolderArchive:
     ) -> list[str]:
         """What was left out, a line for each cause."""
         try:
-            reviews = read_reviews(file)
+            reviews, warnings = read_reviews(file)
         except BadInput as error:
             return [str(error).replace(str(file.path), file.name)]
         causes: Counter[str] = Counter()
@@ -155,7 +155,9 @@ class FolderArchive:
                 causes[found] += 1
             else:
                 into.setdefault((found[0].url, found[0].claim), found)
-        return [
+        if more := warnings[_WARNINGS_A_FILE:]:
+            warnings[_WARNINGS_A_FILE:] = [f"{counted(len(more), 'more line')} left out."]
+        return [f"{file.name}: {warning}" for warning in warnings] + [
             f"{file.name}: {counted(number, 'fact-check')} left out: {cause}"
             for cause, number in causes.most_common(_WARNINGS_A_FILE)
         ]

@@ -2,7 +2,6 @@
 
 import csv
 import html
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -10,8 +9,9 @@ from typing import Any, NamedTuple
 
 from claimline.documents.text import one_line
 from claimline.errors import BadInput
-from claimline.evidence.extract.values import iso_date
 from claimline.evidence.library._folder import File
+from claimline.evidence.library.archive._dates import read_dates
+from claimline.evidence.library.archive._table import Table, rows_of, table_in
 from claimline.files import decode, read_head, read_text
 from claimline.method.constants import MB
 
@@ -23,10 +23,28 @@ _DOCUMENTS = (".json", ".jsonld")
 _REVIEW_KEY = re.compile(r'(?<!\\)"claimReview(?:ed)?"\s*:')
 _REPORT_KEY = re.compile(r'(?<!\\)"method_version"\s*:')
 _COLUMNS = {
-    "claim": ("claim", "claimreviewed", "statement", "claimtext", "affirmation", "text"),
-    "url": ("url", "reviewurl", "factcheckurl", "link", "address", "lien"),
-    "rating": ("rating", "textualrating", "reviewrating", "ruling", "label", "verdict"),
-    "date": ("date", "reviewdate", "datepublished", "published"),
+    "claim": (
+        "claim",
+        "claimreviewed",
+        "statement",
+        "claimtext",
+        "affirmation",
+        "claimreviewedtext",
+        "text",
+    ),
+    "url": ("url", "reviewurl", "factcheckurl", "link", "address", "lien", "claimreviewurl"),
+    "rating": (
+        "rating",
+        "textualrating",
+        "reviewrating",
+        "ruling",
+        "label",
+        "verdict",
+        "reviewratingalternatename",
+        "reviewratingname",
+        "claimreviewtextualrating",
+    ),
+    "date": ("date", "reviewdate", "datepublished", "published", "claimreviewreviewdate"),
     "title": ("title", "headline", "titre", "name"),
 }
 _OUR_AUTHOR = "Claimline"
@@ -52,24 +70,29 @@ def is_archive(file: File) -> bool:
     try:
         head = decode(read_head(file.path, _HEAD_BYTES))
         if ending in _TABLES:
-            columns = _columns(_rows(head).fieldnames or ())
-            return {"claim", "rating"} <= columns.keys()
+            return _table(head.split("\n")) is not None
     except (BadInput, csv.Error):
         return False
     return bool(_REVIEW_KEY.search(head) or (ending in _DOCUMENTS and _REPORT_KEY.search(head)))
 
 
-def read_reviews(file: File) -> list[Review]:
-    """Raises `BadInput`, naming the file, if it is damaged."""
+def read_reviews(file: File) -> tuple[list[Review], list[str]]:
+    """Return them, and warnings of what was left out. Raises `BadInput` if the file is damaged."""
     text, ending = read_text(file.path, _MAX_BYTES), file.path.suffix.lower()
+    warnings: list[str] = []
     try:
         if ending in _TABLES:
-            return list(_in_a_table(text))
-        return [review for value in _json_values(text) for review in _in_json(value)]
+            reviews = list(_in_a_table(text, warnings))
+        else:
+            reviews = [review for value in _json_values(text) for review in _in_json(value)]
     except json.JSONDecodeError as error:
         why = f"It is not valid JSON at line {error.lineno}, column {error.colno}."
     except (csv.Error, RecursionError, ValueError) as error:
         why = f"It cannot be read as an archive of fact-checks: {error}."
+    else:
+        dates, unclear = read_dates([review.date or "" for review in reviews])
+        dated = [review._replace(date=date) for review, date in zip(reviews, dates, strict=True)]
+        return dated, [*unclear, *warnings]
     raise BadInput(f"{file.name}: {why}")
 
 
@@ -131,22 +154,20 @@ def _our_finding(passage: dict[str, Any], date: Any, title: Any) -> Iterator[Rev
         yield _review(passage.get("claim"), "", rating, date, title)._replace(ours=True)
 
 
-def _in_a_table(text: str) -> Iterator[Review]:
-    rows = _rows(text)
-    columns = _columns(rows.fieldnames or ())
-    for row in rows:
+def _in_a_table(text: str, warnings: list[str]) -> Iterator[Review]:
+    if (table := _table(lines := text.split("\n"))) is None:
+        return
+    columns = _columns(table.headings)
+    for row in rows_of(lines, table, warnings):
         if "passage_id" in row:
             # Its link, title and date are a source's.
             yield from _our_finding(row, row.get("retrieved_at"), "")
-        elif any(row.values()):
+        else:
             yield _review(*(row.get(columns.get(name, ""), "") for name in _COLUMNS))
 
 
-def _rows(text: str) -> "csv.DictReader[str]":
-    # Excel may open with a line that names the separator.
-    text = re.sub(r"\Asep=.\n", "", text.lstrip())
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    return csv.DictReader(io.StringIO(text), delimiter=separator)
+def _table(lines: list[str]) -> Table | None:
+    return table_in(lines, lambda cells: {"claim", "rating"} <= _columns(cells).keys())
 
 
 def _columns(headings: Any) -> dict[str, str]:
@@ -162,7 +183,7 @@ def _review(claim: Any, url: Any, rating: Any, date: Any, title: Any) -> Review:
         # Not unescaped: `&copy=1` is a parameter.
         address.strip() if isinstance(address, str) else "",
         _text(rating),
-        iso_date(_text(date)),
+        _text(date),
         _text(title),
     )
 
@@ -170,7 +191,7 @@ def _review(claim: Any, url: Any, rating: Any, date: Any, title: Any) -> Review:
 def _text(value: Any) -> str:
     value = _first(value)
     if isinstance(value, dict):
-        return _text(value.get("@value") or value.get("name"))
+        return _text(value.get("@value") or value.get("text") or value.get("name"))
     return "" if value is None else one_line(html.unescape(str(value)))
 
 

@@ -11,7 +11,7 @@ from claimline.language.stems import keywords
 from claimline.method.earlier_checks import EarlierCheck
 from claimline.ports.engine import Embedder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS built (stamp TEXT, skipped TEXT);
 CREATE TABLE IF NOT EXISTS checks (id INTEGER PRIMARY KEY, own INTEGER, claim TEXT, body TEXT);

@@ -3,6 +3,7 @@
 import re
 
 from claimline.documents.blocks import Contents
+from claimline.method.transcript import Unit
 from claimline.video.captions._cues import Track, check_length, time_to_say
 from claimline.video.captions._markup import without_markup
 from claimline.video.captions.drafts import _documents, _fountain, _plain
@@ -31,16 +32,16 @@ def read(text: str, name: str = "") -> Track:
     if is_markdown or _SIGNS_OF_MARKDOWN.search(text):
         from claimline.documents import markdown
 
-        return of_document(markdown.read(text, keep_unclosed=True), "line")
+        return of_document(markdown.read(text, keep_unclosed=True))
     check_length(seconds)
     return track_of(_plain.blocks(text))
 
 
-def of_document(contents: Contents, place: str) -> Track:
-    """Read a document as a script. `place` is what its places count, such as "page"."""
+def of_document(contents: Contents, unit: Unit | None = None) -> Track:
+    """Read a document as a script. `unit` is what its places count, if not lines."""
     words = "".join(block.text for block in contents.blocks)
     check_length(time_to_say(words) * (1 - _MOST_THAT_IS_UNSAID))
-    return track_of(_documents.blocks(contents.blocks), place)._replace(unread=contents.unread)
+    return track_of(_documents.blocks(contents.blocks), unit)._replace(unread=contents.unread)
 
 
 def spoken(text: str) -> Track:

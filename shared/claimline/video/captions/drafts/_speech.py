@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 
 from claimline.documents.blocks import LINK
 from claimline.language.sentences import sentence_spans
-from claimline.method.transcript import Written
+from claimline.method.transcript import Unit, Written
 from claimline.video.captions._cues import MAX_SEGMENT_CHARS, Cue, Track, check_length, time_to_say
 from claimline.video.captions._speakers import attributed
 from claimline.video.captions.drafts._blocks import Block
@@ -18,8 +18,8 @@ _MOST_NAMED = 30
 _LOOSE_LINK = re.compile(rf" +(?={LINK.pattern})")
 
 
-def track_of(blocks: Iterable[Block], place: str = "line") -> Track:
-    """Time a draft's sentences. `place` is what the numbers of its lines count."""
+def track_of(blocks: Iterable[Block], unit: Unit | None = None) -> Track:
+    """Time a draft's sentences. `unit` is what its places count, if not lines."""
     script = script_of(blocks)
     cues: list[Cue] = []
     heading = None
@@ -34,10 +34,10 @@ def track_of(blocks: Iterable[Block], place: str = "line") -> Track:
             for words, written in _sentences(block):
                 start = cues[-1].end if cues else 0.0
                 check_length(end := start + time_to_say(words))
-                written, heading = written.but(heading=heading), None
+                written, heading = written.but(heading=heading, unit=unit), None
                 cues.append(Cue(start, end, (words,), speaker=block.speaker, written=written))
     left_out = "Directions, notes, code and listed sources are not checked"
-    notes = (f"{left_out}: {_named(script.unsaid, place)}.",) if script.unsaid else ()
+    notes = (f"{left_out}: {_named(script.unsaid, unit or 'line')}.",) if script.unsaid else ()
     return Track(cues, timing="estimated", source_list=script.source_list, notes=notes)
 
 

@@ -117,6 +117,8 @@ export function reasonName(reason) {
 }
 
 /** A draft's times are only estimates, so its passages go by their lines. */
-export function placeOf({ line, start }) {
-  return line ? t("Line {n}", { n: String(line) }) : clock(start);
+export function placeOf({ line, line_unit, start }) {
+  if (!line) return clock(start);
+  const n = String(line);
+  return { page: t("Page {n}", { n }), paragraph: t("Paragraph {n}", { n }) }[line_unit] ?? t("Line {n}", { n });
 }
