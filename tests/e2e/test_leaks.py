@@ -156,3 +156,13 @@ def test_the_same_text_gives_no_account_anothers_report(tmp_path):
         assert (estimate(ada)["video_id"], estimate(ada)["stored"]) == (hers, True)
         assert (estimate(eve)["video_id"], estimate(eve)["stored"]) == (None, False)
         assert hosted.analysed(eve, transcript=claim(0))["video"]["id"] != hers
+
+
+def test_the_last_versions_report_in_the_library_gives_others_no_reworded_sentence(desk):
+    desk.write("library/memo.md", MILL)
+    old = desk.saved("library/1.json", desk.write("one.md", FIRST[2]))
+    new = (desk.write("two.md", MILL, "Goodbye."), "--since", old)
+    report = desk.saved("2.json", *new)
+    assert marks_in(str(json.loads(report.read_text())["passages"][0]["checked_before"]))
+    texts = files_for_others(desk, report, *new)
+    assert [name for name, text in texts.items() if marks_in(text)] == []

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from claimline.community.draft_versions import inherited_rulings
 from claimline.community.moderation.cases import (
     close_answered_flags,
     follow,
@@ -35,6 +36,7 @@ from claimline.method.ids import as_written
 from claimline.method.overlay import Facts, overlay, place, referrals
 from claimline.method.passage import Passage
 from claimline.method.report import Report
+from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.score import scored
 from claimline.method.votes import has_receipt
 from claimline.ports.storage import Filter, Store, Transaction
@@ -67,7 +69,7 @@ class VideoFacts:
     def unapplied(self, version: int) -> list[Action]:
         return [a for a in self.actions if a.amendment and a.amended_version < version]
 
-    def laid_over(self, draft: Report) -> Report:
+    def laid_over(self, draft: Report, inherited: Sequence[EditorRuling] = ()) -> Report:
         publishers = {k.source.id: k.source.publisher for k in (*self.cited, *self.suggestions)}
         latest, undone = latest_referrals(self.cases), undoings(self.actions)
         unapplied = (a for a in self.unapplied(draft.version) if a.id not in undone)
@@ -77,7 +79,7 @@ class VideoFacts:
             standings=self.standings,
             amendments=[a.amendment for a in unapplied if a.amendment],
             notices=list(published(self.actions, publishers)),
-            rulings=rulings_of(self.actions),
+            rulings=[*inherited, *rulings_of(self.actions)],
             reviewed={id for id, each in self.standings.items() if is_reviewed(id, each, latest)},
         )
         return overlay(draft, facts)
@@ -103,7 +105,7 @@ class CommunityOverlay:
     def for_publication(self, draft: Report) -> Report:
         """Whatever this writes is written before the report is, and can be written twice."""
         stored = VideoFacts.of(self.store, draft.video.id)
-        report = stored.laid_over(draft)
+        report = stored.laid_over(draft, inherited_rulings(self.store, draft))
         self._keep_cited(report, {kept.source.id for kept in stored.cited})
         self._refer(report, stored)
         self._note_citations(report)

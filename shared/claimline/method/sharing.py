@@ -21,8 +21,8 @@ _ELIDED = "…"
 def for_others(report: Report) -> Report:
     """Return the report without what was cut from its draft, or any document that it does not
     quote. Colours, scores and receipts stay as they are."""
-    quoted = set(private_documents_in(report))
     shared = without_earlier_words(report)
+    quoted = set(private_documents_in(shared))
     shared = shared.but(
         passages=tuple(_with_only(quoted, each) for each in shared.passages),
         before_rulings=tuple(_with_only(quoted, each) for each in shared.before_rulings),
@@ -47,6 +47,9 @@ def without_earlier_words(report: Report) -> Report:
     said = {word for each in report.observed.segments for word in words(each.text)}
     said |= {word for each in report.passages for word in words(f"{each.quote} {each.claim}")}
     quotes = {each.quote for each in report.passages}
+    gone = {each.claim for each in report.since.removed} if report.since else set()
+    gone |= {each.was.claim for each in report.passages if each.was}
+    gone -= {each.claim for each in report.passages}
 
     def is_ours(query: str) -> bool:
         return said.issuperset(words(query))
@@ -55,7 +58,10 @@ def without_earlier_words(report: Report) -> Report:
         was = one.was.but(claim="") if one.was and one.was.claim != one.claim else one.was
         # A result that another draft lent was searched for in that draft's words.
         lent = one.reused_from or report.since
-        return one.but(was=was, trail=with_queries(one.trail, is_ours) if lent else one.trail)
+        trail = with_queries(one.trail, is_ours) if lent else one.trail
+        # The last version's report may lie in the library, where it is read as an archive.
+        checks = (c for c in one.checked_before if not (is_own_document(c.url) and c.claim in gone))
+        return one.but(was=was, trail=trail, checked_before=tuple(checks))
 
     def checked(claim: CheckedClaim) -> CheckedClaim:
         own = set(words(claim.claim))

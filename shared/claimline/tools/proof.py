@@ -38,7 +38,7 @@ class _Manifest(Model):
 
 
 def own_documents_in(report: Report) -> list[str]:
-    return sorted({own_file(url) or url for url in private_documents_in(report)})
+    return sorted({own_file(url) or url for url in private_documents_in(for_others(report))})
 
 
 def bundle(report: Report, page: bytes, policy: Publishers, blobs: Blobs) -> bytes:

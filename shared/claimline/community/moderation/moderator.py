@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from claimline.community.draft_versions import with_later_versions
 from claimline.community.moderation.cases import close_answered_flags
 from claimline.community.records import (
     ACTIONS,
@@ -177,7 +178,8 @@ class Moderator:
 
     def show(self, video_id: str) -> None:
         with suppress(Unavailable):  # Upkeep publishes what the log says has changed.
-            self.publishing.publish(video_id)
+            for each in with_later_versions(self.store, video_id):
+                self.publishing.publish(each)
 
 
 def passage_of(report: Report, passage_id: str) -> Passage:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
+from claimline.community.draft_versions import inherited_rulings
 from claimline.community.overlay import VideoFacts
 from claimline.community.records import CaseKind, ModerationCase, Remedy, moment
 from claimline.hosted import documents
@@ -49,7 +50,8 @@ def current_report(drafts: Drafts, video_id: str) -> Report | None:
     analysis = shown(drafts.store, record) if record else None
     if record is None or analysis is None:
         return None
-    return conclude(VideoFacts.of(drafts.store, video_id).laid_over(drafts.of(analysis, record)))
+    draft, facts = drafts.of(analysis, record), VideoFacts.of(drafts.store, video_id)
+    return conclude(facts.laid_over(draft, inherited_rulings(drafts.store, draft)))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from claimline.community.draft_versions import with_later_versions
 from claimline.community.records import (
     ACTIONS,
     STANDINGS,
@@ -80,7 +81,8 @@ class VoteCounter:
             jobs[self.publishing.request, kept.video_id] = kept.at
         for _, action in ACTIONS.scan(self.store, since):
             if action.video_id:
-                jobs[self.publishing.request, action.video_id] = action.at
+                for each in with_later_versions(self.store, action.video_id):
+                    jobs[self.publishing.request, each] = action.at
         with ThreadPoolExecutor(_REPAIRING_THREADS) as pool:
             running = {pool.submit(job, id): at for (job, id), at in jobs.items()}
         failed = {each: at for each, at in running.items() if each.exception()}
