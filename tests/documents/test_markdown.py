@@ -29,8 +29,9 @@ def shown(text):
         ("---\ntitle: A weir.\n---\nYes.", "Yes."),
         ("---\nANA: It is tall.\n\n---\nYes.", "ANA: It is tall.\nYes."),
         ("*" * 999 + "Yes" + "*" * 999, "Yes"),
+        ("\x1b[32mThe cafe\u0301.\x1b[0m", "The café."),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_the_words_are_those_that_the_page_shows(written, words):
     assert shown(written) == words

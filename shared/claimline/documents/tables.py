@@ -32,12 +32,13 @@ def table_of(written: Iterable[Iterable[Spanning]]) -> list[Block]:
         for cell in (*cells, None):
             while until.get(len(row), 0) > at and len(row) < len(rows[-1]):
                 above = rows[-1][len(row)]
-                row.append(Cell(above.blocks, above.continues or "above"))
+                row.append(above if above.continues else Cell(above.blocks, "above"))
             if cell is None:
                 break
-            for n in range(max(1, min(cell.columns, MAX_COLUMNS - len(row)))):
-                until[len(row)] = at + cell.rows if len(row) < MAX_COLUMNS else 0
-                row.append(Cell(tuple(cell.blocks), "left" if n else None))
+            columns = range(len(row), min(len(row) + cell.columns, MAX_COLUMNS))
+            until |= dict.fromkeys(columns if cell.rows > 1 else (), at + cell.rows)
+            row.append(first := Cell(tuple(cell.blocks)))
+            row += [Cell(first.blocks, "left")] * (len(columns) - 1)
         rows.append(tuple(row))
     filled = tuple(row for row in rows if any(cell.blocks for cell in row))
     return [Block("table", rows=filled)] if filled else []

@@ -1,15 +1,25 @@
 """The small rules of text that every reader shares."""
 
 import re
+import unicodedata
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\ufeff\ud800-\udfff]")
+COLOUR_CODE = re.compile(r"(?:\x1b|(?<!\\)\\u001[bB])\[[\d;]{0,20}m")
+"""What a terminal adds to a copy, as it is or as JSON writes it."""
+_ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]{1,3}")
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _PICTURE_DATA = re.compile(r"data:[\w/+.-]{1,60};base64,[\w+/=%]+")
 _ADDRESS = re.compile(r'https?://[^\s<>"\ue000]+')
 
 
 def one_line(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    """Return text with single spaces, whole letters, and nothing that only steers a display."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", COLOUR_CODE.sub("", text))
+    if not text.isascii():
+        # A letter at a time, since sorting a heap of accents takes quadratic time.
+        text = _ACCENTED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
+    return " ".join(text.split())
 
 
 def raised(text: str) -> str:

@@ -22,10 +22,10 @@ _ENDLESS_TAG = re.compile(
     r"""<[a-zA-Z][^\s<>]*+(?:\s++[^\s<>"'=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){1000}"""
 )
 # lxml parses these, bare or as references, but raises when their text is later moved.
-_NOT_XML = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?"
-    r"|&#x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?",
-    re.IGNORECASE,
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML_REFERENCE = re.compile(
+    r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
+    r"|(?i:x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f])));?"
 )
 _TOO_COMPLEX = "has markup that is too large or too deeply nested to read."
 _SURROUNDINGS = ("nav", "aside", "footer", "button", "select")
@@ -37,7 +37,7 @@ def parse(markup: str) -> HtmlElement:
     """Raises `Unreadable`."""
     if _ENDLESS_TAG.search(markup):
         raise Unreadable(_TOO_COMPLEX, code="too_large")
-    markup = _NOT_XML.sub(" ", markup)
+    markup = _NOT_XML_REFERENCE.sub(" ", _NOT_XML.sub(" ", markup))
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:
         tree = document_fromstring(markup.encode(errors="replace"), parser=parser)
@@ -67,7 +67,10 @@ def whole(tree: HtmlElement) -> list[Block]:
 
 
 def article(tree: HtmlElement) -> list[Block]:
-    """Read the publisher's own words, without the menus and teasers around them, or any links."""
+    """Read the publisher's own words, without the menus and teasers around them, or any links.
+
+    It rearranges the tree.
+    """
     from claimline.documents.html._article import main_blocks
 
     return main_blocks(tree)
@@ -79,8 +82,7 @@ def linked_article(tree: HtmlElement) -> list[Block]:
     if is_bare(tree):
         return whole(tree)
     strip_notices(tree, one_line(tree.findtext("head/title") or ""))
-    lines = set(text_lines(article(tree)))
-    tree = copy.deepcopy(tree)
+    lines = set(text_lines(article(copy.deepcopy(tree))))
     for each in list(tree.iter(*_SURROUNDINGS)):
         if not any(one_line(p.text_content()) in lines for p in each.iter("p")):
             each.drop_tree()

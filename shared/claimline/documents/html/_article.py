@@ -24,7 +24,6 @@ _MOST_CELLS = 20_000
 
 
 def main_blocks(tree: HtmlElement) -> list[Block]:
-    tree = copy.deepcopy(tree)
     for container in list(tree.iter("div", "section", "article", "main")):
         _wrap_loose_sentences(container)
     _spread_merged_cells(tree)

@@ -20,7 +20,7 @@ _HIDING_CLASSES = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reade
 _HIDING_UTILITIES = {"hidden", "d-none"}
 _SHOWN_WHEN_WIDER = re.compile(r":(?:block|flex|grid|inline)|\bd-(?:sm|md|lg|xl)-")
 _FORMULA = re.compile(r"\b(?:katex|mwe-math-element|MathJax(?:_\w+)?)(?![\w-])")
-_RAISED = "//sup | //span[contains(translate(@style, ' ', ''), 'vertical-align:super')]"
+_RAISED = "//sup | //span[@style][contains(translate(@style, ' ', ''), 'vertical-align:super')]"
 _SELECTOR = re.compile(r"[.#][\w-]+")
 _CSS_COMMENT = re.compile(r"/\*[^*]{0,500}\*/")
 # React sends an article in such a hidden element and moves it into view as it arrives.

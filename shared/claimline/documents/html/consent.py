@@ -25,15 +25,26 @@ _VOCABULARY = re.compile(
 
 def strip_notices(tree: HtmlElement, title: str) -> None:
     """Left in, a long notice would be taken for the article and a short story dropped."""
-    if _SUBJECT.search(title):
+    if _SUBJECT.search(title) or not _may_give_notice(tree.text_content()):
         return
     blocks = {
         one: one_line(one.text_content()) for one in tree.iter("p", "li", "div") if _leaf(one)
     }
-    holders = {one.getparent() for one, text in blocks.items() if _NOTICE.search(text)}
+    holders = {one.getparent() for one, text in blocks.items() if _is_notice(text)}
     for block, text in blocks.items():
         if block.getparent() in holders and _VOCABULARY.search(text):
             block.drop_tree()
+
+
+def _may_give_notice(text: str) -> bool:
+    """Look for a word that every notice has, which is far quicker than matching one."""
+    return any(
+        map(text.lower().__contains__, ("cookie", "partner", "privacy", "consent", "clicking"))
+    )
+
+
+def _is_notice(text: str) -> bool:
+    return _may_give_notice(text) and _NOTICE.search(text) is not None
 
 
 def _leaf(element: HtmlElement) -> bool:
@@ -45,4 +56,4 @@ def mostly_notice(title: str, blocks: list[str], shown: str) -> bool:
     if _SUBJECT.search(title):
         return False
     about_consent = sum(len(block) for block in blocks if _VOCABULARY.search(block))
-    return 2 * about_consent > sum(map(len, blocks)) and _NOTICE.search(shown) is not None
+    return 2 * about_consent > sum(map(len, blocks)) and _is_notice(shown)

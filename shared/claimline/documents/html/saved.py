@@ -11,7 +11,7 @@ from claimline.documents.blocks import Unreadable
 from claimline.errors import BadInput
 from claimline.files import decode, is_utf8
 
-_ARCHIVE = re.compile(rb"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
+_ARCHIVE = re.compile(rb"content-type:\s*multipart/related", re.IGNORECASE)
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\w-]{1,40}:")
 
 

@@ -15,7 +15,7 @@ from claimline.documents.markdown import _dialects
 from claimline.documents.markdown._inline import words_of
 from claimline.documents.markdown.front_matter import front_matter
 from claimline.documents.tables import Spanning, table_of
-from claimline.documents.text import addresses, is_title, without_pictures
+from claimline.documents.text import COLOUR_CODE, addresses, is_title, without_pictures
 
 # A level of a list counts twice. Past this the parser drops the rest of the file, in silence.
 _MAX_NESTING = 100
@@ -30,7 +30,9 @@ def read(text: str, *, keep_unclosed: bool = False) -> Contents:
     shows it: a draft must lose no words, and a source must give away no private ones.
     """
     # Pasted text has no-break spaces, and Markdown sees no heading or list item before one.
-    _, text = front_matter(unmarked(without_pictures(text)).replace("\xa0", " "))
+    _, text = front_matter(
+        unmarked(COLOUR_CODE.sub("", without_pictures(text))).replace("\xa0", " ")
+    )
     text, cut = _dialects.without_comments(text, keep_unclosed=keep_unclosed)
     reader = _Reader(_dialects.as_commonmark(text))
     unread = f"The comment on line {cut} is never closed, so all that follows it is left out."

@@ -19,6 +19,7 @@ from claimline.ports.evidence import NotASource
 _WAYBACK = re.compile(
     r"https?://(?:web|wayback)\.archive\.org/web/\d{1,14}(?:[a-z]{2}_)?/(?:(https?):/{1,2})?(.+)"
 )
+_TEXTS = "body//text()[normalize-space()]"
 _CAPTION_CHARS = 200
 _MEDIA_TYPES = {"VideoObject", "AudioObject", "PodcastEpisode", "RadioEpisode", "TVEpisode"}
 
@@ -54,8 +55,9 @@ def _read(markup: str, url: str | None, *, saved: bool) -> Extract:
     html.strip_unseen(tree)
     headings = {text: h1 for h1 in tree.iter("h1") if (text := one_line(h1.text_content()))}
     title = metadata.title(list(headings))
-    lines = [line for text in tree.xpath("body//text()") if (line := one_line(text))]
+    lines = list(filter(None, map(one_line, tree.xpath(_TEXTS, smart_strings=False))))
     strip_notices(tree, title)
+    date = metadata.date(next((h1 for text, h1 in headings.items() if title in text), None))
     # Of a document that was saved as a page, the extractor would drop short lines and tables.
     blocks = html.whole(tree) if saved and html.is_bare(tree) else html.article(tree)
     text = "\n".join(_with_summary(blocks, metadata, title, lines))
@@ -67,7 +69,7 @@ def _read(markup: str, url: str | None, *, saved: bool) -> Extract:
     return Extract(
         title=title,
         text=text,
-        date=metadata.date(next((h1 for text, h1 in headings.items() if title in text), None)),
+        date=date,
         doi=metadata.doi(),
         stated_url=metadata.address(markup, url),
     )

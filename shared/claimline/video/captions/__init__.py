@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from claimline.documents.blocks import Block, Contents, Unreadable
-from claimline.documents.text import without_pictures
+from claimline.documents.text import COLOUR_CODE, without_pictures
 from claimline.errors import BadInput, OutOfTime
 from claimline.files import decode
 from claimline.method.constants import MAX_CAPTION_BYTES, MAX_DOCUMENT_BYTES, MB
@@ -47,10 +47,9 @@ _MAX_LINES = 4 * MAX_CUES
 # Each tag, attribute, entity or JSON value comes with one of these, and costs a step to read.
 _MARKS = "<=&{[,"
 _MAX_MARKS = 6 * MAX_CUES
-_COLOUR_CODE = re.compile(r"(?:\x1b|(?<!\\)\\u001[bB])\[[\d;]{0,20}m")
 _FENCE = re.compile(r"```\w{0,20}(?=\n)")
 _STRAY_STRUCTURE = re.compile(
-    r'"(?:tStartMs|utf8|start|from|timestamp)": ?["\d\[]|<(?:text start|p t|p begin)="'
+    r'"(?:tStartMs|utf8|start|start_time|from|timestamp)": ?["\d\[]|<(?:text start|p t|p begin)="'
 )
 _OTHER_FORMATS = {
     "an RTF document": re.compile(r"\{\\rtf"),
@@ -135,7 +134,7 @@ def _page(raw: bytes) -> Track | None:
 
 def _unwrapped(text: str) -> str:
     """Without what a terminal or a chat window adds to a copy. Lines keep their numbers."""
-    text = _COLOUR_CODE.sub("", without_pictures(text), count=_MAX_MARKS)
+    text = COLOUR_CODE.sub("", without_pictures(text), count=_MAX_MARKS)
     if fence := _FENCE.match(text):
         return text[fence.end() :].rstrip().removesuffix("```")
     return text

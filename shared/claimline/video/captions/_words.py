@@ -38,7 +38,8 @@ def with_tokens_joined(cues: list[Cue]) -> list[Cue]:
     """
     texts = [cue.raw for cue in cues if cue.raw.strip()]
     spaced = sum(text.startswith(" ") for text in texts)
-    if len(texts) < 2 or 4 * spaced < len(texts) or any(" " in text.strip() for text in texts):
+    phrases = sum(" " in text.strip() for text in texts)
+    if len(texts) < 2 or 4 * spaced < len(texts) or 10 * phrases > len(texts):
         return cues
     words: list[Cue] = []
     apart = True

@@ -49,8 +49,8 @@ class Mixer:
             self._resamplers = {kind: av.AudioResampler("s16", frame.layout, RATE)}
         frame.pts = None
         for each in self._resamplers[kind].resample(frame):
-            channels = each.to_ndarray().reshape(each.samples, -1).T.astype(np.float32) / 32768
-            yield self.added(channels) / min(len(channels), 2)
+            channels = each.to_ndarray().reshape(each.samples, -1).T.astype(np.float32)
+            yield self.added(channels) / np.float32(32768 * min(len(channels), 2))
 
     def added(self, channels: Samples) -> Samples:
         if len(channels) == 1:
