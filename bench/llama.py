@@ -83,7 +83,8 @@ def _convert(file: Path) -> None:
             tensor = weights.get_tensor(name)
             if "q_proj" in name or "k_proj" in name:
                 # The two libraries pair a head's dimensions differently for its rotation.
-                halves = tensor.reshape(heads, 2, -1, tensor.shape[1])
+                count = heads if "q_proj" in name else config["num_key_value_heads"]
+                halves = tensor.reshape(count, 2, -1, tensor.shape[1])
                 tensor = halves.swapaxes(1, 2).reshape(tensor.shape)
             tensor = tensor.astype("float32" if tensor.ndim == 1 else "float16")
             out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), tensor)

@@ -204,3 +204,17 @@ def test_a_moderator_bans_takes_down_and_undoes(page, site, hosted, payer):
     press(page.locator(".entry").first, "Put the report back")
     with_a_reason("Put the report back", "Report put back")
     assert hosted.report(video_id)["passages"][0]["claim"] == passage["claim"]
+
+
+def test_captions_are_judged_as_of_the_day_that_is_given(page, site, hosted, payer):
+    sign_in(page, site, payer)
+    page.evaluate(DROP, ["old speech.vtt", list(captions(1).encode())])
+    expect(page.get_by_role("button", name="Start the analysis")).to_be_visible()
+    page.get_by_text("Was it said some time ago?").click()
+    with page.expect_response("**/estimate"):
+        page.get_by_label("Day on which it was said").fill("2009-09-01")
+    assert_accessible(page)
+    press(page, "Start the analysis")
+    expect(page.locator(".progress")).to_be_visible()
+    hosted.pump()
+    expect(page.get_by_text("Judged as of")).to_contain_text("2009")

@@ -7,7 +7,7 @@ from claimline.figures.number_text import NumberText
 from claimline.figures.numerals import Numeral
 from claimline.figures.quantity import YEAR, Bound, Quantity
 from claimline.figures.units import unit_at
-from claimline.language.terms import terms
+from claimline.language.terms import continues_a_name, terms
 
 _ISO = re.compile(r"\b(?P<year>[12]\d{3})-(?P<month>[01]\d)-(?P<day>[0-3]\d)\b")
 _SLASHED = re.compile(r"\b(?P<first>[0-3]?\d)([/.])(?P<second>[0-3]?\d)\2(?P<year>[12]\d{3})\b")
@@ -133,6 +133,11 @@ def _years(text: NumberText, numbers: Sequence[Numeral]) -> Iterator[Quantity]:
         previous = number if number.may_be_year else None
 
 
+def _follows_a_month(text: NumberText, place: int) -> bool:
+    months = "|".join(text.data.get("words", {}).get("months", ()))
+    return text.up_to(place, rf"(?:{months})(?: \d\d?\w*,?)?") is not None
+
+
 def _is_year(text: NumberText, number: Numeral) -> bool:
     start, end = number.start, number.end
     if text.after(end, "before_our_era") or text.after(end, "our_era"):
@@ -150,5 +155,8 @@ def _is_year(text: NumberText, number: Numeral) -> bool:
         return not counts and not text.after(end, "day_of")
     if text.before(start, "date"):
         return True
+    # "It had 2000 visitors", but "the 1994 elections".
+    if counts and start and text.at(end, text.word("plural")) and not text.before(start, "owner"):
+        return continues_a_name(text.text, start, text.language) or _follows_a_month(text, start)
     rough = any(text.before(start, key) for key in ("about", "at_least", "at_most"))
     return not (text.at(end, text.word("people")) or (rough and counts))

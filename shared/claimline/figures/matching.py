@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, permutations
 
+from claimline.figures.measures import are_of_two_measures
 from claimline.figures.quantities import YEAR, Quantity
 from claimline.figures.said import Said
 from claimline.figures.sums import shown
@@ -22,6 +23,7 @@ _CONFUSED = (
 _ROUNDING = 0.1
 _WIDE_RANGE = 1.25
 _MOST_PARTS = 8
+_MOST_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,21 @@ class Match:
             each
             for each in self.stated
             if self._is_alike(each) and not any(other.borne_out_by(each) for other in others)
+            if not are_of_two_measures(
+                self.claim, self.claim.clause(self.figure), self.receipt.clause(each)
+            )
         ]
 
     @property
     def is_belied(self) -> bool:
         """Return whether the receipt gives another figure in its place, and none that yields it."""
         if self.bearer or not self.rivals or any(map(self._is_near, self.rivals)):
+            return False
+        figure, cues = self.figure, self.claim.cues
+        is_small = figure.measure == "count" and figure.value <= _MOST_LISTED
+        if (is_small and self.receipt.has(self.receipt.cues.listing)) or (
+            figure.measure == "count" and self.claim.leads_up_to(figure, cues.the_whole)
+        ):
             return False
         plain = replace(self.figure, bound="exact", ends=None, span=(0, 0))
         return not any(self._is_near(replace(plain, value=each)) for each in self._results())
@@ -125,10 +136,12 @@ class Match:
 
     def _is_alone(self, stated: Quantity) -> bool:
         """Return whether each text has this one amount, and they speak of all the same things."""
-        is_one = len(self.claim.amounts) == len(self.receipt.amounts) == 1
-        return is_one and (
-            _same_digits(self.figure.value, stated.value) or self.claim.share_in(self.receipt) == 1
-        )
+        if not len(self.claim.amounts) == len(self.receipt.amounts) == 1:
+            return False
+        # "He was 80" is no count of "3 children".
+        is_of_it = not stated.counted or not stated.counted.isdisjoint(self.claim.vocabulary)
+        is_plain = is_of_it and self.claim.share_in(self.receipt) == 1
+        return is_plain or _same_digits(self.figure.value, stated.value)
 
     def _dates_the_same_event(self, stated: Quantity) -> bool:
         claim, receipt = self.claim, self.receipt
@@ -166,9 +179,16 @@ class Match:
         return receipt.leads_up_to(stated, receipt.cues.only_a_ceiling)
 
     def _has_moved(self) -> bool:
-        return self.receipt.has(self.receipt.cues.up) or self.receipt.has(self.receipt.cues.down)
+        receipt, cues = self.receipt, self.receipt.cues
+        goes = receipt.has(cues.from_value) and not receipt.has(cues.span)
+        return goes or receipt.has(cues.up) or receipt.has(cues.down)
 
     def _is_within(self, stated: Quantity) -> bool:
+        """Return whether one of the two is a range, and the other lies in it."""
+        if (ends := self.figure.ends) and not stated.ends and not stated.is_date:
+            return ends[0] <= stated.value <= ends[1] and not self.claim.has(
+                self.claim.cues.from_value
+            )
         is_a_range = stated.ends and not self.figure.ends and not self._has_moved()
         return bool(
             is_a_range and stated.ends and stated.ends[0] <= self.figure.value <= stated.ends[1]

@@ -22,6 +22,15 @@ def other_measure(claim: Said, receipt: Said, *, supports: bool) -> str | None:
     return found[0] if found else None
 
 
+def are_of_two_measures(claim: Said, ours: str, theirs: str) -> bool:
+    """Return whether a clause of the claim and one of a receipt name rival measures."""
+    named = (
+        [{cue for cue in group if cue.search(text)} for text in (ours, theirs)]
+        for group in claim.cues.measures
+    )
+    return any(one and other and one.isdisjoint(other) for one, other in named)
+
+
 def _animals(claim: Said, receipt: Said) -> Iterator[str]:
     cues = claim.cues
     if (found := cues.animals.search(receipt.text)) and not receipt.has(cues.people):
@@ -68,17 +77,22 @@ def _rivals(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
     cues = claim.cues
     moves = (cues.up, cues.down, cues.superlative)
     is_alike = any(claim.has(cue) and receipt.has(cue) for cue in moves)
-    for group in cues.measures if claim.amounts or is_alike else ():
+    for group in cues.measures:
         ours = [cue for cue in group if claim.has(cue)]
         if len(ours) != 1:
             continue
+        rest = set(terms(ours[0].sub("", claim.text), claim.language))
+        is_all_else_the_same = len(rest) > 1 and rest <= receipt.vocabulary
         others = [cue for cue in group if cue is not ours[0]]
         holders = [_holders(figure, receipt) for figure in claim.amounts if supports]
         # "Revenue was 5 million and profit 2 million" has both words, and one has the figure.
         for texts in [each for each in holders if each] or [[receipt.text]]:
             found = [_only(others, ours[0], text) for text in texts]
-            if all(found) and (claim.amounts or _moves(receipt, found[0] or "", moves)):
-                yield found[0] or ""
+            word = found[0] if all(found) else None
+            if word and (
+                claim.amounts or is_all_else_the_same or (is_alike and _moves(receipt, word, moves))
+            ):
+                yield word
 
 
 def _moves(receipt: Said, measure: str, cues: tuple[Cue, ...]) -> bool:

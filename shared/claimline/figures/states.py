@@ -37,9 +37,10 @@ def _changes(claim: Said, verb: re.Match[str]) -> bool:
     amounts = [each for each in claim.amounts if start <= each.span[0] < end]
     measures = {each.measure for each in amounts}
     is_of_a_count = cues.changing_count.search(clause) is not None
+    is_a_body = cues.institution.search(claim.text, 0, verb.start()) is not None
     is_a_share = is_of_a_count or claim.has(cues.changing_share)
     return (
-        ("count" in measures and is_of_a_count)
+        ("count" in measures and (is_of_a_count or is_a_body) and not claim.has(cues.any_one))
         or not measures.isdisjoint(CURRENCIES)
         or ("percent" in measures and is_a_share)
         or bool(cues.now.search(clause))

@@ -81,7 +81,8 @@ def _stated_changes(said: Said) -> Iterator[_Change]:
     cues = said.cues
     for figure in said.amounts:
         if figure.measure == "times" and not _is_compared(said, figure):
-            if cues.multiplied.search(said.words_of(figure)) or _sign(said, figure) > 0:
+            is_a_verb = cues.multiplied.search(said.words_of(figure))
+            if is_a_verb or _sign(said, figure) > 0 or _is_set_against_a_year(said, figure):
                 yield _Change(100 * (figure.value - 1), figure)
         elif figure.measure == "percent" and not figure.ends and (sign := _sign(said, figure)):
             yield _Change(sign * figure.value, figure)
@@ -161,10 +162,14 @@ def _taken_for_years(said: Said) -> list[Quantity]:
 
 
 def _year_of(said: Said, amount: Quantity, amounts: list[Quantity]) -> float | None:
-    """Return the year that follows it in its clause, before any other amount."""
+    """Return the year that follows it in its clause, or that leads up to it as to each other."""
+    years = [year for year in said.years if all(year.span != each.span for each in amounts)]
+    in_order = sorted((*years, *amounts), key=lambda each: each.span)
+    if in_order[::2] == years and in_order[1::2] == amounts:
+        return in_order[in_order.index(amount) - 1].value
     later = (each.span[0] for each in amounts if each.span > amount.span)
     end = min(said.clause_of(amount)[1], *later, len(said.text))
-    return next((y.value for y in said.years if amount.span[1] <= y.span[0] < end), None)
+    return next((y.value for y in years if amount.span[1] <= y.span[0] < end), None)
 
 
 def starts_when_claimed(claim: Said, receipt: Said, result: Sum) -> bool:
@@ -181,10 +186,14 @@ def _shares(claim: Said, receipt: Said) -> Iterator[Sum]:
     claimed = [f for f in claim.amounts if f.measure == "percent" and f not in changes]
     if len(claimed) != 1 or any(each.measure == "percent" for each in receipt.amounts):
         return
-    for part, whole in pairwise(receipt.amounts):
-        between = receipt.text[part.span[1] : whole.span[0]].strip()
+    for first, second in pairwise(receipt.amounts):
+        between = receipt.text[first.span[1] : second.span[0]].strip()
+        whole_is_first = receipt.leads_up_to(first, receipt.cues.the_whole) and between.endswith(
+            ","
+        )
+        part, whole = (second, first) if whole_is_first else (first, second)
         is_a_part = part.measure == whole.measure and 0 < part.value <= whole.value
-        if is_a_part and receipt.cues.out_of.fullmatch(between):
+        if is_a_part and (whole_is_first or receipt.cues.out_of.fullmatch(between)):
             percent, hedge = 100 * part.value / whole.value, _hedge(claim, claimed[0])
             working = f"{receipt.words_of(part)} ÷ {receipt.words_of(whole)} = {shown(percent)}%"
             agrees = _agrees(claimed[0].value, percent, hedge)
@@ -195,7 +204,16 @@ def _shares(claim: Said, receipt: Said) -> Iterator[Sum]:
             yield Sum(agrees, working, claimed[0], (part, whole))
 
 
+def _is_set_against_a_year(said: Said, figure: Quantity) -> bool:
+    """Return True for "three times higher than in 2010" and "double what it was in 2010"."""
+    is_last = bool(said.years) and not said.terms_in(figure.span[1], len(said.text))
+    is_set = said.follows(figure, said.cues.than, 4) and not said.has(said.cues.lesser)
+    return is_last and is_set and said.years[-1].span > figure.span
+
+
 def _is_compared(said: Said, figure: Quantity) -> bool:
+    if _is_set_against_a_year(said, figure):
+        return False
     return not said.cues.multiplied.search(said.words_of(figure)) and said.follows(
         figure, said.cues.than, 4
     )

@@ -38,6 +38,10 @@ class Cues:
     """Dates one event by another."""
     out_of: Cue
     """Stands between a part and its whole."""
+    the_whole: Cue
+    """Leads up to a whole: most of the 50."""
+    listing: Cue
+    """Counts things by naming them: a man and a woman."""
     than: Cue
     greater: Cue
     lesser: Cue
@@ -67,6 +71,10 @@ class Cues:
     now: Cue
     office: Cue
     changing_count: Cue
+    institution: Cue
+    """Whatever it has some of, the number changes."""
+    any_one: Cue
+    """Opens a statement about every thing of a kind."""
     changing_share: Cue
     superlative: Cue
     lasting: Cue

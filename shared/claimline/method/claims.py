@@ -57,7 +57,6 @@ _LEAST_LIKENESS = 0.5
 
 
 class _Wording(NamedTuple):
-    words: tuple[str, ...]
     bare: frozenset[str]
     """The words, without a possessive ending."""
     stems: frozenset[str]
@@ -75,18 +74,18 @@ def same_claim(one: str, other: str) -> bool:
 
 def claim_key(claim: str, context: str = "") -> str:
     """Return a text that two claims share if, and only if, they are the same in one context."""
-    return "\n".join(" ".join(_read(each).words) for each in (claim, context) if each)
+    return "\n".join(" ".join(_words(each)) for each in (claim, context) if each)
 
 
 def same_context(one: str, other: str) -> bool:
     """Return whether two claims lean on the same words. If not, they are two claims."""
-    return _read(one).words == _read(other).words
+    return _words(one) == _words(other)
 
 
 def wording_key(claim: str, context: str = "") -> str:
     """Return a key that is equal for one claim in one context, and seldom otherwise."""
-    leans_on = [" ".join(_read(context).words)] if context else []
-    return digest(*sorted(_read(claim).words), *leans_on)[:20]
+    leans_on = [" ".join(_words(context))] if context else []
+    return digest(*sorted(_words(claim)), *leans_on)[:20]
 
 
 def stems_of(claim: str) -> frozenset[str]:
@@ -135,30 +134,30 @@ def shared_words(claim: str, text: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _read(claim: str) -> _Wording:
+def _words(claim: str) -> tuple[str, ...]:
+    """Return its words in the one form that all harmless wordings of it share."""
     language = likeliest_pack(claim)
-    said = normalise(claim)
-    text = in_digits(said, language).replace("per cent", "percent").replace("n't", " not")
-    tokens = _TOKEN.findall(text)
+    text = in_digits(normalise(claim), language)
+    tokens = _TOKEN.findall(text.replace("per cent", "percent").replace("n't", " not"))
     plain = [_plain(token, before, language) for before, token in pairwise(("", *tokens))]
-    kept = [
-        word for word, after in pairwise((*plain, "")) if word != "the" or after in _CHANGED_BY_THE
-    ]
-    bare = frozenset(word.removesuffix("'s") for word in kept)
-    capitalised = (word for word, token in zip(plain, tokens, strict=True) if token[0].isupper())
-    figures = quantities(said, language)
-    digits = (word for word in kept if any(map(str.isdigit, word)))
+    pairs = pairwise((*plain, ""))
+    return _with_its_date_last([w for w, after in pairs if w != "the" or after in _CHANGED_BY_THE])
+
+
+@lru_cache(maxsize=4096)
+def _read(claim: str) -> _Wording:
+    said = normalise(claim)
+    bare = frozenset(word.removesuffix("'s") for word in _words(claim))
+    capitalised = {t.casefold().removesuffix("'s") for t in _TOKEN.findall(said) if t[0].isupper()}
+    figures = quantities(said, likeliest_pack(claim))
+    digits = (word for word in bare if any(map(str.isdigit, word)))
     return _Wording(
-        words=_with_its_date_last(kept),
         bare=bare,
         stems=frozenset(map(rough_stem, bare - _SMALL)),
         # The digits of a name, as in Apollo 11, are no figure, but tell two claims apart too.
         figures=frozenset((*digits, *(f"{each.value:.12g} {each.measure}" for each in figures))),
         has_a_year=any(each.measure == YEAR for each in figures),
-        names=frozenset(word.removesuffix("'s") for word in capitalised)
-        - _SMALL
-        - _FRONTED
-        - {"the"},
+        names=(bare & capitalised) - _SMALL - _FRONTED,
         negations=negations(said),
     )
 
@@ -167,15 +166,11 @@ def _plain(token: str, before: str, language: str) -> str:
     word = token.casefold()
     if language == "en" and _THOUSANDS.fullmatch(token):
         return token.replace(",", "")
+    if word in _SYNONYMS:
+        return _SYNONYMS[word]
     # A milliwatt is mW, and a megawatt MW.
     is_a_symbol = before[-1:].isdigit() and len(token) <= _LONGEST_SYMBOL
-    if (
-        is_a_symbol
-        and word not in _SYNONYMS
-        and (len(word) == 1 or word not in stop_words(language))
-    ):
-        return word if word == "a" else token
-    return _SYNONYMS.get(word, word)
+    return token if is_a_symbol and (len(word) == 1 or word not in stop_words(language)) else word
 
 
 def _with_its_date_last(words: list[str]) -> tuple[str, ...]:
