@@ -79,6 +79,14 @@ def test_a_remedy_that_does_not_apply_is_refused_and_the_case_stays_open(site):
     assert (len(site.cases()), site.log()) == (1, [])
 
 
+def test_undoing_a_decision_to_let_a_colour_stand_has_it_await_review_again(site):
+    case = site.case_of("disagrees_with_colour")
+    answer = site.decide(case["id"], "upheld", no_change_because="Another dam.").json()
+    assert site.passage(ORANGE)["challenge"] == "reviewed"
+    site.undo(answer["ruling_id"]).raise_for_status()
+    assert (site.passage(ORANGE)["challenge"], len(site.cases())) == ("awaiting_review", 1)
+
+
 def test_an_appeals_correction_is_undone_like_a_ruling_and_looks_it_everywhere(site):
     answer = uphold(site, appeal_against(site, GREY)).json()
     site.undo(answer["ruling_id"]).raise_for_status()

@@ -93,3 +93,18 @@ def test_readers_and_moderators_are_told_what_their_action_will_do(page, tmp_pat
         expect(page.get_by_text(f"From {name} (banned)")).to_be_visible()
         page.goto(f"{site}/#page=transparency")
         expect(page.locator("th")).to_contain_text(["Sent", "Upheld", "Lapsed", "Waiting"])
+
+
+def test_a_report_follows_the_recount_after_a_ban(page, tmp_path):
+    with Community(tmp_path) as service, listening(service.service) as site:
+        service.votes(service.suggested(GREY), 1, "a")
+        service.settled()
+        sign_in(page, site, service.of("mo"), f"video={VIDEO}")
+        press(page.locator(".community"), "Review the source")
+        press(page.get_by_role("table"), "Ban")
+        box = page.get_by_role("dialog", name="Ban")
+        box.get_by_label("Reason").fill("Abuse.")
+        with page.expect_response(f"**/v1/videos/{VIDEO}"):
+            press(box, "Ban")
+        service.pump()
+        expect(page.locator(".community")).to_contain_text("Not counted")

@@ -11,6 +11,7 @@ from claimline.community.moderation.cases import (
     follow,
     is_reviewed,
     latest_referrals,
+    marked_undone,
 )
 from claimline.community.moderation.notices import in_order, published, undoings
 from claimline.community.records import (
@@ -71,7 +72,8 @@ class VideoFacts:
 
     def laid_over(self, draft: Report, inherited: Sequence[EditorRuling] = ()) -> Report:
         publishers = {k.source.id: k.source.publisher for k in (*self.cited, *self.suggestions)}
-        latest, undone = latest_referrals(self.cases), undoings(self.actions)
+        undone = undoings(self.actions)
+        latest = latest_referrals(marked_undone(self.cases, undone))
         unapplied = (a for a in self.unapplied(draft.version) if a.id not in undone)
         facts = Facts(
             cited=[kept.judged[0] for kept in self.cited],

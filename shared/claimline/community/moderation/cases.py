@@ -19,6 +19,11 @@ def latest_referrals(cases: Sequence[ModerationCase]) -> dict[tuple[str, str], M
     return {(case.source_id or "", case.kind): case for case in referred}
 
 
+def marked_undone(cases: Sequence[ModerationCase], undone: Collection[str]) -> list[ModerationCase]:
+    """Return the cases, with those marked whose remedy is one of these lines of the log."""
+    return [case.but(undone=True) if case.change_id in undone else case for case in cases]
+
+
 def is_reviewed(
     source_id: str, standing: Standing, latest: Mapping[tuple[str, str], ModerationCase]
 ) -> bool:
@@ -42,7 +47,7 @@ def follow(
 ) -> None:
     """`blank` has the video, its version and the time. A case that has changed since `cases` were
     read is left to the publication that follows that change. `undone` are lines of the log."""
-    marked = [case.but(undone=True) if case.change_id in undone else case for case in cases]
+    marked = marked_undone(cases, undone)
     changes: list[_Change] = [
         (old, new) for old, new in zip(cases, marked, strict=True) if old != new
     ]
