@@ -72,6 +72,7 @@ def test_each_figure_of_a_table_keeps_its_rows_and_columns_name():
         " (Vell & Rusk, 2020a, p. 4; Okoro, 2019)",
         " [3, 4]",
         " [@vell20]",
+        f", see {URL}",
         "²",
     ],
 )

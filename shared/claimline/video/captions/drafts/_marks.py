@@ -50,6 +50,7 @@ _ADDRESS = re.compile(r"(?<!\S)[(<\[]?https?://\S+")
 _LABEL = re.compile(
     rf" ?[(\[](?:(?:sources?|see|ref) ?:? ?)?((?:{LINK.pattern}[ ,;]{{0,2}})+)[)\]]", re.I
 )
+_SEE = re.compile(rf"[,;] (?:see|source):? (?={LINK.pattern})", re.IGNORECASE)
 _MARK = re.compile(r" ?\[\^?(\d{1,3}(?:[,–-] ?\d{1,3}){0,9})\]")
 _SOURCE_LINE = re.compile(r"\(?sources? ?:", re.IGNORECASE)
 
@@ -112,7 +113,7 @@ def _with_links(line: str, notes: Mapping[str, list[str]]) -> str:
         # What follows the last address may be the script again.
         after = line[links[-1].end() :].lstrip(").,; ")
         line = "".join(each[0] for each in links) + (f" {after}" if is_sentence(after) else "")
-    line = _CITATION.sub("", _LABEL.sub(r"\1", line))
+    line = _CITATION.sub("", _LABEL.sub(r"\1", _SEE.sub("", line)))
 
     def cited(mark: re.Match[str]) -> str:
         return "".join(link(url) for n in re.findall(r"\d+", mark[1]) for url in notes.get(n, []))
