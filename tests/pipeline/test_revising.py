@@ -5,7 +5,7 @@ import shutil
 from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from claimline import Claimline
@@ -13,8 +13,10 @@ from tests.support.desk import BRIDGE, DAM, FERRY, MILL, TALLER
 from tests.support.library import PUBLISHER
 
 PAGE = f"---\nurl: https://survey.example/mill\ntitle: The mill\n---\n\n{MILL}"
+# With the very bytes of the draft, a memo would be set aside.
+MEASURED = "We measured it twice."
 LIBRARY = {
-    "memo.md": f"{TALLER} We measured it twice.",
+    "memo.md": f"{TALLER} {MEASURED}",
     "survey.md": f"{DAM} Its crest was surveyed.",
     "roads.md": f"{BRIDGE} Tolls ended later.",
     "page.md": PAGE,
@@ -37,6 +39,9 @@ def test_since_gives_the_answers_of_again_whatever_has_changed(desk):
 
     @settings(max_examples=20, suppress_health_check=[HealthCheck.too_slow])
     @given(SETUPS, st.none() | SETUPS, DRAFTS, DRAFTS)
+    @example(({"memo.md"}, True), ({"survey.md"}, True), [TALLER], [TALLER])
+    @example(({"memo.md"}, True), ({"memo.md"}, False), [TALLER], [TALLER])
+    @example(({"page.md", "publishers.toml"}, False), ({"page.md"}, False), [MILL], [MILL])
     def holds(first, second, old_lines, new_lines):
         data = desk.folder / f"data{next(numbers)}"
 
@@ -55,8 +60,9 @@ def test_since_gives_the_answers_of_again_whatever_has_changed(desk):
 
 
 def test_a_deleted_memo_gives_no_green_now_or_later(desk):
-    memo = desk.write("library/memo.md", TALLER)
+    memo = desk.write("library/memo.md", TALLER, MEASURED)
     old = desk.saved("1.json", desk.write("one.md", TALLER))
+    assert desk.colours(desk.folder / "one.md") == ["green"]
     memo.unlink()
     desk.write("library/survey.md", DAM)
     draft = desk.write("two.md", "Hello.", TALLER)
@@ -65,8 +71,9 @@ def test_a_deleted_memo_gives_no_green_now_or_later(desk):
 
 
 def test_an_unchanged_claim_is_not_judged_again_unless_its_context_changed(desk):
-    desk.write("library/memo.md", DAM)
+    desk.write("library/memo.md", DAM, MEASURED)
     old = desk.saved("1.json", desk.write("one.md", DAM))
+    assert desk.judged == 1
     # So that nothing is saved by reusing recent results.
     forget = lambda: [each.unlink() for each in desk.data.glob("claimline.db*")]  # noqa: E731
     forget()
@@ -97,7 +104,7 @@ def rule(desk, report, *arguments):
 
 @pytest.mark.parametrize("undone_in", ["1.json", "2.json"])
 def test_a_ruling_that_is_undone_in_one_version_is_undone_in_every_one(desk, undone_in):
-    desk.write("library/memo.md", DAM)
+    desk.write("library/memo.md", DAM, MEASURED)
     drafts = [desk.write(f"{name}.md", DAM, f"Take {name}.") for name in ("one", "two", "three")]
     first = desk.saved("1.json", drafts[0])
     rule(desk, first, "withdraw-colour")
@@ -125,7 +132,7 @@ def test_an_editors_source_lapses_while_it_is_gone_or_not_trusted(desk):
 
 
 def test_a_corrected_claim_is_checked_against_todays_library(desk):
-    memo = desk.write("library/memo.md", TALLER)
+    memo = desk.write("library/memo.md", TALLER, MEASURED)
     old = desk.saved("1.json", desk.write("one.md", DAM))
     rule(desk, old, "correct-claim", "--claim", TALLER)
     draft = desk.write("two.md", "Hello.", DAM)
