@@ -30,7 +30,7 @@ _HEAD_START = dict.fromkeys(
 _EXPECTED_HEAD_START = 17.0
 _FOR_A_SMALL_WORD = 4.0
 _CLEAR_LEAD = 2.0
-_FAR_BEHIND = 20.0
+_FAR_BEHIND = 20
 _loading = threading.Lock()
 
 

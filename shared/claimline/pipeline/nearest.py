@@ -49,7 +49,7 @@ def nearest(
 def set_aside(source: Source) -> Nearest | None:
     """Return the receipt of a source that has lost its stance, to show with no side."""
     about = source.model_dump(include={"url", "title", "publisher", "tier", "date"})
-    return source.receipt and Nearest(**dict(source.receipt), **about)
+    return Nearest(**dict(source.receipt), **about) if source.receipt else None
 
 
 def _by_rank(

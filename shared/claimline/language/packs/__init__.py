@@ -2,10 +2,10 @@
 
 import tomllib
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
-_FOLDER = Path(__file__).parent
+_FOLDER = files(__package__)
 
 
 @cache
@@ -18,4 +18,5 @@ def language_data(language: str, part: str) -> dict[str, Any]:
 
 @cache
 def languages_with(part: str) -> tuple[str, ...]:
-    return tuple(sorted(file.parent.name for file in _FOLDER.glob(f"*/{part}.toml")))
+    packs = (each for each in _FOLDER.iterdir() if (each / f"{part}.toml").is_file())
+    return tuple(sorted(each.name for each in packs))
