@@ -95,3 +95,14 @@ def test_eval_talk_says_where_each_claim_was_lost(claimline, library, tmp_path):
     figures = claimline("eval", "talk", path, *library, "--json").json
     assert [each["outcome"] for each in figures["claims"]] == [row[-1] for row in expected]
     assert figures["labels"]["green"]["precision"]["value"] == 0.5
+
+
+def test_two_look_alikes_that_fit_and_disagree_give_grey_and_say_so(claimline, tmp_path):
+    (folder := tmp_path / "notes").mkdir()
+    for kind, people in (("town", "12,000"), ("island", "800")):
+        text = f"Marlow is a fictional {kind}. Marlow has a population of {people}."
+        (folder / f"{kind}.md").write_text(f"# Marlow ({kind})\n\n{text}\n")
+    library = "--library", folder, "--trust-library", "--offline"
+    card = claimline("claim", "Marlow has a population of 12,000.", *library, "--json").json
+    assert card["colour"] == "grey" and len(card["nearest"]) >= 2
+    assert "more than one subject" in card["explanation"]

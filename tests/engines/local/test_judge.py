@@ -60,7 +60,7 @@ def test_a_page_that_says_the_same_supports(engine, claim, page):
         ("Rents in Marlow rose in 2020.", "Rents in Marlow fell in 2020."),
         ("Marlow is the capital of Vellshire.", "Orrinby is the capital of Vellshire."),
         ("Vaccines cause autism.", "There is no evidence that vaccines cause autism."),
-        ("Ada Quill was born in Orrinby.", "Ada Quill was born in Marlow."),
+        ("Vellmark was the first industrialized nation.", "The first nation to industrialize was Orland."),
         ("Orrin Works was founded by Ada Quill.", "Orrin Works was founded by Tom Vell."),
         (CRACKING, "Posts claim that the Orrin Dam is cracking. This is false."),
         (CRACKING, "Claim: The Orrin Dam is cracking.\nVerdict: False."),
@@ -91,6 +91,8 @@ def test_a_page_that_conflicts_on_a_clear_point_contradicts(engine, claim, page)
         (TALL, "The tower beside the Orrin Dam is 40 meters tall."),
         ("the orrin dam is 168 meters tall", "The Vell Dam is 168 meters tall."),
         ("Unemployment is 5 percent.", "Youth unemployment is 12 percent."),
+        ("Ada Quill was born in Vellshire.", "Ada Quill was born in Marlow."),
+        ("Ada Quill is a professor of economics.", "Ada Quill is a professor of surgery."),
         ("Crime is rising.", "Crime is falling in Marlow."),
         ("Crime rose in Marlow last year.", "Crime fell in Marlow last year."),
         ("Coffee doesn't cause heart disease.", "Smoking causes heart disease."),
@@ -198,6 +200,10 @@ def test_a_figure_that_is_nearly_right_is_not_contradicted(engine, claim, page):
     assert stance(engine, claim, page) != "contradicts"
 
 
+def test_a_myth_about_another_figure_does_not_refute_the_claim(engine):
+    assert stance(engine, TALL, "Claims that the Orrin Dam is 200 meters tall are false.") is None
+
+
 def test_a_myth_that_the_page_upholds_is_not_refuted(engine):
     assert stance(engine, CRACKING, f"Myth: {CRACKING}\nVerdict: True.") is None
 
@@ -230,6 +236,7 @@ def test_a_changing_figure_is_judged_as_of_the_video(engine, date, expected):
         "If the Orrin Dam is cracking, the town must move.",
         "A viral post claims that the Orrin Dam is cracking.",
         '"The Orrin Dam is cracking," the mayor said.',
+        "We all learn that the Orrin Dam is cracking.",
         "Myth\nThe Orrin Dam is cracking.\nInspectors found it sound.",
         f"{CRACKING} That, at least, is what one blog says.",
         f"{CRACKING}\nAn audit later reversed that finding.",
@@ -272,6 +279,7 @@ def test_each_exhibit_gets_its_own_finding_from_any_thread(engine):
     with ThreadPoolExecutor(3) as pool:
         first, *others = pool.map(lambda _: engine.judge(asked, budget), range(3))
     assert others == [first, first]
+    first = sorted(first, key=lambda finding: finding.number)
     assert [(f.number, f.stance) for f in first] == [(1, None), (2, "supports"), (3, "contradicts")]
     assert (first[1].quote, first[1].note) == (TALL, f"Water Office states: {TALL}")
     assert budget.meter.used.model_calls == 3

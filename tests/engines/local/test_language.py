@@ -4,9 +4,10 @@ from claimline.ports.budget import Budget
 from claimline.ports.engine import JudgeRequest, NumberedDocument
 
 
-def finding(engine, claim, page):
+def finding(engine, claim, page, language=None):
     document = NumberedDocument(number=1, publisher="", title="", excerpts=(page,))
-    [found] = engine.judge(JudgeRequest(claim=claim, quote=claim, exhibits=(document,)), Budget())
+    request = JudgeRequest(claim=claim, quote=claim, exhibits=(document,), language=language)
+    [found] = engine.judge(request, Budget())
     assert found.quote in page
     return found
 
@@ -66,4 +67,4 @@ ENGLISH = "The Orrin Dam is 168 metres tall."
     ],
 )
 def test_french_is_judged_alone_and_against_english(engine, claim, page, stance):
-    assert finding(engine, claim, page).stance == stance
+    assert finding(engine, claim, page, "en" if claim == ENGLISH else "fr").stance == stance

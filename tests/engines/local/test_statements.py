@@ -39,6 +39,11 @@ def assert_tiles(statements, transcript, end):
         ("The Earth is flat.", "fact"),
         ("Vaccines cause autism.", "fact"),
         ("Marlow cut taxes by a third.", "fact"),
+        ("Murders are up.", "fact"),
+        ("All of them were right-handed.", "fact"),
+        ("They argue that making the glue takes several stages of work.", "fact"),
+        ("They say the Orrin Dam leaks.", "none"),
+        ("Grab a coffee.", "none"),
         ("I think we should all be proud.", "opinion"),
         ("By 2050 the valley will be the richest region.", "prediction"),
         ("Suppose that 1% of the dams leak.", "speculation"),
@@ -98,22 +103,44 @@ def test_what_is_rejected_in_the_next_breath_is_not_claimed(engine):
 
 
 @pytest.mark.parametrize(
-    ("before", "subject"),
+    ("before", "spoken"),
     [
-        ("The Orrin Dam opened in 1936.", "The Orrin Dam"),
-        ("The Orrin Dam is a concrete dam.", "The Orrin Dam"),
-        ("The Orrin Dam is a type of dam that curves against the water.", "The Orrin Dam"),
+        ("The Orrin Dam is a concrete dam.", "It is 168 metres tall."),
+        ("The Orrin Dam replaced a weir.", "It is 168 metres tall."),
+        ("The Orrin Dam is near Vell Tower.", "It is 168 metres tall."),
+        ("Vellmark's Orla Array is the largest.", "The telescope cost 1.2 billion dollars."),
+        ("Tom Vell beat a sitting member of the assembly.", "He was in his seventh term."),
+        ('He said, "Gee, I hope it does collapse."', "It did collapse in 2008."),
+        ("And, Ada, I'd ask you this.", "For 30 years, you've been doing it."),
     ],
 )
-def test_a_pronoun_is_resolved_only_when_it_can_mean_one_thing(engine, before, subject):
-    assert claims(engine, before, "It is 168 metres tall.")[-1] == f"{subject} is 168 metres tall."
+def test_a_claim_keeps_its_own_words_and_gets_the_earlier_ones_as_context(engine, before, spoken):
+    last = engine.cut(window(before, spoken), Budget()).statements[-1]
+    assert (last.claim, last.unknown_subject) == (spoken, False)
+    assert before in last.context
+
+
+def test_he_is_never_made_the_person_who_is_addressed(engine):
+    spoken = "Governor Vell, yesterday Mr. Orrin said he used the laws to pay little tax."
+    assert claims(engine, spoken) == [spoken]
+
+
+def test_an_interrupted_sentence_is_one_claim_and_its_first_half_is_none(engine):
+    said = (
+        ("Ada", "The poverty level and the median income..."),
+        ("Ben", "Well—"),
+        ("Ada", "improved between 2014 and 2015."),
+    )
+    segments = [Segment(start=n, end=n + 1, speaker=who, text=t) for n, (who, t) in enumerate(said)]
+    asked = Window(video=Video(id="v"), transcript=Transcript(segments=tuple(segments)))
+    assert [s.claim for s in engine.cut(asked, Budget()).statements if s.claim] == [
+        "The poverty level and the median income improved between 2014 and 2015."
+    ]
 
 
 @pytest.mark.parametrize(
     "spoken",
     [
-        ["The Orrin Dam replaced a weir.", "It is 168 metres tall."],
-        ["The Orrin Dam is near Vell Tower.", "It is 168 metres tall."],
         ["It opened in 1896."],
         ["The museum opened in 1896."],
         ["We cut taxes by a third."],
@@ -128,25 +155,16 @@ def test_a_fact_that_cannot_be_read_alone_is_a_claim_with_an_unknown_subject(eng
     assert spoken[-1] not in [s.quote for s in engine.claims_at(window(*spoken), Budget())]
 
 
-def test_each_whole_clause_is_a_claim_with_its_own_time(engine):
-    asked = window("The Orrin Dam opened in 1936, and it is 168 metres tall.")
-    statements = engine.cut(asked, Budget()).statements
-    assert [s.claim for s in statements] == [
-        "The Orrin Dam opened in 1936.",
-        "The Orrin Dam is 168 metres tall.",
-    ]
-    assert_tiles(statements, asked.transcript, 5)
-
-
 @pytest.mark.parametrize(
     "spoken",
     [
         "Ada Quill said the Orrin Dam opened in 1936, and the Vell Dam is 221 metres tall.",
         "The Orrin Dam supplied water to Marlow, Orrinby, and the Vell valley in 1936.",
         "Ada Quill was an engineer, and she was born in Marlow.",
+        "The Orrin Dam opened in 1936, and it is 168 metres tall.",
     ],
 )
-def test_a_list_a_reported_clause_or_one_thought_is_not_divided(engine, spoken):
+def test_a_sentence_is_one_claim_however_many_parts_it_has(engine, spoken):
     assert claims(engine, spoken) == [spoken]
 
 

@@ -143,6 +143,11 @@ def can_be_a_verb(token: Token, language: str) -> bool:
     return not lexicon or any(lexicon.get(form, "").startswith("VB") for form in forms)
 
 
+def is_rare(name: str, language: str) -> bool:
+    """Return whether the lexicon lacks a name, as it lacks those of small places."""
+    return name not in _lexicon(language)
+
+
 def _lacks_its_article(tokens: list[Token], language: str) -> bool:
     """Where every common noun takes an article, an opening noun without one is a name."""
     if not tokens or not talk.table(language, "grammar").get("nouns_take_articles"):

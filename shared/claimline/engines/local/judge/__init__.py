@@ -181,7 +181,7 @@ def _finding(
         number=page.number,
         stance=None,
         outcome=outcome,
-        nearest=() if outcome in ("another_subject", "not_read") else _nearest(page, receipt),
+        nearest=() if _is_beside_the_point(result) else _nearest(page, receipt),
         declined=declined,
     )
     if declined or not (outcome == "supports" or outcome == "contradicts"):
@@ -195,10 +195,15 @@ def _finding(
     )
 
 
+def _is_beside_the_point(result: _Result) -> bool:
+    is_elsewhere = result.outcome == "another_subject" and not Fit(result.page).is_titled_for_it
+    return is_elsewhere or result.outcome == "not_read"
+
+
 def _nearest(page: Page, receipt: Sentences) -> tuple[str, ...]:
     """Return the sentences to show if the claim stays grey: first those that moved the model."""
     is_its_page = Fit(page).is_its_page
     near = [each.sentence for each in page.ranked if each.near]
-    places = dict.fromkeys((*receipt, *near, *page.best[: MAX_NEAREST * is_its_page]))
+    places = dict.fromkeys((*receipt[:1], *near, *page.best[: MAX_NEAREST * is_its_page]))
     fair = (place for place in places if why_not_asserted(page, place) not in _MISLEADING)
     return tuple(map(page.sentence, fair))[:MAX_NEAREST]

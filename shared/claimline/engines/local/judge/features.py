@@ -43,7 +43,7 @@ def features(reading: Reading, fit: Fit) -> dict[str, float]:
         "one_denies": denials[0] != denials[1],
     }
     if reading.side == "contradicts":
-        found["backwards"] = _log_odds(reading.backwards.contradiction)
+        found["backwards"] = _log_odds(reading.backwards(receipt))
         found["mended"] = reading.mended if reading.clashes else 0
     return found
 

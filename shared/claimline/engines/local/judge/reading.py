@@ -1,9 +1,8 @@
 """What one page makes of a claim, and the fewest of its sentences that say so."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Literal
 
 from claimline.engines.local.claims.sentences import has_no_subject
@@ -19,6 +18,7 @@ Side = Literal["supports", "contradicts"]
 _LEANS = 0.7
 # Some of the passage is a receipt when, alone, it takes the same side this surely.
 _DECIDES = 0.9
+_CONFLICTS_BACKWARDS = 0.7
 _MOST_MENDINGS = 3
 
 
@@ -28,6 +28,7 @@ class Reading:
 
     page: Page
     _read: dict[Sentences, Inference] = field(default_factory=dict)
+    _read_backwards: dict[Sentences, float] = field(default_factory=dict)
 
     def of(self, sentences: Sentences) -> Inference:
         """Return what these sentences, after the page's title, make of the claim."""
@@ -62,28 +63,40 @@ class Reading:
         sure = self.sureness(self.passage)
         if sure < _LEANS:
             return ()
-        tried = {}
-        for part in self._parts():
-            tried[part] = self.sureness(self.of(part))
-            if tried[part] >= min(sure, _DECIDES):
+        least = min(sure, _DECIDES)
+        alone = [(place,) for place in self.page.best]
+        deciding = (each for each in alone if self._sureness_of(each) >= least)
+        if first := next(deciding, None):
+            return next(filter(self._holds_both_ways, chain([first], deciding)), first)
+        together = self._together()
+        for part in together:
+            if self._sureness_of(part) >= least:
                 return part
-        best = max(tried, key=tried.__getitem__)
-        return best if tried[best] >= _LEANS else ()
+        best = max((*alone, *together), key=self._sureness_of)
+        return best if self._sureness_of(best) >= _LEANS else ()
 
-    def _parts(self) -> Iterator[Sentences]:
-        """Yield parts of the passage, the smallest and likeliest first."""
+    def _sureness_of(self, sentences: Sentences) -> float:
+        return self.sureness(self.of(sentences))
+
+    def _together(self) -> list[Sentences]:
+        """Return pairs and a trio of the best-ranked sentences, and those nearest to deciding."""
         best = self.page.best
-        yield from ((place,) for place in best)
-        # The best-ranked sentence, and those that came nearest to deciding alone.
-        others = sorted(best[1:], key=lambda place: -self.sureness(self.of((place,))))
+        others = sorted(best[1:], key=lambda place: -self._sureness_of((place,)))
         likeliest = tuple(dict.fromkeys((*best[:2], *others)))[:MAX_QUOTATIONS]
-        yield from combinations(likeliest, 2)
-        yield likeliest
+        return [*combinations(likeliest, 2), likeliest]
 
-    @cached_property
-    def backwards(self) -> Inference:
-        """A real conflict holds whichever text is read first; a change of topic seldom does."""
-        return self.page.infer(self.page.claim.text, self.page.joined(self.receipt))
+    def _holds_both_ways(self, sentences: Sentences) -> bool:
+        return self.side == "supports" or self.backwards(sentences) >= _CONFLICTS_BACKWARDS
+
+    def backwards(self, sentences: Sentences) -> float:
+        """Return how surely the claim contradicts these sentences.
+
+        A real conflict holds whichever text is read first; a change of topic seldom does.
+        """
+        if sentences not in self._read_backwards:
+            found = self.page.infer(self.page.claim.text, self.page.joined(sentences))
+            self._read_backwards[sentences] = found.contradiction
+        return self._read_backwards[sentences]
 
     @cached_property
     def shown(self) -> Sentences:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from claimline.engines.local.claims.sentences import has_no_subject, names_in, names_its_subject
-from claimline.engines.local.judge.cues import kinds_in
+from claimline.engines.local.judge.cues import cue, kinds_in
 from claimline.engines.local.judge.pages import Page, Sentences
 from claimline.language.terms import share, terms
 
@@ -84,6 +84,9 @@ class Fit:
             if is_a_stranger or self._has_a_rival(title, words_of(page.headline, page.language)):
                 return not self.follows_the_context or self._has_a_rival(title, frozenset())
             return self.context_share < _CONTEXT_MISFITS and page.language == self._claim.language
+        # Only one can be the first, so a page that names another holder bears on the claim.
+        if cue(self._claim.language, "one_holder").search(self._claim.text):
+            return len(self.names_off_the_page) > 1
         is_named = bool(self.names) and not self.is_its_page
         return is_named and not any(map(self._partly_on_the_page, self.names))
 
@@ -93,7 +96,13 @@ class Fit:
         texts = [page.sentence(place) for place in sentences]
         said = words_of(" ".join(texts), page.language)
         named = [name for text in texts for name in names_of(text, page.language)]
-        if self._has_a_rival(named[:1], said) or self._is_another_kind(" ".join(texts)):
+        if self._is_another_kind(" ".join(texts)):
+            return True
+        # A page's opening sentence gives its subject's name in full, and in other spellings.
+        is_of_another = names_its_subject(texts[0], page.language) and not (
+            self.is_titled_for_it and 0 in sentences
+        )
+        if is_of_another and self._has_a_rival(named[:1], said):
             return True
         said |= words_of(page.headline, page.language)
         return self._has_a_rival([*named, *names_of(page.headline, page.language)], said)

@@ -9,6 +9,7 @@ from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.roles import are_swapped
 from claimline.engines.local.judge.subject import Fit
 from claimline.engines.local.judge.voice import why_not_asserted
+from claimline.engines.local.tagging import is_rare
 from claimline.figures.quantities import quantities
 from claimline.language.terms import share, terms
 from claimline.ports.engine import Veto
@@ -63,6 +64,11 @@ def _is_of_a_neighbour(reading: Reading, fit: Fit) -> bool:
     if not fit.names:
         # What falls in one town may be rising overall.
         return bool(cue(page.language, "in_one_place").search(said))
+    # The model knows that Liverpool is in England, but not where a village lies.
+    places = cue(claim.language, "in_one_place").findall(claim.text)
+    unheard_of = (each for each in places if each not in page.body and is_rare(each, claim.language))
+    if any(unheard_of) and cue(page.language, "in_one_place").search(said):
+        return True
     # "The old Orrin Dam" and "northern Vell".
     for which, name in cue(page.language, "one_of_its_kind").findall(said):
         if which.lower() not in claim.text.lower() and fit.is_named_in_the_claim(name):

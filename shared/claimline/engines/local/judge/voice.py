@@ -17,6 +17,7 @@ _VERDICT_WORDS = 20
 _THE_SAME_TOPIC = 0.4
 # How far before a name its title may stand.
 _TITLE_CHARS = 30
+_QUOTED = re.compile('["“«][^"”»]*["”»]?')
 
 
 def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> Veto | None:
@@ -31,9 +32,9 @@ def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> 
         return "instruction"
     if cues.is_hearsay(text, previous) or (page.fact_checker and text.startswith('"')):
         return "hearsay"
-    later = range(place + 1, min(place + 1 + _SENTENCES_AFTER, len(page.text.spans)))
-    if any(cues.takes_back(normalise(page.sentence(each)), text) for each in later):
-        return "taken_back"
+    for later in range(place + 1, min(place + 1 + _SENTENCES_AFTER, len(page.text.spans))):
+        if cues.takes_back(normalise(page.sentence(later)), text, is_next=later == place + 1):
+            return "taken_back"
     if not cues.only_in("said", text) or cues.has("authority", text):
         return None
     is_a_witness = is_the_source and not page.fact_checker and not _quotes_a_party(page, place)
@@ -43,7 +44,7 @@ def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> 
 def _quotes_a_party(page: Page, place: int) -> bool:
     """Return whether the page gives someone in this sentence an office, and so a stake."""
     party = cue(page.language, "interested_party")
-    sentence = page.sentence(place)
+    sentence = _QUOTED.sub("", page.sentence(place))
     names = {name.split()[-1] for name in names_in(sentence, page.language)}
     mentions = (found for name in names for found in re.finditer(re.escape(name), page.body))
     nearby = (page.body[max(0, each.start() - _TITLE_CHARS) : each.start()] for each in mentions)
@@ -94,18 +95,21 @@ class _Cues:
             introduces and (self.has("hearsay", previous) or self.has("said", previous))
         )
 
-    def takes_back(self, later: str, text: str) -> bool:
+    def takes_back(self, later: str, text: str, *, is_next: bool) -> bool:
         if self.has("disowned", later):
             return True
         if not self.only_in("rejected", later):
             return False
-        if self.has("taken_back", later):
+        # A verdict is short and comes at once. Any other sentence names the thing that it rejects.
+        is_a_verdict = is_next and len(later.split()) <= _VERDICT_WORDS
+        if is_a_verdict and self.has("taken_back", later):
             return True
         # After a denial, talk of a myth is about what was denied.
         if self.has("negation", text):
             return self.has("bare_denial", later) and not self.has("hearsay", later)
-        # A verdict is short. A long sentence brings in the thing that it rejects.
-        if self.has("names_its_target", later) or len(later.split()) > _VERDICT_WORDS:
-            said = set(terms(later, self._language))
-            return share(terms(text, self._language), said) >= _THE_SAME_TOPIC
-        return True
+        if self.has("bare_denial", later):
+            return True
+        if is_a_verdict and not self.has("names_its_target", later):
+            return True
+        said = set(terms(later, self._language))
+        return share(terms(text, self._language), said) >= _THE_SAME_TOPIC
