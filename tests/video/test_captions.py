@@ -278,7 +278,7 @@ def test_damage_is_named_and_never_read_as_plain_text(data, named):
         ("{1}{25}The lake fell.", "not_captions"),
         (b"PK\x03\x04 cut short", "damaged_document"),
         ("%PDF-1.7 text", "damaged_document"),
-        ("0:01 --> 0:02\nsoon\n\n03:59:59,000 --> 04:00:01,000\nlate", "too_long"),
+        ("1\n03:59:59,000 --> 04:00:01,000\nlate", "too_long"),
         ("word " * 50_000, "too_long"),
         ("a\n" * 2_000_000, "too_large"),
     ],

@@ -39,6 +39,32 @@ def test_no_markup_loses_a_claim(between):
     assert found[0] == FIRST and sum(each.endswith(CLAIM) for each in found) == 1
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"Sources: officials say that it supplies 70,000 people ({URL}).",
+        f"Sources\n{URL}\nIt supplies 70,000 people {URL}",
+        f"## Links\n\nIt [supplies 70,000 people]({URL})",
+        f"## Notes\n\nVell et al. found that it supplies 70,000 people. {URL}",
+        "| Player | Shots |\n|-|-|\n| Ana de la Vell | 70,000 |",
+    ],
+)
+def test_a_figure_beside_a_source_is_said(line):
+    assert "70,000" in said(f"{FIRST}\n\n{line}")[-1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"Source: Water Office, yearly report of 4 May 2024, table 3, {URL}",
+        f"Sources\n1. {CLAIM} Water Office, “The weir” {URL}",
+        f"Sources\nWater Office, yearly report 2024\n{URL}",
+    ],
+)
+def test_a_works_title_and_date_are_not_said(line):
+    assert said(f"{FIRST}\n\n{line}", "a.txt") == [FIRST]
+
+
 def test_prose_between_two_rules_is_no_front_matter():
     assert said(f"---\n\n{CLAIM}\n\n---\n\n{FIRST}") == [CLAIM, FIRST]
 

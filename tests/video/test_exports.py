@@ -144,6 +144,15 @@ def test_a_mistyped_time_is_named_and_lengthens_nothing(times):
     assert TALL in transcript.warnings[0] and not transcript.unread
 
 
+def test_a_mistyped_first_or_last_cue_lengthens_nothing():
+    assert read_captions(srt((3601, 3602, TALL), (3, 4, OLD), (5, 6, OLD))).duration == 6
+    assert read_captions(srt((0, 5, OLD), (5, 7210, TALL))).duration < 15
+
+
+def test_a_line_that_is_said_again_in_italics_is_no_highlight():
+    assert read_captions(srt((0, 1, "No."), (1, 2, "<i>No.</i>"))).text == "No. No."
+
+
 def test_a_timeline_that_starts_at_one_hour_is_moved_but_a_videos_own_captions_are_not():
     text = srt((3601, 3605, TALL), (3610, 3615, OLD))
     assert "1:00:00" in read_captions(text).warnings[0]

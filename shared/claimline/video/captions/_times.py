@@ -26,7 +26,9 @@ def time_code(cues: list[Cue], *, edited: bool) -> float:
     if first >= MAX_VIDEO_SECONDS + HOUR:
         return (first + MINUTE) // HOUR * HOUR
     hour = (cues[0].start + MINUTE) // HOUR * HOUR if cues and edited else 0
-    return hour if hour and cues[0].start - hour < _LATEST_FIRST_WORDS else 0
+    return (
+        hour if 0 < hour < MAX_VIDEO_SECONDS and cues[0].start - hour < _LATEST_FIRST_WORDS else 0
+    )
 
 
 def without_slips(cues: list[Cue]) -> tuple[list[Cue], list[str]]:
@@ -36,7 +38,7 @@ def without_slips(cues: list[Cue]) -> tuple[list[Cue], list[str]]:
     """
     likely = [_is_likely(*each) for each in zip_longest([None, *cues[:-1]], cues, cues[1:]) if cues]
     ends = [max(cue.start, cue.end) for cue, is_so in zip(cues, likely, strict=True) if is_so]
-    if 2 * len(ends) <= len(cues) and not (len(cues) == 2 and likely[1]):
+    if 2 * len(ends) < len(cues) or not ends:
         return cues, []
     latest, mended, notes = max(ends) + MINUTE, list[Cue](), []
     for cue, after, is_likely in zip_longest(cues, cues[1:], likely):
@@ -60,7 +62,8 @@ def _is_likely(before: Cue | None, cue: Cue, after: Cue | None) -> bool:
     longest = _LONGEST_CUE + _SLOWEST * time_to_say(" ".join(cue.lines))
     if after and cue.start <= after.start and cue.end <= after.start + MINUTE:
         return True
-    strays = before and after and before.start <= after.start < cue.start - _LATEST_FIRST_WORDS
+    in_order = after and (not before or before.start <= after.start)
+    strays = after and in_order and after.start < cue.start - _LATEST_FIRST_WORDS
     return not strays and -MINUTE < cue.end - cue.start < longest
 
 

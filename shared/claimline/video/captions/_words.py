@@ -9,7 +9,7 @@ _PAUSE_SECONDS = 1.5
 _LEAST_STEPS = 3
 _ENDS = re.compile(r"[.?!。？！][\"”’)]?$")
 _SPECIAL_TOKEN = re.compile(r"\[_[A-Z]+_?\d*\]|<\|[\w.]+\|>")
-_HIGHLIGHT = re.compile(r"<[a-z]|\{\\", re.IGNORECASE)
+_HIGHLIGHT = re.compile(r"<(?!i>)[a-z]|\{\\(?!i[01]\})", re.IGNORECASE)
 
 
 def as_sentences(words: Iterable[Cue]) -> list[Cue]:

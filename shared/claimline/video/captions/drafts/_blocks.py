@@ -11,6 +11,11 @@ Kind = Literal["speech", "heading", "shown", "direction", "cell"]
 _NUMBERING = re.compile(r"^(?:[^\W\d]+\.? )?\d[\d.]{0,8}(?:[:.)]| [-–—]) |\([^()]*\)")
 _VERB = re.compile(r" (?:is|are|was|were|has|have|had|will|est|sont|était|ont) ", re.IGNORECASE)
 _ASKS = re.compile(r"(?:how|why|what|when|where|who|which|comment|pourquoi|où|quand)\b", re.I)
+_OF_A_WORK = re.compile(
+    r'“[^”]{0,300}”|"[^"]{0,300}"|\S*://\S*|^\[\d+\]'
+    r"|(?<!\bin )(?:\d\d? [A-Z]\w+ |[A-Z]\w+ \d\d?, )?\b(?:19|20)\d\d\b(?:-\d\d){0,2}"
+    r"|(?i:\b(?:table|figure|page|chapter|no\.|vol\.) \d+)"
+)
 _ENDS = re.compile(r"[.!。][\"”’»)]?$")
 
 
@@ -43,6 +48,11 @@ def states_something(text: str) -> bool:
     return (
         len(words.split()) > 3 and not asks and bool(re.search(r"\d", words) or _VERB.search(words))
     )
+
+
+def may_be_a_claim(citation: str) -> bool:
+    """Return whether the words beside an address state more than a work's title and date."""
+    return states_something(_OF_A_WORK.sub("", citation))
 
 
 def untimed(title: str) -> str:

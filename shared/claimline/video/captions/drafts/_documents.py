@@ -88,7 +88,8 @@ def _script_columns(rows: Sequence[Row]) -> tuple[list[str], range, list[int]]:
         worded = [n for n in range(len(row)) if any(len(text.split()) > 2 for text in texts[n])]
         spoken = [n for n in worded if _AUDIO.match(heads[n])]
         beside = [n for n in worded if not _VISUAL.match(heads[n])]
-        if not spoken and beside and any(map(_VISUAL.match, heads)):
+        pictures = (texts[n] for n, head in enumerate(heads) if _VISUAL.match(head))
+        if not spoken and beside and any(not all(map(is_figure, each)) for each in pictures):
             spoken = [max(beside, key=lambda n: sum(map(len, texts[n])))]
         if spoken:
             return heads, range(at, at + 1), spoken

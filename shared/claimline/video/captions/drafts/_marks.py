@@ -8,7 +8,7 @@ from claimline.documents.blocks import LINK, link
 from claimline.video.captions.drafts._blocks import (
     Block,
     addresses_in,
-    is_sentence,
+    may_be_a_claim,
     states_something,
     untimed,
 )
@@ -112,7 +112,10 @@ def _with_links(line: str, notes: Mapping[str, list[str]]) -> str:
     if _SOURCE_LINE.match(line) and (links := list(LINK.finditer(line))):
         # What follows the last address may be the script again.
         after = line[links[-1].end() :].lstrip(").,; ")
-        line = "".join(each[0] for each in links) + (f" {after}" if is_sentence(after) else "")
+        if not may_be_a_claim(line[: links[-1].start()].partition(":")[2].rstrip("( .")):
+            line = "".join(each[0] for each in links) + (
+                f" {after}" if states_something(after) else ""
+            )
     line = _CITATION.sub("", _LABEL.sub(r"\1", _SEE.sub("", line)))
 
     def cited(mark: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from claimline.documents.blocks import LINK
-from claimline.video.captions.drafts._blocks import Block, addresses_in, is_sentence
+from claimline.video.captions.drafts._blocks import Block, addresses_in, is_sentence, may_be_a_claim
 
 _NOTE = re.compile(r"\[\^?(\d{1,3})\]:? ")
 _MARK = re.compile(r"(?<=.)\[\^?(\d{1,3})(?:[,–-] ?(\d{1,3}))*\]")
@@ -15,8 +15,9 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _BIBLIOGRAPHIC = re.compile(
-    r"^[A-Z][\w'’-]+, [A-Z]\.|\bet al\.|\((?:\d{4}[a-z]?|n\.d\.)\)[.,:]|\bpp?\. ?\d|\b(?:doi:|ISBN)"
-    r"|\d\(\d+\)[,:]|[^\d\s], \d{4}\.?$"
+    r"^[A-Z][\w'’-]+, [A-Z]\.|\bet al\.(?! [a-z])|\((?:\d{4}[a-z]?|n\.d\.)\)[.,:]"
+    r"|\bpp?\. ?\d|\b(?:doi:|ISBN)"
+    r"|\d\(\d+\)[,:]|[.,] .{1,200}[^\d\s], \d{4}\.?$|[”»]$"
 )
 _ADDRESS = re.compile(r"https?://\S+")
 _LONGEST_LABEL = 12
@@ -91,6 +92,8 @@ def _is_an_entry(text: str, heading: re.Match[str], following: Sequence[Block]) 
     if _BIBLIOGRAPHIC.search(words):
         return True
     if not is_sentence(words):
+        if may_be_a_claim(words):
+            return False
         labels = any(_ADDRESS.match(LINK.sub(r"\1", block.text)) for block in following)
         return "://" in text or (labels and len(words.split()) <= _LONGEST_LABEL)
     # A short title may end in a full stop, before its address.
