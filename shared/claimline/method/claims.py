@@ -114,14 +114,27 @@ def likeness(one: str, other: str) -> float:
     return shared / len(a.stems | b.stems)
 
 
-def resemblance(one: str, other: str) -> float:
+class Sketch(NamedTuple):
+    """What `resemblance` compares. A caller keeps it, since a long draft outgrows our cache."""
+
+    names: frozenset[str]
+    bare: frozenset[str]
+    words: frozenset[str]
+    figures: frozenset[str]
+
+
+def sketch_of(claim: str) -> Sketch:
+    wording = _read(claim)
+    words = frozenset(stem for stem in wording.stems if not stem[0].isdigit())
+    return Sketch(wording.names, wording.bare, words, wording.figures)
+
+
+def resemblance(a: Sketch, b: Sketch) -> float:
     """Up to 1 where one may be the other after an edit, which may have changed its very point."""
-    a, b = _read(one), _read(other)
     if a.names and b.names and a.names.isdisjoint(b.bare):
         return 0.0
     # A figure is what an edit most often mends, so it only breaks a tie.
-    ours, theirs = ({s for s in each.stems if not s[0].isdigit()} for each in (a, b))
-    words = 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
+    words = 2 * len(a.words & b.words) / max(1, len(a.words) + len(b.words))
     return words - 0.1 * len(a.figures ^ b.figures) / max(1, len(a.figures | b.figures))
 
 

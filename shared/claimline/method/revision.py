@@ -5,7 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
-from claimline.method.claims import resemblance, same_claim, stems_of, wording_key
+from claimline.method.claims import (
+    Sketch,
+    resemblance,
+    same_claim,
+    sketch_of,
+    stems_of,
+    wording_key,
+)
 from claimline.method.passage import EarlierClaim, Passage
 from claimline.method.report import DraftChanges, Report, Since
 from claimline.method.score import scored
@@ -39,12 +46,13 @@ class _Claim(NamedTuple):
     in_context: str
     alone: str
     stems: list[str]
+    sketch: Sketch
 
     @classmethod
     def of(cls, passage: Passage) -> Self:
         text = passage.claim or ""
         keys = wording_key(text, passage.context), wording_key(text)
-        return cls(passage, *keys, sorted(stems_of(text)))
+        return cls(passage, *keys, sorted(stems_of(text)), sketch_of(text))
 
     @property
     def text(self) -> str:
@@ -96,7 +104,7 @@ def _most_alike(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]:
     for at, after in enumerate(new):
         place = at * len(old) // len(new)
         for number in _candidates([holding[stem] for stem in after.stems], place):
-            if (alike := resemblance(old[number].text, after.text)) >= _LEAST_RESEMBLANCE:
+            if (alike := resemblance(old[number].sketch, after.sketch)) >= _LEAST_RESEMBLANCE:
                 pairs.append((-alike, abs(number - place), number, after.passage.id))
     was: dict[str, Passage] = {}
     taken: set[int] = set()
