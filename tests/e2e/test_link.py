@@ -36,7 +36,7 @@ def test_a_link_becomes_a_report_with_one_call_for_the_window_and_one_for_each_c
     assert (report["video"]["duration"], report["video"]["duration_source"]) == (120, "youtube_api")
     assert [passage["start"] for passage in report["passages"]] == [0, 20, 50, 80]
     office, news = claims(report)[0]["sources"]
-    assert (office["title"], office["date"]) == ("Facts about the dam", "2024-03-12")
+    assert (office["title"], office["date"]) == ("Facts about the dam", "2025-11-12")
     assert (news["origin"], news["publisher"]) == ("creator", "Example News")
     assert (report["score"]["evidence"], report["score"]["contradiction"]) == (50, 25)
 

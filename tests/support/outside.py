@@ -29,7 +29,7 @@ def outside(folder):
         description = f"0:00 Hello\n0:20 The dam\n1:20 Cheese\n\nThe dam's history: {NEWS}"
         video = youtube.add(VIDEO_ID, duration=120, captions=CAPTIONS, description=description)
         facts = (CAPTIONS[1][2], "The reservoir supplies water to 310,000 people.")
-        web.article(OFFICE, "Facts about the dam", *facts, date="2024-03-12")
+        web.article(OFFICE, "Facts about the dam", *facts, date="2025-11-12")
         web.article(NEWS, "A history", "Builders completed the Alder Dam in 1936, a year early.")
         search.nominate(OFFICE, "A title that the provider got wrong")
         (folder / "publishers.toml").write_text(PUBLISHERS_TOML)
