@@ -54,11 +54,15 @@ def test_any_other_difference_is_another_claim(one, other):
     assert not same_claim(one, other)
 
 
-def test_the_same_words_are_found_anywhere_and_a_rewording_only_nearby():
+def test_the_same_claim_is_found_anywhere_and_a_looser_rewording_only_nearby():
     anchor, reworded = Anchor(claim=DAM, start=0, end=10), DAM.replace("completed", "finished")
     assert Cut([passage(claim=DAM, start=500, end=510)]).same(anchor)
     assert Cut([passage(claim=reworded, start=30, end=40)]).same(anchor)
-    assert not Cut([passage(claim=reworded, start=500, end=510)]).same(anchor)
+    assert Cut([passage(claim=reworded, start=500, end=510)]).same(anchor)
+    looser = DAM.replace("completed", "completed at last")
+    assert not Cut([passage(claim=looser, start=30, end=40)]).same(anchor)
+    assert Cut([passage(claim=looser, start=30, end=40)]).alike(anchor)
+    assert not Cut([passage(claim=looser, start=500, end=510)]).alike(anchor)
     assert not Cut([passage(claim=DAM, kind="satire")]).same(anchor)
 
 

@@ -191,7 +191,9 @@ def test_a_moment_takes_one_call_and_its_card_one_more_and_then_none(world, clai
     offered = claimline("moment", LINK, "--at", "0:45", "--json").json["claims"]
     assert [claim["start"] for claim in offered] == [20, 50]
     for _ in range(2):
-        card = claimline("claim", offered[1]["claim"], "--json").json
+        card = claimline(
+            "claim", offered[1]["claim"], "--as-of", offered[1]["as_of"], "--json"
+        ).json
         assert (card["verdict"], card["confidence"]) == ("FALSE", "MEDIUM")
     assert [asked.task for asked in world.gemini.asked] == ["moment", "judge"]
     assert "310,000" in claimline("moment", LINK, "--at", "45", "--pick", "2").out

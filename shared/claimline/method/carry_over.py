@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from claimline.method.claims import claim_key, likeness, same_claim, same_figures, shared_words
+from claimline.method.claims import claim_key, likeness, same_figures, shared_words
 from claimline.method.model import Model
 from claimline.method.passage import Passage
 from claimline.method.source import Source
@@ -49,16 +49,12 @@ class ClaimFinder:
         return self._by_id.get(passage.repeat_of or "", passage)
 
     def has(self, anchor: Anchor) -> bool:
-        """Whether some passage has this very wording."""
+        """Whether some passage makes this very claim."""
         return claim_key(anchor.claim) in self._by_key
 
     def same(self, anchor: Anchor) -> Passage | None:
-        """The passage that makes the same claim: in the same words anywhere, or else nearby."""
-        found = self._by_key.get(claim_key(anchor.claim)) or [
-            passage
-            for passage in self._near(anchor)
-            if same_claim(anchor.claim, passage.claim or "")
-        ]
+        """The passage that makes the same claim: the nearest, if several do."""
+        found = self._by_key.get(claim_key(anchor.claim))
         return self.first(min(found, key=anchor.gap)) if found else None
 
     def alike(self, anchor: Anchor) -> list[Passage]:
