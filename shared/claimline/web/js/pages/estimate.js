@@ -6,7 +6,6 @@ import { facts, h } from "../dom.js";
 import { choices, field, form, shownWhen } from "../forms.js";
 import { address, go } from "../route.js";
 import { clock, number, t, tn, told } from "../text.js";
-import { onCreditsChanged, packsForSale, whomToAsk } from "./credits.js";
 
 const YOUTUBE_ID = /^(?:https?:\/\/)?(?:\w+\.)?(?:youtu\.be\/|youtube\.com\/(?:watch\?(?:\S{0,200}&)?v=|shorts\/|live\/|embed\/))([\w-]{11})(?![\w-])/;
 
@@ -41,11 +40,12 @@ export async function estimateView({ reanalyse = false, ...wanted }, again) {
       " ", t("You have {n}. If the analysis fails, you get them back.", { n: number(me.credits) })),
     !canPay && (await shortfall(takesKeys)),
     (canPay || takesKeys) && payment({ ...wanted, reanalyse }, { estimate, me, canPay, takesKeys }, again));
-  if (!canPay) onCreditsChanged(view, me.credits, again);
+  if (!canPay) (await import("./credits.js")).onCreditsChanged(view, me.credits, again);
   return view;
 }
 
 async function shortfall(takesKeys) {
+  const { packsForSale, whomToAsk } = await import("./credits.js");
   // In a tab of its own, so that the chosen file stays.
   const remedy = (await packsForSale()).length ? h("a", { href: address({ page: "account" }), target: "_blank" }, t("Buy credits")) : await whomToAsk();
   return h("p.notice", t("You do not have enough credits."), " ", remedy, takesKeys && [" ", t("Or use your own Gemini key.")]);

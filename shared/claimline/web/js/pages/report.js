@@ -5,11 +5,9 @@ import { read } from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { answersFor } from "../report/answers.js";
 import { copy, loadVotes } from "../report/community.js";
-import { offerExports } from "../report/exports.js";
 import { follow } from "../report/follow.js";
 import { endingView, headingView, titleOf } from "../report/heading.js";
 import { contradictedCount } from "../report/layers.js";
-import { checkMoment } from "../report/moment.js";
 import { passageAt } from "../report/nearby.js";
 import { player } from "../report/player.js";
 import { scoreView, speakersView } from "../report/score.js";
@@ -75,16 +73,16 @@ function reportView(reading, state) {
   const layers = tabs(reading, verified.element);
   const [heading, figures, ending] = [h("div"), h("div"), h("div")];
   const lost = h("p.notice", { role: "alert", hidden: true }, t("The passage in that link is not in this report. The video may have been analysed again since."));
-  const askAboutMoment = () => {
+  const askAboutMoment = async () => {
     screen.pause();
-    checkMoment(reading, screen.time(), current?.id);
+    (await import("../report/moment.js")).checkMoment(reading, screen.time(), current?.id);
   };
   const element = h("div.report.wide",
     h("div.report-head", heading, state, lost),
     h("div.rail",
       h("div.deck", screen.element, line.element, button(t("Was that true?"), askAboutMoment, { class: ["primary", "moment"] })),
       h("div.actions",
-        button(t("Export or print"), () => offerExports(reading, layers.prepareAll)),
+        button(t("Export or print"), async () => (await import("../report/exports.js")).offerExports(reading, layers.prepareAll)),
         button(reading.teen ? t("Copy the link for a class") : t("Copy the report’s link"), share),
         reading.teen && button(t("Clear my answers"), startAgain)),
       figures),

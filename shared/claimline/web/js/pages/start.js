@@ -1,7 +1,6 @@
 // The front page: paste a link or drop captions, see the cost, and begin.
 
 import { config } from "../api.js";
-import { upload } from "../captions.js";
 import { fill, h } from "../dom.js";
 import { field, problemNotice, toast, waiting } from "../forms.js";
 import { here } from "../route.js";
@@ -54,7 +53,8 @@ export function startPage(place, signal) {
     link.querySelector("input").value = "";
     // It is put out of sight and not wiped, since the file may yet be refused.
     pasting.open = false;
-    offer(async () => ({ ...(await upload(file)), since, title: file.name.replace(/\.\w+$/, "").slice(0, MAX_TITLE) }));
+    const upload = async () => (await import("../captions.js")).upload(file);
+    offer(async () => ({ ...(await upload()), since, title: file.name.replace(/\.\w+$/, "").slice(0, MAX_TITLE) }));
   }
 
   const link = field(t("Link to a video"), {
