@@ -10,7 +10,7 @@ PYTEST := $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile 
 run: example  ## Check the example, then open it in the web client
 	$(BIN)/claimline serve --check examples/fictional-talk.vtt --open --port $(PORT) $(EXAMPLE)
 
-example: .venv/ready  ## Check the example in the terminal
+example: .venv/runs  ## Check the example in the terminal
 	$(BIN)/claimline check examples/fictional-talk.vtt $(EXAMPLE)
 
 test: .venv/ready
@@ -48,9 +48,17 @@ deploy: .venv/ready
 	@test -n "$(PROJECT)" || { echo "Name the project: make deploy PROJECT=my-project" >&2; exit 2; }
 	$(BIN)/python -m deploy --project $(PROJECT) $(if $(REGION),--region $(REGION))
 
-.venv/ready: pyproject.toml requirements/dev.txt
+.venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Claimline needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+
+# What the example needs: no media libraries, and no test tools.
+.venv/runs: pyproject.toml requirements/dev.txt | .venv/pyvenv.cfg
 	@echo "Installing into .venv; this takes a few minutes, once."
-	$(INSTALL) --quiet --constraint requirements/dev.txt --editable ".[local,dev]"
+	$(INSTALL) --quiet --constraint requirements/dev.txt --editable ".[local]"
 	touch $@
+
+.venv/ready: pyproject.toml requirements/dev.txt | .venv/pyvenv.cfg
+	@echo "Installing the media libraries and the test tools into .venv; this takes a few minutes, once."
+	$(INSTALL) --quiet --constraint requirements/dev.txt --editable ".[local,media,dev]"
+	touch .venv/runs $@

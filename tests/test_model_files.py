@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from claimline.errors import NotConfigured, Unavailable
-from claimline.model_files import prepared, require
+from claimline.model_files import prepared
 from tests.support.loopback import Loopback, Reply
 
 REVISION = "a" * 40
@@ -79,8 +79,3 @@ def test_a_folder_that_cannot_be_made_names_the_setting(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(NotConfigured, match="CLAIMLINE_MODEL_DIR"):
         prepare(tmp_path / "file" / "models")
-
-
-def test_a_missing_package_names_the_extra():
-    with pytest.raises(NotConfigured, match=r"\.\[local\]"):
-        require("json", "no_such_package")

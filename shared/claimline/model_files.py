@@ -1,6 +1,5 @@
 """The local models' files: downloaded once, converted, and then used with no network."""
 
-import importlib
 import logging
 import os
 import shutil
@@ -12,18 +11,6 @@ from filelock import FileLock
 from claimline.errors import NotConfigured, Unavailable
 
 log = logging.getLogger(__name__)
-
-
-def require(*modules: str) -> None:
-    """Say in one line what to install, before an import of the `local` extra can fail."""
-    for module in modules:
-        try:
-            importlib.import_module(module)
-        except ImportError:
-            raise NotConfigured(
-                f"The local models need the package {module}, which cannot be imported. "
-                'In Claimline\'s folder, run: pip install ".[local]"'
-            ) from None
 
 
 def prepared(
@@ -43,7 +30,6 @@ def prepared(
     folder = model_dir / f"{name}-{revision[:12]}"
     if folder.is_dir():
         return folder
-    require("huggingface_hub")
     try:
         model_dir.mkdir(parents=True, exist_ok=True)
         with FileLock(model_dir / f".{folder.name}.lock"):

@@ -33,7 +33,7 @@ STAND_INS = (
     "FIREBASE_CERTIFICATES_URL",
     "OIDC_CERTIFICATES_URL",
 )
-# But for the modules that read media, which only the `local` extra reaches.
+# But for the modules that read media, which only the `media` extra reaches.
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, claimline
 for module in pkgutil.walk_packages(claimline.__path__, "claimline."):

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -224,7 +225,7 @@ def test_doctor_calls_nothing_unless_live_and_then_says_what_works(world, claiml
 def test_doctor_states_its_cost_and_answers_the_open_questions(
     world, claimline, monkeypatch, holds
 ):
-    monkeypatch.setattr("claimline.wiring.engines._has_local_extra", lambda: False)
+    monkeypatch.setitem(sys.modules, "textblob", None)
     world.youtube.add("jNQXAC9IVRw", captions=[(0, 2, "Words of a stand-in.")])
     world.gemini.first_pass = lambda asked: [model.passage(0 if holds else asked.start, 10)]
     world.gemini.upload_state = "ACTIVE" if holds else "FAILED"

@@ -99,7 +99,7 @@ def test_grounding_is_off_unless_asked_for_and_online(configure):
 
 def test_without_the_local_extra_there_is_no_embedder_and_status_says_so(configure, monkeypatch):
     assert engines.embedder(General()) is not None
-    monkeypatch.setattr(engines, "find_spec", lambda _: None)
+    monkeypatch.setattr("claimline.settings.extras.find_spec", lambda _: None)
     configure(KEYED)
     assert engines.embedder(General()) is None
     gemini, openai, local = engines.engine_status(General())

@@ -27,7 +27,7 @@ class MediaFiles:
     blobs: Blobs
     downloader: Downloader
     lab: Callable[[], MediaLab | None]
-    """None where the `local` extra is not installed."""
+    """None where the `media` extra is not installed."""
 
     @contextmanager
     def on_disk(self, analysis_id: str, url: str | None, budget: Budget) -> Iterator[Path | None]:

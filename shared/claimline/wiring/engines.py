@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,11 +14,9 @@ from claimline.method.ids import digest
 from claimline.ports.engine import Embedder, Engine
 from claimline.ports.evidence import RateLimiter, SearchProvider
 from claimline.ports.storage import Blobs
+from claimline.settings import extras
 from claimline.settings.base import General
 from claimline.settings.engines import Engines, Gemini, OpenAiCompatible
-
-_LOCAL_PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub", "numpy")
-
 
 if TYPE_CHECKING:
     from claimline.engines.gemini.model import GeminiModel
@@ -71,7 +68,7 @@ def _shared_rules() -> str:
 
 def embedder(general: General) -> Embedder | None:
     """None when the `local` extra is not installed."""
-    if not _has_local_extra():
+    if not extras.is_installed("local"):
         return None
     from claimline.engines.local.models.embedder import embedder
 
@@ -80,7 +77,7 @@ def embedder(general: General) -> Embedder | None:
 
 def multilingual_embedder(general: General) -> Embedder | None:
     """For text that is not English. Its model is downloaded only when something is embedded."""
-    if not _has_local_extra():
+    if not extras.is_installed("local"):
         return None
     from claimline.engines.local.models.embedder import embedder
 
@@ -184,7 +181,9 @@ def _openai(general: General, blobs: Callable[[], Blobs] | None = None) -> Engin
     key = _sendable(secret, "CLAIMLINE_OPENAI_API_KEY") if secret else None
     model = OpenAiModel(settings, settings.openai_model, key, use_proxy=not on_this_machine)
     rules = (
-        (lambda window, budget: _local(general).cut(window, budget)) if _has_local_extra() else None
+        (lambda window, budget: _local(general).cut(window, budget))
+        if extras.is_installed("local")
+        else None
     )
     retries = Engines.load().engine_retries
     exam = Exam(f"{settings.openai_base_url} {settings.openai_model}", blobs)
@@ -193,21 +192,10 @@ def _openai(general: General, blobs: Callable[[], Blobs] | None = None) -> Engin
 
 
 def _local(general: General) -> Engine:
-    if not _has_local_extra():
-        raise NotConfigured(
-            "The local engine is not installed. Set GEMINI_API_KEY, or in Claimline's folder run: "
-            'pip install ".[local]"'
-        )
+    extras.require("local", otherwise="Gemini does not: set GEMINI_API_KEY to use it.")
     from claimline.engines.local.engine import LocalEngine
 
     return LocalEngine(general.model_dir)
-
-
-def _has_local_extra() -> bool:
-    # A function's bundle leaves the local engine out.
-    return bool(find_spec("claimline.engines.local")) and all(
-        find_spec(package) for package in _LOCAL_PACKAGES
-    )
 
 
 def _is_loopback(url: HttpUrl) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from claimline.hosted.logs import about_task
 from claimline.ports.queue import Task
+from claimline.settings import extras
 from claimline.wiring.once import BuiltOnce, on_first_use
 from claimline.wiring.service_adapters import ServiceAdapters
 
@@ -236,7 +237,10 @@ class Service(ServiceAdapters):
             self.store,
             self.now,
             self.general.offline,
-            lambda: self.media_lab is not None or self.engine.info.watches,
+            lambda: (
+                self.media_lab is not None
+                or (self.engine.info.watches and extras.is_installed("decoding"))
+            ),
         )
 
     @BuiltOnce

@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from claimline.errors import NotConfigured
 from claimline.files import make_private_folder, write_whole
 from claimline.method.constants import SECOND_PASS_SECONDS
 from claimline.ports.clock import Clock, system_clock
+from claimline.settings import extras
 from claimline.settings.base import General
 from claimline.settings.service import ServiceSettings
 from claimline.wiring.backends import Backends
@@ -151,10 +151,7 @@ class ServiceAdapters:
     def media_lab(self) -> "MediaLab | None":
         from claimline.wiring import video
 
-        try:
-            return video.media_lab(self.general)
-        except NotConfigured:
-            return None
+        return video.media_lab(self.general) if extras.is_installed("media") else None
 
     @BuiltOnce
     def payment_settings(self) -> "PaymentSettings":

@@ -1,9 +1,9 @@
 """Builds the adapters for videos. Each is imported when asked for, to keep cold starts short."""
 
 from claimline.errors import NotConfigured
-from claimline.model_files import require
 from claimline.ports.media import MediaLab
 from claimline.ports.platform import CaptionSource, Catalogue, Playlists
+from claimline.settings import extras
 from claimline.settings.base import General
 from claimline.settings.video import YouTube
 
@@ -35,7 +35,7 @@ def caption_source() -> CaptionSource:
 
 
 def media_lab(general: General) -> MediaLab:
-    require("av", "numpy")
+    extras.require("media")
     from claimline.video.media.lab import LocalMediaLab
 
     return LocalMediaLab(general.model_dir)

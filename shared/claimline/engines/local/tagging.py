@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache, lru_cache
 from importlib.metadata import distribution
-from importlib.util import find_spec
 from pathlib import Path
 
 from claimline.engines.local import talk
-from claimline.model_files import require
 
 
 class Tag(StrEnum):
@@ -290,8 +288,6 @@ def _lexicon(language: str) -> dict[str, str]:
     source = talk.table(language, "lexicon")
     if not source:
         return {}
-    if find_spec(source["package"]) is None:
-        require(source["package"])
     file = Path(str(distribution(source["package"]).locate_file(source["file"])))
     lines = (line.split() for line in file.read_text(encoding="utf-8").splitlines())
     return {line[0]: line[1] for line in lines if len(line) == 2}

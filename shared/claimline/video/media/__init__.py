@@ -1,4 +1,4 @@
-"""Sound and video files. This module is light; the others need PyAV or the `local` extra."""
+"""Sound and video files. This module is light; the others need the `media` extra."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from claimline.errors import BadInput
 from claimline.files import read_head
+from claimline.settings import extras
 
 HEAD_BYTES = 1024
 """How much of a file `is_media` wants to see."""
@@ -71,6 +72,7 @@ def is_media_file(path: Path) -> bool:
 
 def mime_type_of(path: Path) -> str:
     """From its streams, since one container may hold a film or only sound."""
+    extras.require("decoding")
     from claimline.video.media import _file
 
     try:

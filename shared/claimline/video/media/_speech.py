@@ -11,7 +11,6 @@ import numpy as np
 from claimline.errors import BadInput
 from claimline.language import name_of
 from claimline.method.transcript import Transcript
-from claimline.model_files import require
 from claimline.ports.budget import Budget
 from claimline.video.media import _sound
 from claimline.video.media._whisper_files import whisper_folder
@@ -68,7 +67,6 @@ class Listener:
     def _loaded(self) -> Any:
         with self._loading:
             if self._model is None:
-                require("faster_whisper", "safetensors")
                 from faster_whisper import WhisperModel
 
                 self._model = WhisperModel(

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from claimline.errors import BadInput, ClaimlineError, Unavailable
 from claimline.method.constants import HOUR, MAX_MEDIA_BYTES, MAX_VIDEO_SECONDS, MB
-from claimline.model_files import require
+from claimline.settings import extras
 from claimline.video.links import is_youtube
 from claimline.video.media import is_media_file
 
@@ -36,7 +36,7 @@ def download(url: str, folder: Path) -> tuple[Path, str]:
     """The file, saved in `folder`, and its title. A failure leaves nothing there."""
     if not _WEB_ADDRESS.match(url):
         raise BadInput("A video's address must begin with http:// or https://.")
-    require("yt_dlp")
+    extras.require("media")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         title = _fetch(url, Path(scratch))

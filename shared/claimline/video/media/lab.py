@@ -5,7 +5,6 @@ from pathlib import Path
 
 from claimline.method.report import Scene
 from claimline.method.transcript import Transcript
-from claimline.model_files import require
 from claimline.ports.budget import Budget
 from claimline.ports.media import MediaInfo
 from claimline.video.media import _file
@@ -40,13 +39,11 @@ class LocalMediaLab:
         return transcript.but(segments=tuple(inside))
 
     def scenes(self, path: Path, budget: Budget) -> tuple[Scene, ...]:
-        require("scenedetect")
         from claimline.video.media import _picture
 
         return _picture.scenes(path, self.probe(path).duration, budget)
 
     def frames(self, path: Path, times: Sequence[float]) -> list[bytes]:
-        require("scenedetect")
         from claimline.video.media import _picture
 
         return _picture.frames(path, times)

@@ -7,7 +7,7 @@ from typing import Any
 
 from claimline.engines.local.models.pretrained import MULTILINGUAL_EMBEDDER, BertModel
 from claimline.engines.local.models.runtime import open_session, open_tokenizer
-from claimline.model_files import prepared, require
+from claimline.model_files import prepared
 from claimline.ports.engine import Embedder
 
 _REPO = "Xenova/all-MiniLM-L6-v2"
@@ -45,7 +45,6 @@ class MiniLmEmbedder:
     def _load(self) -> tuple[Any, Any]:
         with self._lock:
             if self._loaded is None:
-                require("numpy", "onnxruntime", "tokenizers")
                 folder = embedder_folder(self._model_dir)
                 self._loaded = open_session(folder / _MODEL), open_tokenizer(folder, _MAX_TOKENS)
             return self._loaded

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from claimline.engines.local.models.runtime import open_session, open_tokenizer
-from claimline.model_files import prepared, require
+from claimline.model_files import prepared
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
@@ -90,7 +90,6 @@ class LazyModel:
     def loaded(self) -> Loaded:
         with self._lock:
             if self._loaded is None:
-                require("numpy", "onnx", "onnxruntime", "safetensors", "tokenizers")
                 folder = self._pretrained.folder(self._model_dir)
                 self._loaded = Loaded(
                     json.loads((folder / "config.json").read_text(encoding="utf-8")),
