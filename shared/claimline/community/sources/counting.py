@@ -81,8 +81,8 @@ class VoteCounter:
             jobs[self.publishing.request, kept.video_id] = kept.at
         for _, action in ACTIONS.scan(self.store, since):
             if action.video_id:
-                for each in with_later_versions(self.store, action.video_id):
-                    jobs[self.publishing.request, each] = action.at
+                for video_id in with_later_versions(self.store, action.video_id):
+                    jobs[self.publishing.request, video_id] = action.at
         with ThreadPoolExecutor(_REPAIRING_THREADS) as pool:
             running = {pool.submit(job, id): at for (job, id), at in jobs.items()}
         failed = {each: at for each, at in running.items() if each.exception()}
