@@ -5,9 +5,30 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from claimline.errors import ClaimlineError
-    from claimline.python_api import Batch, Card, Claimline, Report, Stopped, check, export
+    from claimline.python_api import (
+        Batch,
+        Card,
+        Claimline,
+        Report,
+        Stopped,
+        check,
+        check_text,
+        claim,
+        export,
+    )
 
-__all__ = ["Batch", "Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
+__all__ = [
+    "Batch",
+    "Card",
+    "Claimline",
+    "ClaimlineError",
+    "Report",
+    "Stopped",
+    "check",
+    "check_text",
+    "claim",
+    "export",
+]
 
 if not TYPE_CHECKING:  # Or a type checker would accept any misspelt name.
 

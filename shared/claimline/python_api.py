@@ -5,10 +5,11 @@ import logging
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from claimline import render
 from claimline.errors import BadInput, ClaimlineError
@@ -32,6 +33,7 @@ from claimline.pipeline.claim_check import (
     claims_around,
     clean_claim,
 )
+from claimline.pipeline.inputs import classify_text
 from claimline.pipeline.kept_rulings import KeptRulings
 from claimline.pipeline.loading import OpenInput, Progress, opened
 from claimline.pipeline.observe import frames_in
@@ -46,12 +48,26 @@ from claimline.tools.audit import Audit, Auditor
 from claimline.tools.current_pages import current_pages
 from claimline.video.times import seconds_of
 from claimline.wiring.components import Components
+from claimline.wiring.given import GivenComponents
 
-__all__ = ["Batch", "Card", "Claimline", "ClaimlineError", "Report", "Stopped", "check", "export"]
+__all__ = [
+    "Batch",
+    "Card",
+    "Claimline",
+    "ClaimlineError",
+    "Report",
+    "Stopped",
+    "check",
+    "check_text",
+    "claim",
+    "export",
+]
 
 log = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
+Sources = Iterable[Mapping[str, object] | str]
+"""Each is `{"title", "text"}`, with `"url"` and `"date"` if known, or only its text."""
 
 _TIME = re.compile(r"[0-9]{1,6}(:[0-5]?[0-9]){0,2}(\.[0-9]+)?")
 
@@ -109,6 +125,28 @@ class Claimline:
         description = None if description is None else _text(description, "description")
         with self._opened(input, Occasion.of(as_of, language)) as source:
             old = None if since is None else _report(since)
+            return check_input(source, description, again=again, old=old)
+
+    def check_text(
+        self,
+        text: str | bytes,
+        sources: Sources | None = None,
+        *,
+        description: str | None = None,
+        again: bool = False,
+        since: Report | None = None,
+        as_of: date | str | None = None,
+        language: str | None = None,
+    ) -> Report:
+        """Check a text in memory, such as a chatbot's answer, as `check` would a file that held it.
+
+        With `sources`, those alone are searched. They count as the caller's own, and neither they
+        nor the text nor the report is stored.
+        """
+        read = classify_text(text if isinstance(text, bytes) else _text(text, "text"))
+        description = None if description is None else _text(description, "description")
+        old, occasion = None if since is None else _report(since), Occasion.of(as_of, language)
+        with self._call(sources) as parts, opened(read, parts, self._progress, occasion) as source:
             return check_input(source, description, again=again, old=old)
 
     def check_all(
@@ -170,19 +208,23 @@ class Claimline:
     def claim(
         self,
         text: str | SpokenClaim,
+        sources: Sources | None = None,
         *,
         as_of: date | str | None = None,
         language: str | None = None,
     ) -> Card:
-        """The card for one sentence that stands alone, or for one of the claims of a `moment`."""
+        """The card for one sentence that stands alone, or for one of the claims of a `moment`.
+
+        `sources` are as for `check_text`.
+        """
         given = Occasion.of(as_of, language)
-        if isinstance(text, ReportedClaim) and not given.key:
+        if isinstance(text, ReportedClaim) and not given.key and sources is None:
             return text.card
         said = text if isinstance(text, SpokenClaim) else AskedClaim(claim=_text(text, "text"))
         asked = said.but(claim=clean_claim(said.claim), **given.model_dump(exclude_none=True))
-        with self._call() as parts:
+        with self._call(sources) as parts:
             # Apart from a server's cards in the same folder: these may quote private documents.
-            cache = ClaimCache(parts.backends.store, f"own:{parts.fingerprint}", parts.clock)
+            cache = ClaimCache(parts.store, f"own:{parts.fingerprint}", parts.clock)
             if kept := cache.get(asked):
                 return kept
             verifier = parts.ready_verifier(self._progress)
@@ -267,11 +309,12 @@ class Claimline:
         return render.export(_report(report), format, teen=teen, frame=frame)
 
     @contextmanager
-    def _call(self) -> Iterator[Components]:
+    def _call(self, sources: Sources | None = None) -> Iterator[Components]:
         with self._turn:
             try:
-                self._components.reload_publishers()
-                yield self._components
+                parts = self._components
+                parts.reload_publishers()
+                yield parts if sources is None else GivenComponents(parts, sources)
             except OSError as error:
                 what = error.filename or "A file operation failed"
                 raise ClaimlineError(f"{what}: {error.strerror or error}.") from error
@@ -287,32 +330,53 @@ class Claimline:
         return Budget(limits(parts.engine).passage, Meter(parts.general.cost_cap_usd))
 
 
+class _Options(TypedDict, total=False):
+    library: StrPath | None
+    engine: str | None
+    offline: bool
+    data_dir: StrPath | None
+    trust_library: bool
+    progress: Progress | None
+
+
 def check(
     input: StrPath,
     *,
-    library: StrPath | None = None,
-    engine: str | None = None,
-    offline: bool = False,
-    data_dir: StrPath | None = None,
-    trust_library: bool = False,
-    progress: Progress | None = None,
     description: str | None = None,
     again: bool = False,
     since: Report | None = None,
     as_of: date | str | None = None,
     language: str | None = None,
+    **options: Unpack[_Options],
 ) -> Report:
-    """One check. For several, keep a `Claimline`, which loads the models once."""
-    return Claimline(
-        library=library,
-        engine=engine,
-        offline=offline,
-        data_dir=data_dir,
-        trust_library=trust_library,
-        progress=progress,
-    ).check(
+    """Check one input. `options` are those of `Claimline`, which is quicker for several."""
+    return Claimline(**options).check(
         input, description=description, again=again, since=since, as_of=as_of, language=language
     )
+
+
+def check_text(
+    text: str,
+    sources: Sources | None = None,
+    *,
+    as_of: date | str | None = None,
+    language: str | None = None,
+    **options: Unpack[_Options],
+) -> Report:
+    """Check one text. `options` are those of `Claimline`, which is quicker for several."""
+    return Claimline(**options).check_text(text, sources, as_of=as_of, language=language)
+
+
+def claim(
+    text: str,
+    sources: Sources | None = None,
+    *,
+    as_of: date | str | None = None,
+    language: str | None = None,
+    **options: Unpack[_Options],
+) -> Card:
+    """Check one sentence. `options` are those of `Claimline`, which is quicker for several."""
+    return Claimline(**options).claim(text, sources, as_of=as_of, language=language)
 
 
 def export(

@@ -17,6 +17,7 @@ _VOCABULARIES = (Colour, GreyReason, Kind, Label, Verdict, SignalKind)
 def wanted():
     terms = [word for each in _VOCABULARIES for word in get_args(each)]
     terms += [*get_args(Harm.model_fields["kind"].annotation), "library", "harm_potential"]
+    terms.append("given_sources")
     found = {(f"term.{word}", word.replace("_", " ")): None for word in terms}
     found |= {(None, band): None for band in get_args(ShownBand)}
     for file in sorted([*PACKAGE.rglob("*"), *(PACKAGE.parents[1] / "extension").rglob("*")]):

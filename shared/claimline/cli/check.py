@@ -1,5 +1,6 @@
 """`claimline check`: the main job."""
 
+import sys
 from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
 from functools import partial
@@ -29,6 +30,7 @@ from claimline.cli.reports import is_a_zip, load_report, read_description
 from claimline.cli.summary import show_batch
 from claimline.cli.timeline import show_report, show_teen_view
 from claimline.errors import BadInput
+from claimline.method.constants import MAX_DOCUMENT_BYTES
 from claimline.method.one_speaker import spoken_by
 from claimline.method.report import Report
 from claimline.method.score import scored
@@ -37,11 +39,13 @@ from claimline.method.text import counted
 from claimline.pipeline.batch import is_many
 from claimline.python_api import Claimline, Stopped, export
 
+_STDIN = "-"
+
 Inputs = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT...",
-        help="A YouTube link, a draft, a caption or media file, or a video's address. "
+        help="A YouTube link, a draft, a caption or media file, a video's address, or - for stdin. "
         "Several, a folder, a playlist or a channel give one summary.",
     ),
 ]
@@ -96,6 +100,8 @@ def check(
     read = (*(Path(each).expanduser() for each in inputs), description, since)
     safe = outputs(wanted.values(), inputs=read, library=library, data_dir=data_dir)
     files = dict(zip(wanted, safe, strict=True))
+    if _STDIN in inputs and (len(inputs) > 1 or comments):
+        raise BadInput("- reads one text from stdin, and goes with no other input or --comments.")
     if comments and not is_a_zip(Path(inputs[0])):
         raise BadInput("--comments is for a Word draft.")
     old = load_report(since) if since else None
@@ -123,8 +129,7 @@ def check(
     with session as checker:
         try:
             described = read_description(description)
-            report = checker.check(
-                inputs[0],
+            report = _checking(checker, inputs[0])(
                 description=described,
                 again=again,
                 since=old,
@@ -144,6 +149,14 @@ def check(
     if stopped:
         raise stopped
     return _fail_on(fail_on, [report])
+
+
+def _checking(checker: Claimline, given: str) -> Callable[..., Report]:
+    """Return the call that checks this input, ready for its options."""
+    if given != _STDIN:
+        return partial(checker.check, given)
+    # One byte more than any document may have, which the reader then refuses.
+    return partial(checker.check_text, sys.stdin.buffer.read(MAX_DOCUMENT_BYTES + 1))
 
 
 def _exported(checker: Claimline, report: Report, file: str, teen: bool, format: str) -> bytes:

@@ -3,7 +3,7 @@
 They appear only in private and unlisted reports.
 """
 
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
 
 from claimline.method.source import Publisher
 
@@ -25,6 +25,12 @@ def own_address(file: str) -> str:
 def own_file(url: str) -> str | None:
     """The path in the library that this address names; None for any other address."""
     return unquote(url.removeprefix(_SCHEME).partition("#")[0]) if is_own_document(url) else None
+
+
+def given_publisher(url: str) -> Publisher:
+    """Name a caller's passage by its host: nobody has seen that the publisher printed it."""
+    host = (urlsplit(url).hostname or "").removeprefix("www.")
+    return Publisher(domain=host, name=host, tier=2)
 
 
 def own_publisher(url: str, *, trusted: bool) -> Publisher:

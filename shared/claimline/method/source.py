@@ -11,7 +11,8 @@ from claimline.method.model import Model, Worded
 Stance = Literal["supports", "contradicts", "qualifies"]
 Tier = Literal[1, 2, 3]
 Origin = Literal["analysis", "creator", "community", "editor"]
-TextKind = Literal["page", "excerpt"]
+TextKind = Literal["page", "excerpt", "given"]
+"""Where a text is from: its page, a provider's excerpt of it, or the caller's own copy."""
 
 Reason = Literal[
     # From the address alone.

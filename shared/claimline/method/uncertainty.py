@@ -119,7 +119,7 @@ def _own_echo(rejection: Rejection) -> str | None:
 
 
 def _names(searches: Iterable[Search]) -> list[str]:
-    return sorted({term(s.provider) if s.provider == "library" else s.provider for s in searches})
+    return sorted({term(s.provider) if s.scope == "library" else s.provider for s in searches})
 
 
 def _what_was_heard(report: Report) -> Iterator[str]:

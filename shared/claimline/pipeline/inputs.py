@@ -21,7 +21,7 @@ from claimline.method.text import shorten
 from claimline.method.transcript import Transcript
 from claimline.video.captions import read_captions, size_limit
 from claimline.video.links import YouTubeLink, is_youtube, parse_link
-from claimline.video.media import is_media_file
+from claimline.video.media import HEAD_BYTES, is_media, is_media_file
 
 MAX_TITLE_CHARS = 200
 
@@ -80,6 +80,14 @@ def classify_file(path: Path) -> MediaFile | Captions:
         return MediaFile(path, title)
     data = read_bytes(path, size_limit(read_head(path, 8)))
     return Captions(read_captions(data, str(path)), sha256(data), title)
+
+
+def classify_text(text: str | bytes) -> Captions:
+    """Read words that are in memory as a file that held them would be. They never name a file."""
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    if is_media(data[:HEAD_BYTES]):
+        raise BadInput("That is sound or video, not text. Give it as a file.")
+    return Captions(read_captions(data, "The text"), sha256(data))
 
 
 def classify_url(url: str) -> YouTubeLink | MediaAddress:

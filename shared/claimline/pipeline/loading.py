@@ -185,13 +185,13 @@ class OpenInput:
 
 @contextmanager
 def opened(
-    given: str | os.PathLike[str],
+    given: str | os.PathLike[str] | Captions,
     parts: Parts,
     progress: Progress,
     occasion: Occasion | None = None,
 ) -> Iterator[OpenInput]:
     """Whatever is downloaded for it is deleted on the way out."""
-    input = classify(given)
+    input = given if isinstance(given, Captions) else classify(given)
     for warning in input.transcript.warnings if isinstance(input, Captions) else ():
         log.warning("Captions: %s", warning)
     with tempfile.TemporaryDirectory(prefix="claimline-") as scratch:

@@ -38,7 +38,8 @@ def apart_from(draft: Wording, verifier: Verifier) -> Verifier:
     @cache
     def is_one(url: str) -> bool:
         document = library(url)
-        if document is None:
+        # An answer may well repeat, word for word, the passage that it was written from.
+        if document is None or document.text_kind == "given":
             return False
         names = [PurePosixPath(each.name).stem for each in document.files] or [document.title]
         copies = [Wording(name, document.text) for name in names]

@@ -219,6 +219,16 @@ def resolved(passage: Passage) -> str:
     return pairs and t("We read {pairs}.", pairs=pairs)
 
 
+def found_in(receipt: Receipt) -> str:
+    """Say what text the quotation was found in, and when."""
+    day = receipt.retrieved_at.date().isoformat()
+    if receipt.text_kind == "given":
+        return t("Found in the text that you gave")
+    if receipt.text_kind == "excerpt":
+        return t("Found in a search excerpt on {date}", date=day)
+    return t("Found in the page on {date}", date=day)
+
+
 def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str]:
     """Its file, its page, a nearest sentence's date, and its language if not the claim's."""
     if receipt is None:

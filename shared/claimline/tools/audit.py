@@ -13,7 +13,7 @@ from claimline.method.conclude import conclude
 from claimline.method.constants import MAX_QUOTATIONS
 from claimline.method.ids import sha256
 from claimline.method.model import Model
-from claimline.method.own_documents import is_own_document, own_file, own_publisher
+from claimline.method.own_documents import given_publisher, is_own_document, own_file, own_publisher
 from claimline.method.report import Report
 from claimline.method.risk import shown_band
 from claimline.method.source import Nearest, Publisher, Receipt, Ruling, Source
@@ -102,7 +102,9 @@ class Auditor:
         if is_own_document(source.url):
             # Whether to trust them was the user's choice at the time, so either tier is right.
             ruling = Ruling(publisher=own_publisher(source.url, trusted=True))
-        elif (receipt := _receipt_of(source)) and receipt.trusted:
+        elif (receipt := _receipt_of(source)) and receipt.text_kind == "given":
+            ruling = Ruling(publisher=given_publisher(canonical_url(source.url) or ""))
+        elif receipt and receipt.trusted:
             ruling = self.policy.rule(source.url, trusted=True)
         else:
             ruling = self.policy.rule(source.url)

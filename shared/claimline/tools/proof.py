@@ -53,7 +53,9 @@ def bundle(report: Report, page: bytes, policy: Publishers, blobs: Blobs) -> byt
     }
     quoted: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for url, receipt in cited:
-        if (text := read_blob(blobs, text_key(receipt.sha256))) is None:
+        # A caller's passages are never kept, and only their quotations are wanted here.
+        text = b"" if receipt.text_kind == "given" else read_blob(blobs, text_key(receipt.sha256))
+        if text is None:
             raise BadInput(f"The text retrieved from {url} is not in this data folder.")
         if receipt.private:
             quoted[receipt.sha256] |= dict.fromkeys(each.quote for each in receipt.quotations)

@@ -12,7 +12,7 @@ from claimline.ports.engine import Engine
 from claimline.ports.evidence import PageReader, SearchProvider
 from claimline.ports.media import MediaLab
 from claimline.ports.platform import CaptionSource, Catalogue, Playlists
-from claimline.ports.storage import Blobs
+from claimline.ports.storage import Blobs, Transaction
 from claimline.settings.base import General
 from claimline.wiring import engines, video, web
 from claimline.wiring.backends import Backends
@@ -117,11 +117,15 @@ class Components:
         return self.backends.blobs
 
     @property
+    def store(self) -> Transaction:
+        return self.backends.store
+
+    @property
     def own_reuse(self) -> "Reuse":
         """Apart from a server's results in the same folder: these may quote private documents."""
         from claimline.pipeline.reuse import Reuse
 
-        return Reuse(self.backends.store, f"own:{self.fingerprint}", self.clock)
+        return Reuse(self.store, f"own:{self.fingerprint}", self.clock)
 
     @BuiltOnce
     def playlists(self) -> Playlists:

@@ -69,9 +69,10 @@ function weight(source) {
 function provenance(receipt) {
   if (!receipt) return t("The link is a search for this title");
   const when = { date: date(receipt.retrieved_at) };
-  const words = receipt.text_kind === "excerpt"
-    ? t("Found in a search excerpt on {date}", when)
-    : t("Found in the page on {date}", when);
+  const words = {
+    given: t("Found in the text that you gave"),
+    excerpt: t("Found in a search excerpt on {date}", when),
+  }[receipt.text_kind] ?? t("Found in the page on {date}", when);
   return h("span", { title: `SHA-256 ${receipt.sha256}` }, words);
 }
 
