@@ -156,6 +156,7 @@ def test_a_figure_for_something_else_is_no_support(claim, quote):
         ("The firm cut 500 jobs.", "The firm's staff went from 2,000 to 1,500."),
         ("Two people died.", "A man and a woman died, and 14 people were rescued."),
         ("The dam is 90 metres tall.", "The dam, 300 metres long, is as tall as thirty storeys."),
+        ("Six thousand went missing.", "What went missing was worth ¥40,000."),
         ("Owls eat small animals.", "Owls eat mice."),
         ("Sales have doubled.", "Sales have doubled, and prices rose from €4 to €5."),
         ("The war lasted 6 years.", "The war ran from 1839 to 1845, with a truce of 2 years."),
@@ -179,6 +180,12 @@ def test_a_right_paraphrase_keeps_its_support(claim, quote):
 )
 def test_a_contradiction_that_does_not_rest_on_the_figures_stands(claim, quote):
     assert "contradicts" not in dropped(claim, quote)
+
+
+def test_a_figure_that_the_title_gives_is_not_belied_by_another_in_the_quotation():
+    claim, quote = Said("600 masks were stolen."), "In all, 40 masks were stolen from one ward."
+    assert Figures(claim, Said(quote)).objection(supports=True)
+    assert not Figures(claim, Said(quote, title="600 masks stolen")).objection(supports=True)
 
 
 def test_french_figures_are_held_likewise():

@@ -62,6 +62,9 @@ class Match:
         if self.bearer or not self.rivals or any(map(self._is_near, self.rivals)):
             return False
         figure, cues = self.figure, self.claim.cues
+        # A receipt is read with its page's title, which may be what gives the figure.
+        if any(map(figure.borne_out_by, Said(self.receipt.title, self.receipt.language).figures)):
+            return False
         is_small = figure.measure == "count" and figure.value <= _MOST_LISTED
         if (is_small and self.receipt.has(self.receipt.cues.listing)) or (
             figure.measure == "count" and self.claim.leads_up_to(figure, cues.the_whole)

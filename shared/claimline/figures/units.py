@@ -5,7 +5,13 @@ from typing import NamedTuple
 from claimline.figures.number_text import NumberText
 
 TEMPERATURE = "temperature"
-CURRENCIES = {"$": r"(?:US)?\$|USD", "€": "€|EUR", "£": "£|GBP", "₹": r"₹|Rs\.?|INR"}
+CURRENCIES = {
+    "$": r"(?:US)?\$|USD",
+    "€": "€|EUR",
+    "£": "£|GBP",
+    "₹": r"₹|Rs\.?|INR",
+    "¥": "¥|JPY|CNY",
+}
 # The same in every language.
 _SYMBOLS = {
     "measures": {"percent": "%", "degrees": "°", **CURRENCIES},
