@@ -8,7 +8,7 @@ from claimline.method.constants import CLAIM_CACHE_SECONDS, HOUR
 from claimline.method.ids import digest
 from claimline.pipeline.claim_check import AskedClaim
 from claimline.ports.clock import Clock
-from claimline.ports.storage import Store
+from claimline.ports.storage import Transaction
 
 COLLECTION = "cards"
 FORMAT = 1
@@ -16,7 +16,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class ClaimCache:
-    store: Store
+    store: Transaction
     setup: str
     """Changes with the engine, the method, and what is searched."""
     clock: Clock
