@@ -14,7 +14,7 @@ from pathlib import Path
 
 from deploy.layout import FUNCTIONS, PACKAGE, REQUIREMENTS, ROOT
 
-_LEFT_OUT = ("__main__.py", "cli", "engines/local")
+_LEFT_OUT = ("__main__.py", "cli", "engines/local", "mcp")
 
 
 def build_functions(folder: Path) -> dict[str, Path]:

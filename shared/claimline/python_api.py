@@ -79,7 +79,8 @@ class Claimline:
     """Checks videos and claims. Models are loaded when first needed, and then kept.
 
     What is not given comes from the `CLAIMLINE_*` settings. `progress(step, done, total)` is told
-    how far a call has got. Calls from several threads take turns.
+    how far a call has got. Calls from several threads take turns. With `one_budget`, the cost cap
+    is for all calls together.
     """
 
     def __init__(
@@ -91,6 +92,7 @@ class Claimline:
         data_dir: StrPath | None = None,
         trust_library: bool = False,
         progress: Progress | None = None,
+        one_budget: bool = False,
     ) -> None:
         if not (progress is None or callable(progress)):
             raise BadInput("`progress` must be a function of (step, done, total).")
@@ -100,6 +102,7 @@ class Claimline:
             offline=offline,
             data_dir=_folder(data_dir, "data_dir"),
             trust_library=trust_library,
+            one_budget=one_budget,
         )
         self._progress: Progress = progress or (lambda *_: None)
         self._turn = threading.RLock()
@@ -327,7 +330,8 @@ class Claimline:
 
     def _budget(self) -> Budget:
         parts = self._components
-        return Budget(limits(parts.engine).passage, Meter(parts.general.cost_cap_usd))
+        meter = Meter(parts.general.cost_cap_usd, total=parts.total)
+        return Budget(limits(parts.engine).passage, meter)
 
 
 class _Options(TypedDict, total=False):

@@ -23,6 +23,7 @@ _COMMANDS = {
     "doctor": "doctor:doctor",
     "export": "export:export",
     "serve": "serve:serve",
+    "mcp": "mcp:mcp",
     "user": "user:user",
     "smoke": "smoke:smoke",
     "audit-export": "audit_export:audit_export",

@@ -71,7 +71,9 @@ def check_input(
         run = Run(subject=content if description is None else described(content, description))
     verifier = parts.ready_verifier(source.progress)
     reuse = replace(parts.own_reuse, afresh=again)
-    checker = Checker(verifier, store, parts.general.cost_cap_usd, source.progress, reuse)
+    checker = Checker(
+        verifier, store, parts.general.cost_cap_usd, source.progress, reuse, parts.total
+    )
     run = run if run.draft else _outlined(run, source, checker)
     # Anyone may have edited `old`, so it only names the stored check to take results from.
     last = _run_store(source, description, old.video.id).load() if old and not again else None
@@ -147,7 +149,7 @@ def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -
 def _with_rulings_of_today(report: Report, source: OpenInput) -> Report:
     parts = source.parts
     verifier = apart_from(Wording.of(report), parts.ready_verifier(source.progress))
-    meter = Meter(parts.general.cost_cap_usd)
+    meter = Meter(parts.general.cost_cap_usd, total=parts.total)
 
     def research(passage: Passage, budget: Budget) -> Passage:
         return parts.own_reuse.verify(verifier, passage, report.video, budget)
@@ -166,10 +168,11 @@ class Checker:
     cost_cap_usd: float
     progress: Progress
     reuse: Reuse | None = None
+    total: Meter | None = None
 
     def first_pass(self, run: Run) -> Run:
         """Each window is saved, so an error or Ctrl-C costs at most the one in hand."""
-        engine, meter = self.verifier.engine, Meter(self.cost_cap_usd, run.usage)
+        engine, meter = self.verifier.engine, Meter(self.cost_cap_usd, run.usage, self.total)
         seconds, attempt = limits(engine).window, run.first_pass.attempt
         budget = Budget(seconds, meter)
         while not run.first_pass.done:
@@ -193,7 +196,7 @@ class Checker:
 
     def second_pass(self, run: Run, last: Report | None = None) -> Run:
         """Check the passages that still need it, side by side, unless `last` has their results."""
-        draft, meter = run.outlined, Meter(self.cost_cap_usd, run.usage)
+        draft, meter = run.outlined, Meter(self.cost_cap_usd, run.usage, self.total)
         limit = limits(self.verifier.engine)
         whole = Budget(limit.second_pass, meter)
         reader = self.verifier.reading.reader

@@ -28,7 +28,7 @@ from claimline.pipeline.reuse import Reuse
 from claimline.pipeline.runs import Run, RunStore
 from claimline.pipeline.second_pass import Verifier
 from claimline.ports.archive import Archive
-from claimline.ports.budget import Budget
+from claimline.ports.budget import Budget, Meter
 from claimline.ports.engine import Engine, Media
 from claimline.ports.evidence import SearchProvider, SourcePolicy
 from claimline.ports.media import MediaLab
@@ -51,6 +51,7 @@ class Parts(Protocol):
 
     general: General
     engine_name: str | None
+    total: Meter | None
 
     @property
     def engine(self) -> Engine: ...

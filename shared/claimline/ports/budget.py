@@ -11,9 +11,15 @@ from claimline.method.report import Usage
 
 
 class Meter:
-    """What one run has used. Shared by its threads."""
+    """What one run has used. Shared by its threads.
 
-    def __init__(self, cap_usd: float | None = None, used: Usage | None = None) -> None:
+    What it adds also goes on `total`, the meter of several runs, whose cap holds as well.
+    """
+
+    def __init__(
+        self, cap_usd: float | None = None, used: Usage | None = None, total: "Meter | None" = None
+    ) -> None:
+        self.total = total
         self.cap_usd = cap_usd
         self.used = used or Usage()
         self._lock = threading.Lock()
@@ -21,6 +27,8 @@ class Meter:
     def add(self, usage: Usage) -> None:
         with self._lock:
             self.used += usage
+        if self.total:
+            self.total.add(usage)
 
 
 class Budget:
@@ -54,12 +62,13 @@ class Budget:
 
     def afford(self, estimate_usd: float = 0.0) -> None:
         """Call before anything that costs money. Raises `OverBudget` if it would pass the cap."""
-        cap, spent = self.meter.cap_usd, self.meter.used.cost_usd
-        if cap is not None and spent + estimate_usd > cap:
-            raise OverBudget(
-                f"Stopped at the cost cap of ${cap:g}, with ${spent:.4f} spent. "
-                "Raise CLAIMLINE_COST_CAP_USD to go on."
-            )
+        for meter in filter(None, (self.meter, self.meter.total)):
+            cap, spent = meter.cap_usd, meter.used.cost_usd
+            if cap is not None and spent + estimate_usd > cap:
+                raise OverBudget(
+                    f"Stopped at the cost cap of ${cap:g}, with ${spent:.4f} spent. "
+                    "Raise CLAIMLINE_COST_CAP_USD to go on."
+                )
 
     def spend(self, usage: Usage) -> None:
         self.meter.add(usage)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from claimline.method.constants import METHOD_VERSION
 from claimline.method.ids import digest
+from claimline.ports.budget import Meter
 from claimline.ports.clock import system_clock
 from claimline.ports.engine import Engine
 from claimline.ports.evidence import PageReader, SearchProvider
@@ -43,6 +44,7 @@ class Components:
         trust_library: bool = False,
         engine: str | None = None,
         backend: str | None = "local",
+        one_budget: bool = False,
     ) -> None:
         self.general = General.load(
             data_dir=data_dir,
@@ -53,6 +55,7 @@ class Components:
         self.backends = Backends(self.general, backend)
         self.clock = system_clock
         self.engine_name = engine
+        self.total = Meter(self.general.cost_cap_usd) if one_budget else None
         self._indexed: str | None = None
 
     @BuiltOnce
