@@ -8,6 +8,9 @@ from claimline.engines.local.tagging import FINITE, NOMINAL, Tag, Token, can_be_
 from claimline.language.terms import names as capitalised_runs
 
 _CUT_OFF = re.compile(r"(?:[—–]|-{1,2}|\.\.\.|…)[\"'”’»\s]*$")
+# A table's cell is read as "Orla, Height: 168 metres", where the colon stands for "is".
+_LABELLED_FIGURE = re.compile(r"[\w)]: \W{0,2}\d")
+_LONG_WORD = re.compile(r"[^\W\d]{4,}")
 
 
 def names_in(sentence: str, language: str) -> list[str]:
@@ -19,11 +22,19 @@ def names_in(sentence: str, language: str) -> list[str]:
 
 def has_a_verb(sentence: str, language: str) -> bool:
     """Return whether it may state something. Without a lexicon, most words could be verbs."""
-    tokens = [token for token in tagged(sentence, language) if token.tag is not Tag.ADVERB]
+    if _LABELLED_FIGURE.search(sentence):
+        return True
+    # In a headline, capitals make every word look like a name.
+    words = sentence.lower() if _is_a_headline(sentence) else sentence
+    tokens = [token for token in tagged(words, language) if token.tag is not Tag.ADVERB]
     return any(token.tag in FINITE for token in tokens) or any(
         before.tag in NOMINAL and can_be_a_verb(token, language)
         for before, token in pairwise(tokens)
     )
+
+
+def _is_a_headline(sentence: str) -> bool:
+    return not any(word.islower() for word in _LONG_WORD.findall(sentence))
 
 
 def is_an_order(sentence: str, language: str) -> bool:

@@ -21,7 +21,8 @@ def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
     """Yield each reason why this reading may give no colour, the cheapest first."""
     page, claim = reading.page, reading.page.claim
     for place in reading.receipt:
-        if veto := why_not_asserted(page, place, is_the_source=fit.follows_the_context):
+        veto = why_not_asserted(page, place, is_the_source=fit.follows_the_context)
+        if veto and not (veto == "hearsay" and _rejects(reading, place)):
             yield veto
     if fit.speaks_of_a_rival(reading.receipt):
         yield "another_subject"
@@ -43,6 +44,18 @@ def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
             yield "another_subject"
         if _is_of_another_occasion(reading):
             yield "another_occasion"
+
+
+def _rejects(reading: Reading, place: int) -> bool:
+    """Return whether a sentence reports the claim in order to call it false."""
+    page, claim = reading.page, reading.page.claim
+    # A myth about another figure, or one that the claim itself denies, is not the claim.
+    if reading.side == "supports" or reading.clashes:
+        return False
+    if cue(claim.language, "negation").search(claim.text):
+        return False
+    sentence = page.sentence(place)
+    return "?" not in sentence and bool(cue(page.language, "rejected").search(sentence))
 
 
 def _says_both(reading: Reading) -> bool:
