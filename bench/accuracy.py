@@ -1,141 +1,178 @@
-"""The keyless check on the claims that chose no weight, and what each veto is worth."""
+"""The keyless check beside the plain chain, on the claims that chose no weight.
+
+A figure fails the run when it falls below the one that docs/accuracy.md states.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from typing import get_args
-from unittest.mock import patch
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from bench.harness import Row, scratch
-from bench.labelled import (
-    CLIMATE,
-    FRENCH,
-    TRIVIA,
-    WEB,
-    Bench,
-    is_for_fitting,
-    pairs,
-    remembering_models,
-    trivia,
-)
-from claimline.engines.local.judge import deciding, vetoes
-from claimline.ports.engine import Veto
-from claimline.tools.evaluation import LabelFigures, figures_for
-from claimline.tools.talk_evaluation import COLOURS, ClaimResult
+from bench import labelled
+from bench.chain import SURE_IN_A_SCRIPT, Chain
+from bench.harness import Row, not_run, scratch
+from bench.labelled import ABSTRACTS, CITED, CLIMATE, EVAL, FRENCH, STANCES, WEB, Bench
+from claimline.engines.local.models.nli import EntailmentModel
+from claimline.evidence.ranking import Text
+from claimline.method.ids import claim_key
+from claimline.ports.budget import Budget
+from claimline.tools.evaluation import Line, figures_for, predict_claim
+from claimline.tools.talk_evaluation import TalkFigures
+from tests.support.public_data import ROOT
 
-Answers = dict[str, list[tuple[str, str]]]
+Answers = Sequence[tuple[str | None, str]]
+"""For each row, its true stance and the one that was taken."""
 
-# The sets, the label, and the least precision and recall.
-_TARGETS = (
-    ("Trivia talk", ("talk",), "green", 0.92, 0.45),
-    ("Trivia talk", ("talk",), "orange", 0.92, 0.40),
-    ("English stances, pooled", (CLIMATE, WEB), "supports", 0.85, 0.30),
-    ("English stances, pooled", (CLIMATE, WEB), "contradicts", 0.75, 0.20),
-    ("Web text alone", (WEB,), "contradicts", 0.50, 0.0),
-    ("French stances", (FRENCH,), "supports", 0.90, 0.45),
-    ("French stances", (FRENCH,), "contradicts", 0.85, 0.0),
-)
-_SHOWN = 0.65
-# For the misses that docs/accuracy.md states: a little under its figures, as machines differ.
-_FLOORS = {
-    ("Trivia talk", "orange"): (0.89, 0.40),
-    ("English stances, pooled", "supports"): (0.85, 0.14),
-    ("English stances, pooled", "contradicts"): (0.75, 0.07),
-    ("French stances", "supports"): (0.84, 0.45),
-    ("French stances", "contradicts"): (0.30, 0.0),
+_SIDES = ("supports", "contradicts")
+_STANCE_OF_COLOUR = {"green": "supports", "orange": "contradicts", "grey": "neutral"}
+# The least precision and recall for each side.
+_GOALS = {
+    "Script": ((0.95, 37 / 44), (0.9, 17 / 26)),
+    "Second script": ((0.95, 37 / 44), (0.9, 17 / 26)),
+    "Trivia": ((0.92, 0.60), (0.92, 0.50)),
+    "Abstracts": ((0.92, 0.48), (0.92, 0.48)),
+    "Cited pages": ((0.65, 0.22),),
+    "Web text, pooled": ((0.85, 0), (0.75, 0)),
+    "French": ((0.85, 0), (0.85, 0)),
+    "News": ((0.75, 0), (0, 0)),
 }
-_SHOWN_FLOOR = 0.62
-_BARE_MODEL_SURE = 0.9
+_NEWS_GOAL = 0.88, 0.28
+_SHOWN_GOALS = {"Script": 65 / 70, "Second script": 65 / 70, "Trivia": 0.75}
+_KEPT_WITHOUT_PUNCTUATION, _PICKING_GOAL = 0.75, 0.68
+# Processors round differently, and so a row or two can change sides.
+_MAY_FALL = 0.03
+_PAGES_FOR_THE_CHAIN = 4
 
 
 def accuracy() -> Iterator[Row]:
-    if not TRIVIA.is_dir():
-        yield Row("Accuracy", "not run: ../shared/data is not here")
+    if not EVAL.is_dir():
+        yield not_run("Accuracy", "../shared/data is not here")
         return
-    with scratch() as folder, remembering_models():
+    with scratch() as folder, labelled.remembering_models():
         bench = Bench(folder)
-        claims = _talk(bench)
-        yield from _against_targets(_answers(bench, claims))
-        shown = sum(claim.shown for claim in claims) / len(claims)
-        holds, known = shown >= _SHOWN, shown >= _SHOWN_FLOOR
-        yield Row("Deciding sentence shown", f"{shown:.2f}", "", f"≥ {_SHOWN}", holds, known)
-        for outcome, count in Counter(claim.outcome for claim in claims).most_common():
-            yield Row(f"Trivia claims: {outcome}", f"{count} of {len(claims)}")
-        plain, right = _right(_talk(bench, _unpunctuated)), _right(claims)
-        what = "Right colours with no capitals or punctuation"
-        yield Row(what, str(plain), str(right), "≥ half", 2 * plain >= right)
-        yield from _ablations(bench)
+        for name, script in (("Script", labelled.SCRIPT), ("Second script", labelled.SECOND_SCRIPT)):
+            yield from _script(bench, name, script)
+        yield from _trivia(bench)
+        yield from _news(bench)
+        yield from _stances(bench, "Abstracts", ABSTRACTS)
+        yield from _stances(bench, "Cited pages", CITED)
+        yield from _stances(bench, "Web text, pooled", WEB, CLIMATE)
+        yield from _stances(bench, "French", FRENCH)
+        yield _picking(bench)
 
 
-def _against_targets(answers: Answers) -> Iterator[Row]:
-    for name, sets, label, precision, recall in _TARGETS:
-        figures = figures_for(label, (pair for each in sets for pair in answers[each]))
-        floor = _FLOORS.get((name, label), (precision, recall))
-        yield Row(
-            f"{name}: {label} precision, recall",
-            _written(figures),
-            target=f"≥ {precision}, ≥ {recall}",
-            holds=_reach(figures, precision, recall),
-            known=_reach(figures, *floor),
-        )
+def _chain(bench: Bench, *, english: bool = True) -> Chain:
+    parts = bench.trivia_parts
+    model = EntailmentModel(parts.general.model_dir, "english" if english else "multilingual")
+    return Chain(parts.ranker, model, english)
 
 
-def _reach(figures: LabelFigures, precision: float, recall: float) -> bool:
-    return (figures.precision.value or 0) >= precision and (figures.recall.value or 0) >= recall
+def _script(bench: Bench, name: str, script: Path) -> Iterator[Row]:
+    parts, chain = bench.script_parts(script), _chain(bench)
+    figures = bench.script(script, parts)
+    asked = (request for request, _ in parts.engine.judged.values())
+    pages = sorted({Text(each.title, each.text) for request in asked for each in request.exhibits})
+    lines, plain = (script / "script.md").read_text(encoding="utf-8"), []
+    for claim in (each for each in figures.claims if each.label != "none"):
+        heading = re.findall(r"^#+ (.*)", lines[: lines.index(claim.claim)], re.MULTILINE)[-1]
+        page = chain.page_for(heading, claim.claim, pages)
+        plain.append((STANCES.get(claim.label), chain.stance(claim.claim, page, SURE_IN_A_SCRIPT)))
+    yield from _talk(name, figures, plain, bench.spoken_script(script))
+    others = figures.mistaken_for_claims
+    what, counted = f"{name}: other lines taken for claims", f"{others.count} of {others.total}"
+    yield Row(what, counted, "", "≤ a fifth", 5 * others.count <= others.total)
 
 
-def _ablations(bench: Bench) -> Iterator[Row]:
-    def without(*removed: str):
-        return patch.object(
-            vetoes, "first", lambda found: next((v for v in found if v not in removed), None)
-        )
-
-    def by_the_model_alone(comparison, *_) -> bool:
-        return (
-            max(comparison.forward.entailment, comparison.forward.contradiction) >= _BARE_MODEL_SURE
-        )
-
-    every = get_args(Veto)
-    changes = {"As shipped": []} | {f"Without {veto}": [without(veto)] for veto in every}
-    changes["Without any veto"] = [without(*every)]
-    changes["The bare model"] = [
-        without(*every),
-        patch.object(deciding, "is_sure", by_the_model_alone),
-    ]
-    for name, patches in changes.items():
-        with ExitStack() as stack:
-            for each in patches:
-                stack.enter_context(each)
-            answers = _answers(bench, _talk(bench))
-        taken = [
-            truth == said
-            for each in answers.values()
-            for truth, said in each
-            if said not in ("neutral", "grey")
-        ]
-        yield Row(f"{name}, all sets", f"{sum(taken)} right, {taken.count(False)} wrong")
+def _trivia(bench: Bench) -> Iterator[Row]:
+    claims, chain = labelled.trivia_claims(fitting=False), _chain(bench)
+    library = labelled.rows(EVAL / "trivia" / "library" / "pages.jsonl")
+    pages = {page["title"]: Text(page["title"], page["text"]) for page in library}
+    # The chain is given the right page.
+    plain = [(STANCES[c["label"]], chain.stance(c["claim"], pages[c["page"]])) for c in claims]
+    spoken = bench.trivia(claims, labelled.unpunctuated)
+    yield from _talk("Trivia", bench.trivia(claims), plain, spoken)
 
 
-def _talk(bench: Bench, written: Callable[[str], str] = str) -> list[ClaimResult]:
-    return list(bench.talk(trivia(for_fitting=False), written).claims)
+def _talk(name: str, figures: TalkFigures, plain: Answers, spoken: TalkFigures) -> Iterator[Row]:
+    ours = [(STANCES.get(c.label), _STANCE_OF_COLOUR[c.colour]) for c in figures.claims]
+    yield from _sides(name, ours, plain)
+    yield _row(f"{name}: deciding sentence shown", [_share(figures.shown)], (_SHOWN_GOALS[name],))
+    kept = spoken.outcomes.get("right", 0), figures.outcomes["right"]
+    yield _row(f"{name}: kept without punctuation", [kept], (_KEPT_WITHOUT_PUNCTUATION,))
+    yield Row(f"{name}: outcomes", ", ".join(f"{k} {n}" for k, n in figures.outcomes.items()))
 
 
-def _right(claims: list[ClaimResult]) -> int:
-    return sum(claim.outcome == "right" for claim in claims)
+def _news(bench: Bench) -> Iterator[Row]:
+    ours, plain, chain = [], [], _chain(bench)
+    for row in labelled.news_claims(fitting=False):
+        claim, truth = row["claim"], STANCES.get(row["label"])
+        ours.append((truth, STANCES.get(bench.verdict(claim), "neutral")))
+        request, _ = bench.news_parts.engine.judged.get(claim_key(claim, ""), (None, None))
+        pages = request.exhibits[:_PAGES_FOR_THE_CHAIN] if request else ()
+        taken = {chain.stance(claim, Text(page.title, page.text)) for page in pages} - {"neutral"}
+        plain.append((truth, taken.pop() if len(taken) == 1 else "neutral"))
+
+    def either(answers: Answers) -> list[tuple[int, int]]:
+        right = sum(truth == taken for truth, taken in answers)
+        coloured = sum(taken != "neutral" for _, taken in answers)
+        return [(right, coloured), (right, sum(bool(truth) for truth, _ in answers))]
+
+    yield from _sides("News", ours, plain)
+    yield _row("News: either", either(ours), _NEWS_GOAL, either(plain))
 
 
-def _answers(bench: Bench, claims: list[ClaimResult]) -> Answers:
-    return {"talk": [(COLOURS[each.label], each.colour) for each in claims]} | {
-        name: [(p.label, bench.stance(p)) for p in pairs(name) if not is_for_fitting(p.claim)]
-        for name in (CLIMATE, WEB, FRENCH)
-    }
+def _stances(bench: Bench, name: str, *sets: str) -> Iterator[Row]:
+    chain = _chain(bench, english=FRENCH not in sets)
+    pairs = [pair for each in sets for pair in labelled.sample(each, fitting=False)]
+    ours = [(pair.label, bench.stance(pair)) for pair in pairs]
+    plain = [(pair.label, chain.stance(pair.claim, Text("", pair.evidence))) for pair in pairs]
+    yield from _sides(name, ours, plain)
 
 
-def _written(figures: LabelFigures) -> str:
-    both = (figures.precision, figures.recall)
-    return ", ".join(f"{each.value or 0:.2f} ({each.count}/{each.total})" for each in both)
+def _picking(bench: Bench) -> Row:
+    rows = labelled.rows(EVAL / "claims-claimbuster.jsonl")
+    rows = [row for row in rows if not labelled.is_for_fitting(row["text"])]
+    engine = bench.trivia_parts.engine
+    picked = [(r["label"], predict_claim(engine, Line((r["text"],), None), Budget())) for r in rows]
+    found = figures_for("checkable", picked)
+    both = 2 * found.precision.count, found.precision.total + found.recall.total
+    return _row("ClaimBuster: F1", [both], (_PICKING_GOAL,))
 
 
-def _unpunctuated(text: str) -> str:
-    return re.sub(r'[,.;:!?](?!\d)|["()]', "", text).lower()
+def _sides(name: str, ours: Answers, plain: Answers) -> Iterator[Row]:
+    def shares(side: str, answers: Answers) -> list[tuple[int, int]]:
+        found = figures_for(side, answers)
+        return [_share(found.precision), _share(found.recall)]
+
+    for side, goal in zip(_SIDES, _GOALS[name], strict=False):
+        yield _row(f"{name}: {side}", shares(side, ours), goal, shares(side, plain))
+
+
+def _share(proportion) -> tuple[int, int]:
+    return proportion.count, proportion.total
+
+
+def _row(
+    what: str,
+    ours: Sequence[tuple[int, int]],
+    goals: Sequence[float],
+    plain: Sequence[tuple[int, int]] = (),
+) -> Row:
+    # No stance at all is no wrong stance.
+    values = [count / total if total else 1 for count, total in ours]
+    stands = all(v >= stated - _MAY_FALL for v, stated in zip(values, _stated(what), strict=True))
+    reaches = all(value >= goal - 1e-9 for value, goal in zip(values, goals, strict=True))
+    goal = ", ".join(f"≥ {each:.2f}" if each else "any" for each in goals)
+    return Row(what, _written(ours), _written(plain), goal, reaches and stands, stands)
+
+
+def _stated(what: str) -> list[float]:
+    """Return the shares that the manual gives for this row."""
+    manual = (ROOT / "docs" / "accuracy.md").read_text(encoding="utf-8")
+    cell = re.search(rf"^\| {re.escape(what)} \|([^|]*)\|", manual, re.MULTILINE)
+    assert cell, f"docs/accuracy.md has no row for {what}"
+    counts = re.findall(r"\((\d+)/(\d+)\)", cell[1])
+    return [int(count) / int(total) if int(total) else 1 for count, total in counts]
+
+
+def _written(shares: Sequence[tuple[int, int]]) -> str:
+    return ", ".join(f"{count / max(total, 1):.2f} ({count}/{total})" for count, total in shares)

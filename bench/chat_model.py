@@ -70,7 +70,8 @@ def _example(_: Engine) -> Iterator[Row]:
 
 def _stances(judge: Engine) -> Iterator[Row]:
     """One call gives both figures: the model's own word, and what caution leaves of it."""
-    pooled, counts = pairs(CLIMATE) + pairs(WEB), Counter[tuple[str, bool]]()
+    pooled = [pair for name in (CLIMATE, WEB) for pair in pairs(name, fitting=False)]
+    counts = Counter[tuple[str, bool]]()
     random.Random(1).shuffle(pooled)
     sample = [
         pair

@@ -23,6 +23,7 @@ from tests.support.service import World
 
 INFRA = json.loads((ROOT / "infra" / "functions.json").read_text())
 _NOTABLE_THEFT = 0.03
+_NOT_RUN = "not run: "
 _OUTSIDE_SETTINGS = ("CLAIMLINE_", "GEMINI_", "GOOGLE_", "PERPLEXITY_", "YOUTUBE_", "OPENAI_")
 
 
@@ -35,6 +36,10 @@ class Row(NamedTuple):
     """None for a figure that has no target, or could not be taken."""
     known: bool = False
     """A miss that the docs state, and no worse than they say. It is shown, and fails no run."""
+
+
+def not_run(what: str, why: str) -> Row:
+    return Row(what, f"{_NOT_RUN}{why}")
 
 
 def ratio(
@@ -67,14 +72,17 @@ def run(parts: Mapping[str, Callable[[], Iterable[Row]]], names: list[str]) -> i
         return 2
     _forget_own_settings()
     table = Table("What", "Measured", "Baseline", "Target", "", box=box.MARKDOWN)
-    missed = False
+    missed, left_out = False, []
     for name in names or parts:
         print(f"{name} (load {os.getloadavg()[0]:.1f})...", file=sys.stderr)
         for *cells, holds, known in _noting_theft(name, parts[name]):
             miss = "known miss" if known else "MISSED"
             table.add_row(*map(Text, cells), {True: "ok", False: miss, None: ""}[holds])
             missed |= holds is False and not known
+            left_out += [cells[0]] * cells[1].startswith(_NOT_RUN)
     Console(width=None if sys.stdout.isatty() else 240).print(table)
+    if left_out:
+        print(f"Not run: {'; '.join(left_out)}.")
     return int(missed)
 
 

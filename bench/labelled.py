@@ -38,6 +38,8 @@ CLIMATE, WEB, FRENCH = "climate-fever", "factcheck-bench", "rte3-fr"
 ABSTRACTS, CITED = "abstracts", "cited-pages"
 STANCES = {"true": "supports", "false": "contradicts"}
 _SECONDS_A_CUE = 10
+# How many rows of a half are used: the judge takes a second or two for each.
+_MOST = {WEB: 450, CLIMATE: 450, ABSTRACTS: 150, "trivia": 250}
 
 
 class Pair(NamedTuple):
@@ -66,6 +68,18 @@ def pairs(name: str, *, fitting: bool, most: int | None = None) -> list[Pair]:
     found = half(EVAL / f"stance-{name}.jsonl", fitting=fitting)
     kept = (row for row in found if name == CITED or row["label"] != "partial")
     return [Pair(*map(row.get, Pair._fields)) for row in kept][:most]
+
+
+def sample(name: str, *, fitting: bool) -> list[Pair]:
+    return pairs(name, fitting=fitting, most=_MOST.get(name))
+
+
+def trivia_claims(*, fitting: bool) -> list[dict]:
+    return half(EVAL / "trivia" / "claims.jsonl", fitting=fitting, most=_MOST["trivia"])
+
+
+def news_claims(*, fitting: bool) -> list[dict]:
+    return half(EVAL / "news" / "claims.jsonl", fitting=fitting)
 
 
 def labels_of(script: Path) -> list[LabelledClaim]:
@@ -119,8 +133,9 @@ class Bench:
         line = Line((claim,), None)
         return predict_verdict(self.news_parts.verifier, line, Budget(600)) or "unknown"
 
-    def script(self, script: Path) -> TalkFigures:
-        return _measured(script / "script.md", self.script_parts(script), labels_of(script))
+    def script(self, script: Path, parts: Components | None = None) -> TalkFigures:
+        parts = parts or self.script_parts(script)
+        return _measured(script / "script.md", parts, labels_of(script))
 
     def spoken_script(self, script: Path) -> TalkFigures:
         """Measure a script as automatic captions, which have no headings either."""
