@@ -13,7 +13,7 @@ from bench.harness import Row, not_run, scratch
 from bench.labelled import ABSTRACTS, CITED, CLIMATE, EVAL, FRENCH, STANCES, WEB, Bench
 from claimline.engines.local.models.nli import EntailmentModel
 from claimline.evidence.ranking import Text
-from claimline.method.ids import claim_key
+from claimline.method.claims import claim_key
 from claimline.ports.budget import Budget
 from claimline.tools.evaluation import Line, figures_for, predict_claim
 from claimline.tools.talk_evaluation import TalkFigures
@@ -49,7 +49,10 @@ def accuracy() -> Iterator[Row]:
         return
     with scratch() as folder, labelled.remembering_models():
         bench = Bench(folder)
-        for name, script in (("Script", labelled.SCRIPT), ("Second script", labelled.SECOND_SCRIPT)):
+        for name, script in (
+            ("Script", labelled.SCRIPT),
+            ("Second script", labelled.SECOND_SCRIPT),
+        ):
             yield from _script(bench, name, script)
         yield from _trivia(bench)
         yield from _news(bench)

@@ -9,13 +9,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 from unittest.mock import patch
 
-import numpy as np
-
 from bench import labelled
-from bench.harness import scratch
 from bench.labelled import ABSTRACTS, CITED, CLIMATE, FRENCH, STANCES, WEB, Bench
 from claimline.engines.local import judge
-from claimline.engines.local.judge import calibration
 from claimline.language.text import words
 
 SCRIPT, TRIVIA, NEWS = "script", "trivia", "news"

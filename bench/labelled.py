@@ -39,7 +39,10 @@ ABSTRACTS, CITED = "abstracts", "cited-pages"
 STANCES = {"true": "supports", "false": "contradicts"}
 _SECONDS_A_CUE = 10
 # How many rows of a half are used: the judge takes a second or two for each.
-_MOST = {WEB: 450, CLIMATE: 450, ABSTRACTS: 150, "trivia": 250}
+_MOST = {
+    True: {WEB: 450, CLIMATE: 300, ABSTRACTS: 150, FRENCH: 300, "trivia": 250},
+    False: {WEB: 300, CLIMATE: 300, ABSTRACTS: 100, FRENCH: 300, "trivia": 150},
+}
 
 
 class Pair(NamedTuple):
@@ -71,11 +74,12 @@ def pairs(name: str, *, fitting: bool, most: int | None = None) -> list[Pair]:
 
 
 def sample(name: str, *, fitting: bool) -> list[Pair]:
-    return pairs(name, fitting=fitting, most=_MOST.get(name))
+    return pairs(name, fitting=fitting, most=_MOST[fitting].get(name))
 
 
 def trivia_claims(*, fitting: bool) -> list[dict]:
-    return half(EVAL / "trivia" / "claims.jsonl", fitting=fitting, most=_MOST["trivia"])
+    most = _MOST[fitting]["trivia"]
+    return half(EVAL / "trivia" / "claims.jsonl", fitting=fitting, most=most)
 
 
 def news_claims(*, fitting: bool) -> list[dict]:

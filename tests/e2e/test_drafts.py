@@ -18,6 +18,7 @@ from tests.support.command import claimline as claimline
 from tests.support.public_data import ROOT
 
 LIBRARY = ROOT / "examples" / "library"
+AS_WRITTEN = ["It was completed in 1936.", "It is 168 metres tall.", *drafts.BARE[2:]]
 COLOURS = ["green", "green", "orange", "green"]
 
 
@@ -69,8 +70,9 @@ def test_every_format_gives_the_claims_of_the_bare_sentences(check, name, conten
     report = check(content, name)
     found = claims(report)
     assert [(p.claim, p.colour, p.line) for p in found] == [
-        *zip(drafts.BARE, COLOURS, lines, strict=True)
+        *zip(AS_WRITTEN, COLOURS, lines, strict=True)
     ]
+    assert all(p.context.startswith("The Alder Dam") for p in found)
     assert [p.shown for p in found] == [False, True, False, False]
     cited = [[(c.url, c.stance) for c in p.citations] for p in found]
     assert cited == [[(drafts.DAM, "supports")], [], [], [(drafts.SALMON, "supports")]]
@@ -142,7 +144,7 @@ def test_the_command_prints_places_leads_with_changes_and_fails_on_orange(
 
 def test_a_source_list_is_read_back_as_the_creators_sources(check):
     listed = export(check(drafts.PLAIN, "a.txt"), "sources").decode()
-    assert listed.startswith(f"Sources\n1. {drafts.BARE[0]} Alder Water Office")
+    assert listed.startswith(f"Sources\n1. {AS_WRITTEN[0]} Alder Water Office")
     assert drafts.SALMON in listed and "900,000 people. Contradicts: Alder Water Office" in listed
     bare = "\n".join(drafts.BARE)
     for report in (check(bare, description=listed), check(f"{bare}\n\n{listed}", "b.txt")):
@@ -265,7 +267,13 @@ def test_without_a_proof_audit_names_what_it_lacks(bundle, claimline, tmp_path):
 )
 def test_no_opening_hides_a_sentence_or_lends_it_a_subject(check, above):
     [passage] = claims(check(f"{above}It was completed in 1936.\n"))
-    assert (passage.line, passage.unknown_subject) == (above.count("\n") + 1, True)
+    assert (passage.line, passage.colour) == (above.count("\n") + 1, "grey")
+
+
+def test_a_false_figure_in_a_table_or_a_headline_is_a_claim(check):
+    table = "| Dam | Height |\n|---|---|\n| Alder Dam | 900 metres |\n"
+    report = check(f"# The Alder Reservoir Supplies 900,000 People\n\n{table}")
+    assert len(claims(report)) == 2 and "green" not in {p.colour for p in claims(report)}
 
 
 def test_a_linked_figure_stays_and_a_reference_mark_goes(check):

@@ -75,7 +75,9 @@ def passage(report, claim):
 
 
 def test_each_sentence_is_judged_as_written_on_the_page_that_its_context_chooses(report):
-    expected = {line: colour for lines in SCRIPT.values() for line, colour in lines.items() if colour}
+    expected = {
+        line: colour for lines in SCRIPT.values() for line, colour in lines.items() if colour
+    }
     assert {each["claim"]: each["colour"] for each in claims(report)} == expected
     assert passage(report, TWO_PARTS)["context"].startswith("Skerrow Island\n")
 

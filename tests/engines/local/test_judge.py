@@ -60,7 +60,10 @@ def test_a_page_that_says_the_same_supports(engine, claim, page):
         ("Rents in Marlow rose in 2020.", "Rents in Marlow fell in 2020."),
         ("Marlow is the capital of Vellshire.", "Orrinby is the capital of Vellshire."),
         ("Vaccines cause autism.", "There is no evidence that vaccines cause autism."),
-        ("Vellmark was the first industrialized nation.", "The first nation to industrialize was Orland."),
+        (
+            "Vellmark was the first industrialized nation.",
+            "The first nation to industrialize was Orland.",
+        ),
         ("Orrin Works was founded by Ada Quill.", "Orrin Works was founded by Tom Vell."),
         (CRACKING, "Posts claim that the Orrin Dam is cracking. This is false."),
         (CRACKING, "Claim: The Orrin Dam is cracking.\nVerdict: False."),

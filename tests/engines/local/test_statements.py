@@ -226,6 +226,12 @@ def test_the_words_decide_the_language_whatever_the_file_declares(engine):
     assert statement.claim == "Le barrage d'Orrin a été achevé en 1936 et il mesure 168 mètres."
 
 
+def test_a_language_that_the_user_gives_is_believed(engine):
+    asked = window("The Orrin Dam opened in 1936, and it is the tallest in the valley.")
+    given = asked.but(video=asked.video.but(language="fr", language_given=True))
+    assert engine.cut(given, Budget()).language == "fr"
+
+
 @pytest.mark.parametrize(
     ("spoken", "kind"),
     [

@@ -68,6 +68,7 @@ def _heard(window: Window, budget: Budget) -> tuple[list[Sentence], str, float]:
     budget.spend(Usage(model_calls=1))
     # What a file or platform declares is often its default, so the words have the last say.
     declared = (transcript.language or window.video.language or "en").split("-")[0].lower()
-    language = detect(transcript.text, declared) or declared
+    given = window.video.language_given and (window.video.language or "").split("-")[0].lower()
+    language = given or detect(transcript.text, declared) or declared
     end = window.end if window.end is not None else window.video.duration or transcript.duration
     return spoken_sentences(transcript.segments, language), language, end

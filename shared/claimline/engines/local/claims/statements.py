@@ -58,7 +58,9 @@ class _Cutter:
             elif reported and is_denied and sentences[index].speaker == sentence.speaker:
                 yield self._rebuttal(_joined(sentence, sentences[index]), reported)
                 index += 1
-            elif wording.is_rumour(text, language) or (is_denied and not wording.is_negative(text, language)):
+            elif wording.is_rumour(text, language) or (
+                is_denied and not wording.is_negative(text, language)
+            ):
                 # What "people say", or what is rejected in the next breath, is not the speaker's.
                 yield _unclaimed(sentence, "none")
             else:

@@ -4,6 +4,7 @@ import re
 
 from claimline.engines.local import talk
 from claimline.engines.local.tagging import Tag, tagged, without_titles
+from claimline.language.cues import cues
 from claimline.language.terms import terms
 
 _NOT_SPEECH = re.compile(
@@ -69,7 +70,7 @@ def is_denial(sentence: str, language: str = "en") -> bool:
 
 
 def is_negative(sentence: str, language: str = "en") -> bool:
-    return bool(_cue(language, "negation").search(sentence))
+    return bool(cues(language).negation.search(sentence))
 
 
 def rebutted_thesis(sentence: str, language: str = "en") -> str | None:

@@ -19,6 +19,7 @@ from claimline.engines.local.judge.voice import refuted, why_not_asserted
 from claimline.engines.local.tagging import with_capitals
 from claimline.evidence.ranking import Text
 from claimline.language import detect
+from claimline.language.terms import terms
 from claimline.method.constants import MAX_NEAREST
 from claimline.method.source import Stance
 from claimline.ports.budget import Budget
@@ -53,7 +54,9 @@ def judge(case: JudgeRequest, models: Models, budget: Budget) -> tuple[Finding, 
     rejected = wording.rebutted_thesis(text, language)
     claim = Claim(wording.as_sentence(rejected or text), language, case.context)
     if not is_measured(language):
-        return tuple(_unread(each, "unmeasured_language").but(nearest=None) for each in case.exhibits)
+        return tuple(
+            _unread(each, "unmeasured_language").but(nearest=None) for each in case.exhibits
+        )
     if not claim.context and has_no_subject(claim.text, language):
         return tuple(_unread(each, "unknown_subject") for each in case.exhibits)
     if len(claim.terms) + len(claim.figures) < _FEWEST_TERMS - bool(claim.context):
@@ -137,7 +140,10 @@ def _denial(fit: Fit) -> Sentences:
     page, claim = fit.page, fit.page.claim
     for thesis, sentences in filter(None, (refuted(page, place) for place in page.best)):
         said = Claim(thesis, page.language)
-        if fit.speaks_of_a_rival(sentences) or why_not_asserted(page, sentences[0]) == "instruction":
+        if (
+            fit.speaks_of_a_rival(sentences)
+            or why_not_asserted(page, sentences[0]) == "instruction"
+        ):
             continue
         if page.english and are_swapped(claim.text, thesis, claim.language):
             continue
@@ -204,6 +210,13 @@ def _nearest(page: Page, receipt: Sentences) -> tuple[str, ...]:
     """Return the sentences to show if the claim stays grey: first those that moved the model."""
     is_its_page = Fit(page).is_its_page
     near = [each.sentence for each in page.ranked if each.near]
-    places = dict.fromkeys((*receipt[:1], *near, *page.best[: MAX_NEAREST * is_its_page]))
+    # On its own page, a paraphrase may share no word with the sentence that decides it.
+    best = (place for place in page.best[: MAX_NEAREST * is_its_page] if _says_enough(page, place))
+    places = dict.fromkeys((*receipt[:1], *near, *best))
     fair = (place for place in places if why_not_asserted(page, place) not in _MISLEADING)
     return tuple(map(page.sentence, fair))[:MAX_NEAREST]
+
+
+def _says_enough(page: Page, place: int) -> bool:
+    said = terms(page.sentence(place), page.language)
+    return len(said) > _FEWEST_TERMS or not set(said).isdisjoint(page.claim.terms)

@@ -1,9 +1,7 @@
 """The fitted weights that turn a reading's features into a probability, and how sure is enough."""
 
 import math
-import tomllib
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 

@@ -2,9 +2,9 @@
 
 import math
 
-from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.subject import Fit
+from claimline.language.cues import cues
 from claimline.language.terms import share, terms
 
 _CERTAIN = 0.9995
@@ -17,8 +17,8 @@ def features(reading: Reading, fit: Fit) -> dict[str, float]:
     said = page.joined(receipt)
     ranks = [each for each in page.ranked if each.sentence in receipt]
     stated = terms(said, page.language)
-    denials = [bool(cue(claim.language, "negation").search(claim.text))]
-    denials += [bool(cue(page.language, "negation").search(said))]
+    denials = [bool(cues(claim.language).negation.search(claim.text))]
+    denials += [bool(cues(page.language).negation.search(said))]
     missing = share(claim.terms, {*stated, *terms(page.headline, page.language)})
     found = {
         "constant": 1,

@@ -11,6 +11,7 @@ from claimline.engines.local.judge.subject import Fit
 from claimline.engines.local.judge.voice import why_not_asserted
 from claimline.engines.local.tagging import is_rare
 from claimline.figures.quantities import quantities
+from claimline.language.cues import cues
 from claimline.language.terms import share, terms
 from claimline.ports.engine import Veto
 
@@ -52,7 +53,7 @@ def _rejects(reading: Reading, place: int) -> bool:
     # A myth about another figure, or one that the claim itself denies, is not the claim.
     if reading.side == "supports" or reading.clashes:
         return False
-    if cue(claim.language, "negation").search(claim.text):
+    if cues(claim.language).negation.search(claim.text):
         return False
     sentence = page.sentence(place)
     return "?" not in sentence and bool(cue(page.language, "rejected").search(sentence))
@@ -79,7 +80,9 @@ def _is_of_a_neighbour(reading: Reading, fit: Fit) -> bool:
         return bool(cue(page.language, "in_one_place").search(said))
     # The model knows that Liverpool is in England, but not where a village lies.
     places = cue(claim.language, "in_one_place").findall(claim.text)
-    unheard_of = (each for each in places if each not in page.body and is_rare(each, claim.language))
+    unheard_of = (
+        each for each in places if each not in page.body and is_rare(each, claim.language)
+    )
     if any(unheard_of) and cue(page.language, "in_one_place").search(said):
         return True
     # "The old Orrin Dam" and "northern Vell".

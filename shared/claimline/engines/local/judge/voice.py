@@ -7,6 +7,7 @@ from claimline.engines.local.claims import wording
 from claimline.engines.local.claims.sentences import names_in
 from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.pages import Page, Sentences
+from claimline.language.cues import cues
 from claimline.language.terms import share, terms
 from claimline.language.text import normalise
 from claimline.ports.engine import Veto
@@ -25,17 +26,17 @@ def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> 
 
     A page that tells the speaker's own story (`is_the_source`) tells it through its witnesses.
     """
-    cues = _Cues(page)
+    voice = _Voice(page)
     text = normalise(page.sentence(place))
     previous = normalise(page.sentence(place - 1)) if place else ""
-    if cues.has("instruction", text) or cues.has("instruction", previous):
+    if voice.has("instruction", text) or voice.has("instruction", previous):
         return "instruction"
-    if cues.is_hearsay(text, previous) or (page.fact_checker and text.startswith('"')):
+    if voice.is_hearsay(text, previous) or (page.fact_checker and text.startswith('"')):
         return "hearsay"
     for later in range(place + 1, min(place + 1 + _SENTENCES_AFTER, len(page.text.spans))):
-        if cues.takes_back(normalise(page.sentence(later)), text, is_next=later == place + 1):
+        if voice.takes_back(normalise(page.sentence(later)), text, is_next=later == place + 1):
             return "taken_back"
-    if not cues.only_in("said", text) or cues.has("authority", text):
+    if not voice.only_in("said", text) or voice.has("authority", text):
         return None
     is_a_witness = is_the_source and not page.fact_checker and not _quotes_a_party(page, place)
     return None if is_a_witness else "attributed"
@@ -74,7 +75,7 @@ def refuted(page: Page, place: int) -> Refuted | None:
     return Refuted(wording.as_sentence(thesis), (place, place + 1)) if thesis else None
 
 
-class _Cues:
+class _Voice:
     def __init__(self, page: Page) -> None:
         self._language, self._claim = page.language, page.claim
 
@@ -105,7 +106,7 @@ class _Cues:
         if is_a_verdict and self.has("taken_back", later):
             return True
         # After a denial, talk of a myth is about what was denied.
-        if self.has("negation", text):
+        if cues(self._language).negation.search(text):
             return self.has("bare_denial", later) and not self.has("hearsay", later)
         if self.has("bare_denial", later):
             return True
