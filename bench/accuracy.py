@@ -13,7 +13,7 @@ from bench.harness import Row, not_run, scratch
 from bench.labelled import ABSTRACTS, CITED, CLIMATE, EVAL, FRENCH, STANCES, WEB, Bench
 from claimline.engines.local.models.nli import EntailmentModel
 from claimline.evidence.ranking import Text
-from claimline.method.claims import claim_key
+from claimline.method.claims.same_claim import claim_key
 from claimline.ports.budget import Budget
 from claimline.tools.evaluation import Line, figures_for, predict_claim
 from claimline.tools.talk_evaluation import TalkFigures

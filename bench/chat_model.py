@@ -15,7 +15,7 @@ from bench.labelled import CLIMATE, WEB, pairs
 from claimline import Claimline
 from claimline.engines.chat import caution, engine
 from claimline.errors import BadReply, CutOff, OutOfTime
-from claimline.pipeline.judging import stance_of
+from claimline.pipeline.second_pass.judging import stance_of
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine
 from claimline.settings.base import General

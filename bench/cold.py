@@ -18,8 +18,8 @@ from claimline.community.records import VOTES
 from claimline.ports.queue import Task
 from deploy.bundles import build_functions
 from tests.support.delivery import wait_until
-from tests.support.firestore.events import event_for
 from tests.support.functions import Process
+from tests.support.vendors.firestore.events import event_for
 
 _ROUNDS = 7
 # What a function with no code of its own would import. Ours skip some of it.

@@ -9,9 +9,9 @@ from pathlib import Path
 from bench.harness import Row, paired, run, scratch
 from claimline.evidence.library._folder import File
 from claimline.evidence.library._formats import read_file
-from claimline.video.captions import read_captions
-from tests.support.pdf import printed_pdf
-from tests.support.word import docx_of, para, row, table
+from claimline.inputs.captions import read_captions
+from tests.support.samples.pdf import printed_pdf
+from tests.support.samples.word import docx_of, para, row, table
 
 _PAGES = 10
 _MOST_TIMES = 13

@@ -16,7 +16,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from claimline.hosted.records import REPORTS
+from claimline.hosted.storage.records import REPORTS
 from tests.support.command import claims
 from tests.support.functions import ROOT, Deployed, Process
 from tests.support.service import World

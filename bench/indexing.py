@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.harness import Row, paired, run, scratch
-from tests.support.library import FakeEmbedder, Shelf, found
+from tests.support.samples.library import FakeEmbedder, Shelf, found
 
 _PAGES = 200
 _MOST_TIMES = 13

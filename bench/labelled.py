@@ -18,8 +18,8 @@ from claimline.engines.local.models.nli import EntailmentModel
 from claimline.engines.local.models.pretrained import BertModel
 from claimline.engines.local.models.reranker import CrossEncoder
 from claimline.pipeline.check import check_input
-from claimline.pipeline.judging import stance_of
-from claimline.pipeline.loading import opened
+from claimline.pipeline.first_pass.loading import opened
+from claimline.pipeline.second_pass.judging import stance_of
 from claimline.ports.budget import Budget
 from claimline.tools.evaluation import Line, predict_verdict
 from claimline.tools.talk_evaluation import (

@@ -58,7 +58,7 @@ def media() -> Iterator[Row]:
     if not shutil.which("espeak-ng"):
         yield Row("A video file", "not run: espeak-ng is not installed")
         return
-    from tests.support.media import make_video
+    from tests.support.samples.media import make_video
 
     subjects = [f"{place} {thing}" for place in _PLACES for thing in _THINGS]
     facts = {str(1931 + 3 * n): f"The {name} was completed in" for n, name in enumerate(subjects)}

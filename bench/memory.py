@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 
 from bench.harness import INFRA, Row, analyse, deployment, peak_mb
+from claimline.inputs.links import watch_url
 from claimline.method.constants import MAX_VIDEO_SECONDS
-from claimline.video.links import watch_url
 from tests.support.functions import Deployed
-from tests.support.gemini import Asked, passage
 from tests.support.service import World, claim
+from tests.support.vendors.gemini import Asked, passage
 
 _LIMIT_MB = 256
 _VIDEO = "FourHourDam"

@@ -11,8 +11,8 @@ from unittest import mock
 from bench.harness import Row, ratio, scratch, settings_for
 from claimline import Claimline
 from claimline.pipeline.check import draft_of
-from claimline.pipeline.earlier_checks import with_earlier_checks
-from claimline.pipeline.loading import opened
+from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
+from claimline.pipeline.first_pass.loading import opened
 from claimline.wiring.components import Components
 from tests.support.public_data import DATA
 from tests.support.service import World, claim

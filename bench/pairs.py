@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from bench.harness import Row, scratch
-from claimline.method.card import Card
-from claimline.pipeline.claim_check import check_claim
-from claimline.pipeline.reading import Reading
-from claimline.pipeline.second_pass import Verifier
+from claimline.method.report.card import Card
+from claimline.pipeline.moments.claim_check import check_claim
+from claimline.pipeline.second_pass.reading import Reading
+from claimline.pipeline.second_pass.verifying import Verifier
 from claimline.ports.budget import Budget
 from claimline.wiring.components import Components
 from tests.support.fakes import FixedProvider, MemoryBlobs, Pages

@@ -14,7 +14,7 @@ from bench.harness import (
     paired,
     ratio,
 )
-from claimline.pipeline import reuse
+from claimline.pipeline.second_pass import reuse
 
 FIRST_PASS, SEARCH, PAGE, JUDGE = 5.0, 0.3, 0.2, 1.0
 _ROUNDS = 3

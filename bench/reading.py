@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from bench.harness import Row, analyse, deployment, paired, scratch
-from claimline.hosted import documents
+from claimline.hosted.storage import documents
 from claimline.method.constants import HOUR
 from tests.support.functions import Process, free_ports, function_command
 from tests.support.service import SECONDS_PER_CLAIM, captions

@@ -11,8 +11,8 @@ from bench.harness import Row, ratio, scratch
 from claimline.cli.app import run
 from claimline.evidence.split_text import squeezed
 from tests.support.functions import Deployed
-from tests.support.gemini import Asked, FakeGemini, finding
 from tests.support.public_data import DATA
+from tests.support.vendors.gemini import Asked, FakeGemini, finding
 
 _NEWS = DATA / "eval" / "news"
 _COLOURS = {"true": "green", "false": "orange"}

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from bench.harness import Row
 from claimline.method.constants import QUARTER, VOTES_TO_COUNT
+from claimline.method.scoring.voting_groups import Side
 from claimline.method.standing import Contribution, History, Weights, weigh
-from claimline.method.voting_groups import Side
 
 _VOTERS, _CARELESS, _NEWCOMERS = 1000, 0.1, 0.2
 _TOPICS, _VIDEOS, _SOURCES_A_VIDEO, _GOOD = 10, 400, 3, 0.8

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bench.harness import Row, scratch
-from tests.support import reports
+from tests.support.samples import reports
 from tests.support.service import Hosted
 from tests.web.chromium import chromium, executable, open_page
 from tests.web.serving import listening, serve_report

@@ -14,10 +14,10 @@ from pydantic_settings import SettingsError
 
 import claimline.settings
 from claimline.errors import BadInput, NotConfigured
-from claimline.files import read_text
 from claimline.method.constants import MB
 from claimline.settings.backends import BackendSettings
 from claimline.settings.base import Settings
+from claimline.system.files import read_text
 
 _NOT_THEIRS = {*BackendSettings.model_fields, "engine", "firebase_web_config", "offline"}
 

@@ -10,8 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from claimline import locales
-from claimline.locales import marked, speaking, t
+from claimline.render import locales
+from claimline.render.locales import marked, speaking, t
 
 SOURCE = Path(__file__).parent / "src"
 WEB = locales.FOLDER.parent

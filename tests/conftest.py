@@ -25,8 +25,8 @@ def fetch_models():
     from claimline.engines.local.models.embedder import embedder_folder
     from claimline.engines.local.models.pretrained import JUDGES, MULTILINGUAL_EMBEDDER, RERANKERS
     from claimline.errors import ClaimlineError
+    from claimline.inputs.media._whisper_files import whisper_folder
     from claimline.settings.base import General
-    from claimline.video.media._whisper_files import whisper_folder
 
     converted = (*JUDGES.values(), *RERANKERS.values(), MULTILINGUAL_EMBEDDER)
     try:

@@ -6,12 +6,12 @@ import pytest
 
 from claimline.cli.app import _COMMANDS
 from claimline.method import constants as c
-from claimline.method.assessment import assess
-from claimline.method.conclude import conclude
-from claimline.method.risk import RUBRIC
+from claimline.method.scoring.assessment import assess
+from claimline.method.scoring.conclude import conclude
+from claimline.method.scoring.risk import RUBRIC
 from tests.support import settings_page
 from tests.support.public_data import ROOT
-from tests.support.records import draft, passage, searched, source
+from tests.support.samples.records import draft, passage, searched, source
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

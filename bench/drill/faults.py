@@ -5,10 +5,10 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from tests.support import gemini
 from tests.support.functions import Process
 from tests.support.loopback import Loopback, Reply, Request
 from tests.support.service import World
+from tests.support.vendors import gemini
 
 HOPELESS = "A video that the model never manages"
 """The title of videos whose analysis must fail, and be refunded."""

@@ -10,18 +10,18 @@ from urllib.parse import urlsplit
 from claimline.engines.chat import replies
 from claimline.engines.chat.calling import Answer
 from claimline.errors import BadInput, BadReply
-from claimline.method.anchor import Finder
+from claimline.inputs.captions import read_captions
+from claimline.inputs.descriptions import chapters, listed_links
+from claimline.inputs.links import is_youtube, parse_link
+from claimline.method.claims.anchor import Finder
+from claimline.method.claims.timeline import place, place_signal, tile
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.model import Model
-from claimline.method.timeline import place, place_signal, tile
-from claimline.method.transcript import Segment, Transcript
+from claimline.method.report.transcript import Segment, Transcript
 from claimline.ports.engine import JudgeRequest, NumberedDocument
-from claimline.video.captions import read_captions
-from claimline.video.descriptions import chapters, listed_links
-from claimline.video.links import is_youtube, parse_link
-from tests.support import gemini
-from tests.support.captions import FORMATS
 from tests.support.public_data import DATA
+from tests.support.samples.captions import FORMATS
+from tests.support.vendors import gemini
 
 _SAMPLE_BYTES = 1500
 _SAID = "The Aldmere dam is 90 metres tall."

@@ -17,9 +17,9 @@ from bench.drill.crowd import PATIENCE_SECONDS
 from bench.drill.faults import Faults
 from bench.drill.stages import Stage
 from bench.harness import Row, scratch
-from claimline.hosted.records import ACCOUNTS, LEDGER
+from claimline.hosted.storage.records import ACCOUNTS, LEDGER
 from tests.support.service import World
-from tests.support.stripe import FakeStripe, signed
+from tests.support.vendors.stripe import FakeStripe, signed
 
 _PURCHASES, _BUYERS, _AT_ONCE = 1000, 100, 8
 _PACKS = {"10-for-5.00-USD": 10, "50-for-19.99-USD": 50}

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from bench.drill.crowd import CREDITS, Crowd
 from bench.drill.stages import Stage
-from claimline.hosted import accounts
-from claimline.hosted.records import ANALYSES, VIDEOS, Analysis
+from claimline.hosted.accounts import accounts
+from claimline.hosted.storage.records import ANALYSES, VIDEOS, Analysis
 from claimline.method.constants import DAY
-from claimline.method.report import Report
-from claimline.method.source import Source, Votes
+from claimline.method.report.report import Report
+from claimline.method.report.source import Source, Votes
 from claimline.tools.audit import Auditor
 from tests.support.service import assert_books_balance, claim
 

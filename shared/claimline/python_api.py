@@ -13,40 +13,40 @@ from typing import TypedDict, Unpack
 
 from claimline import render
 from claimline.errors import BadInput, ClaimlineError
-from claimline.files import read_bytes
-from claimline.method.batch import Batch
-from claimline.method.card import Card
-from claimline.method.conclude import conclude
+from claimline.inputs.times import seconds_of
+from claimline.method.claims.versions import Wording
 from claimline.method.constants import MAX_DOCUMENT_BYTES
 from claimline.method.ids import sha256
-from claimline.method.occasion import Occasion
-from claimline.method.passage import Passage
-from claimline.method.report import Report
-from claimline.method.versions import Wording
+from claimline.method.report.batch import Batch
+from claimline.method.report.card import Card
+from claimline.method.report.occasion import Occasion
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.scoring.conclude import conclude
 from claimline.pipeline.batch import check_inputs
 from claimline.pipeline.check import Stopped, check_input, stored_report
-from claimline.pipeline.claim_cache import ClaimCache
-from claimline.pipeline.claim_check import (
+from claimline.pipeline.editing.deciding import Editing, undone
+from claimline.pipeline.editing.kept_rulings import KeptRulings
+from claimline.pipeline.first_pass.loading import OpenInput, Progress, opened
+from claimline.pipeline.first_pass.observe import frames_in
+from claimline.pipeline.inputs import classify_text
+from claimline.pipeline.moments.claim_cache import ClaimCache
+from claimline.pipeline.moments.claim_check import (
     AskedClaim,
     SpokenClaim,
     check_claim,
     claims_around,
     clean_claim,
 )
-from claimline.pipeline.inputs import classify_text
-from claimline.pipeline.kept_rulings import KeptRulings
-from claimline.pipeline.loading import OpenInput, Progress, opened
-from claimline.pipeline.observe import frames_in
-from claimline.pipeline.own_documents import apart_from
+from claimline.pipeline.moments.reported_claims import ReportedClaim, reported_claims
 from claimline.pipeline.plan import Plan, plan_for
 from claimline.pipeline.policy import limits
-from claimline.pipeline.reported_claims import ReportedClaim, reported_claims
-from claimline.pipeline.ruling import Editing, undone
+from claimline.pipeline.second_pass.own_documents import apart_from
 from claimline.ports.budget import Budget, Meter
+from claimline.system.files import read_bytes
 from claimline.tools import editing, proof
 from claimline.tools.audit import Audit, Auditor
 from claimline.tools.current_pages import current_pages
-from claimline.video.times import seconds_of
 from claimline.wiring.components import Components
 from claimline.wiring.given import GivenComponents
 

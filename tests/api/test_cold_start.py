@@ -22,7 +22,7 @@ print(importlib.util.find_spec("gunicorn") is not None)
 
 STUCK = """
 import asyncio, re
-from claimline.api.watchdog import ended_if_stuck
+from claimline.api.middleware.watchdog import ended_if_stuck
 async def app(*_):
     await asyncio.to_thread(re.fullmatch, "(a+)+b", "a" * 60)
 asyncio.run(ended_if_stuck(app, 0.2)({}, None, None))

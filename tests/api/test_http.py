@@ -7,10 +7,10 @@ import tracemalloc
 import pytest
 
 from claimline.api.app import create_app
-from claimline.api.routes import FUNCTIONS
-from claimline.hosted import documents
+from claimline.api.routing import FUNCTIONS
+from claimline.hosted.storage import documents
 from claimline.method.ids import sha256
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 from tests.support.service import Hosted, captions
 
 VIDEO = "/v1/videos/video000000"

@@ -7,7 +7,7 @@ from claimline.backends.cloud.store import FirestoreStore
 from claimline.backends.local.database import Database
 from claimline.backends.local.store import SqliteStore
 from tests.support.backends import LoopbackCloud
-from tests.support.firestore.server import FirestoreServer
+from tests.support.vendors.firestore.server import FirestoreServer
 
 INDEXES = {
     "indexes": [

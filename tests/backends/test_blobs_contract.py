@@ -7,7 +7,7 @@ from claimline.backends.local.blobs import FileBlobs
 from claimline.errors import BadInput, Unavailable
 from claimline.method.constants import MB
 from claimline.ports.storage import read_blob
-from tests.support.cloud_storage import CloudStorageServer
+from tests.support.vendors.cloud_storage import CloudStorageServer
 
 
 @pytest.fixture

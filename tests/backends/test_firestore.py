@@ -19,10 +19,10 @@ from claimline.backends.cloud.events import changed_document
 from claimline.backends.cloud.names import from_firestore_id, to_firestore_id
 from claimline.backends.cloud.store import FirestoreStore
 from claimline.errors import BadInput, ClaimlineError, Unavailable
-from claimline.hosted.leases import Leases
+from claimline.hosted.analyses.leases import Leases
 from tests.support.delivery import wait_until
-from tests.support.firestore.events import Trigger
-from tests.support.firestore.values import split_name
+from tests.support.vendors.firestore.events import Trigger
+from tests.support.vendors.firestore.values import split_name
 
 FUNCTION = """
 import json, functions_framework

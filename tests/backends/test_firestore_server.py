@@ -5,7 +5,7 @@ from google.api_core.exceptions import Aborted, FailedPrecondition, InvalidArgum
 from google.auth.credentials import AnonymousCredentials
 from google.cloud.firestore import Client, FieldFilter
 
-from tests.support.firestore.server import FirestoreServer
+from tests.support.vendors.firestore.server import FirestoreServer
 
 CALL = {"timeout": 10, "retry": None}
 UP, DOWN = "ASCENDING", "DESCENDING"

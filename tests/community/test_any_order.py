@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from claimline.hosted.records import VIDEOS
+from claimline.hosted.storage.records import VIDEOS
 from tests.support.community import CUT, GREEN, GREY, ORANGE, VIDEO, Community, sources_of
 
 CUTS = (

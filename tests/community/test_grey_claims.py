@@ -2,10 +2,10 @@
 
 import pytest
 
-from claimline.hosted import first_pass_task
-from claimline.hosted.records import ANALYSES
+from claimline.hosted.analyses import first_pass_task
+from claimline.hosted.storage.records import ANALYSES
 from claimline.method.constants import HOUR
-from claimline.method.source import Nearest
+from claimline.method.report.source import Nearest
 from tests.support.community import GREEN, GREY, VIDEO, refusal
 
 

@@ -1,5 +1,5 @@
 from tests.support.community import CUT, GREEN, GREY, ORANGE, VIDEO
-from tests.support.gemini import error
+from tests.support.vendors.gemini import error
 
 MILK = "Milk from Norvik is sold in glass bottles."
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 from claimline.pipeline.check import RunStore
 from claimline.tools.audit import Auditor
 from claimline.tools.backup import restore

@@ -14,8 +14,8 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from claimline.hosted.accounts import Accounts
-from claimline.hosted.records import ACCOUNTS, Account
+from claimline.hosted.accounts.accounts import Accounts
+from claimline.hosted.storage.records import ACCOUNTS, Account
 from claimline.ports.clock import system_clock
 from deploy.bundles import build_functions
 from deploy.layout import FUNCTIONS, SECRETS
@@ -37,7 +37,7 @@ STAND_INS = (
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, claimline
 for module in pkgutil.walk_packages(claimline.__path__, "claimline."):
-    if not module.name.startswith("claimline.video.media."):
+    if not module.name.startswith("claimline.inputs.media."):
         importlib.import_module(module.name)
 """
 

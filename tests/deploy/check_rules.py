@@ -10,9 +10,9 @@ import jwt
 import pytest
 
 from claimline.backends.cloud.store import FirestoreStore
-from claimline.hosted import documents
-from claimline.hosted.records import ACCOUNTS, Account, VideoRecord
-from claimline.method.report import Video
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import ACCOUNTS, Account, VideoRecord
+from claimline.method.report.report import Video
 from tests.support.backends import PROJECT
 from tests.support.delivery import is_loopback
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from claimline.api.routes import FUNCTIONS as PUBLIC
+from claimline.api.routing import FUNCTIONS as PUBLIC
 from claimline.backends.rules import WATCHED
 from claimline.hosted.logs import _FIELDS
-from claimline.hosted.records import GIVE_UP_SECONDS, TEMPORARY
+from claimline.hosted.storage.records import GIVE_UP_SECONDS, TEMPORARY
 from claimline.settings.backends import BackendSettings
 from deploy.layout import FUNCTIONS, PACKAGE, ROOT, SECRETS
 from deploy.settings import known_settings

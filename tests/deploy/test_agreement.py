@@ -14,16 +14,17 @@ from packaging.utils import canonicalize_name
 import claimline.community
 import claimline.hosted
 from claimline.api.app import create_app
-from claimline.api.routes import FUNCTIONS as PUBLIC
+from claimline.api.routing import FUNCTIONS as PUBLIC
 from claimline.api.site import FOLDER, HEADERS
 from claimline.backends.cloud.queue import _START_SECONDS, _WORK_SECONDS
 from claimline.backends.limiter import _SLOTS
-from claimline.hosted.moments import MOMENT_SECONDS
-from claimline.hosted.records import GIVE_UP_SECONDS, REPORT_CHUNKS, REPORTS
-from claimline.hosted.tables import Table
+from claimline.hosted.analyses.moments import MOMENT_SECONDS
+from claimline.hosted.storage.records import GIVE_UP_SECONDS, REPORT_CHUNKS, REPORTS
+from claimline.hosted.storage.tables import Table
 from claimline.hosted.upkeep import UPKEEP_SECONDS
 from claimline.method.constants import MAX_MEDIA_BYTES, SECOND_PASS_SECONDS
-from claimline.pipeline import claim_cache, reuse
+from claimline.pipeline.moments import claim_cache
+from claimline.pipeline.second_pass import reuse
 from claimline.ports.queue import TaskKind
 from claimline.settings.service import ServiceSettings
 from claimline.wiring.service import Service

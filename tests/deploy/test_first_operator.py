@@ -1,4 +1,4 @@
-from claimline.hosted.records import ACCOUNTS
+from claimline.hosted.storage.records import ACCOUNTS
 from tests.support.backends import LoopbackCloud
 
 

@@ -4,9 +4,9 @@ import httpx
 import pytest
 
 from tests.support.functions import Served, free_ports
-from tests.support.gemini import bad_key_error
 from tests.support.loopback import Loopback, Reply
 from tests.support.service import World
+from tests.support.vendors.gemini import bad_key_error
 
 PROBLEM = {"Content-Type": "application/problem+json", "Cache-Control": "no-store"}
 

@@ -1,7 +1,7 @@
 import pytest
 
-from claimline.hosted import spending
-from claimline.hosted.tables import transact
+from claimline.hosted.billing import spending
+from claimline.hosted.storage.tables import transact
 from tests.support.service import Hosted
 
 

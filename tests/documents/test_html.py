@@ -3,7 +3,7 @@ import quopri
 import pytest
 
 from claimline.evidence.extract.html import read_html, read_saved_page
-from claimline.video.captions import read_captions
+from claimline.inputs.captions import read_captions
 
 URL = "https://water.example/weir"
 LEAD = "This page is kept by the county office, and is revised after each yearly inspection."

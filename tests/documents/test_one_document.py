@@ -4,9 +4,9 @@ import pytest
 
 from claimline.evidence.library._folder import File
 from claimline.evidence.library._formats import read_file
-from claimline.video.captions import read_captions
-from tests.support.pdf import printed_pdf
-from tests.support.word import docx_of, para, row, run, table
+from claimline.inputs.captions import read_captions
+from tests.support.samples.pdf import printed_pdf
+from tests.support.samples.word import docx_of, para, row, run, table
 
 ROWS = [("Weir", "Height"), ("Orla", "9 metres"), ("Vell", "4.5 metres")]
 SAVED = {

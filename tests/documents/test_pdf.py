@@ -3,8 +3,8 @@ import pytest
 from claimline.documents import pdf
 from claimline.documents.tables import text_lines
 from claimline.errors import BadInput
-from claimline.video.captions import read_captions
-from tests.support.pdf import printed_pdf
+from claimline.inputs.captions import read_captions
+from tests.support.samples.pdf import printed_pdf
 
 PROSE = [
     "The survey covered every crossing that was built before the war and",

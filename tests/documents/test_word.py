@@ -9,9 +9,9 @@ from claimline.documents import word
 from claimline.documents.blocks import Unreadable
 from claimline.documents.tables import column_names, text_lines
 from claimline.documents.word.package import Package
+from claimline.inputs.captions import read_captions
 from claimline.pipeline.inputs import classify_file
-from claimline.video.captions import read_captions
-from tests.support.word import cell, docx_of, para, row, run, table
+from tests.support.samples.word import cell, docx_of, para, row, run, table
 
 URL = "https://water.example/weir"
 RAISED = '<w:vertAlign w:val="superscript"/>'

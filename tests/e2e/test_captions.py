@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
+from claimline.inputs.captions import read_captions
 from claimline.language.text import normalise
-from claimline.video.captions import read_captions
 from tests.support.command import claims, in_its_own_process
 from tests.support.public_data import DATA, ROOT, files, needs_data
 

@@ -12,11 +12,11 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from claimline.hosted.records import REPORTS
+from claimline.hosted.storage.records import REPORTS
 from tests.support.community import GREEN, GREY, ORANGE, Community
 from tests.support.delivery import Chaos, wait_until
 from tests.support.functions import ROOT, Process, Served, free_ports, function_command
-from tests.support.library import PUBLISHER
+from tests.support.samples.library import PUBLISHER
 
 VOTERS = 12
 CLAIM = "The Orla dam is 168 metres tall."

@@ -13,9 +13,9 @@ import pytest
 from claimline import Claimline, export
 from claimline.errors import BadInput
 from claimline.method.ids import sha256
-from tests.support import drafts
 from tests.support.command import claimline as claimline
 from tests.support.public_data import ROOT
+from tests.support.samples import drafts
 
 LIBRARY = ROOT / "examples" / "library"
 AS_WRITTEN = ["It was completed in 1936.", "It is 168 metres tall.", *drafts.BARE[2:]]

@@ -7,9 +7,9 @@ import zlib
 import pytest
 
 from claimline.render import FORMATS
-from tests.support import gemini
 from tests.support.desk import BRIDGE, DAM, MILL
 from tests.support.service import Hosted, claim
+from tests.support.vendors import gemini
 
 CUT, REWORDED, UNQUOTED, OTHERS = "Zqcut", "Zqreworded", "Zqunquoted", "Zqothers"
 FIRST = [DAM, f"{CUT} paid 40 bribes.", MILL.replace("today", f"in {REWORDED}")]

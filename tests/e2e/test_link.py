@@ -8,11 +8,11 @@ import threading
 
 import pytest
 
-from tests.support import gemini as model
 from tests.support.command import COMMAND, claims, in_its_own_process
 from tests.support.loopback import Reply
-from tests.support.outside import LINK, NEWS, OFFICE, VIDEO_ID, outside
 from tests.support.public_data import ROOT
+from tests.support.vendors import gemini as model
+from tests.support.vendors.outside import LINK, NEWS, OFFICE, VIDEO_ID, outside
 
 WATCH = f"https://www.youtube.com/watch?v={VIDEO_ID}"
 COLOURS = ["green", "orange", "grey"]

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from tests.support.command import claims
-from tests.support.gemini import FakeGemini
-from tests.support.media import make_video, needs_espeak, write_media
 from tests.support.public_data import ROOT
+from tests.support.samples.media import make_video, needs_espeak, write_media
+from tests.support.vendors.gemini import FakeGemini
 
 SAID = [
     "Hello and welcome to our valley.",

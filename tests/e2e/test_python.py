@@ -9,12 +9,12 @@ import sys
 import pytest
 
 from claimline import Claimline, ClaimlineError, Report, Stopped, check, export
-from claimline.pipeline.claim_check import AskedClaim
-from claimline.pipeline.second_pass import Verifier
+from claimline.pipeline.moments.claim_check import AskedClaim
+from claimline.pipeline.second_pass.verifying import Verifier
 from claimline.wiring.service import Service
-from tests.support import gemini as model
-from tests.support.outside import LINK, outside
 from tests.support.public_data import ROOT
+from tests.support.vendors import gemini as model
+from tests.support.vendors.outside import LINK, outside
 
 SALMON = "Salmon returned to the River Alder in 2019."
 DAM = "The Alder Dam was completed in 1936."

@@ -5,7 +5,7 @@ import pytest
 
 from claimline.cli.app import run
 from claimline.engines.local.models.nli import EntailmentModel, Inference
-from claimline.hosted.accounts import signed_in
+from claimline.hosted.accounts.accounts import signed_in
 from claimline.ports.identity import NotSignedIn
 from claimline.wiring.service import Service
 

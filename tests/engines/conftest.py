@@ -3,7 +3,7 @@ import pytest
 from claimline.engines.chat import calling
 from claimline.settings.base import General
 from claimline.wiring import engines
-from tests.support.gemini import FakeGemini
+from tests.support.vendors.gemini import FakeGemini
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from claimline.evidence.excerpts import MAX_CHARS, excerpts
 from claimline.evidence.receipts import find_quotation, find_receipt, link_to
 from claimline.language.sentences import sentences
 from claimline.ports.evidence import Document
-from tests.support.records import NOW
+from tests.support.samples.records import NOW
 
 TEXT = (
     "The dam’s crest is 168\u00a0metres high. It is not true that the dam is leaking water.\n"

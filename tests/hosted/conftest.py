@@ -1,6 +1,6 @@
 import pytest
 
-from claimline.hosted.orders import Order
+from claimline.hosted.analyses.orders import Order
 from tests.support.service import Hosted
 
 

@@ -2,8 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from claimline.method.scoring.voting_groups import Side
 from claimline.method.standing import Contribution, History, weigh
-from claimline.method.voting_groups import Side
 
 TODAY = date(2026, 6, 1)
 

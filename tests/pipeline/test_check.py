@@ -2,12 +2,12 @@ from types import SimpleNamespace
 
 from claimline.method.constants import FIRST_PASS_SECONDS
 from claimline.pipeline.check import Checker, Run, RunStore
-from claimline.pipeline.reading import Reading
-from claimline.pipeline.second_pass import Verifier
+from claimline.pipeline.second_pass.reading import Reading
+from claimline.pipeline.second_pass.verifying import Verifier
 from claimline.ports.engine import WindowResult
-from tests.pipeline.test_first_pass import video, whole
+from tests.pipeline.first_pass.test_first_pass import video, whole
 from tests.support.fakes import MemoryBlobs, ScriptedEngine
-from tests.support.records import NOW
+from tests.support.samples.records import NOW
 from tests.support.web import example_policy
 
 

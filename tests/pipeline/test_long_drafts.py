@@ -6,9 +6,9 @@ import docx
 from docx.oxml.ns import qn
 
 from claimline import Claimline
-from claimline.method import revision
+from claimline.method.claims import revision
 from tests.support.desk import BRIDGE, DAM, MILL
-from tests.support.records import passage
+from tests.support.samples.records import passage
 
 
 def test_each_changed_figure_is_followed_by_looking_at_a_few_old_claims(monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 
 from claimline.errors import BadInput, EngineRefused, NotConfigured, OverBudget, Unavailable
 from claimline.method.constants import VERIFY_PASS_SECONDS
-from claimline.method.passage import Passage
+from claimline.method.report.passage import Passage
 from claimline.pipeline.policy import check_passage, limits, may_pass
 from claimline.ports.budget import Budget
 from tests.support.fakes import ScriptedEngine

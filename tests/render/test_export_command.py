@@ -4,9 +4,9 @@ import pytest
 
 from claimline.backends.local.blobs import FileBlobs
 from claimline.cli.app import run
-from claimline.pipeline.observe import frame_key
+from claimline.pipeline.first_pass.observe import frame_key
 from claimline.render import export
-from tests.support.reports import FRAME, varied
+from tests.support.samples.reports import FRAME, varied
 
 
 @pytest.fixture

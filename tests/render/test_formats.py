@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from claimline.errors import BadInput
-from claimline.method.report import Report, Video
+from claimline.inputs.captions import read_captions
+from claimline.method.report.report import Report, Video
 from claimline.render import FORMATS, export
-from claimline.video.captions import read_captions
-from tests.support.reports import MARKUP, passage, report, varied, with_text
+from tests.support.samples.reports import MARKUP, passage, report, varied, with_text
 
 PUNCTUATED = st.text("\\`*_[]()<>&|~#!-+=.:1a \n;", min_size=1, max_size=12).filter(str.strip)
 

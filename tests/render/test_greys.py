@@ -7,10 +7,10 @@ import json
 import pytest
 
 from claimline.cli.timeline import show_card, show_report, show_teen_view
-from claimline.method.card import card
-from claimline.method.teen import teen_view
+from claimline.method.report.card import card
+from claimline.method.views.teen import teen_view
 from claimline.render import export
-from tests.support.reports import mostly_grey, nearest, own, passage, report
+from tests.support.samples.reports import mostly_grey, nearest, own, passage, report
 
 REPORT = mostly_grey()
 UNJUDGED = "not judged to confirm or contradict anything"

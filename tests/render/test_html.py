@@ -5,7 +5,7 @@ import lxml.html
 import pytest
 
 from claimline.render import export
-from tests.support.reports import FRAME, MARKUP, passage, report, varied, with_text
+from tests.support.samples.reports import FRAME, MARKUP, passage, report, varied, with_text
 
 
 def page(of, **options):

@@ -4,10 +4,10 @@ import csv
 import io
 
 from claimline.cli.timeline import show_card, show_teen_view
-from claimline.method.card import card
-from claimline.method.teen import teen_view
+from claimline.method.report.card import card
+from claimline.method.views.teen import teen_view
 from claimline.render import export
-from tests.support.reports import passage, source, varied
+from tests.support.samples.reports import passage, source, varied
 
 
 def test_the_terminal_does_not_tick_a_claim_and_call_it_unverifiable(capsys):

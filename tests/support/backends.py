@@ -25,13 +25,13 @@ from claimline.backends.rules import WATCHED
 from claimline.ports.queue import Task, TaskKind
 from claimline.settings.base import General
 from claimline.wiring.backends import Backends
-from tests.support.cloud_storage import CloudStorageServer
-from tests.support.cloud_tasks import CloudTasksServer
 from tests.support.delivery import is_loopback, wait_until
-from tests.support.firestore.events import Trigger
-from tests.support.firestore.server import FirestoreServer
-from tests.support.google_auth import GoogleAuthServer
 from tests.support.loopback import Loopback, Reply
+from tests.support.vendors.cloud_storage import CloudStorageServer
+from tests.support.vendors.cloud_tasks import CloudTasksServer
+from tests.support.vendors.firestore.events import Trigger
+from tests.support.vendors.firestore.server import FirestoreServer
+from tests.support.vendors.google_auth import GoogleAuthServer
 
 PROJECT = "demo-claimline"
 REGION = "test-region1"

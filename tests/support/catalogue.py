@@ -5,9 +5,9 @@ import json
 import re
 from typing import get_args
 
-from claimline import locales
-from claimline.method.passage import Colour, GreyReason, Harm, Kind, Label, Verdict
-from claimline.method.report import ShownBand, SignalKind
+from claimline.method.report.passage import Colour, GreyReason, Harm, Kind, Label, Verdict
+from claimline.method.report.report import ShownBand, SignalKind
+from claimline.render import locales
 
 PACKAGE = locales.FOLDER.parent.parent
 _STRING = r'("(?:[^"\\\n]|\\.)*")'

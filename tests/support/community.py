@@ -1,13 +1,13 @@
 """A hosted service with one analysed video, and what its readers and moderators do to it."""
 
 from claimline.community.records import VOTES, vote_id
-from claimline.method.conclude import conclude
+from claimline.inputs.links import watch_url
 from claimline.method.constants import DAY
-from claimline.method.report import Report
+from claimline.method.report.report import Report
+from claimline.method.scoring.conclude import conclude
 from claimline.tools.audit import Auditor
-from claimline.video.links import watch_url
-from tests.support.gemini import passage
 from tests.support.service import Hosted, claim
+from tests.support.vendors.gemini import passage
 
 VIDEO = "DamsOfAlder"
 GREEN, ORANGE, GREY = claim(0), claim(1), "Cheese exports from Norvik reached 4,000 tonnes."

@@ -50,8 +50,8 @@ def without_embedders(monkeypatch):
 
 @pytest.fixture
 def desk(tmp_path, monkeypatch, claimline, without_embedders):
-    from tests.support.providers import NoLimit
     from tests.support.service import World
+    from tests.support.vendors.providers import NoLimit
 
     monkeypatch.setattr("claimline.backends.limiter.StoreRateLimiter", lambda _: NoLimit())
     with World(tmp_path / "world") as world:

@@ -1,7 +1,7 @@
 """What the tests of the language-model engines ask about, and how they look for a leaked key."""
 
-from claimline.method.report import Video
-from claimline.method.transcript import Segment, Transcript
+from claimline.method.report.report import Video
+from claimline.method.report.transcript import Segment, Transcript
 from claimline.ports.engine import JudgeRequest, Media, NumberedDocument, Window
 
 CLAIM = "The Arden dam is 90 metres tall."

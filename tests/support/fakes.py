@@ -1,8 +1,8 @@
 """In-memory ports, for testing the use cases without a vendor."""
 
-from claimline.method.report import EngineInfo, Usage
+from claimline.method.report.report import EngineInfo, Usage
 from claimline.ports.evidence import Candidate, Document, NotASource
-from tests.support.records import NOW
+from tests.support.samples.records import NOW
 
 
 class ScriptedEngine:

@@ -20,9 +20,9 @@ from pathlib import Path
 
 import httpx
 
-from claimline.api.routes import FUNCTIONS
-from claimline.hosted.accounts import Accounts
-from claimline.hosted.records import ACCOUNTS, Account
+from claimline.api.routing import FUNCTIONS
+from claimline.hosted.accounts.accounts import Accounts
+from claimline.hosted.storage.records import ACCOUNTS, Account
 from claimline.ports.clock import system_clock
 from tests.support.backends import LoopbackCloud
 from tests.support.delivery import wait_until

@@ -17,9 +17,9 @@ _SLOW = (
     "deploy",
     "e2e",
     "hosted",
-    "test_model_files.py",
-    "video/test_download.py",
-    "video/test_media.py",
+    "system/test_model_files.py",
+    "inputs/media/test_download.py",
+    "inputs/media/test_media.py",
     "web",
 )
 

@@ -23,16 +23,16 @@ from fastapi.testclient import TestClient
 from claimline.api.app import create_app
 from claimline.backends.cloud.names import from_firestore_id
 from claimline.backends.rules import WATCHED
-from claimline.hosted import accounts
-from claimline.hosted.records import ACCOUNTS, ANALYSES, LEDGER
+from claimline.hosted.accounts import accounts
+from claimline.hosted.storage.records import ACCOUNTS, ANALYSES, LEDGER
+from claimline.inputs.links import watch_url
 from claimline.ports.queue import Task
-from claimline.video.links import watch_url
 from claimline.wiring.service import Service
 from tests.support.backends import LoopbackCloud
-from tests.support.gemini import FakeGemini
-from tests.support.providers import NoLimit, Providers
+from tests.support.vendors.gemini import FakeGemini
+from tests.support.vendors.providers import NoLimit, Providers
+from tests.support.vendors.youtube import YouTube
 from tests.support.web import PUBLISHERS_TOML, Web
-from tests.support.youtube import YouTube
 
 SECONDS_PER_CLAIM = 20
 

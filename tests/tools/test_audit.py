@@ -7,13 +7,13 @@ import pytest
 from claimline.evidence.publishers import Publishers
 from claimline.evidence.receipts import link_to, text_key
 from claimline.method.ids import sha256
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 from claimline.ports.evidence import Document
 from claimline.render import FORMATS, export
 from claimline.tools.audit import Auditor
 from tests.support.fakes import MemoryBlobs
 from tests.support.public_data import ROOT
-from tests.support.reports import WHEN, nearest, own, passage, report
+from tests.support.samples.reports import WHEN, nearest, own, passage, report
 from tests.support.web import example_policy
 
 STORED = ROOT / "tests" / "stored" / "928b3e5"

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from claimline import Claimline
 from claimline.errors import BadInput
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 from claimline.tools.proof import read_proof
 from tests.support.service import World, claim
 

@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from claimline.api import site
 from claimline.api.app import create_app
-from claimline.method.teen import teen_view
+from claimline.method.views.teen import teen_view
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.service import Hosted, captions, claim
-from tests.support.stripe import FakeStripe
+from tests.support.vendors.stripe import FakeStripe
 from tests.web.steps import assert_accessible, press, sign_in, token_of
 
 TWO_FILES = """(text) => {

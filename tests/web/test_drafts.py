@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support import drafts
+from tests.support.samples import drafts
 from tests.support.service import ONE_BAD_CUE, claim
 from tests.web.steps import assert_accessible, press, sign_in
 

@@ -13,8 +13,8 @@ from extension.build import SOURCE, build
 from tests.support.delivery import wait_until
 from tests.support.functions import Served
 from tests.support.service import World, claim, cues
-from tests.support.watch_page import WatchPage
-from tests.support.youtube import Track
+from tests.support.vendors.watch_page import WatchPage
+from tests.support.vendors.youtube import Track
 from tests.web import chromium, firefox
 from tests.web.steps import assert_accessible, press, token_of
 

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from claimline import locales
 from claimline.method.messages import Message
-from tests.support.reports import every_sentence, varied
+from claimline.render import locales
+from tests.support.samples.reports import every_sentence, varied
 from tests.web.serving import serve_report
 
 SAY = """async (messages) => {

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.functions import Served
-from tests.support.reports import MARKUP
+from tests.support.samples.reports import MARKUP
 from tests.support.service import World, claim
 from tests.web.steps import assert_accessible, assert_markup_is_inert, press, sign_in, token_of
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from claimline.method.earlier_checks import EarlierCheck
+from claimline.method.report.earlier_checks import EarlierCheck
 from tests.support.community import GREEN, GREY, ORANGE, VIDEO, Community
-from tests.support.reports import MARKUP, passage, report, source
+from tests.support.samples.reports import MARKUP, passage, report, source
 from tests.web.serving import listening, serve_report
 from tests.web.steps import assert_accessible, assert_markup_is_inert, press, sign_in
 

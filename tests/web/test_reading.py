@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from claimline.errors import BadInput
-from claimline.method.moment import claims_at
+from claimline.method.views.moment import claims_at
 from claimline.render import words
-from tests.support import watch_page
-from tests.support.reports import passage, report, varied
+from tests.support.samples.reports import passage, report, varied
+from tests.support.samples.uneven import uneven
 from tests.support.service import captions
-from tests.support.uneven import uneven
+from tests.support.vendors import watch_page
 from tests.web.serving import serve_report
 from tests.web.steps import assert_accessible, press
 

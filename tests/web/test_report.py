@@ -7,11 +7,11 @@ import wave
 import pytest
 from playwright.sync_api import expect
 
-from claimline.method.report import Video
+from claimline.method.report.report import Video
 from claimline.render import export
-from tests.support import reports
 from tests.support.loopback import Loopback, Reply
-from tests.support.reports import MARKUP, varied, with_text
+from tests.support.samples import reports
+from tests.support.samples.reports import MARKUP, varied, with_text
 from tests.web.serving import serve_report, stand_in
 from tests.web.steps import assert_accessible, assert_markup_is_inert, press
 

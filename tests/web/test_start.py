@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.gemini import error
 from tests.support.service import captions
+from tests.support.vendors.gemini import error
 from tests.web.steps import assert_accessible, press, sign_in
 
 FIRST_LOAD_BYTES = 150_000

@@ -9,7 +9,7 @@ from claimline.ports.budget import Budget
 from claimline.settings.base import General
 from claimline.wiring import engines
 from tests.support.engines import CASE, chain_of
-from tests.support.gemini import FakeGemini
+from tests.support.vendors.gemini import FakeGemini
 
 KEYED = {"GEMINI_API_KEY": "made-up"}
 SERVED = {"CLAIMLINE_OPENAI_MODEL": "small"}

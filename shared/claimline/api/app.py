@@ -9,9 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
-from claimline.api.guard import RequestGuard
+from claimline.api.middleware.guard import RequestGuard
 from claimline.api.problems import MEDIA_TYPE, Problem, problem
-from claimline.api.routes import CHANGED_HEADER, FUNCTIONS, LARGE_BODIES
+from claimline.api.routing import CHANGED_HEADER, FUNCTIONS, LARGE_BODIES
 from claimline.method.constants import DAY
 from claimline.method.messages import message
 from claimline.wiring.service import Service
@@ -63,7 +63,8 @@ def openapi(service: Service) -> dict[str, Any]:
 
 
 def _routers(function: str) -> list[APIRouter]:
-    return [import_module(f"claimline.api.{each.module}").router for each in FUNCTIONS[function]]
+    modules = [f"claimline.api.routes.{each.module}" for each in FUNCTIONS[function]]
+    return [import_module(module).router for module in modules]
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:

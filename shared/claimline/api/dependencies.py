@@ -7,10 +7,10 @@ from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from claimline.hosted import accounts
+from claimline.hosted.accounts import accounts
 from claimline.hosted.errors import Forbidden
-from claimline.hosted.records import Account
-from claimline.method.occasion import Occasion
+from claimline.hosted.storage.records import Account
+from claimline.method.report.occasion import Occasion
 from claimline.ports.identity import Identity, NotSignedIn
 from claimline.ports.storage import Store
 from claimline.wiring.service import Service

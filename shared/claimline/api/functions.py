@@ -5,8 +5,8 @@ import os
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from claimline.api.middleware.watchdog import ended_if_stuck
 from claimline.api.optional_imports import skip_optional_imports
-from claimline.api.watchdog import ended_if_stuck
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
@@ -44,7 +44,7 @@ def _collecting_sparingly(function: str) -> ASGIApp:
 def _app(function: str) -> ASGIApp:
     skip_optional_imports()
 
-    from claimline.api.routes import FUNCTIONS
+    from claimline.api.routing import FUNCTIONS
     from claimline.hosted.logs import log_as_json
     from claimline.wiring.service import Service
 
@@ -52,7 +52,7 @@ def _app(function: str) -> ASGIApp:
     service = Service()
     if function in FUNCTIONS:
         from claimline.api.app import create_app
-        from claimline.api.short_cache import ShortCache
+        from claimline.api.middleware.short_cache import ShortCache
 
         app = create_app(service, [function])
         return ShortCache(app) if function == "reports" else app

@@ -31,11 +31,11 @@ from claimline.cli.summary import show_batch
 from claimline.cli.timeline import show_report, show_teen_view
 from claimline.errors import BadInput
 from claimline.method.constants import MAX_DOCUMENT_BYTES
-from claimline.method.one_speaker import spoken_by
-from claimline.method.report import Report
-from claimline.method.score import scored
-from claimline.method.teen import teen_view
+from claimline.method.report.report import Report
+from claimline.method.scoring.score import scored
 from claimline.method.text import counted
+from claimline.method.views.one_speaker import spoken_by
+from claimline.method.views.teen import teen_view
 from claimline.pipeline.batch import is_many
 from claimline.python_api import Claimline, Stopped, export
 

@@ -22,13 +22,13 @@ from claimline.cli.console import (
 from claimline.cli.outputs import outputs
 from claimline.cli.progress import index_library, progress
 from claimline.errors import BadInput
-from claimline.files import read_text
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 from claimline.method.text import counted
 from claimline.pipeline.check import check_input, draft_of, time_limit
-from claimline.pipeline.loading import opened
+from claimline.pipeline.first_pass.loading import opened
 from claimline.ports.budget import Budget, Meter
+from claimline.system.files import read_text
 from claimline.tools import evaluation
 from claimline.tools.debate_evaluation import DebateFigures, measure_debates, read_said
 from claimline.tools.evaluation import Figures, LabelFigures, Line, Proportion, Task

@@ -20,7 +20,7 @@ from claimline.cli.console import (
 )
 from claimline.cli.outputs import output_for
 from claimline.cli.reports import load_report
-from claimline.method.one_speaker import spoken_by
+from claimline.method.views.one_speaker import spoken_by
 
 _FORMAT_HELP = f"One of {', '.join(render.FORMATS)}."
 _PAGE_HELP = "Where you publish the report, for ClaimReview."
@@ -84,7 +84,7 @@ def export(
 
 
 def _frames(data_dir: Path | None, offline: bool) -> Callable[[str], bytes | None]:
-    from claimline.pipeline.observe import frames_in
+    from claimline.pipeline.first_pass.observe import frames_in
     from claimline.wiring.backends import backends_for
 
     return frames_in(backends_for(data_dir, offline).blobs)

@@ -14,7 +14,7 @@ from claimline.cli.console import (
     Offline,
     TrustLibrary,
 )
-from claimline.method.occasion import Occasion
+from claimline.method.report.occasion import Occasion
 from claimline.python_api import Claimline
 from claimline.settings import extras
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claimline.errors import BadInput
-from claimline.files import is_a_stream, is_ours_in_data_folder, write_output
 from claimline.settings.base import General
+from claimline.system.files import is_a_stream, is_ours_in_data_folder, write_output
 
 if TYPE_CHECKING:
-    from claimline.method.report import Report
+    from claimline.method.report.report import Report
 
 _DATABASE = "claimline.db"
 

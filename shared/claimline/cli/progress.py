@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from claimline.cli.console import err, say
 
 if TYPE_CHECKING:
-    from claimline.pipeline.loading import Progress
+    from claimline.pipeline.first_pass.loading import Progress
     from claimline.python_api import Claimline
     from claimline.wiring.components import Components
 

@@ -17,7 +17,7 @@ from claimline.cli.console import (
 )
 from claimline.evidence.publishers import Publishers
 from claimline.method.constants import MAX_COUNTING_TIER
-from claimline.method.source import Publisher, Reason, Ruling
+from claimline.method.report.source import Publisher, Reason, Ruling
 from claimline.settings.base import General
 
 _BARE_DOMAIN = re.compile(r"[\w-]+\.[\w.-]+(?:/|$)")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from claimline.files import read_head, read_text
 from claimline.method.constants import MB
-from claimline.method.report import Report
+from claimline.method.report.report import Report
+from claimline.system.files import read_head, read_text
 from claimline.tools.saved_reports import read_report
 
 _MAX_REPORT_BYTES = 200 * MB

@@ -21,7 +21,7 @@ from claimline.cli.console import (
 from claimline.cli.outputs import Output, output_for
 from claimline.cli.progress import claimline_for
 from claimline.cli.reports import load_report
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 from claimline.method.rulings.ruling import RulingAction
 from claimline.method.text import clock
 from claimline.render import words

@@ -46,9 +46,9 @@ def serve(
     from claimline.api.app import create_app
     from claimline.api.site import add_site
     from claimline.cli.user import local_identity
-    from claimline.files import read_bytes
     from claimline.hosted.logs import log_as_json
     from claimline.method.constants import MAX_CAPTION_BYTES
+    from claimline.system.files import read_bytes
     from claimline.tools import local_accounts
     from claimline.tools.backup import refuse_if_half_restored
     from claimline.wiring.payments import OFF_WHILE_OFFLINE

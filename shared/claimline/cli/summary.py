@@ -1,7 +1,7 @@
 """Several checks, for reading in a terminal."""
 
 from claimline.cli.console import print_line
-from claimline.method.batch import Batch
+from claimline.method.report.batch import Batch
 from claimline.method.text import clock, counted
 from claimline.render import words
 

@@ -6,16 +6,16 @@ from itertools import groupby
 from rich.text import Text
 
 from claimline.cli.console import out, plain
-from claimline.locales import speaking, t, tn, told
-from claimline.method.card import Card
 from claimline.method.messages import term
-from claimline.method.own_documents import is_own_document
-from claimline.method.passage import Colour, Passage
-from claimline.method.report import Report, Score
-from claimline.method.source import Receipt
-from claimline.method.teen import TeenReport
+from claimline.method.report.card import Card
+from claimline.method.report.own_documents import is_own_document
+from claimline.method.report.passage import Colour, Passage
+from claimline.method.report.report import Report, Score
+from claimline.method.report.source import Receipt
 from claimline.method.text import clock, shorten
+from claimline.method.views.teen import TeenReport
 from claimline.render import words
+from claimline.render.locales import speaking, t, tn, told
 
 _STYLES: dict[Colour, str] = {"green": "green", "orange": "dark_orange", "grey": "grey58"}
 _BLOCKS: dict[Colour, str] = {"green": "█", "orange": "▓", "grey": "░"}

@@ -8,8 +8,8 @@ import typer
 from claimline.backends.local.identity import LocalIdentity
 from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json
 from claimline.errors import BadInput
-from claimline.hosted import accounts, extensions
-from claimline.hosted.records import ACCOUNTS, Account
+from claimline.hosted.accounts import accounts, extensions
+from claimline.hosted.storage.records import ACCOUNTS, Account
 from claimline.tools import local_accounts
 from claimline.wiring.service import Service
 

@@ -24,7 +24,7 @@ from claimline.community.records import (
     vote_id,
 )
 from claimline.community.sources.voting import is_banned
-from claimline.hosted.records import Now
+from claimline.hosted.storage.records import Now
 from claimline.method.constants import DAY
 from claimline.method.ids import digest
 from claimline.ports.storage import Filter, Store, Transaction

@@ -7,11 +7,11 @@ undoes it everywhere. A ruling that gives a colour rests on a source as it was, 
 from collections.abc import Iterator
 
 from claimline.community.records import ACTIONS, rulings_of
-from claimline.hosted import documents
 from claimline.hosted.errors import NotFound
-from claimline.hosted.records import VIDEOS
-from claimline.method.claims import same_context
-from claimline.method.report import Report
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import VIDEOS
+from claimline.method.claims.same_claim import same_context
+from claimline.method.report.report import Report
 from claimline.method.rulings.placing import place_rulings
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.ports.storage import Store

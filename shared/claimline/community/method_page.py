@@ -3,7 +3,7 @@
 from claimline.evidence.publishers import Publishers
 from claimline.method import constants
 from claimline.method.model import Model
-from claimline.method.source import Publisher
+from claimline.method.report.source import Publisher
 from claimline.settings.accountability import Accountability, MethodChange
 from claimline.settings.base import General
 

@@ -10,12 +10,12 @@ from typing import Any
 
 from claimline.community.records import LATEST, VOTES, WEIGHINGS, Weighing, moment
 from claimline.community.sources.weighing import history_in
-from claimline.hosted import documents
 from claimline.hosted.errors import NotFound
-from claimline.hosted.records import SUMMARIES
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import SUMMARIES
 from claimline.method.constants import METHOD_VERSION
+from claimline.method.scoring.voting_groups import Side
 from claimline.method.standing import Contribution, History
-from claimline.method.voting_groups import Side
 from claimline.ports.storage import Store
 
 FORMAT = 1

@@ -31,15 +31,15 @@ from claimline.community.records import (
     moment,
     rulings_of,
 )
-from claimline.hosted.records import VIDEOS, Now
-from claimline.method.carry_over import Anchor, Anchored, ClaimFinder
+from claimline.hosted.storage.records import VIDEOS, Now
+from claimline.method.claims.carry_over import Anchor, Anchored, ClaimFinder
 from claimline.method.ids import as_written
-from claimline.method.overlay import Facts, overlay, place, referrals
-from claimline.method.passage import Passage
-from claimline.method.report import Report
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.rulings.overlay import Facts, overlay, place, referrals
 from claimline.method.rulings.ruling import EditorRuling
-from claimline.method.score import scored
-from claimline.method.votes import has_receipt
+from claimline.method.scoring.score import scored
+from claimline.method.scoring.votes import has_receipt
 from claimline.ports.storage import Filter, Store, Transaction
 
 _WRITES_PER_COMMIT = 200

@@ -6,15 +6,15 @@ from typing import Literal
 
 from claimline.errors import BadInput
 from claimline.hosted.errors import NotFound
-from claimline.hosted.tables import R, Table
-from claimline.method.carry_over import Anchor, Anchored
+from claimline.hosted.storage.tables import R, Table
+from claimline.method.claims.carry_over import Anchor, Anchored
 from claimline.method.ids import digest
 from claimline.method.model import Model
-from claimline.method.overlay import Ground, Notice, Standing
-from claimline.method.passage import Colour
+from claimline.method.report.passage import Colour
+from claimline.method.report.source import Source
 from claimline.method.rulings.amendments import Amendment
+from claimline.method.rulings.overlay import Ground, Notice, Standing
 from claimline.method.rulings.ruling import EditorRuling
-from claimline.method.source import Source
 from claimline.ports.storage import Row, Store, Transaction
 
 VoteValue = Literal[-1, 0, 1]

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from claimline.errors import BadInput
-from claimline.files import decode, read_head
+from claimline.system.files import decode, read_head
 
 WHY_NOT_A_SOURCE = "Claimline wrote it, so it is set aside: a report cannot confirm its claims."
 

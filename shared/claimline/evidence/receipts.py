@@ -13,8 +13,8 @@ from claimline.language.negation import negations
 from claimline.language.text import words
 from claimline.method.constants import MAX_QUOTATIONS, RECEIPT_MAX_CHARS, RECEIPT_MAX_SENTENCES
 from claimline.method.ids import sha256
-from claimline.method.own_documents import is_own_document, own_file
-from claimline.method.source import Quotation, Receipt
+from claimline.method.report.own_documents import is_own_document, own_file
+from claimline.method.report.source import Quotation, Receipt
 from claimline.ports.evidence import Document
 
 _MIN_CHARS = 10

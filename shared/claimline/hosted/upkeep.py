@@ -9,16 +9,19 @@ from dataclasses import dataclass
 from functools import partial
 
 from claimline.errors import ClaimlineError, Unavailable
-from claimline.hosted.batches import Batches
-from claimline.hosted.ending import Endings
+from claimline.hosted.accounts.quotas import Quota
+from claimline.hosted.analyses.batches import Batches
+from claimline.hosted.analyses.ending import Endings
+from claimline.hosted.analyses.first_pass_task import FirstPassTask
+from claimline.hosted.analyses.leases import Leases
+from claimline.hosted.analyses.orders import for_youtube
+from claimline.hosted.analyses.starting import AnalysisStarter, made_at
+from claimline.hosted.billing.spending import DailySpending
 from claimline.hosted.errors import Busy
-from claimline.hosted.first_pass_task import FirstPassTask
-from claimline.hosted.leases import Leases
 from claimline.hosted.logs import about
-from claimline.hosted.orders import for_youtube
-from claimline.hosted.publishing import Publishing
-from claimline.hosted.quotas import Quota
-from claimline.hosted.records import (
+from claimline.hosted.reports.publishing import Publishing
+from claimline.hosted.reports.video_details import VideoDetails
+from claimline.hosted.storage.records import (
     ANALYSES,
     GIVE_UP_SECONDS,
     PASSAGES,
@@ -29,9 +32,6 @@ from claimline.hosted.records import (
     Now,
     VideoRecord,
 )
-from claimline.hosted.spending import DailySpending
-from claimline.hosted.starting import AnalysisStarter, made_at
-from claimline.hosted.video_details import VideoDetails
 from claimline.method.constants import HOUR, REANALYSIS_INTERVAL, VERIFY_PASS_SECONDS
 from claimline.ports.budget import Budget
 from claimline.ports.storage import Blobs, Store, Transaction

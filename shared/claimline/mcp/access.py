@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from claimline.errors import BadInput
-from claimline.video.links import is_youtube
+from claimline.inputs.links import is_youtube
 
 
 class Access:

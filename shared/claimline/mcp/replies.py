@@ -6,11 +6,11 @@ from operator import not_
 
 from pydantic import BaseModel, Field
 
-from claimline.method.card import Card
-from claimline.method.passage import Passage
-from claimline.method.report import Report
-from claimline.method.score import scored
-from claimline.method.source import Nearest, Receipt, Source
+from claimline.method.report.card import Card
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.report.source import Nearest, Receipt, Source
+from claimline.method.scoring.score import scored
 from claimline.method.text import clock, shorten
 
 NOTICE = (

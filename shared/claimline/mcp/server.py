@@ -15,7 +15,7 @@ from claimline.mcp.access import Access
 from claimline.mcp.replies import NOTICE, ClaimReply, ReportReply
 from claimline.mcp.turns import Turns
 from claimline.method.ids import sha256
-from claimline.method.occasion import Occasion
+from claimline.method.report.occasion import Occasion
 from claimline.python_api import Claimline, Report, Sources, Stopped, export
 
 _Result = TypeVar("_Result")

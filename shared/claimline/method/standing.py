@@ -14,7 +14,7 @@ from claimline.method.constants import (
     POINTS_FOR_A_QUARTER_VOTE,
     POINTS_LOST_FOR_A_REMOVAL,
 )
-from claimline.method.voting_groups import Side, voting_groups
+from claimline.method.scoring.voting_groups import Side, voting_groups
 
 
 class Contribution(NamedTuple):

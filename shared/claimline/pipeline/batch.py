@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from claimline.errors import BadInput, ClaimlineError, EngineRefused, NotConfigured
-from claimline.method.batch import Batch, Failure, recurring
-from claimline.method.occasion import Occasion
-from claimline.method.report import Report
+from claimline.inputs.links import collection_in, watch_url
+from claimline.method.report.batch import Batch, Failure, recurring
+from claimline.method.report.occasion import Occasion
+from claimline.method.report.report import Report
 from claimline.method.text import clock, counted, listed
 from claimline.pipeline.check import Stopped, check_input, stored_report
-from claimline.pipeline.loading import Parts, Progress, opened
+from claimline.pipeline.first_pass.loading import Parts, Progress, opened
 from claimline.pipeline.plan import Plan, plan_for
 from claimline.ports.budget import Budget
-from claimline.video.links import collection_in, watch_url
 
 log = logging.getLogger(__name__)
 

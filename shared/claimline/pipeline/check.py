@@ -7,32 +7,32 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 
 from claimline.errors import BadInput, ClaimlineError
-from claimline.method.conclude import conclude
+from claimline.inputs.links import YouTubeLink
+from claimline.method.claims.revision import compared_with
+from claimline.method.claims.timeline import length_changed
+from claimline.method.claims.versions import Wording
 from claimline.method.ids import digest
-from claimline.method.passage import Passage
-from claimline.method.report import Report
-from claimline.method.revision import compared_with
-from claimline.method.timeline import length_changed
-from claimline.method.versions import Wording
-from claimline.pipeline.content import described
-from claimline.pipeline.earlier_checks import with_earlier_checks
-from claimline.pipeline.first_pass import FirstPassFailed, cut_next
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.scoring.conclude import conclude
+from claimline.pipeline.editing.kept_rulings import KeptRulings
+from claimline.pipeline.editing.lapsing import on_todays_sources, rests_on_sources
+from claimline.pipeline.first_pass.content import described
+from claimline.pipeline.first_pass.cutting import FirstPassFailed, cut_next
+from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
+from claimline.pipeline.first_pass.loading import OpenInput, Progress
+from claimline.pipeline.first_pass.observe import with_frames
+from claimline.pipeline.first_pass.outline import outline
 from claimline.pipeline.inputs import MediaAddress, MediaFile
-from claimline.pipeline.kept_rulings import KeptRulings
-from claimline.pipeline.lapsing import on_todays_sources, rests_on_sources
-from claimline.pipeline.loading import OpenInput, Progress
-from claimline.pipeline.observe import with_frames
-from claimline.pipeline.outline import outline
-from claimline.pipeline.own_documents import apart_from
 from claimline.pipeline.policy import check_passage, limits
-from claimline.pipeline.reading import OnceReader
-from claimline.pipeline.reuse import Reuse
-from claimline.pipeline.revising import EarlierResult, unchanged
 from claimline.pipeline.runs import Run, RunStore
-from claimline.pipeline.second_pass import Verifier
+from claimline.pipeline.second_pass.own_documents import apart_from
+from claimline.pipeline.second_pass.reading import OnceReader
+from claimline.pipeline.second_pass.reuse import Reuse
+from claimline.pipeline.second_pass.revising import EarlierResult, unchanged
+from claimline.pipeline.second_pass.verifying import Verifier
 from claimline.ports.budget import Budget, Meter
 from claimline.ports.engine import Engine
-from claimline.video.links import YouTubeLink
 
 log = logging.getLogger(__name__)
 

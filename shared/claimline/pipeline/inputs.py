@@ -14,14 +14,14 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from claimline.errors import BadInput
-from claimline.files import read_bytes, read_head
+from claimline.inputs.captions import read_captions, size_limit
+from claimline.inputs.links import YouTubeLink, is_youtube, parse_link
+from claimline.inputs.media import HEAD_BYTES, is_media, is_media_file
 from claimline.language.text import normalise
 from claimline.method.ids import sha256
+from claimline.method.report.transcript import Transcript
 from claimline.method.text import shorten
-from claimline.method.transcript import Transcript
-from claimline.video.captions import read_captions, size_limit
-from claimline.video.links import YouTubeLink, is_youtube, parse_link
-from claimline.video.media import HEAD_BYTES, is_media, is_media_file
+from claimline.system.files import read_bytes, read_head
 
 MAX_TITLE_CHARS = 200
 

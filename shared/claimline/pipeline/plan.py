@@ -3,15 +3,15 @@
 import math
 
 from claimline.errors import BadInput, NotConfigured
+from claimline.inputs.descriptions import listed_links
+from claimline.inputs.links import YouTubeLink
 from claimline.method.constants import SECONDS_PER_CREDIT
 from claimline.method.model import Model
-from claimline.method.report import Chapter
-from claimline.pipeline.content import described, refuse_if_too_long
-from claimline.pipeline.first_pass import watches
-from claimline.pipeline.leads import may_read
-from claimline.pipeline.loading import OpenInput
-from claimline.video.descriptions import listed_links
-from claimline.video.links import YouTubeLink
+from claimline.method.report.report import Chapter
+from claimline.pipeline.first_pass.content import described, refuse_if_too_long
+from claimline.pipeline.first_pass.cutting import watches
+from claimline.pipeline.first_pass.loading import OpenInput
+from claimline.pipeline.second_pass.leads import may_read
 
 
 class Plan(Model):

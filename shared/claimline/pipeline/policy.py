@@ -18,8 +18,8 @@ from claimline.errors import (
     Unavailable,
 )
 from claimline.method.constants import FIRST_PASS_SECONDS, SECOND_PASS_SECONDS, VERIFY_PASS_SECONDS
-from claimline.method.passage import Passage
-from claimline.method.source import Rejection
+from claimline.method.report.passage import Passage
+from claimline.method.report.source import Rejection
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from claimline.errors import NotConfigured
-from claimline.method.conclude import conclude
 from claimline.method.model import Model
-from claimline.method.report import Report, Usage
-from claimline.pipeline.content import VideoContent
-from claimline.pipeline.first_pass import FirstPass, FirstPassFailed
+from claimline.method.report.report import Report, Usage
+from claimline.method.scoring.conclude import conclude
+from claimline.pipeline.first_pass.content import VideoContent
+from claimline.pipeline.first_pass.cutting import FirstPass, FirstPassFailed
 from claimline.ports.storage import Blobs, read_blob
 
 FORMAT = 1

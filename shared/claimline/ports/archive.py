@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from claimline.method.earlier_checks import EarlierCheck
+from claimline.method.report.earlier_checks import EarlierCheck
 
 
 class Match(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from claimline.errors import OutOfTime, OverBudget
-from claimline.method.report import Usage
+from claimline.method.report.report import Usage
 
 
 class Meter:

@@ -6,10 +6,10 @@ from typing import Literal, Protocol
 from pydantic import Field
 
 from claimline.method.model import Model
-from claimline.method.passage import Statement
-from claimline.method.report import EngineInfo, Scene, Signal, Video
-from claimline.method.source import Stance
-from claimline.method.transcript import Transcript
+from claimline.method.report.passage import Statement
+from claimline.method.report.report import EngineInfo, Scene, Signal, Video
+from claimline.method.report.source import Stance
+from claimline.method.report.transcript import Transcript
 from claimline.ports.budget import Budget
 
 

@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import Protocol
 
 from claimline.errors import ClaimlineError
-from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model
-from claimline.method.source import Publisher, Reason, Ruling, Scope, TextKind
+from claimline.method.report.earlier_checks import EarlierCheck
+from claimline.method.report.source import Publisher, Reason, Ruling, Scope, TextKind
 from claimline.ports.budget import Budget
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Protocol
 
 from claimline.method.model import Model
-from claimline.method.report import Scene
-from claimline.method.transcript import Transcript
+from claimline.method.report.report import Scene
+from claimline.method.report.transcript import Transcript
 from claimline.ports.budget import Budget
 
 

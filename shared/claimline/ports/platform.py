@@ -3,8 +3,8 @@
 from typing import Literal, Protocol
 
 from claimline.method.model import Model
-from claimline.method.report import Video
-from claimline.method.transcript import Transcript
+from claimline.method.report.report import Video
+from claimline.method.report.transcript import Transcript
 from claimline.ports.budget import Budget
 
 

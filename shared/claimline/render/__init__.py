@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from claimline.errors import BadInput
 
 if TYPE_CHECKING:
-    from claimline.method.batch import Batch
-    from claimline.method.report import Report
+    from claimline.method.report.batch import Batch
+    from claimline.method.report.report import Report
     from claimline.render.words import View
 
 
@@ -49,9 +49,9 @@ def export(
     `language` is that of our own words: claims and quotations stay as they are, and so does
     `json`, whose sentences have codes.
     """
-    from claimline.locales import speaking
-    from claimline.method.sharing import for_others
-    from claimline.method.teen import teen_view
+    from claimline.method.views.sharing import for_others
+    from claimline.method.views.teen import teen_view
+    from claimline.render.locales import speaking
 
     named = {"title": video_title, "url": _address(video_url)}
     report = for_others(report)

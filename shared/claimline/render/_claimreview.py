@@ -6,15 +6,15 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from claimline.errors import BadInput
-from claimline.locales import t, told
-from claimline.method.assessment import counted_sources
 from claimline.method.messages import message
-from claimline.method.passage import Passage
-from claimline.method.report import Video
-from claimline.method.source import Source
-from claimline.method.speakers import is_numbered
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Video
+from claimline.method.report.source import Source
+from claimline.method.report.speakers import is_numbered
+from claimline.method.scoring.assessment import counted_sources
 from claimline.render import words
 from claimline.render._outside import moment_link, source_link, web_link
+from claimline.render.locales import t, told
 
 _LINKING_WORDS = re.compile(
     r"^(?:(?:and|but|so|yet|also|et|mais|donc),? |(?:however|meanwhile|then|finally|first|next|plus"

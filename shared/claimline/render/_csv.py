@@ -5,12 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from claimline.locales import t, told
-from claimline.method.earlier_checks import EarlierCheck
-from claimline.method.passage import Passage
-from claimline.method.source import Nearest, Source
-from claimline.method.teen import TeenPassage, TeenReport
+from claimline.method.report.earlier_checks import EarlierCheck
+from claimline.method.report.passage import Passage
+from claimline.method.report.source import Nearest, Source
+from claimline.method.views.teen import TeenPassage, TeenReport
 from claimline.render._outside import nearest_link, one_line, source_link, timestamp, web_link
+from claimline.render.locales import t, told
 from claimline.render.words import DIFFERS, View, earlier_check, publisher, resolved, whereabouts
 
 _PASSAGE_COLUMNS = (

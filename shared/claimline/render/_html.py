@@ -10,11 +10,11 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from claimline.locales import language, t, tn, told
 from claimline.method.constants import MAX_COUNTING_TIER
-from claimline.method.teen import TeenReport
 from claimline.method.text import clock
+from claimline.method.views.teen import TeenReport
 from claimline.render import _outside, words
+from claimline.render.locales import language, t, tn, told
 
 # The web client's own sheets, so that the two cannot drift apart.
 _SHEETS = ("base.css", "report.css")

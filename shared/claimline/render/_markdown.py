@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from claimline.locales import t, told
-from claimline.method.earlier_checks import EarlierCheck
-from claimline.method.passage import Passage
-from claimline.method.report import Report, Score, Video
+from claimline.method.report.earlier_checks import EarlierCheck
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report, Score, Video
+from claimline.method.report.source import Nearest, Source
 from claimline.method.rulings.correction import Correction
-from claimline.method.source import Nearest, Source
-from claimline.method.teen import TeenReport, TeenSignal
 from claimline.method.text import clock
+from claimline.method.views.teen import TeenReport, TeenSignal
 from claimline.render import words
 from claimline.render._outside import moment_link, nearest_link, one_line, source_link, web_link
+from claimline.render.locales import t, told
 
 _MARKUP = re.compile(
     r"[\\`*_\[\]<>&|~#$@{}]"

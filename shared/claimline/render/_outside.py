@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote, urlsplit
 
-from claimline.method.report import Video
-from claimline.method.source import Nearest, Source
+from claimline.method.report.report import Video
+from claimline.method.report.source import Nearest, Source
 
 # Controls, and the marks that reorder text on screen.
 _STEERING = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -1,11 +1,11 @@
 """A numbered list to paste under a video. Given back as its description, it names the sources."""
 
-from claimline.locales import t
-from claimline.method.assessment import counted_sources
-from claimline.method.score import scored
+from claimline.method.scoring.assessment import counted_sources
+from claimline.method.scoring.score import scored
 from claimline.method.text import clock
 from claimline.render import words
 from claimline.render._outside import one_line, web_link
+from claimline.render.locales import t
 
 # YouTube refuses a description that holds either.
 _PLAIN = str.maketrans("<>", "‹›")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from claimline.method.batch import Batch
+from claimline.method.report.batch import Batch
 from claimline.render._csv import written
 from claimline.render._outside import timestamp
 

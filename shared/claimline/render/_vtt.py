@@ -2,12 +2,12 @@
 
 import html
 
-from claimline.locales import told
-from claimline.method.passage import Passage
-from claimline.method.teen import TeenPassage
+from claimline.method.report.passage import Passage
 from claimline.method.text import shorten
+from claimline.method.views.teen import TeenPassage
 from claimline.render import words
 from claimline.render._outside import one_line, timestamp
+from claimline.render.locales import told
 
 _STYLE = """STYLE
 ::cue(.green) { color: #8fe0ae; }

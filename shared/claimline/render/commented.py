@@ -16,12 +16,12 @@ from claimline.documents import word
 from claimline.documents.blocks import Unreadable
 from claimline.documents.word.package import Package
 from claimline.errors import BadInput
-from claimline.locales import t, told
-from claimline.method.passage import Passage
-from claimline.method.report import Report
-from claimline.method.source import Nearest, Source
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.report.source import Nearest, Source
 from claimline.render import words
 from claimline.render._outside import one_line, web_link
+from claimline.render.locales import t, told
 
 _MAX_ID = 2**31
 

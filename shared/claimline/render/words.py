@@ -2,18 +2,26 @@
 
 from typing import NamedTuple
 
-from claimline.locales import language_name, marked, primary, t, tn, told
-from claimline.method.card import Card
 from claimline.method.constants import EXPECTED_SOURCES, MAX_COUNTING_TIER, RISK_WEIGHTS
-from claimline.method.earlier_checks import EarlierCheck
-from claimline.method.own_documents import is_own_document
-from claimline.method.passage import Colour, Confidence, Kind, Label, Passage, Verdict
-from claimline.method.report import Axis, Report, Risk, RiskItem, Score, SignalKind, SpeakerTotals
-from claimline.method.risk import shown_band
+from claimline.method.report.card import Card
+from claimline.method.report.earlier_checks import EarlierCheck
+from claimline.method.report.own_documents import is_own_document
+from claimline.method.report.passage import Colour, Confidence, Kind, Label, Passage, Verdict
+from claimline.method.report.report import (
+    Axis,
+    Report,
+    Risk,
+    RiskItem,
+    Score,
+    SignalKind,
+    SpeakerTotals,
+)
+from claimline.method.report.source import Nearest, Origin, Reason, Receipt, Source, Stance
 from claimline.method.rulings.correction import Correction
-from claimline.method.source import Nearest, Origin, Reason, Receipt, Source, Stance
-from claimline.method.teen import TeenReport
+from claimline.method.scoring.risk import shown_band
 from claimline.method.text import clock
+from claimline.method.views.teen import TeenReport
+from claimline.render.locales import language_name, marked, primary, t, tn, told
 
 View = Report | TeenReport
 

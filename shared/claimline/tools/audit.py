@@ -9,18 +9,23 @@ from urllib.parse import urlsplit
 from claimline.evidence.receipts import find_quotation, link_to, page_in, page_of, text_key
 from claimline.evidence.urls import canonical_url
 from claimline.language.text import normalise
-from claimline.method.conclude import conclude
 from claimline.method.constants import MAX_QUOTATIONS
 from claimline.method.ids import sha256
 from claimline.method.model import Model
-from claimline.method.own_documents import given_publisher, is_own_document, own_file, own_publisher
-from claimline.method.report import Report
-from claimline.method.risk import shown_band
-from claimline.method.source import Nearest, Publisher, Receipt, Ruling, Source
-from claimline.method.speakers import speaker_totals
+from claimline.method.report.own_documents import (
+    given_publisher,
+    is_own_document,
+    own_file,
+    own_publisher,
+)
+from claimline.method.report.report import Report
+from claimline.method.report.source import Nearest, Publisher, Receipt, Ruling, Source
+from claimline.method.report.speakers import speaker_totals
+from claimline.method.scoring.conclude import conclude
+from claimline.method.scoring.risk import shown_band
 from claimline.method.text import counted, listed, shorten
-from claimline.pipeline.judging import TITLE_CHARS
-from claimline.pipeline.reading import Shelf
+from claimline.pipeline.second_pass.judging import TITLE_CHARS
+from claimline.pipeline.second_pass.reading import Shelf
 from claimline.ports.evidence import Document, SourcePolicy
 from claimline.ports.storage import Blobs, read_blob
 

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from claimline.errors import BadInput
-from claimline.files import write_output
-from claimline.hosted.records import ACCOUNTS
+from claimline.hosted.storage.records import ACCOUNTS
 from claimline.method.constants import MB
 from claimline.method.model import Model
 from claimline.ports.doc_json import from_json, to_json
 from claimline.ports.storage import Blobs, Doc, Row, Store, Transaction
+from claimline.system.files import write_output
 
 _HEADER = "claimline_backup"
 _FORMAT = 1

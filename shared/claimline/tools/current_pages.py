@@ -1,7 +1,7 @@
 """A source's page as it is today, for an audit: from the library, or else from the web."""
 
 from claimline.errors import OutOfTime, Unavailable
-from claimline.pipeline.reading import OnceReader, Shelf
+from claimline.pipeline.second_pass.reading import OnceReader, Shelf
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Document, NotASource, PageReader
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from claimline.errors import BadInput
 from claimline.evidence.urls import canonical_url
 from claimline.method.model import Model
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 from claimline.tools.evaluation import Proportion
 from claimline.tools.talk_evaluation import passages_saying
 

@@ -4,19 +4,19 @@ import time
 from collections.abc import Callable, Sequence
 
 from claimline.errors import BadInput, ClaimlineError
+from claimline.inputs.links import watch_url
 from claimline.method.constants import VERIFY_PASS_SECONDS
 from claimline.method.model import Model
-from claimline.method.report import Video
+from claimline.method.report.report import Video
+from claimline.method.report.transcript import Segment, Transcript
 from claimline.method.text import counted
-from claimline.method.transcript import Segment, Transcript
-from claimline.pipeline.judging import stance_of
 from claimline.pipeline.policy import limits
+from claimline.pipeline.second_pass.judging import stance_of
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Window
 from claimline.ports.evidence import Query, SearchProvider
 from claimline.ports.payments import Pack, PaymentProvider
 from claimline.ports.platform import CaptionSource, Catalogue
-from claimline.video.links import watch_url
 
 # "Me at the zoo": short, public, and the least likely of any to be removed.
 _KNOWN_VIDEO = "jNQXAC9IVRw"

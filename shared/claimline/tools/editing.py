@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from claimline.errors import BadInput
-from claimline.method.passage import Passage
-from claimline.method.report import Report
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.text import clock
-from claimline.pipeline.ruling import Reason, RulingRequest
+from claimline.pipeline.editing.deciding import Reason, RulingRequest
 
 
 def request_for(

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 from claimline.errors import BadInput, BadReply, NotConfigured, OutOfTime
 from claimline.evidence.ranking import SentenceRanker
 from claimline.method.model import Model
-from claimline.method.report import Video
-from claimline.method.transcript import Segment, Transcript
-from claimline.pipeline.claim_check import check_claim
-from claimline.pipeline.judging import stance_of
-from claimline.pipeline.second_pass import Verifier
+from claimline.method.report.report import Video
+from claimline.method.report.transcript import Segment, Transcript
+from claimline.pipeline.moments.claim_check import check_claim
+from claimline.pipeline.second_pass.judging import stance_of
+from claimline.pipeline.second_pass.verifying import Verifier
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Window
 

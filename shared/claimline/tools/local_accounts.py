@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import get_args
 
 from claimline.errors import BadInput
-from claimline.hosted.accounts import MAX_GRANT, Accounts
-from claimline.hosted.records import ACCOUNTS, OWNER, Account, Role
+from claimline.hosted.accounts.accounts import MAX_GRANT, Accounts
+from claimline.hosted.storage.records import ACCOUNTS, OWNER, Account, Role
 from claimline.language.text import normalise
 from claimline.ports.storage import Store
 

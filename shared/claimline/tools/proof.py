@@ -16,10 +16,10 @@ from claimline.evidence.receipts import text_key
 from claimline.method.constants import MB
 from claimline.method.ids import sha256
 from claimline.method.model import Model
-from claimline.method.own_documents import own_file
-from claimline.method.report import Report
-from claimline.method.sharing import for_others, private_documents_in
-from claimline.pipeline.reading import DocumentLookup
+from claimline.method.report.own_documents import own_file
+from claimline.method.report.report import Report
+from claimline.method.views.sharing import for_others, private_documents_in
+from claimline.pipeline.second_pass.reading import DocumentLookup
 from claimline.ports.storage import Blobs, read_blob
 from claimline.tools.audit import Audit, Auditor, Difference, receipts_in
 from claimline.tools.saved_reports import read_report, refuse_too_many_values

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from claimline.errors import BadInput
 from claimline.method.constants import REPORT_SCHEMA
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 
 # A checked claim takes about 500. Bytes are no measure, since `{},` takes thirty times its size.
 _MAX_VALUES = 4_000_000

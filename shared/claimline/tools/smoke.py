@@ -10,7 +10,7 @@ from urllib.parse import quote
 from claimline.errors import Unavailable
 from claimline.method.constants import FIRST_PASS_SECONDS
 from claimline.method.model import Model
-from claimline.method.report import Report
+from claimline.method.report.report import Report
 
 _POLL_SECONDS = 1
 # Between them, these reach every function that needs a sign-in.

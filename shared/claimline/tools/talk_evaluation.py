@@ -10,10 +10,10 @@ from pydantic import AliasChoices, Field, ValidationError, field_validator
 
 from claimline.errors import BadInput
 from claimline.language.text import words
-from claimline.method.claims import claim_key
+from claimline.method.claims.same_claim import claim_key
 from claimline.method.model import Model
-from claimline.method.passage import Colour, Passage, Statement
-from claimline.method.report import EngineInfo, Report
+from claimline.method.report.passage import Colour, Passage, Statement
+from claimline.method.report.report import EngineInfo, Report
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, Finding, JudgeRequest, Window, WindowResult
 from claimline.tools.evaluation import LabelFigures, Proportion, figures_for

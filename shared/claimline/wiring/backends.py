@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from claimline.backends.local.identity import ClosedTaskGuard, LocalIdentity
 from claimline.errors import BadInput, NotConfigured
-from claimline.files import close_data_folder
 from claimline.ports.identity import Identity, TaskGuard
 from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Blobs, Store
 from claimline.settings.backends import BackendSettings
 from claimline.settings.base import General
+from claimline.system.files import close_data_folder
 from claimline.wiring import cloud_backends as cloud
 from claimline.wiring.once import BuiltOnce
 

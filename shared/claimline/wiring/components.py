@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from claimline.evidence.library.archive import FolderArchive
     from claimline.evidence.publishers import Publishers
     from claimline.evidence.ranking import SentenceRanker
-    from claimline.pipeline.loading import Progress
-    from claimline.pipeline.reuse import Reuse
-    from claimline.pipeline.second_pass import Verifier
+    from claimline.pipeline.first_pass.loading import Progress
+    from claimline.pipeline.second_pass.reuse import Reuse
+    from claimline.pipeline.second_pass.verifying import Verifier
 
 log = logging.getLogger(__name__)
 
@@ -103,8 +103,8 @@ class Components:
 
     @BuiltOnce
     def verifier(self) -> "Verifier":
-        from claimline.pipeline.reading import Reading
-        from claimline.pipeline.second_pass import Verifier
+        from claimline.pipeline.second_pass.reading import Reading
+        from claimline.pipeline.second_pass.verifying import Verifier
 
         shelf = records = None
         if self.library is not None:
@@ -126,7 +126,7 @@ class Components:
     @property
     def own_reuse(self) -> "Reuse":
         """Apart from a server's results in the same folder: these may quote private documents."""
-        from claimline.pipeline.reuse import Reuse
+        from claimline.pipeline.second_pass.reuse import Reuse
 
         return Reuse(self.store, f"own:{self.fingerprint}", self.clock)
 
@@ -148,7 +148,7 @@ class Components:
 
     def download(self, url: str, folder: Path) -> tuple[Path, str]:
         """Goes wherever the page sends it, so it is not for a server."""
-        from claimline.video.media.download import download
+        from claimline.inputs.media.download import download
 
         return download(url, folder)
 
@@ -181,7 +181,7 @@ class Components:
 
     def ready_verifier(self, progress: "Progress") -> "Verifier":
         """For the user's own checks, which alone may cite their own documents."""
-        from claimline.pipeline.own_documents import with_own_documents
+        from claimline.pipeline.second_pass.own_documents import with_own_documents
 
         self.index_library(progress)
         if not self.providers:

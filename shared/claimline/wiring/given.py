@@ -3,8 +3,8 @@
 from claimline.backends.local.nowhere import NoBlobs, NoStore
 from claimline.evidence.library.given import GivenSources
 from claimline.method.ids import digest
-from claimline.pipeline.reading import Reading
-from claimline.pipeline.second_pass import Verifier
+from claimline.pipeline.second_pass.reading import Reading
+from claimline.pipeline.second_pass.verifying import Verifier
 from claimline.ports.storage import Blobs, Transaction
 from claimline.wiring.components import Components
 

@@ -24,25 +24,25 @@ if TYPE_CHECKING:
     from claimline.community.sources.suggesting import Suggestions
     from claimline.community.sources.voting import Voting
     from claimline.community.sources.weighing import VoteWeigher
-    from claimline.hosted.account_data import AccountData
-    from claimline.hosted.accounts import Accounts
-    from claimline.hosted.batches import Batches
-    from claimline.hosted.corrections import Corrections
-    from claimline.hosted.drafts import Drafts
-    from claimline.hosted.ending import Endings
-    from claimline.hosted.first_pass_task import FirstPassTask
-    from claimline.hosted.leases import Leases
-    from claimline.hosted.moments import MomentChecks
-    from claimline.hosted.orders import Orders
-    from claimline.hosted.own_keys import OwnKeys
-    from claimline.hosted.owners_view import OwnersView
-    from claimline.hosted.publishing import Publishing
-    from claimline.hosted.purchases import Purchases
-    from claimline.hosted.reports import Reports
-    from claimline.hosted.spending import DailySpending
-    from claimline.hosted.starting import AnalysisStarter
-    from claimline.hosted.verify_pass_task import VerifyPassTask
-    from claimline.hosted.video_details import VideoDetails
+    from claimline.hosted.accounts.account_data import AccountData
+    from claimline.hosted.accounts.accounts import Accounts
+    from claimline.hosted.accounts.own_keys import OwnKeys
+    from claimline.hosted.analyses.batches import Batches
+    from claimline.hosted.analyses.corrections import Corrections
+    from claimline.hosted.analyses.ending import Endings
+    from claimline.hosted.analyses.first_pass_task import FirstPassTask
+    from claimline.hosted.analyses.leases import Leases
+    from claimline.hosted.analyses.moments import MomentChecks
+    from claimline.hosted.analyses.orders import Orders
+    from claimline.hosted.analyses.starting import AnalysisStarter
+    from claimline.hosted.analyses.verify_pass_task import VerifyPassTask
+    from claimline.hosted.billing.purchases import Purchases
+    from claimline.hosted.billing.spending import DailySpending
+    from claimline.hosted.reports.outlines import Drafts
+    from claimline.hosted.reports.owners_view import OwnersView
+    from claimline.hosted.reports.publishing import Publishing
+    from claimline.hosted.reports.reading import Reports
+    from claimline.hosted.reports.video_details import VideoDetails
 
 
 class Service(ServiceAdapters):
@@ -61,7 +61,8 @@ class Service(ServiceAdapters):
                     self.vote_counter.changed(str(payload["collection"]), str(payload["id"]))
 
     def upkeep(self) -> dict[str, int]:
-        from claimline.hosted import upgrades, upkeep
+        from claimline.hosted import upkeep
+        from claimline.hosted.reports import upgrades
 
         store, now, spending, settings = self.store, self.now, self.spending, self.settings
         stalled = upkeep.StalledAnalyses(
@@ -111,14 +112,14 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def accounts(self) -> "Accounts":
-        from claimline.hosted.accounts import Accounts
+        from claimline.hosted.accounts.accounts import Accounts
 
         return Accounts(self.store, self.clock, self.settings.seconds_per_credit)
 
     @BuiltOnce
     def purchases(self) -> "Purchases":
-        from claimline.hosted.purchases import Purchases
-        from claimline.hosted.quotas import Quota
+        from claimline.hosted.accounts.quotas import Quota
+        from claimline.hosted.billing.purchases import Purchases
 
         settings = self.payment_settings
         return Purchases(
@@ -133,20 +134,20 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def spending(self) -> "DailySpending":
-        from claimline.hosted.spending import DailySpending
+        from claimline.hosted.billing.spending import DailySpending
 
         return DailySpending(self.store, self.now, self.settings.daily_cap_usd)
 
     @BuiltOnce
     def leases(self) -> "Leases":
-        from claimline.hosted.leases import Leases
+        from claimline.hosted.analyses.leases import Leases
 
         return Leases(self.store, self.now, self.settings.lease_seconds)
 
     @BuiltOnce
     def own_keys(self) -> "OwnKeys":
-        from claimline.hosted.own_keys import OwnKeys
-        from claimline.hosted.quotas import Quota
+        from claimline.hosted.accounts.own_keys import OwnKeys
+        from claimline.hosted.accounts.quotas import Quota
 
         return OwnKeys(
             store=self.store,
@@ -158,25 +159,25 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def drafts(self) -> "Drafts":
-        from claimline.hosted.drafts import Drafts
+        from claimline.hosted.reports.outlines import Drafts
 
         return Drafts(self.store, self.blobs)
 
     @BuiltOnce
     def owners_view(self) -> "OwnersView":
-        from claimline.hosted.owners_view import OwnersView
+        from claimline.hosted.reports.owners_view import OwnersView
 
         return OwnersView(self.store, self.drafts, self.reports)
 
     @BuiltOnce
     def reports(self) -> "Reports":
-        from claimline.hosted.reports import Reports
+        from claimline.hosted.reports.reading import Reports
 
         return Reports(self.store, self.blobs)
 
     @BuiltOnce
     def endings(self) -> "Endings":
-        from claimline.hosted.ending import Endings
+        from claimline.hosted.analyses.ending import Endings
 
         return Endings(
             self.store,
@@ -189,7 +190,7 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def publishing(self) -> "Publishing":
-        from claimline.hosted.publishing import Publishing
+        from claimline.hosted.reports.publishing import Publishing
 
         return Publishing(
             self.store,
@@ -204,7 +205,7 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def video_details(self) -> "VideoDetails":
-        from claimline.hosted.video_details import VideoDetails
+        from claimline.hosted.reports.video_details import VideoDetails
 
         return VideoDetails(
             self.store,
@@ -216,7 +217,7 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def batches(self) -> "Batches":
-        from claimline.hosted.batches import Batches
+        from claimline.hosted.analyses.batches import Batches
 
         return Batches(
             self.store,
@@ -231,7 +232,7 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def orders(self) -> "Orders":
-        from claimline.hosted.orders import Orders
+        from claimline.hosted.analyses.orders import Orders
 
         return Orders(
             self.store,
@@ -245,7 +246,7 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def starter(self) -> "AnalysisStarter":
-        from claimline.hosted.starting import AnalysisStarter
+        from claimline.hosted.analyses.starting import AnalysisStarter
 
         return AnalysisStarter(
             self.store,
@@ -265,8 +266,8 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def first_pass_task(self) -> "FirstPassTask":
-        from claimline.hosted.first_pass_task import FirstPassTask
-        from claimline.hosted.media import MediaFiles
+        from claimline.hosted.analyses.first_pass_task import FirstPassTask
+        from claimline.hosted.analyses.media import MediaFiles
 
         return FirstPassTask(
             self.store,
@@ -290,7 +291,7 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def verify_pass_task(self) -> "VerifyPassTask":
-        from claimline.hosted.verify_pass_task import VerifyPassTask
+        from claimline.hosted.analyses.verify_pass_task import VerifyPassTask
 
         return VerifyPassTask(
             self.store,
@@ -306,13 +307,13 @@ class Service(ServiceAdapters):
 
     @BuiltOnce
     def corrections(self) -> "Corrections":
-        from claimline.hosted.corrections import Corrections
+        from claimline.hosted.analyses.corrections import Corrections
 
         return Corrections(self.store, self.drafts, self.publishing, self.batches)
 
     @BuiltOnce
     def moment_checks(self) -> "MomentChecks":
-        from claimline.hosted.moments import MomentChecks
+        from claimline.hosted.analyses.moments import MomentChecks
 
         return MomentChecks(
             self.store,
@@ -330,8 +331,8 @@ class Service(ServiceAdapters):
     @BuiltOnce
     def account_data(self) -> "AccountData":
         from claimline.community.account_data import CommunityData
-        from claimline.hosted.account_data import AccountData
-        from claimline.hosted.own_analyses import OwnAnalyses
+        from claimline.hosted.accounts.account_data import AccountData
+        from claimline.hosted.analyses.own_analyses import OwnAnalyses
 
         community = CommunityData(self.store, self.now, self.appeals)
         analyses = OwnAnalyses(self.store, self.blobs, self.endings, community)

@@ -7,20 +7,20 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from claimline.files import make_private_folder, write_whole
 from claimline.method.constants import SECOND_PASS_SECONDS
 from claimline.ports.clock import Clock, system_clock
 from claimline.settings import extras
 from claimline.settings.base import General
 from claimline.settings.service import ServiceSettings
+from claimline.system.files import make_private_folder, write_whole
 from claimline.wiring.backends import Backends
 from claimline.wiring.once import BuiltOnce, on_first_use
 
 if TYPE_CHECKING:
-    from claimline.pipeline.claim_cache import ClaimCache
+    from claimline.pipeline.moments.claim_cache import ClaimCache
     from claimline.pipeline.policy import Scheduler
-    from claimline.pipeline.reuse import Reuse
-    from claimline.pipeline.second_pass import Verifier
+    from claimline.pipeline.second_pass.reuse import Reuse
+    from claimline.pipeline.second_pass.verifying import Verifier
     from claimline.ports.download import Downloader
     from claimline.ports.engine import Engine
     from claimline.ports.media import MediaLab
@@ -87,14 +87,14 @@ class ServiceAdapters:
 
     @BuiltOnce
     def claim_cache(self) -> "ClaimCache":
-        from claimline.pipeline.claim_cache import ClaimCache
+        from claimline.pipeline.moments.claim_cache import ClaimCache
 
         return ClaimCache(self.store, self.components.fingerprint, self.clock)
 
     @BuiltOnce
     def reuse(self) -> "Reuse":
-        from claimline.hosted.records import VIDEOS
-        from claimline.pipeline.reuse import Reuse
+        from claimline.hosted.storage.records import VIDEOS
+        from claimline.pipeline.second_pass.reuse import Reuse
 
         def is_public(video_id: str) -> bool:
             return (record := VIDEOS.get(self.store, video_id)) is not None and record.is_public

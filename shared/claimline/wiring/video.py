@@ -11,10 +11,10 @@ from claimline.settings.video import YouTube
 def catalogue() -> Catalogue:
     settings = YouTube.load()
     if settings.youtube_api_key is None:
-        from claimline.video.youtube.oembed import OEmbedCatalogue
+        from claimline.inputs.youtube.oembed import OEmbedCatalogue
 
         return OEmbedCatalogue(settings.youtube_url)
-    from claimline.video.youtube.data_api import DataApiCatalogue
+    from claimline.inputs.youtube.data_api import DataApiCatalogue
 
     return DataApiCatalogue(settings.youtube_api_url, settings.youtube_api_key)
 
@@ -23,19 +23,19 @@ def playlists() -> Playlists:
     settings = YouTube.load()
     if settings.youtube_api_key is None:
         raise NotConfigured("A playlist or a channel needs YOUTUBE_API_KEY.")
-    from claimline.video.youtube.data_api import DataApiCatalogue
+    from claimline.inputs.youtube.data_api import DataApiCatalogue
 
     return DataApiCatalogue(settings.youtube_api_url, settings.youtube_api_key)
 
 
 def caption_source() -> CaptionSource:
-    from claimline.video.youtube.captions import YouTubeCaptions
+    from claimline.inputs.youtube.captions import YouTubeCaptions
 
     return YouTubeCaptions(YouTube.load().youtube_url)
 
 
 def media_lab(general: General) -> MediaLab:
     extras.require("media")
-    from claimline.video.media.lab import LocalMediaLab
+    from claimline.inputs.media.lab import LocalMediaLab
 
     return LocalMediaLab(general.model_dir)

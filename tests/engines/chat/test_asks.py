@@ -5,8 +5,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from claimline.engines.chat import asks
-from claimline.method.report import Chapter
-from claimline.method.transcript import Segment, Transcript
+from claimline.method.report.report import Chapter
+from claimline.method.report.transcript import Segment, Transcript
 from claimline.ports.engine import Media, NumberedDocument
 from tests.support.engines import CASE, CLAIM, READ, VIDEO, WATCH
 

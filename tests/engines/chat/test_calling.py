@@ -14,12 +14,20 @@ from claimline.errors import (
     RateLimited,
     Unavailable,
 )
-from claimline.method.passage import Statement
-from claimline.method.report import Usage
+from claimline.method.report.passage import Statement
+from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget, Meter
 from tests.support.engines import CASE, CLAIM, READ, TRANSCRIPT
-from tests.support.gemini import Ending, cut_off, error, events, passage, quota_error, response
 from tests.support.loopback import Reply
+from tests.support.vendors.gemini import (
+    Ending,
+    cut_off,
+    error,
+    events,
+    passage,
+    quota_error,
+    response,
+)
 
 COUNTS = {"promptTokenCount": 1000, "candidatesTokenCount": 200, "thoughtsTokenCount": 300}
 

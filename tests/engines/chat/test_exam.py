@@ -8,8 +8,8 @@ from claimline.ports.budget import Budget
 from claimline.wiring.components import Components
 from tests.engines.openai_compatible.test_model import completion
 from tests.support.engines import CASE
-from tests.support.gemini import finding
 from tests.support.loopback import Loopback, Reply
+from tests.support.vendors.gemini import finding
 
 ANSWERS = {case.claim: right for case, right in exam.questions()}
 PARAPHRASE = "From base to crest it rises ninety metres."

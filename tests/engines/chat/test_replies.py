@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from claimline.engines.chat import replies, schemas
 from claimline.engines.chat.calling import Answer
 from claimline.errors import BadReply, CutOff
-from claimline.method.passage import Harm, Proposal, Statement
-from claimline.method.report import Scene, Signal
+from claimline.method.report.passage import Harm, Proposal, Statement
+from claimline.method.report.report import Scene, Signal
 from claimline.ports.engine import Finding, WindowResult
 from tests.support.engines import CASE, CLAIM
-from tests.support.gemini import cut, finding, passage, proposal, scene, signal
+from tests.support.vendors.gemini import cut, finding, passage, proposal, scene, signal
 
 THREE = [
     passage(0, 10, "One is 1."),

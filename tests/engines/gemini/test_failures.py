@@ -16,9 +16,9 @@ from claimline.errors import (
 )
 from claimline.ports.budget import Budget
 from tests.support.engines import CASE, READ, WATCH, chain_of
-from tests.support.gemini import KEY, Ending, cut, error, events, passage
 from tests.support.loopback import Reply
 from tests.support.public_data import files
+from tests.support.vendors.gemini import KEY, Ending, cut, error, events, passage
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* is not a valid (Finish|Blocked)Reason")
 

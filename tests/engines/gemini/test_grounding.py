@@ -5,14 +5,14 @@ from types import SimpleNamespace
 import pytest
 
 from claimline.errors import OutOfTime, OverBudget, RateLimited, Unavailable
-from claimline.method.report import Usage
+from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget, Meter
 from claimline.ports.evidence import Candidate, Query
 from claimline.settings.base import General
 from claimline.wiring import engines
-from tests.support.gemini import KEY, REDIRECTS, bad_key_error, error, quota_error, response
 from tests.support.loopback import Loopback, Reply
 from tests.support.public_data import files
+from tests.support.vendors.gemini import KEY, REDIRECTS, bad_key_error, error, quota_error, response
 
 QUERY = Query(text="Arden dam height", language="en")
 GOOGLE = "https://vertexaisearch.cloud.google.com"

@@ -12,7 +12,7 @@ from claimline.ports.budget import Budget
 from claimline.ports.engine import Media
 from claimline.settings.engines import Gemini
 from tests.support.engines import CASE, CLAIM, LINK, READ, TRANSCRIPT, VIDEO, WATCH
-from tests.support.gemini import KEY, cut, error, events, passage, response
+from tests.support.vendors.gemini import KEY, cut, error, events, passage, response
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bench.labelled import CLIMATE, FRENCH, WEB, is_for_fitting, pairs
-from claimline.pipeline.judging import stance_of
+from claimline.pipeline.second_pass.judging import stance_of
 from claimline.ports.budget import Budget
 from tests.support.public_data import needs_data
 

@@ -2,7 +2,7 @@ import pytest
 
 from claimline.engines.local.claims.speech import spoken_sentences
 from claimline.engines.local.claims.statements import statements_of
-from claimline.method.transcript import Segment
+from claimline.method.report.transcript import Segment
 
 SLIP = "The Marrow Bridge opened in 1984"
 

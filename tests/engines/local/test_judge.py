@@ -6,7 +6,7 @@ import pytest
 
 from claimline.engines.local.engine import LocalEngine
 from claimline.errors import OutOfTime
-from claimline.method.report import Video
+from claimline.method.report.report import Video
 from claimline.ports.budget import Budget
 from claimline.ports.engine import JudgeRequest, NumberedDocument
 

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimline.errors import BadInput
+from claimline.inputs.captions import read_captions
+from claimline.method.claims.safeguards import objection
 from claimline.method.constants import SIGNAL_EXCERPT_CHARS
-from claimline.method.report import Video
-from claimline.method.safeguards import objection
-from claimline.method.transcript import Segment, Transcript
+from claimline.method.report.report import Video
+from claimline.method.report.transcript import Segment, Transcript
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Window
-from claimline.video.captions import read_captions
 from tests.support.public_data import files
 
 

@@ -13,15 +13,15 @@ from claimline.errors import (
     RateLimited,
     Unavailable,
 )
-from claimline.method.report import Usage
-from claimline.method.transcript import Segment, Transcript
+from claimline.method.report.report import Usage
+from claimline.method.report.transcript import Segment, Transcript
 from claimline.ports.budget import Budget
 from claimline.settings.base import General
 from claimline.wiring import engines
 from tests.support.engines import CASE, CLAIM, READ, TRANSCRIPT, WATCH, chain_of
-from tests.support.gemini import cut, cut_off, finding, passage
 from tests.support.loopback import Loopback, Reply
 from tests.support.service import claim
+from tests.support.vendors.gemini import cut, cut_off, finding, passage
 
 KEY = "stand-in-server-key"
 FIRST_PASS = json.dumps(cut([passage(0, 300, CLAIM)]))

@@ -9,7 +9,7 @@ from claimline.errors import OutOfTime
 from claimline.evidence.extract.pdf import read_pdf
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource
-from tests.support.pdf import printed_pdf
+from tests.support.samples.pdf import printed_pdf
 
 FIRST = (
     "The Orla reservoir fell by two metres between June and September, according to the Water "

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.library import Shelf
+from tests.support.samples.library import Shelf
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from claimline.evidence.library.archive import FolderArchive
 from claimline.evidence.library.archive._formats import Review, is_archive, read_reviews
 from claimline.evidence.publishers import Publishers
 from claimline.figures.differences import differs
-from claimline.pipeline.earlier_checks import with_earlier_checks
+from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
 from claimline.render import export
 from claimline.settings.base import General
-from tests.support.reports import passage, report, source
+from tests.support.samples.reports import passage, report, source
 
 CLAIM = "The Orrin ferry carried 4,000 sheep in 1961."
 URL = "https://checks.example/ferry"

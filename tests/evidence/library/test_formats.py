@@ -8,9 +8,9 @@ from docx.oxml import OxmlElement
 from claimline.evidence.library import Library
 from claimline.evidence.publishers import Publishers
 from claimline.language.text import normalise
-from tests.support.library import BEES, DAM, found, word_file
-from tests.support.pdf import printed_pdf
 from tests.support.public_data import DATA, needs_data
+from tests.support.samples.library import BEES, DAM, found, word_file
+from tests.support.samples.pdf import printed_pdf
 
 URL = DAM["url"]
 FIRST = (

@@ -10,7 +10,7 @@ import pytest
 from claimline.errors import BadInput, OutOfTime, Unavailable
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Query
-from tests.support.library import BEES, DAM, PUBLISHER, RUMOUR, FakeEmbedder, found
+from tests.support.samples.library import BEES, DAM, PUBLISHER, RUMOUR, FakeEmbedder, found
 
 
 def lakes(count):

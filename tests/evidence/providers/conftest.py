@@ -4,7 +4,7 @@ from claimline.ports.budget import Budget
 from claimline.ports.evidence import Query
 from claimline.settings.base import General
 from claimline.wiring import web as wiring
-from tests.support.providers import NoLimit, Providers
+from tests.support.vendors.providers import NoLimit, Providers
 from tests.support.web import example_policy
 
 

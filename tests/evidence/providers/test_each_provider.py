@@ -8,7 +8,7 @@ from claimline.ports.evidence import Candidate, Query, Work
 from claimline.settings.base import General
 from claimline.wiring.web import records
 from tests.support.loopback import Reply
-from tests.support.providers import PERPLEXITY_KEY, NoLimit
+from tests.support.vendors.providers import PERPLEXITY_KEY, NoLimit
 
 URL = "http://water.example/dam"
 PAPER = Work(

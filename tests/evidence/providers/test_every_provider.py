@@ -8,13 +8,13 @@ from email.utils import formatdate
 import pytest
 
 from claimline.errors import NotConfigured, OutOfTime, OverBudget, RateLimited, Unavailable
-from claimline.method.report import Usage
+from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget, Meter
 from claimline.ports.evidence import Query
 from claimline.settings.base import General
 from claimline.wiring import web as wiring
 from tests.support.loopback import Reply
-from tests.support.providers import FACTCHECK_KEY, NAMES, PERPLEXITY_KEY, NoLimit
+from tests.support.vendors.providers import FACTCHECK_KEY, NAMES, PERPLEXITY_KEY, NoLimit
 from tests.support.web import example_policy
 
 QUERY = Query(text="The Orla dam is 168 metres tall.")

@@ -12,7 +12,7 @@ from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource
 from claimline.settings.base import General
 from claimline.wiring import web as wiring
-from tests.support.pdf import printed_pdf
+from tests.support.samples.pdf import printed_pdf
 from tests.support.web import Web, article_html, example_policy
 
 URL = "http://water.example/dam"

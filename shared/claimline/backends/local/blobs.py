@@ -7,8 +7,8 @@ from pathlib import Path
 
 from claimline.backends.rules import check_key, is_key
 from claimline.errors import Unavailable
-from claimline.files import make_private_folder, write_whole
 from claimline.method.constants import MB
+from claimline.system.files import make_private_folder, write_whole
 
 # The suffix lets `a` and `a/b` both be keys, and tells blobs from half-written files.
 _SUFFIX = "=blob"

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from claimline.backends.rules import FORMAT, check_format
 from claimline.errors import ClaimlineError, NotConfigured, Unavailable
-from claimline.files import PRIVATE_FILE, make_private_folder
+from claimline.system.files import PRIVATE_FILE, make_private_folder
 
 _BUSY_SECONDS = 30
 _SCHEMA = f"""

@@ -17,13 +17,13 @@ from claimline.community.records import (
     moment,
 )
 from claimline.community.sources.voting import refuse_if_banned
-from claimline.hosted import documents
+from claimline.hosted.accounts.quotas import Quota
+from claimline.hosted.analyses.idempotency import IdempotentRequest
 from claimline.hosted.errors import NotFound
-from claimline.hosted.idempotency import IdempotentRequest
-from claimline.hosted.quotas import Quota
-from claimline.hosted.records import Account, Now
-from claimline.hosted.tables import transact
-from claimline.method.carry_over import Anchor
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import Account, Now
+from claimline.hosted.storage.tables import transact
+from claimline.method.claims.carry_over import Anchor
 from claimline.method.constants import APPEAL_TRIAGE
 from claimline.method.ids import digest
 from claimline.method.model import Model

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
 from claimline.community.records import CASES, ModerationCase
-from claimline.method.carry_over import Anchor
+from claimline.method.claims.carry_over import Anchor
 from claimline.method.constants import APPEAL_TRIAGE
 from claimline.method.ids import digest
-from claimline.method.overlay import GROUNDS, Referral, Standing, has_moved_on
+from claimline.method.rulings.overlay import GROUNDS, Referral, Standing, has_moved_on
 from claimline.ports.storage import Store, Transaction
 
 _Change = tuple[ModerationCase | None, ModerationCase]

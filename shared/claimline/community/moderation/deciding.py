@@ -19,12 +19,12 @@ from claimline.community.records import (
 from claimline.community.sources.weighing import clear_group
 from claimline.errors import BadInput
 from claimline.hosted.errors import Conflict, NotFound
-from claimline.hosted.tables import transact
+from claimline.hosted.storage.tables import transact
 from claimline.method.messages import message, sentences, table
-from claimline.method.overlay import Notice
 from claimline.method.rulings.correction import UPHELD
+from claimline.method.rulings.overlay import Notice
 from claimline.method.rulings.ruling import EditorRuling, RulingAction
-from claimline.pipeline.ruling import read_again, ruling_on
+from claimline.pipeline.editing.deciding import read_again, ruling_on
 from claimline.ports.storage import Transaction
 
 _RULINGS: dict[Remedy | None, RulingAction] = {

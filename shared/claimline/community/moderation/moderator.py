@@ -20,21 +20,21 @@ from claimline.community.records import (
 )
 from claimline.community.sources.voting import Voting, begin_ban, is_banned
 from claimline.errors import BadInput, Unavailable
-from claimline.hosted import documents
+from claimline.hosted.analyses.idempotency import IdempotentRequest
 from claimline.hosted.errors import Conflict, NotFound
-from claimline.hosted.idempotency import IdempotentRequest
-from claimline.hosted.publishing import Publishing
-from claimline.hosted.records import VIDEOS, Now
-from claimline.hosted.tables import transact
-from claimline.method.carry_over import Anchor
+from claimline.hosted.reports.publishing import Publishing
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import VIDEOS, Now
+from claimline.hosted.storage.tables import transact
+from claimline.method.claims.carry_over import Anchor
 from claimline.method.ids import digest
-from claimline.method.overlay import Notice
-from claimline.method.passage import Kind, Passage
-from claimline.method.report import Correction, Report
+from claimline.method.report.passage import Kind, Passage
+from claimline.method.report.report import Correction, Report
 from claimline.method.rulings.amendments import Amendment
+from claimline.method.rulings.overlay import Notice
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.text import clock
-from claimline.pipeline.ruling import check_times, new_id
+from claimline.pipeline.editing.deciding import check_times, new_id
 from claimline.ports.storage import Store, Transaction
 
 SourceFlag = Literal["removed", "locked"]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from claimline.community.records import Action, ActionKind, moment
 from claimline.method.messages import message, sentences
-from claimline.method.overlay import Notice
 from claimline.method.rulings.correction import UPHELD, Undoing
+from claimline.method.rulings.overlay import Notice
 
 SWITCHED_OFF_BY: Mapping[ActionKind, ActionKind] = {
     "source_removed": "source_restored",

@@ -3,10 +3,10 @@
 from functools import cache
 
 from claimline.community.records import ACTIONS
-from claimline.hosted import documents
 from claimline.hosted.errors import NotFound
+from claimline.hosted.storage import documents
 from claimline.method.model import Model
-from claimline.method.report import Video
+from claimline.method.report.report import Video
 from claimline.method.rulings.correction import Correction
 from claimline.ports.storage import Row, Store
 

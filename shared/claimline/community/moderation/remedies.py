@@ -8,17 +8,17 @@ from typing import Self
 from claimline.community.draft_versions import inherited_rulings
 from claimline.community.overlay import VideoFacts
 from claimline.community.records import CaseKind, ModerationCase, Remedy, moment
-from claimline.hosted import documents
-from claimline.hosted.drafts import Drafts, shown
 from claimline.hosted.errors import NotFound
-from claimline.hosted.records import VIDEOS
-from claimline.method.carry_over import ClaimFinder
-from claimline.method.conclude import conclude
+from claimline.hosted.reports.outlines import Drafts, shown
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import VIDEOS
+from claimline.method.claims.carry_over import ClaimFinder
 from claimline.method.messages import table
-from claimline.method.passage import Passage
-from claimline.method.report import Report
-from claimline.method.source import Source
-from claimline.method.votes import has_receipt
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.report.source import Source
+from claimline.method.scoring.conclude import conclude
+from claimline.method.scoring.votes import has_receipt
 
 # The first that applies is the change that such a case asks for.
 _BY_KIND: Mapping[CaseKind, tuple[Remedy, ...]] = {

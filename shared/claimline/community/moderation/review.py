@@ -29,18 +29,18 @@ from claimline.community.records import (
     source_record,
 )
 from claimline.community.sources.voting import is_banned
-from claimline.hosted.accounts import account
-from claimline.hosted.drafts import Drafts
+from claimline.hosted.accounts.accounts import account
 from claimline.hosted.errors import NotFound
-from claimline.hosted.records import VIDEOS
-from claimline.hosted.tables import R, Table
+from claimline.hosted.reports.outlines import Drafts
+from claimline.hosted.storage.records import VIDEOS
+from claimline.hosted.storage.tables import R, Table
 from claimline.method.ids import digest
 from claimline.method.messages import message
 from claimline.method.model import Model, Worded
-from claimline.method.passage import Colour
+from claimline.method.report.passage import Colour
+from claimline.method.report.source import Source
 from claimline.method.rulings.correction import Correction
-from claimline.method.source import Source
-from claimline.method.votes import with_standing
+from claimline.method.scoring.votes import with_standing
 from claimline.ports.storage import Filter, Row, Store
 
 

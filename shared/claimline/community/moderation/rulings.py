@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from claimline.community.moderation.moderator import Moderator, passage_of
 from claimline.community.records import ACTIONS, Action, find_standing, moment
 from claimline.community.sources.checking import SourceChecker
-from claimline.hosted import documents
+from claimline.hosted.analyses.idempotency import IdempotentRequest
 from claimline.hosted.errors import Conflict, NotFound
-from claimline.hosted.idempotency import IdempotentRequest
-from claimline.hosted.records import VIDEOS
-from claimline.hosted.tables import transact
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import VIDEOS
+from claimline.hosted.storage.tables import transact
 from claimline.method.ids import digest
 from claimline.method.messages import message
 from claimline.method.rulings.ruling import EditorRuling
-from claimline.pipeline.own_documents import with_own_documents
-from claimline.pipeline.ruling import Editing, RulingRequest
-from claimline.pipeline.second_pass import Verifier
+from claimline.pipeline.editing.deciding import Editing, RulingRequest
+from claimline.pipeline.second_pass.own_documents import with_own_documents
+from claimline.pipeline.second_pass.verifying import Verifier
 from claimline.ports.storage import Transaction
 
 NO_SUCH_RULING = message("no_such_ruling", "There is no such ruling.")

@@ -14,10 +14,10 @@ from claimline.community.records import (
     moment,
     quarter_of,
 )
-from claimline.hosted.records import SUMMARIES, Now
+from claimline.hosted.storage.records import SUMMARIES, Now
 from claimline.method.constants import HOUR
 from claimline.method.model import Model
-from claimline.method.score import round_half_up
+from claimline.method.scoring.score import round_half_up
 from claimline.ports.storage import Filter, Store
 
 _MARK = "citations"

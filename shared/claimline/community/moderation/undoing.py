@@ -8,10 +8,10 @@ from claimline.community.moderation.rulings import NO_SUCH_RULING
 from claimline.community.records import ACTIONS, CASES, Action, moment, rulings_of
 from claimline.community.sources.weighing import clear_group
 from claimline.hosted.errors import NotFound
-from claimline.hosted.tables import transact
+from claimline.hosted.storage.tables import transact
 from claimline.method.claims import same_claim
 from claimline.method.rulings.correction import undoing_id
-from claimline.pipeline.ruling import refuse_if, undone
+from claimline.pipeline.editing.deciding import refuse_if, undone
 from claimline.ports.storage import Store, Transaction
 
 

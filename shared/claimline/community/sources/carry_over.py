@@ -17,16 +17,16 @@ from claimline.community.records import (
 )
 from claimline.community.sources.checking import SourceChecker
 from claimline.errors import ClaimlineError
-from claimline.hosted.corrections import Corrections
-from claimline.hosted.drafts import Drafts
+from claimline.hosted.analyses.corrections import Corrections
 from claimline.hosted.errors import NotFound
-from claimline.hosted.publishing import Publishing
-from claimline.hosted.records import Now
-from claimline.method.carry_over import Anchor, Anchored
+from claimline.hosted.reports.outlines import Drafts
+from claimline.hosted.reports.publishing import Publishing
+from claimline.hosted.storage.records import Now
+from claimline.method.claims.carry_over import Anchor, Anchored
 from claimline.method.constants import MINUTE
 from claimline.method.ids import as_written
-from claimline.method.passage import Passage
-from claimline.method.report import Report, Video
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report, Video
 from claimline.method.rulings.amendments import amended
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource

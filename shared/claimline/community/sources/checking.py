@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from claimline.errors import Unavailable
-from claimline.hosted.spending import DailySpending
+from claimline.hosted.billing.spending import DailySpending
 from claimline.method.constants import MINUTE
-from claimline.method.passage import Passage
-from claimline.method.report import Video
-from claimline.method.source import Source
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Video
+from claimline.method.report.source import Source
 from claimline.ports.budget import Budget, Meter
 
 if TYPE_CHECKING:
-    from claimline.pipeline.second_pass import Verifier
+    from claimline.pipeline.second_pass.verifying import Verifier
 
 _SECONDS = 45
 

@@ -17,10 +17,10 @@ from claimline.community.records import (
     source_of,
     votes_are_weighed,
 )
-from claimline.hosted.publishing import Publishing
-from claimline.hosted.records import VIDEOS, Now
+from claimline.hosted.reports.publishing import Publishing
+from claimline.hosted.storage.records import VIDEOS, Now
 from claimline.method.constants import MINUTE, QUARTER
-from claimline.method.source import Votes
+from claimline.method.report.source import Votes
 from claimline.ports.queue import Queue, Task
 from claimline.ports.storage import Filter, Store, Transaction
 

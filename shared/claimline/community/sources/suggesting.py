@@ -19,22 +19,22 @@ from claimline.community.sources.checking import SourceChecker
 from claimline.community.sources.voting import refuse_if_banned
 from claimline.errors import BadInput, ClaimlineError, Unavailable
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
-from claimline.hosted import documents
-from claimline.hosted.accounts import require_full_account
+from claimline.hosted.accounts.accounts import require_full_account
+from claimline.hosted.accounts.quotas import Quota
+from claimline.hosted.analyses.idempotency import IdempotentRequest
 from claimline.hosted.errors import Conflict, Forbidden
-from claimline.hosted.idempotency import IdempotentRequest
-from claimline.hosted.publishing import Publishing
-from claimline.hosted.quotas import Quota
-from claimline.hosted.records import Account, Now
-from claimline.hosted.tables import transact
-from claimline.method.carry_over import Anchor, Anchored, ClaimFinder
+from claimline.hosted.reports.publishing import Publishing
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import Account, Now
+from claimline.hosted.storage.tables import transact
+from claimline.method.claims.carry_over import Anchor, Anchored, ClaimFinder
 from claimline.method.constants import SUGGESTIONS_PER_DAY
 from claimline.method.ids import digest, source_id
 from claimline.method.model import Model
-from claimline.method.passage import Passage
-from claimline.method.refusals import REFUSALS
-from claimline.method.report import Report
-from claimline.method.source import Source, Stance
+from claimline.method.report.passage import Passage
+from claimline.method.report.refusals import REFUSALS
+from claimline.method.report.report import Report
+from claimline.method.report.source import Source, Stance
 from claimline.ports.evidence import NotASource, SourcePolicy
 from claimline.ports.storage import Filter, Store, Transaction
 

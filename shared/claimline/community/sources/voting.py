@@ -15,10 +15,10 @@ from claimline.community.records import (
     source_record,
     vote_id,
 )
-from claimline.hosted import documents
-from claimline.hosted.accounts import require_full_account
+from claimline.hosted.accounts.accounts import require_full_account
 from claimline.hosted.errors import Conflict, Forbidden, NotFound
-from claimline.hosted.records import VIDEOS, Account, Now
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import VIDEOS, Account, Now
 from claimline.method.ids import digest
 from claimline.method.model import Model
 from claimline.method.standing import quarters_for

@@ -21,13 +21,13 @@ from claimline.community.records import (
     vote_id,
     votes_are_weighed,
 )
-from claimline.hosted.records import SUMMARIES, Account, Now
-from claimline.hosted.tables import transact
+from claimline.hosted.storage.records import SUMMARIES, Account, Now
+from claimline.hosted.storage.tables import transact
 from claimline.method.constants import APPEAL_TRIAGE, DAY, QUARTER
 from claimline.method.ids import digest
 from claimline.method.model import Model
+from claimline.method.scoring.voting_groups import Side
 from claimline.method.standing import Contribution, History, Weights, quarters_for, weigh
-from claimline.method.voting_groups import Side
 from claimline.ports.storage import Store, Transaction
 from claimline.settings.service import VoteRule
 

@@ -9,7 +9,7 @@ from w3lib.encoding import html_encoding, to_unicode
 
 from claimline.documents.blocks import Unreadable
 from claimline.errors import BadInput
-from claimline.files import decode, is_utf8
+from claimline.system.files import decode, is_utf8
 
 _ARCHIVE = re.compile(rb"content-type:\s*multipart/related", re.IGNORECASE)
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\w-]{1,40}:")

@@ -10,7 +10,7 @@ from typing import Any
 from claimline.engines.chat import estimates, schemas
 from claimline.engines.chat.model import Ask, Clip, Tokens
 from claimline.method import constants
-from claimline.method.report import Video
+from claimline.method.report.report import Video
 from claimline.method.text import clock
 from claimline.ports.engine import JudgeRequest, NumberedDocument, Window
 from claimline.ports.evidence import Query

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from claimline.errors import BadReply
 from claimline.figures.differences import bears_out, differs
 from claimline.language.stems import WORD, keywords
-from claimline.method.passage import Statement
+from claimline.method.report.passage import Statement
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
 _SHARE_OF_THE_CLAIM = 0.75

@@ -10,8 +10,8 @@ from claimline.engines.chat.exam import Exam
 from claimline.engines.chat.model import CONTENT_BLOCKED, Ask, ChatModel
 from claimline.errors import BadInput, BadReply, EngineRefused
 from claimline.method.messages import table
-from claimline.method.passage import Statement
-from claimline.method.report import EngineInfo
+from claimline.method.report.passage import Statement
+from claimline.method.report.report import EngineInfo
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from pydantic import SecretStr
 
-from claimline.method.report import EngineInfo, Usage
+from claimline.method.report.report import EngineInfo, Usage
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Media
 

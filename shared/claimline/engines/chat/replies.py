@@ -13,8 +13,8 @@ from claimline.engines.chat.schemas import GAP, NONE
 from claimline.errors import BadReply, CutOff
 from claimline.method.constants import MAX_PROPOSALS, MOMENT_MAX_CLAIMS
 from claimline.method.model import Model
-from claimline.method.passage import Proposal, Statement
-from claimline.method.report import Scene, Signal
+from claimline.method.report.passage import Proposal, Statement
+from claimline.method.report.report import Scene, Signal
 from claimline.ports.engine import Finding, JudgeRequest, WindowResult
 
 _Record = TypeVar("_Record", bound=Model)

@@ -6,9 +6,9 @@ as "too many states". A model writes the fields in this order, so evidence comes
 
 from typing import Any, get_args
 
-from claimline.method.passage import Kind
-from claimline.method.report import SignalKind
-from claimline.method.source import Stance
+from claimline.method.report.passage import Kind
+from claimline.method.report.report import SignalKind
+from claimline.method.report.source import Stance
 
 Schema = dict[str, Any]
 

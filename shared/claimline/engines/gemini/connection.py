@@ -16,7 +16,7 @@ from claimline.errors import ClaimlineError
 from claimline.method.constants import FRAMES_PER_SECOND
 from claimline.ports.budget import Budget
 from claimline.settings.engines import Gemini
-from claimline.tls import trusted_roots
+from claimline.system.tls import trusted_roots
 
 _Result = TypeVar("_Result")
 

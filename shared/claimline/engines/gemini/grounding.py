@@ -12,12 +12,12 @@ from claimline.engines.chat import asks
 from claimline.engines.chat.model import Tokens
 from claimline.engines.gemini.model import GeminiModel
 from claimline.errors import BadInput, BadReply, EngineRefused, RateLimited, Unavailable
-from claimline.method.report import Usage
-from claimline.method.source import Scope
+from claimline.method.report.report import Usage
+from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query, RateLimiter
 from claimline.settings.engines import Gemini
-from claimline.tls import trusted_roots
+from claimline.system.tls import trusted_roots
 
 if TYPE_CHECKING:
     from claimline.engines.gemini.connection import Grounded

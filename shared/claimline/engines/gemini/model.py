@@ -9,7 +9,7 @@ from pydantic import SecretStr
 from claimline.engines.chat.model import Ask, Piece, Price
 from claimline.engines.chat.schemas import ALL_SIGNALS
 from claimline.engines.gemini.prices import price
-from claimline.method.report import EngineInfo
+from claimline.method.report.report import EngineInfo
 from claimline.ports.budget import Budget
 from claimline.settings.engines import Gemini
 

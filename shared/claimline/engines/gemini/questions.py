@@ -12,7 +12,7 @@ from claimline.engines.chat.model import Tokens
 from claimline.engines.gemini.model import GeminiModel
 from claimline.errors import BadReply, OutOfTime
 from claimline.method.constants import VERIFY_PASS_SECONDS
-from claimline.method.report import Video
+from claimline.method.report.report import Video
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Media, Window
 

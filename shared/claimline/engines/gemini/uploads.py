@@ -64,7 +64,7 @@ class _ReadInTime(io.FileIO):
 
 def _loses_a_voice(path: Path) -> bool:
     """Return whether a model that hears one track, in one channel, would miss a speaker."""
-    from claimline.video.media.repack import needs_mixing
+    from claimline.inputs.media.repack import needs_mixing
 
     try:
         return needs_mixing(path)
@@ -103,7 +103,7 @@ class Uploads:
             )
 
     def _as_mp4(self, path: Path, budget: Budget) -> Path:
-        from claimline.video.media.repack import repack
+        from claimline.inputs.media.repack import repack
 
         with self._copying:
             if path not in self._copies:

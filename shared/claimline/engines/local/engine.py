@@ -15,8 +15,8 @@ from claimline.evidence.ranking import MeaningModels, SentenceRanker
 from claimline.method.constants import MAX_VIDEO_SECONDS
 from claimline.method.ids import digest, sha256
 from claimline.method.messages import table
-from claimline.method.passage import Statement
-from claimline.method.report import EngineInfo, Usage
+from claimline.method.report.passage import Statement
+from claimline.method.report.report import EngineInfo, Usage
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 

@@ -13,7 +13,7 @@ from claimline.engines.chat.schemas import TEXT_SIGNALS
 from claimline.engines.openai_compatible import wire
 from claimline.errors import CutOff, Unavailable
 from claimline.method.constants import FIRST_PASS_SECONDS
-from claimline.method.report import EngineInfo
+from claimline.method.report.report import EngineInfo
 from claimline.ports.budget import Budget
 from claimline.settings.engines import OpenAiCompatible
 

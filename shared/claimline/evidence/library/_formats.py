@@ -16,11 +16,11 @@ from claimline.evidence.extract.values import iso_date, titled_retracted
 from claimline.evidence.library._folder import File
 from claimline.evidence.library._text import is_heading, read_markdown, read_plain, unwrapped
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
-from claimline.files import read_bytes, read_text
 from claimline.language import detect
 from claimline.method.constants import MAX_DOCUMENT_BYTES, MAX_PDF_BYTES, MB
-from claimline.method.own_documents import own_address
+from claimline.method.report.own_documents import own_address
 from claimline.ports.evidence import NotASource, PageStart
+from claimline.system.files import read_bytes, read_text
 
 KINDS = "PDF, Word (.docx), Markdown, plain text, HTML or JSONL"
 _MAX_JSONL_BYTES = 256 * MB

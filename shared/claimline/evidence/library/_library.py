@@ -22,15 +22,15 @@ from claimline.evidence.library._retrieval import terms
 from claimline.evidence.library._view import Coverage, Languages, View
 from claimline.evidence.library.archive import is_archive
 from claimline.evidence.library_folder import PUBLISHERS_FILE
-from claimline.files import PRIVATE_FILE, make_private_folder
 from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
-from claimline.method.own_documents import is_own_document
-from claimline.method.source import Scope
+from claimline.method.report.own_documents import is_own_document
+from claimline.method.report.source import Scope
 from claimline.method.text import counted
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Embedder
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy
+from claimline.system.files import PRIVATE_FILE, make_private_folder
 
 _Result = TypeVar("_Result")
 _WARNINGS_A_FILE = 10

@@ -16,8 +16,8 @@ from claimline.evidence.library._retrieval import (
     title_likeness,
 )
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
-from claimline.method.own_documents import is_own_document
-from claimline.method.source import Reason
+from claimline.method.report.own_documents import is_own_document
+from claimline.method.report.source import Reason
 from claimline.ports.evidence import Document, Query, SavedFile, SourcePolicy
 
 _MAX_CANDIDATES = 8

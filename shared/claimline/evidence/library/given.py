@@ -10,8 +10,8 @@ from claimline.evidence.library._text import unwrapped
 from claimline.evidence.ranking import SentenceRanker, Text
 from claimline.evidence.urls import canonical_url
 from claimline.method.constants import MAX_PAGE_BYTES, MB
-from claimline.method.own_documents import given_publisher, own_address
-from claimline.method.source import Publisher, Ruling, Scope
+from claimline.method.report.own_documents import given_publisher, own_address
+from claimline.method.report.source import Publisher, Ruling, Scope
 from claimline.method.text import shorten
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy

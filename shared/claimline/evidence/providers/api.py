@@ -17,7 +17,7 @@ from claimline.evidence.reader.http import Garbled, Http, Reply, TooLarge, time_
 from claimline.evidence.reader.network import Network
 from claimline.method.constants import MAX_PAGE_BYTES
 from claimline.method.model import Model
-from claimline.method.report import Usage
+from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import RateLimiter
 

@@ -11,7 +11,7 @@ from claimline.evidence.extract.values import bare_doi, iso_date, titled_retract
 from claimline.evidence.providers._text import keywords, unmarked
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.model import Model
-from claimline.method.source import Scope
+from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query, Work
 

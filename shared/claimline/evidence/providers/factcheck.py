@@ -10,9 +10,9 @@ from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import language_code, plain_query
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.constants import MAX_CLAIM_CHARS
-from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model
-from claimline.method.source import Scope
+from claimline.method.report.earlier_checks import EarlierCheck
+from claimline.method.report.source import Scope
 from claimline.method.text import shorten
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query

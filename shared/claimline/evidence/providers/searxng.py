@@ -8,7 +8,7 @@ from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import language_code, plain_query
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.model import Model
-from claimline.method.source import Scope
+from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query
 

@@ -12,7 +12,7 @@ from claimline.evidence.providers._wikitext import citations
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.constants import MAX_COUNTING_TIER, MINUTE
 from claimline.method.model import Model
-from claimline.method.source import Scope
+from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query, SourcePolicy
 

@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from claimline.method.source import Publisher, Reason
+from claimline.method.report.source import Publisher, Reason
 
 
 def _words(text: str) -> frozenset[str]:

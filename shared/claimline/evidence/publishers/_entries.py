@@ -12,10 +12,10 @@ from pydantic import ConfigDict, ValidationError, field_validator
 
 from claimline.errors import BadInput
 from claimline.evidence.urls import canonical_url, is_public_suffix
-from claimline.files import read_text
 from claimline.method.constants import MB
 from claimline.method.model import Model
-from claimline.method.source import Publisher, Tier
+from claimline.method.report.source import Publisher, Tier
+from claimline.system.files import read_text
 
 _MAX_FILE_BYTES = 5 * MB
 _EXPECTED = {

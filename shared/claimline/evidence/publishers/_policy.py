@@ -21,7 +21,7 @@ from claimline.evidence.publishers._entries import (
     operator_entries,
 )
 from claimline.evidence.urls import canonical_url, registrable_domain
-from claimline.method.source import Publisher, Reason, Ruling, Tier
+from claimline.method.report.source import Publisher, Reason, Ruling, Tier
 from claimline.settings.base import General
 
 # Raise it when the same lists would give other rulings, so that stored reports are made afresh.

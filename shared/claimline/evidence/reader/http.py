@@ -21,7 +21,7 @@ from claimline.errors import OutOfTime, Unavailable
 from claimline.evidence.reader.network import Network, until
 from claimline.method.constants import DAY
 from claimline.ports.budget import Budget
-from claimline.tls import trusted_roots
+from claimline.system.tls import trusted_roots
 
 ROBOT_NAME = "Claimline"
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from claimline.method.carry_over import Anchor
 from claimline.method.claims import same_claim
+from claimline.method.claims.carry_over import Anchor
 from claimline.method.model import Model
-from claimline.method.passage import Kind, Passage
-from claimline.method.source import Trail
+from claimline.method.report.passage import Kind, Passage
+from claimline.method.report.source import Trail
 
 SAME_TIME_SECONDS = 2
 

@@ -9,11 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from claimline.language.text import normalise
-from claimline.method.carry_over import Anchor, ClaimFinder
-from claimline.method.claims import likeness, same_claim, same_figures
+from claimline.method.claims import same_claim
+from claimline.method.claims.carry_over import Anchor, ClaimFinder
+from claimline.method.claims.same_claim import likeness, same_figures
 from claimline.method.constants import MAX_COUNTING_TIER
-from claimline.method.passage import Passage
-from claimline.method.report import Report
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.report.source import Source, Trail
+from claimline.method.report.speakers import is_numbered
 from claimline.method.rulings.amendments import SAME_TIME_SECONDS
 from claimline.method.rulings.correction import ABOUT_VOTING, Correction
 from claimline.method.rulings.ruling import (
@@ -22,8 +25,6 @@ from claimline.method.rulings.ruling import (
     CheckedClaim,
     EditorRuling,
 )
-from claimline.method.source import Source, Trail
-from claimline.method.speakers import is_numbered
 
 _LIKENESS_OF_A_REWORDING = 0.5
 

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple, Self
 
 from claimline.method.messages import message, sentences, table, term
 from claimline.method.model import Model
-from claimline.method.passage import Check, Kind, Passage
+from claimline.method.report.passage import Check, Kind, Passage
+from claimline.method.report.source import Nearest, Source, Stance, Trail
 from claimline.method.rulings.correction import UPHELD, Correction, Undoing
-from claimline.method.source import Nearest, Source, Stance, Trail
 from claimline.method.text import clock
 
 RulingAction = Literal[

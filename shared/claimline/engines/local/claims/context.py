@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from claimline.engines.local.claims.sentences import brings_in_a_name, names_its_subject
-from claimline.method.speakers import is_numbered
+from claimline.method.report.speakers import is_numbered
 from claimline.method.text import shorten
 
 _LINE_CHARS = 240

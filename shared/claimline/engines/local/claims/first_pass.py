@@ -7,8 +7,8 @@ from claimline.engines.local.claims.statements import statements_of
 from claimline.engines.local.claims.tiling import tile
 from claimline.errors import BadInput
 from claimline.language import detect, name_of
-from claimline.method.passage import Statement
-from claimline.method.report import Usage
+from claimline.method.report.passage import Statement
+from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Window, WindowResult
 

@@ -4,8 +4,8 @@ import re
 
 from claimline.engines.local import talk
 from claimline.engines.local.tagging import Tag, usual_tag, without_titles
-from claimline.method.passage import Resolved
-from claimline.method.speakers import is_numbered
+from claimline.method.report.passage import Resolved
+from claimline.method.report.speakers import is_numbered
 
 # In "She said: I won", the word is not the speaker's.
 _QUOTES_SOMEONE = re.compile(r'["“«:]')

@@ -11,7 +11,7 @@ from claimline.engines.local.claims.sentences import has_a_verb, is_an_order, na
 from claimline.engines.local.tagging import without_titles
 from claimline.figures.quantities import Quantity, quantities
 from claimline.language.terms import names, terms
-from claimline.method.passage import Kind
+from claimline.method.report.passage import Kind
 
 _FACT_POINTS = 3
 _CLAUSE_TERMS = 3

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from claimline.engines.local import talk
 from claimline.figures.quantities import quantities
-from claimline.method.passage import Statement
-from claimline.method.report import Signal, SignalKind
+from claimline.method.report.passage import Statement
+from claimline.method.report.report import Signal, SignalKind
 
 KINDS: tuple[SignalKind, ...] = ("emotional_language", "framing", "missing_context")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from claimline.engines.local.claims.breaks import binds_forward, ends_are_sentences, sentence_starts
 from claimline.language.sentences import sentence_spans
-from claimline.method.transcript import Segment, Written
+from claimline.method.report.transcript import Segment, Written
 
 # A pause ends a sentence, unless the words plainly run on; a silence ends it whatever they do.
 _PAUSE_SECONDS = 1.5

@@ -16,7 +16,7 @@ from claimline.engines.local.claims.tiling import MAX_PASSAGE_SECONDS
 from claimline.engines.local.tagging import with_capitals
 from claimline.language.terms import terms
 from claimline.method.constants import MAX_CLAIM_CHARS
-from claimline.method.passage import Kind, Statement
+from claimline.method.report.passage import Kind, Statement
 
 # After so long with no words, the picture may have changed the subject.
 _STALE_SECONDS = 30.0

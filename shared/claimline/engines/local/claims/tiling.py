@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from claimline.method.constants import MINUTE
-from claimline.method.passage import Kind, Statement
+from claimline.method.report.passage import Kind, Statement
 
 MAX_PASSAGE_SECONDS = MINUTE
 # A shorter pause belongs to the passage before it.

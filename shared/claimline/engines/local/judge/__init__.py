@@ -21,7 +21,7 @@ from claimline.evidence.ranking import Text
 from claimline.language import detect
 from claimline.language.terms import terms
 from claimline.method.constants import MAX_NEAREST
-from claimline.method.source import Stance
+from claimline.method.report.source import Stance
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Declined, Finding, JudgeRequest, NumberedDocument, Outcome
 

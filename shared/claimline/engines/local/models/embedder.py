@@ -7,8 +7,8 @@ from typing import Any
 
 from claimline.engines.local.models.pretrained import MULTILINGUAL_EMBEDDER, BertModel
 from claimline.engines.local.models.runtime import open_session, open_tokenizer
-from claimline.model_files import prepared
 from claimline.ports.engine import Embedder
+from claimline.system.model_files import prepared
 
 _REPO = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from claimline.engines.local.models.runtime import open_session, open_tokenizer
-from claimline.model_files import prepared
+from claimline.system.model_files import prepared
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 

@@ -16,16 +16,16 @@ from claimline.evidence.library._index import is_damage
 from claimline.evidence.library.archive._formats import Review, is_archive, read_reviews
 from claimline.evidence.library.archive._index import FORMAT_VERSION, Index
 from claimline.evidence.library.archive._matching import Matcher
-from claimline.files import PRIVATE_FILE, make_private_folder
 from claimline.method.constants import MAX_CLAIM_CHARS
-from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.ids import digest
 from claimline.method.messages import message
-from claimline.method.own_documents import OWN_PUBLISHER, own_address
+from claimline.method.report.earlier_checks import EarlierCheck
+from claimline.method.report.own_documents import OWN_PUBLISHER, own_address
 from claimline.method.text import counted, shorten
 from claimline.ports.archive import Match
 from claimline.ports.engine import Embedder
 from claimline.ports.evidence import SourcePolicy
+from claimline.system.files import PRIVATE_FILE, make_private_folder
 
 _Result = TypeVar("_Result")
 _EMBEDDED_AT_ONCE = 256

@@ -12,8 +12,8 @@ from claimline.errors import BadInput
 from claimline.evidence.library._folder import File
 from claimline.evidence.library.archive._dates import read_dates
 from claimline.evidence.library.archive._table import Table, rows_of, table_in
-from claimline.files import decode, read_head, read_text
 from claimline.method.constants import MB
+from claimline.system.files import decode, read_head, read_text
 
 _MAX_BYTES = 256 * MB
 _HEAD_BYTES = 64 * 1024

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from claimline.language.stems import keywords
-from claimline.method.earlier_checks import EarlierCheck
+from claimline.method.report.earlier_checks import EarlierCheck
 from claimline.ports.engine import Embedder
 
 FORMAT_VERSION = 2

@@ -1,4 +1,4 @@
-// What a report says about a moment. It touches no page; method/moment.py is its twin.
+// What a report says about a moment. It touches no page; method/views/moment.py is its twin.
 
 export const BEFORE = 60;
 export const AFTER = 10;

@@ -1,0 +1,1 @@
+"""What wraps the routes: limits, a short cache and a watchdog."""

@@ -1,0 +1,1 @@
+"""Accounts, with their credits, keys, tokens and quotas."""

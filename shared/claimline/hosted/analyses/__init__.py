@@ -1,0 +1,1 @@
+"""An analysis as queued tasks, from its order to its end."""

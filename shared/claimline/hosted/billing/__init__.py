@@ -1,0 +1,1 @@
+"""Money: what users pay, and what the operator spends."""

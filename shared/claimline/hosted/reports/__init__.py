@@ -1,0 +1,1 @@
+"""Publishing reports, and finding and reading them."""

@@ -1,0 +1,65 @@
+"""What a report is made from: the first pass's draft, with its passages as they now stand."""
+
+from dataclasses import dataclass
+
+from claimline.hosted.storage import documents
+from claimline.hosted.storage.records import (
+    ANALYSES,
+    PASSAGES,
+    VIDEOS,
+    Analysis,
+    VideoRecord,
+    with_details,
+)
+from claimline.hosted.storage.tables import load_blob
+from claimline.method.report.report import Report
+from claimline.ports.storage import Blobs, Store, Transaction
+
+_STOP_NOTES = {
+    "cost_cap": "Checking stopped at the cost cap for one analysis.",
+    "not_configured": "Checking stopped because the server lacks a model or a setting.",
+    "engine_refused": "Checking stopped because the model's provider refused further requests.",
+}
+
+
+@dataclass(frozen=True)
+class Drafts:
+    store: Store
+    blobs: Blobs
+
+    def current(self, video_id: str) -> Report:
+        """Before the overlay, and with the transcript. Raises `NotFound`."""
+        record = VIDEOS.get(self.store, video_id)
+        analysis = shown(self.store, record) if record and not record.taken_down else None
+        if record is None or analysis is None:
+            raise documents.missing(record)
+        return self.of(analysis, record)
+
+    def of(self, analysis: Analysis, record: VideoRecord) -> Report:
+        draft = load_blob(self.blobs, analysis.draft or "", Report)
+        rows = PASSAGES.scan(self.store, [("analysis_id", "==", analysis.id)])
+        latest = {checked.passage.id: checked.passage for _, checked in rows}
+        passages = [latest.get(passage.id, passage) for passage in draft.passages]
+        over = analysis.finishing or analysis.ended
+        if over:
+            passages = [
+                p.but(check="out_of_time") if p.needs_check and p.check == "pending" else p
+                for p in passages
+            ]
+        return draft.but(
+            status="complete" if over else "verifying",
+            version=analysis.version,
+            out_of_date=record.out_of_date and analysis.id == record.current,
+            video=with_details(draft.video, record.video),
+            passages=tuple(passages),
+            usage=analysis.usage,
+            notes=(*draft.notes, *([_STOP_NOTES[analysis.stopped]] if analysis.stopped else [])),
+        )
+
+
+def shown(source: Transaction, record: VideoRecord) -> Analysis | None:
+    """A first analysis shows as it goes. A later one waits until it is over."""
+    running = ANALYSES.get(source, record.running) if record.running else None
+    if running and running.draft and (running.finishing or not record.current):
+        return running
+    return ANALYSES.get(source, record.current) if record.current else None

@@ -1,0 +1,1 @@
+"""Placing claims in what was said, and following one claim between texts."""

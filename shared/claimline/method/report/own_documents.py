@@ -1,0 +1,38 @@
+"""The user's own documents: files of the library that state no address.
+
+They appear only in private and unlisted reports.
+"""
+
+from urllib.parse import quote, unquote, urlsplit
+
+from claimline.method.report.source import Publisher
+
+OWN_PUBLISHER = "Your document"
+_SCHEME = "library:"
+UNNAMED_DOCUMENT = _SCHEME
+"""The address that other people are given for a document which they may not know of."""
+
+
+def is_own_document(url: str) -> bool:
+    return url.startswith(_SCHEME)
+
+
+def own_address(file: str) -> str:
+    """`file` is relative to the library, so that no report shows where the folder is."""
+    return _SCHEME + quote(file)
+
+
+def own_file(url: str) -> str | None:
+    """The path in the library that this address names; None for any other address."""
+    return unquote(url.removeprefix(_SCHEME).partition("#")[0]) if is_own_document(url) else None
+
+
+def given_publisher(url: str) -> Publisher:
+    """Name a caller's passage by its host: nobody has seen that the publisher printed it."""
+    host = (urlsplit(url).hostname or "").removeprefix("www.")
+    return Publisher(domain=host, name=host, tier=2)
+
+
+def own_publisher(url: str, *, trusted: bool) -> Publisher:
+    """Each file is its own group, and so one independent source."""
+    return Publisher(domain="", name=OWN_PUBLISHER, tier=2 if trusted else 3, group=own_file(url))

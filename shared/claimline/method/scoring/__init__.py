@@ -1,0 +1,1 @@
+"""From sources and votes to colours, score, risk and their explanations."""

@@ -1,0 +1,1 @@
+"""A finished report, cut down or compared for one kind of reader."""

@@ -1,0 +1,1 @@
+"""Making an editor's rulings, keeping them, and holding them to today's sources."""

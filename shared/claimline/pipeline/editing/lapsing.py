@@ -1,0 +1,76 @@
+"""Holds an editor's rulings to today's sources, so that none keeps a colour from a deleted file."""
+
+from collections.abc import Callable
+
+from claimline.method.messages import message
+from claimline.method.report.own_documents import is_own_document, own_publisher
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Report
+from claimline.method.report.source import Source, Trail
+from claimline.method.rulings.correction import Undoing
+from claimline.method.rulings.placing import place_rulings, with_rulings, without_rulings
+from claimline.method.rulings.ruling import CheckedClaim, EditorRuling
+from claimline.method.scoring.conclude import conclude
+from claimline.pipeline.second_pass.reading import Reading
+
+_LAPSED = message(
+    "ruling_lapsed", "Its source has gone, has changed or no longer counts, so it has lapsed."
+)
+
+
+def rests_on_sources(report: Report) -> bool:
+    return any(not each.undone and (each.source or each.corrected) for each in report.rulings)
+
+
+def on_todays_sources(
+    report: Report, reading: Reading, check: Callable[[Passage], Passage]
+) -> Report:
+    """Return the report with each ruling lapsed whose source no longer counts.
+
+    A claim that was corrected on another analysis is given to `check`. The stored rulings stay as
+    they are, so one comes back with its source.
+    """
+    placed = place_rulings(without_rulings(report), report.rulings)
+    passages = {passage.id: passage for passage in placed.passages}
+
+    def today(ruling: EditorRuling, passage_id: str | None) -> EditorRuling:
+        if ruling.undone or passage_id is None:
+            return ruling
+        gives_a_stance = ruling.source and ruling.action != "withdraw_source"
+        if ruling.source and gives_a_stance and not _counts(ruling.source, reading):
+            return ruling.but(undone=Undoing(at=reading.clock(), reason=_LAPSED))
+        seen = tuple(each for each in ruling.seen.sources if _counts(each, reading))
+        ruling = ruling.but(seen=ruling.seen.but(sources=seen))
+        if ruling.corrected is None:
+            return ruling
+        made_here = (ruling.video_id, ruling.analysed_at) == (report.video.id, report.analysed_at)
+        if made_here and all(_counts(each, reading) for each in ruling.corrected.sources):
+            return ruling
+        afresh = passages[passage_id].but(
+            claim=ruling.corrected.claim, check="pending", sources=(), nearest=(), trail=Trail()
+        )
+        return ruling.but(corrected=CheckedClaim.of(check(afresh.but(queries=(), proposals=()))))
+
+    return conclude(with_rulings(report, [today(*place) for place in placed.places]))
+
+
+def before_lapsing(ruling: EditorRuling) -> EditorRuling:
+    """Return the ruling as its editor left it."""
+    return ruling.but(undone=None) if ruling.undone and ruling.undone.reason == _LAPSED else ruling
+
+
+def _counts(source: Source, reading: Reading) -> bool:
+    """Return whether a check made now could cite it, with the same words and no lower tier."""
+    url, receipt = source.url, source.receipt
+    saved = reading.library(url) if reading.library else None
+    if receipt is None or reading.is_a_version(url):
+        return False
+    if saved is None and (receipt.private or reading.reader is None):
+        return False
+    if saved and not all(each.quote in saved.text for each in receipt.quotations):
+        return False
+    trusted = saved is not None and saved.trusted
+    if is_own_document(url):
+        return own_publisher(url, trusted=trusted).tier <= source.tier
+    publisher = reading.policy.rule(url, trusted=trusted).publisher
+    return publisher is not None and publisher.tier <= source.tier

@@ -1,0 +1,1 @@
+"""The first pass: an input is loaded and cut into passages."""

@@ -1,0 +1,1 @@
+"""Checking one claim, or the claims around one moment of a video."""

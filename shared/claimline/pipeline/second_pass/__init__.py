@@ -1,0 +1,1 @@
+"""The second pass: each claim is searched for, and its sources read and judged."""

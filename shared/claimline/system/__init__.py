@@ -1,0 +1,1 @@
+"""What every adapter needs of the machine: files, certificates and model downloads."""
