@@ -1,4 +1,4 @@
-"""A fictional script against pages saved from unlisted sites, through the command and the models."""
+"""A fictional script against pages saved from unlisted sites, with the command and the models."""
 
 import csv
 import json

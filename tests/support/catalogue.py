@@ -34,7 +34,7 @@ def _in_a_page(code):
 
 
 def _in_python(code):
-    if not re.search(r"claimline\.(method\.messages|locales) import", code):
+    if not re.search(r"claimline\.(method\.messages|render\.locales) import", code):
         return
     for call in ast.walk(ast.parse(code)):
         if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
