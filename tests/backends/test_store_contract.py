@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from claimline.method.constants import MB
-from claimline.ports.storage import get_together, put_if_new
 
 AWKWARD_IDS = [
     *("", ".", "..", ".0", "/", "a/b", "a.1b", "__aB3dEfG__", "_", "_.", "__id7__", "!", "!00"),
@@ -236,14 +235,14 @@ def test_documents_of_several_collections_are_read_together_in_the_order_asked(s
     store.put("others", "a", {"n": 2})
     names = [("others", "a"), ("things", "b"), ("things", "\ud800"), ("things", "a")] * 2
     expected = [{"n": 2}, None, None, {"n": 1}] * 2
-    assert get_together(store, names) == expected
-    assert store.transact(lambda tx: get_together(tx, names)) == expected
+    assert store.get_together(names) == expected
+    assert store.transact(lambda tx: tx.get_together(names)) == expected
     with pytest.raises(ValueError, match="before its first write"):
-        store.transact(lambda tx: (tx.delete("things", "a"), get_together(tx, names)))
+        store.transact(lambda tx: (tx.delete("things", "a"), tx.get_together(names)))
 
 
 def test_of_many_that_put_a_new_document_one_does(store):
     with ThreadPoolExecutor(8) as pool:
-        did = list(pool.map(lambda n: put_if_new(store, "things", "a", {"n": n}), range(8)))
+        did = list(pool.map(lambda n: store.put_if_new("things", "a", {"n": n}), range(8)))
     assert did.count(True) == 1
     assert store.get("things", "a") == {"n": did.index(True)}

@@ -23,5 +23,10 @@ def test_each_window_has_a_deadline_and_a_second_attempt_does_not_renew_it(monke
     engine, blobs = ScriptedEngine(window_seconds=300), MemoryBlobs()
     engine.cut = cut
     verifier = Verifier(engine, [], Reading(example_policy(), lambda: NOW), blobs)
-    Checker(verifier, RunStore(blobs, "key"), 1, lambda *_: None).first_pass(Run(subject=video()))
+    Checker(
+        verifier=verifier,
+        run_store=RunStore(blobs, "key"),
+        cost_cap_usd=1,
+        progress=lambda *_: None,
+    ).first_pass(Run(subject=video()))
     assert used == [0, 0, 100, 0]

@@ -17,7 +17,7 @@ from itertools import islice
 
 from claimline.errors import Unavailable
 from claimline.method.constants import HOUR, MINUTE
-from claimline.ports.storage import Doc, Store, Transaction, get_together
+from claimline.ports.storage import Doc, Store, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -155,7 +155,7 @@ class StoreRateLimiter:
         """The moment booked, within the first of the slots that has room."""
         around = range(slots.start - 1, slots.stop + 1)
         names = [(_SLOTS, limit.id(slot)) for slot in around]
-        booked = _bookings(around, get_together(transaction, names))
+        booked = _bookings(around, transaction.get_together(names))
         # Read last: workers that a slow store held up would otherwise book the past, and all go.
         now = self._clock()
         for slot in slots:

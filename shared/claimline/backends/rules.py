@@ -11,7 +11,7 @@ from typing import Any
 
 from claimline.errors import NotConfigured
 from claimline.method.constants import MB
-from claimline.ports.storage import MAX_HELD, Doc, Filter, Row
+from claimline.ports.storage import MAX_HELD, Doc, Filter, Name, Row
 
 FORMAT = 1
 FORMAT_FIELD = "_format"
@@ -77,6 +77,9 @@ class PendingWrites:
     def get(self, collection: str, id: str) -> Doc | None:
         self._check_may_read()
         return self._read(collection, id)
+
+    def get_together(self, names: Sequence[Name]) -> list[Doc | None]:
+        return [self.get(*name) for name in names]
 
     def put(self, collection: str, id: str, doc: Doc) -> None:
         if not is_id(id):

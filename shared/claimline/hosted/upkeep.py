@@ -76,7 +76,7 @@ def _attempt(job: Job, done: Counter[str]) -> bool:
     return True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class StalledAnalyses:
     store: Store
     now: Now
@@ -147,7 +147,7 @@ def old_details(store: Store, now: Now, details: VideoDetails) -> Iterator[Job]:
         yield partial(details.refresh, record)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class StaleReports:
     """Public reports that are analysed again, at the operator's cost."""
 

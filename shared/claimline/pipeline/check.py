@@ -72,7 +72,12 @@ def check_input(
     verifier = parts.ready_verifier(source.progress)
     reuse = replace(parts.own_reuse, afresh=again)
     checker = Checker(
-        verifier, store, parts.general.cost_cap_usd, source.progress, reuse, parts.total
+        verifier=verifier,
+        run_store=store,
+        cost_cap_usd=parts.general.cost_cap_usd,
+        progress=source.progress,
+        reuse=reuse,
+        total=parts.total,
     )
     run = run if run.draft else _outlined(run, source, checker)
     # Anyone may have edited `old`, so it only names the stored check to take results from.
@@ -105,7 +110,12 @@ def draft_of(source: OpenInput) -> Report:
     """Everything but the second pass, afresh."""
     parts = source.parts
     verifier, cap = parts.ready_verifier(source.progress), parts.general.cost_cap_usd
-    checker = Checker(verifier, _run_store(source, None), cap, source.progress)
+    checker = Checker(
+        verifier=verifier,
+        run_store=_run_store(source, None),
+        cost_cap_usd=cap,
+        progress=source.progress,
+    )
     return _outlined(Run(subject=source.content()), source, checker).outlined
 
 
@@ -161,7 +171,7 @@ def _with_rulings_of_today(report: Report, source: OpenInput) -> Report:
     return on_todays_sources(report, verifier.reading, check)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Checker:
     verifier: Verifier
     run_store: RunStore

@@ -29,6 +29,9 @@ class Transaction(Protocol):
 
     def get(self, collection: str, id: str) -> Doc | None: ...
 
+    def get_together(self, names: Sequence[Name]) -> list[Doc | None]:
+        """Read several documents, from any collections, in one round trip."""
+
     def put(self, collection: str, id: str, doc: Doc) -> None: ...
 
     def delete(self, collection: str, id: str) -> None: ...
@@ -38,6 +41,12 @@ class Store(Transaction, Protocol):
     """Flat collections of documents. An id is any text of up to 400 bytes."""
 
     def get_many(self, collection: str, ids: Sequence[str]) -> list[Doc | None]: ...
+
+    def put_if_new(self, collection: str, id: str, doc: Doc) -> bool:
+        """Store the document unless one is there, and return whether it was stored.
+
+        The one that is there may be `doc` itself, from a try whose answer was lost.
+        """
 
     def query(
         self,
@@ -78,26 +87,3 @@ class Blobs(Protocol):
 def read_blob(blobs: Blobs, key: str) -> bytes | None:
     chunks = blobs.read(key)
     return None if chunks is None else b"".join(chunks)
-
-
-def get_together(source: Transaction, names: Sequence[Name]) -> list[Doc | None]:
-    """In one round trip, where the back end has a method of this name."""
-    if quicker := getattr(source, "get_together", None):
-        return list(quicker(names))
-    return [source.get(*name) for name in names]
-
-
-def put_if_new(store: Store, collection: str, id: str, doc: Doc) -> bool:
-    """In one round trip, where the back end has a method of this name.
-
-    False if a document is there. That may be `doc` itself, from a try whose answer was lost.
-    """
-    if quicker := getattr(store, "put_if_new", None):
-        return bool(quicker(collection, id, doc))
-
-    def work(transaction: Transaction) -> bool:
-        if new := transaction.get(collection, id) is None:
-            transaction.put(collection, id, doc)
-        return new
-
-    return store.transact(work)

@@ -36,7 +36,13 @@ def archive(general: General, policy: "Publishers") -> "FolderArchive | None":
     from claimline.evidence.library.archive import FolderArchive
 
     index = _index(general, folder)
-    return FolderArchive(folder, index, policy, policy.fingerprint, engines.embedder(general))
+    return FolderArchive(
+        folder=folder,
+        index_dir=index,
+        policy=policy,
+        policy_stamp=policy.fingerprint,
+        embedder=engines.embedder(general),
+    )
 
 
 def _index(general: General, folder: Path) -> Path:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -21,16 +21,3 @@ class BuiltOnce(Generic[T]):
             if name not in built:
                 built[name] = self._build(instance)
         return built[name]
-
-
-class _Forwarder:
-    def __init__(self, find: Callable[[], object]) -> None:
-        self._find = find
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._find(), name)
-
-
-def on_first_use(find: Callable[[], T]) -> T:
-    """Stands for a `BuiltOnce` property, so that to hand a port over is not yet to build it."""
-    return cast(T, _Forwarder(find))

@@ -43,7 +43,15 @@ def providers(general: General, policy: SourcePolicy, limiter: RateLimiter) -> l
         elif name == "perplexity" and (key := settings.perplexity_api_key):
             url, price = settings.perplexity_base_url, settings.perplexity_price_usd
             rate = settings.perplexity_per_second
-            built.append(Perplexity(access, url, key.get_secret_value(), price, rate))
+            built.append(
+                Perplexity(
+                    access=access,
+                    base_url=url,
+                    key=key.get_secret_value(),
+                    price_usd=price,
+                    per_second=rate,
+                )
+            )
         elif name == "searxng" and settings.searxng_base_url:
             built.append(Searxng(access, settings.searxng_base_url, settings.searxng_per_second))
         elif name == "europepmc":

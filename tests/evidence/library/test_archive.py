@@ -40,7 +40,13 @@ def archive(tmp_path):
         (folder / "publishers.toml").write_text(publisher)
         (folder / name).write_text(text)
         policy = Publishers.for_settings(General.load(library=folder))
-        return FolderArchive(folder, tmp_path / "index", policy, policy.fingerprint, None)
+        return FolderArchive(
+            folder=folder,
+            index_dir=tmp_path / "index",
+            policy=policy,
+            policy_stamp=policy.fingerprint,
+            embedder=None,
+        )
 
     return holding
 

@@ -1,14 +1,19 @@
 """Admits the calls that Cloud Tasks, Cloud Scheduler and Eventarc make as our own accounts."""
 
+import json
 import threading
 import time
 from collections.abc import Callable, Collection
+from http import HTTPStatus
 
-import requests
 from google.auth import jwt
+from google.auth.exceptions import TransportError
+from google.auth.transport import Response
+from google.auth.transport.requests import Request
+from google.oauth2 import id_token
 
 from claimline.errors import Unavailable
-from claimline.method.constants import HOUR, MINUTE
+from claimline.method.constants import MINUTE
 from claimline.ports.identity import NotSignedIn
 
 CLOCK_SKEW_SECONDS = 10
@@ -31,7 +36,7 @@ class OidcTaskGuard:
         *,
         behind_iam: bool = False,
     ) -> None:
-        """A token must be made out to one of `urls`, by one of `accounts`.
+        """Admit a token only if it is made out to one of `urls`, by one of `accounts`.
 
         `behind_iam` says that Cloud Run has checked the signature and the audience already. It may
         then remove the signature, and Eventarc's audience is an address with a hash in it, which
@@ -43,8 +48,8 @@ class OidcTaskGuard:
         self._certificates_url = certificates_url
         self._clock = clock
         self._lock = threading.Lock()
-        self._certificates: dict[str, str] = {}
-        self._fetched = float("-inf")
+        self._reply: Response | None = None
+        self._fetched = 0.0
 
     def admit(self, token: str) -> None:
         try:
@@ -63,31 +68,31 @@ class OidcTaskGuard:
         if self._behind_iam and token.endswith(_SIGNATURE_REMOVED):
             unsigned = token.removesuffix(_SIGNATURE_REMOVED) + "."
             return dict(jwt.decode(unsigned, verify=False))  # type: ignore[no-untyped-call]
-        key_id = jwt.decode_header(token).get("kid")  # type: ignore[no-untyped-call]
-        claims = jwt.decode(  # type: ignore[no-untyped-call]
-            token, self._current(key_id), clock_skew_in_seconds=CLOCK_SKEW_SECONDS
+        claims = id_token.verify_token(
+            token,
+            self._certificates,
+            certs_url=self._certificates_url,
+            clock_skew_in_seconds=CLOCK_SKEW_SECONDS,
         )
         return dict(claims)
 
-    def _current(self, key_id: str | None) -> dict[str, str]:
+    def _certificates(self, url: str, method: str) -> Response:
+        """Fetch Google's keys at most once a minute, where the library would for each token."""
         with self._lock:
-            # An unknown key may be a new one, but junk tokens must not cause a fetch each.
-            kept_for = HOUR if key_id in self._certificates else MINUTE
-            if self._clock() - self._fetched >= kept_for:
-                self._certificates = self._fetch()
-                self._fetched = self._clock()
-            return self._certificates
+            if self._reply is None or self._clock() - self._fetched >= MINUTE:
+                self._reply, self._fetched = _fetch(url), self._clock()
+            return self._reply
 
-    def _fetch(self) -> dict[str, str]:
-        try:
-            # Not httpx: Google's clients have imported this one already, and cold starts matter.
-            reply = requests.get(self._certificates_url, timeout=HTTP_SECONDS)
-            reply.raise_for_status()
-            return dict(reply.json())
-        except (requests.RequestException, ValueError, TypeError) as error:
-            raise Unavailable(
-                f"Google's certificates could not be fetched: {type(error).__name__}."
-            ) from None
+
+def _fetch(url: str) -> Response:
+    try:
+        reply: Response = Request()(url, timeout=HTTP_SECONDS)
+        if reply.status == HTTPStatus.OK and json.loads(reply.data):
+            return reply
+        problem = f"status {reply.status}"
+    except (TransportError, ValueError) as error:
+        problem = type(error).__name__
+    raise Unavailable(f"Google's certificates could not be fetched: {problem}.")
 
 
 def _audience(url: str) -> str:

@@ -1,8 +1,8 @@
 """Storage that keeps nothing, for a check that must leave no trace on the disk."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from claimline.ports.storage import Doc
+from claimline.ports.storage import Doc, Name
 
 
 class NoBlobs:
@@ -25,6 +25,9 @@ class NoBlobs:
 class NoStore:
     def get(self, collection: str, id: str) -> Doc | None:
         return None
+
+    def get_together(self, names: Sequence[Name]) -> list[Doc | None]:
+        return [self.get(*name) for name in names]
 
     def put(self, collection: str, id: str, doc: Doc) -> None:
         pass

@@ -17,7 +17,7 @@ from claimline.backends.local.queue import insert_task
 from claimline.backends.rules import WATCHED, PendingWrites, Query, check_name, is_id
 from claimline.ports.doc_json import from_json, to_json
 from claimline.ports.queue import Task
-from claimline.ports.storage import Doc, Filter, Row, T, Transaction
+from claimline.ports.storage import Doc, Filter, Name, Row, T, Transaction
 
 _INDEXED_BYTES = 1500  # Firestore compares no more of a value either.
 _COMPARISONS = {"==": "=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -33,9 +33,20 @@ class SqliteStore:
             return _read(connection, collection, id)
 
     def get_many(self, collection: str, ids: Sequence[str]) -> list[Doc | None]:
+        return self.get_together([(collection, id) for id in ids])
+
+    def get_together(self, names: Sequence[Name]) -> list[Doc | None]:
         with self._database.connection() as connection:
             connection.execute("BEGIN")  # One snapshot for them all.
-            return [_read(connection, collection, id) for id in ids]
+            return [_read(connection, *name) for name in names]
+
+    def put_if_new(self, collection: str, id: str, doc: Doc) -> bool:
+        def work(transaction: Transaction) -> bool:
+            if new := transaction.get(collection, id) is None:
+                transaction.put(collection, id, doc)
+            return new
+
+        return self.transact(work)
 
     def put(self, collection: str, id: str, doc: Doc) -> None:
         self.transact(lambda transaction: transaction.put(collection, id, doc))

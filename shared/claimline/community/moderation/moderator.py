@@ -56,7 +56,7 @@ class Edit:
     end: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Moderator:
     store: Store
     now: Now

@@ -38,7 +38,7 @@ _SECONDS = 90
 _RETRY_AFTER = 10 * MINUTE
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CarryOver:
     store: Store
     now: Now

@@ -30,7 +30,7 @@ _LOOK_BACK = 2 * MINUTE
 _REPAIRING_THREADS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class VoteCounter:
     store: Store
     queue: Queue

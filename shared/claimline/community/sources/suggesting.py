@@ -69,7 +69,7 @@ class _Result(Model):
         raise (Conflict if self.code == _REPEAT else BadInput)(self.message, code=self.code)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Suggestions:
     store: Store
     now: Now

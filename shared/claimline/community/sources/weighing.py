@@ -72,7 +72,7 @@ def history_in(store: Store) -> tuple[History, dict[tuple[str, str], int]]:
     return History(votes, suggestions, removed, cleared), quarters
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class VoteWeigher:
     store: Store
     now: Now

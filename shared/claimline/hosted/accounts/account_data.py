@@ -30,7 +30,7 @@ class OtherData(Protocol):
     def forget_account(self, account_id: str) -> None: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class AccountData:
     store: Store
     identity: Identity

@@ -43,7 +43,7 @@ _in_hand: dict[object, tuple[str, int]] = {}
 """The batch of each passage that this process is checking."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Batches:
     store: Store
     queue: Queue

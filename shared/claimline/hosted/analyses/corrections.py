@@ -26,7 +26,7 @@ from claimline.ports.storage import Store, Transaction
 _RECHECK_USD = 0.25
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Corrections:
     store: Store
     drafts: Drafts

@@ -33,7 +33,7 @@ _KEY_REFUSED = message(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Endings:
     store: Store
     blobs: Blobs

@@ -60,14 +60,14 @@ MAX_TRIES = 8
 _PASSAGES_PER_COMMIT = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FirstPassTask:
     store: Store
     blobs: Blobs
     queue: Queue
     clock: Clock
-    captions: CaptionSource
-    policy: SourcePolicy
+    captions: Callable[[], CaptionSource]
+    policy: Callable[[], SourcePolicy]
     leases: Leases
     accounts: Accounts
     own_keys: OwnKeys
@@ -166,7 +166,7 @@ class _Step:
                 # A file would have to be copied and uploaded again by the next task.
                 if path is None or self.budget.remaining < FIRST_PASS_SECONDS / 2:
                     return
-            draft = outline(content, work.first_pass, engine, task.policy, task.clock())
+            draft = outline(content, work.first_pass, engine, task.policy(), task.clock())
             if path:
                 draft = task.media.with_frames(draft, path)
         record = VIDEOS.get(task.store, self.analysis.video.id)
@@ -204,7 +204,7 @@ class _Step:
         task = self.task
         if work.listing and not work.subject:
             watches = engine.info.watches
-            return from_listing(work.listing, task.captions, self.budget, can_watch=watches)
+            return from_listing(work.listing, task.captions(), self.budget, can_watch=watches)
         if work.subject:
             kept = work.subject.media
             return work.subject.but(

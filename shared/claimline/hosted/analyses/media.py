@@ -25,7 +25,7 @@ from claimline.ports.storage import Blobs
 @dataclass(frozen=True)
 class MediaFiles:
     blobs: Blobs
-    downloader: Downloader
+    downloader: Callable[[], Downloader]
     lab: Callable[[], MediaLab | None]
     """None where the `media` extra is not installed."""
 
@@ -37,7 +37,7 @@ class MediaFiles:
             return
         key = temporary_key(analysis_id, MEDIA)
         if not self.blobs.exists(key):
-            self.blobs.write(key, _if_media(self.downloader.stream(url, MAX_MEDIA_BYTES, budget)))
+            self.blobs.write(key, _if_media(self.downloader().stream(url, MAX_MEDIA_BYTES, budget)))
         chunks = self.blobs.read(key)
         if chunks is None:
             raise Unavailable("The downloaded file has gone from the blob store.")

@@ -79,11 +79,11 @@ def _video_id(id_or_link: str) -> str:
     return parse_link(id_or_link).id if "/" in id_or_link else id_or_link
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class MomentChecks:
     store: Store
     now: Now
-    engine: Engine
+    engine: Callable[[], Engine]
     verifier: Callable[[], Verifier]
     cache: Callable[[], ClaimCache]
     spending: DailySpending
@@ -105,7 +105,7 @@ class MomentChecks:
             raise BadInput("Send `captions`, or a `video_id` or `url`.")
         with self._metered(who, "look-ups of a moment's claims") as budget:
             subject = _from_captions(captions, at) if captions else self._from_video(video or "")
-            return claims_around(said_on(occasion, subject), at, self.engine, budget)
+            return claims_around(said_on(occasion, subject), at, self.engine(), budget)
 
     def check(self, who: Account, asked: AskedClaim) -> Card:
         """A claim that was checked recently is free."""

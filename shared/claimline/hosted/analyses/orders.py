@@ -103,7 +103,7 @@ class Order:
         return VIDEOS.get(source, pointer.to) if pointer else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Orders:
     store: Store
     now: Now

@@ -43,7 +43,7 @@ class OwnAnalysis(Model):
     """Its report is deleted once nobody who sent it keeps it. Any other stays."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OwnAnalyses:
     store: Store
     blobs: Blobs

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -83,18 +84,18 @@ class Estimate(Worded):
     """What to know before paying: each cue or line that was not read, or was adjusted."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class AnalysisStarter:
     store: Store
     blobs: Blobs
     queue: Queue
     now: Now
-    engine: Engine
+    engine: Callable[[], Engine]
     accounts: Accounts
     spending: DailySpending
     own_keys: OwnKeys
     details: VideoDetails
-    captions: CaptionSource
+    captions: Callable[[], CaptionSource]
     cost_cap_usd: float
     stall_seconds: float
     share_library: bool
@@ -216,12 +217,12 @@ class AnalysisStarter:
         if order.alias is not None:
             return order
         listing = self.details.listing_of(order.video.id)
-        if not listing.unlisted and (own_key or self.engine.info.watches):
+        if not listing.unlisted and (own_key or self.engine().info.watches):
             return replace(order, video=listing.video, work=Checkpoint(listing=listing))
         # All rests on the captions, so it is better to know now than after charging.
         try:
             content = from_listing(
-                listing, self.captions, Budget(_CAPTIONS_SECONDS), can_watch=False
+                listing, self.captions(), Budget(_CAPTIONS_SECONDS), can_watch=False
             )
         except BadInput as error:
             if error.code != "no_transcript":
@@ -234,7 +235,7 @@ class AnalysisStarter:
     def _why_no_colours(self, order: Order, who: Account) -> str | None:
         """Return why this is not worth its price. The owner may still want nearest sentences."""
         transcript = order.work.subject and order.work.subject.transcript
-        if not transcript or who.id == OWNER or not (known := self.engine.info.languages):
+        if not transcript or who.id == OWNER or not (known := self.engine().info.languages):
             return None
         language = detect(transcript.text, primary(transcript.language or "") or None)
         if language is None or language in known:
@@ -252,8 +253,10 @@ class AnalysisStarter:
         return next((each.video for each in records if each.current or each.running), None)
 
     def _likely_cost(self, order: Order) -> float:
-        watching = order.work.subject is None and self.engine.info.watches
-        usd = self.engine.estimate_usd(order.video.duration or _LENGTH_TO_ASSUME, watching=watching)
+        watching = order.work.subject is None and self.engine().info.watches
+        usd = self.engine().estimate_usd(
+            order.video.duration or _LENGTH_TO_ASSUME, watching=watching
+        )
         return min(usd, self.cost_cap_usd)
 
 

@@ -40,7 +40,7 @@ from claimline.ports.queue import Task
 from claimline.ports.storage import Blobs, Store, Transaction
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class VerifyPassTask:
     store: Store
     blobs: Blobs

@@ -78,7 +78,7 @@ def credits_for(pack: Pack, payment: Payment) -> int:
     return pack.credits * kept // payment.amount
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Purchases:
     store: Store
     now: Now

@@ -42,7 +42,7 @@ log = logging.getLogger(__name__)
 _SKEW_SHARE = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Publishing:
     store: Store
     blobs: Blobs
@@ -50,7 +50,7 @@ class Publishing:
     now: Now
     settings: ServiceSettings
     drafts: Drafts
-    endings: "Endings"
+    endings: Callable[[], "Endings"]
     overlay: Callable[[Report], Report]
     """Adds to a draft just before it is concluded. It may be called twice."""
 
@@ -93,7 +93,7 @@ class Publishing:
                 return False
             now = ANALYSES.get(transaction, analysis.id) if analysis.finishing else None
             if now and now.finishing and now.wave == analysis.wave:
-                latest = self.endings.finish_in(transaction, now, latest, unchecked=unchecked)
+                latest = self.endings().finish_in(transaction, now, latest, unchecked=unchecked)
             if not latest.taken_down and latest.etag != published.etag:
                 latest = documents.write(transaction, latest, published, record.ticket)
                 if latest.listed:

@@ -1,6 +1,7 @@
 """What YouTube says of a video: kept fresh, or dropped, and watched for a change of length."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from claimline.errors import BadInput, ClaimlineError, NotConfigured
@@ -25,11 +26,11 @@ _RETRY_AFTER = 6 * HOUR
 _DROP_AFTER = YOUTUBE_DATA_DAYS * DAY - 2 * _RETRY_AFTER
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class VideoDetails:
     store: Store
     now: Now
-    catalogue: Catalogue
+    catalogue: Callable[[], Catalogue]
     publishing: Publishing
     offline: bool
 
@@ -37,7 +38,7 @@ class VideoDetails:
         if self.offline:
             raise NotConfigured("This server is offline: send the video's captions instead.")
         try:
-            return self.catalogue.listing(youtube_id, Budget(_LISTING_SECONDS))
+            return self.catalogue().listing(youtube_id, Budget(_LISTING_SECONDS))
         except NotConfigured as error:
             # Its words are for the operator, who alone can mend it.
             log.error("%s", error, extra={"event": "youtube_refused"})

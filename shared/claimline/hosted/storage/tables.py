@@ -16,8 +16,6 @@ from claimline.ports.storage import (
     Store,
     T,
     Transaction,
-    get_together,
-    put_if_new,
     read_blob,
 )
 
@@ -58,7 +56,7 @@ class Table(Generic[R]):
         return record
 
     def put_if_new(self, store: Store, id: str, record: R) -> bool:
-        return put_if_new(store, self.name, id, self._to(record))
+        return store.put_if_new(self.name, id, self._to(record))
 
     def delete(self, target: Transaction, id: str) -> None:
         target.delete(self.name, id)
@@ -134,13 +132,16 @@ class Deferred:
 
     def __init__(self, inner: Transaction, ahead: Sequence[Name]) -> None:
         self._inner = inner
-        self._seen = dict(zip(ahead, get_together(inner, ahead), strict=True)) if ahead else {}
+        self._seen = dict(zip(ahead, inner.get_together(ahead), strict=True)) if ahead else {}
         self._changed: set[Name] = set()
 
     def get(self, collection: str, id: str) -> Doc | None:
         if (collection, id) not in self._seen:
             self._seen[collection, id] = self._inner.get(collection, id)
         return self._seen[collection, id]
+
+    def get_together(self, names: Sequence[Name]) -> list[Doc | None]:
+        return [self.get(*name) for name in names]
 
     def put(self, collection: str, id: str, doc: Doc) -> None:
         self._seen[collection, id] = doc

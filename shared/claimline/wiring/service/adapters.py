@@ -14,7 +14,8 @@ from claimline.settings.base import General
 from claimline.settings.service import ServiceSettings
 from claimline.system.files import make_private_folder, write_whole
 from claimline.wiring.backends import Backends
-from claimline.wiring.once import BuiltOnce, on_first_use
+from claimline.wiring.lazy import LazyBlobs, LazyIdentity, LazyQueue
+from claimline.wiring.once import BuiltOnce
 
 if TYPE_CHECKING:
     from claimline.pipeline.moments.claim_cache import ClaimCache
@@ -23,9 +24,11 @@ if TYPE_CHECKING:
     from claimline.pipeline.second_pass.verifying import Verifier
     from claimline.ports.download import Downloader
     from claimline.ports.engine import Engine
+    from claimline.ports.evidence import SourcePolicy
     from claimline.ports.media import MediaLab
     from claimline.ports.payments import PaymentProvider
     from claimline.ports.platform import CaptionSource, Catalogue
+    from claimline.ports.storage import Store
     from claimline.settings.payments import PaymentSettings
     from claimline.wiring.components import Components
 
@@ -54,12 +57,21 @@ class ServiceAdapters:
         self.scheduler: Scheduler = "cloud_queue" if self.is_cloud else "local_queue"
         self.clock = clock
         self._engine_name = engine
-        self.store = on_first_use(lambda: self.backends.store)
-        self.blobs = on_first_use(lambda: self.backends.blobs)
-        self.queue = on_first_use(lambda: self.backends.queue)
-        self.identity = on_first_use(lambda: self.backends.identity)
-        self.engine = on_first_use(lambda: self.components.engine)
-        self.policy = on_first_use(lambda: self.components.policy)
+        self.blobs = LazyBlobs(lambda: self.backends.blobs)
+        self.queue = LazyQueue(lambda: self.backends.queue)
+        self.identity = LazyIdentity(lambda: self.backends.identity)
+
+    @property
+    def store(self) -> "Store":
+        return self.backends.store
+
+    @property
+    def engine(self) -> "Engine":
+        return self.components.engine
+
+    @property
+    def policy(self) -> "SourcePolicy":
+        return self.components.policy
 
     def now(self) -> float:
         return self.clock().timestamp()
