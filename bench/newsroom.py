@@ -10,7 +10,7 @@ from unittest import mock
 
 from bench.harness import Row, ratio, scratch, settings_for
 from claimline import Claimline
-from claimline.pipeline.check import draft_of
+from claimline.pipeline.check import outline_of
 from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass.loading import opened
 from claimline.wiring.components import Components
@@ -75,7 +75,7 @@ def _matching(copies: int) -> float:
         _write_archive(folder / "library", copies)
         parts = Components(library=folder / "library", data_dir=folder / "data", offline=True)
         with opened(_DEBATES / "20160926_1pres.txt", parts, lambda *_: None) as source:
-            draft = draft_of(source)
+            draft = outline_of(source)
         began = time.process_time()
         matched = with_earlier_checks(draft, parts.archive, own_documents=True)
         assert any(passage.checked_before for passage in matched.passages)

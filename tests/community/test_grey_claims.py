@@ -12,14 +12,14 @@ from tests.support.community import GREEN, GREY, VIDEO, refusal
 @pytest.fixture
 def unknown(site, monkeypatch):
     """The id of a second analysis, in which the grey claim's subject is unknown."""
-    outline = first_pass_task.outline
+    make_outline = first_pass_task.make_outline
 
     def marked(*arguments):
-        draft = outline(*arguments)
-        passages = (each.but(unknown_subject=each.claim == GREY) for each in draft.passages)
-        return draft.but(passages=tuple(passages))
+        outline = make_outline(*arguments)
+        passages = (each.but(unknown_subject=each.claim == GREY) for each in outline.passages)
+        return outline.but(passages=tuple(passages))
 
-    monkeypatch.setattr(first_pass_task, "outline", marked)
+    monkeypatch.setattr(first_pass_task, "make_outline", marked)
     analysis_id = site.begin_reanalysis()
     site.settled()
     return analysis_id
@@ -45,11 +45,11 @@ def test_an_unknown_subject_takes_no_source_until_a_moderator_names_it(site, unk
 
 
 def test_a_corrected_claim_loses_the_sentences_nearest_to_the_old_one(site):
-    drafts = site.service.drafts
-    green, _, grey, _ = drafts.current(VIDEO).passages
+    outlines = site.service.outlines
+    green, _, grey, _ = outlines.current(VIDEO).passages
     source = green.sources[0]
     near = Nearest.model_validate(dict(source) | dict(source.receipt))
     site.service.corrections.replace_passage(
         VIDEO, grey.but(claim="Norvik exports cheese.", nearest=(near,))
     )
-    assert drafts.current(VIDEO).passages[2].nearest == ()
+    assert outlines.current(VIDEO).passages[2].nearest == ()

@@ -39,7 +39,7 @@ def test_no_passage_is_started_after_the_deadline():
 
 def test_the_local_judge_is_cut_off_by_the_cloud_alone():
     remote, local = ScriptedEngine(), ScriptedEngine()
-    local.info = local.info.but(small_judge=True)
+    local.info = local.info.but(name="local")
     assert set(limits(local)) == set(limits(local, "local_queue")) == {math.inf}
     assert limits(local, "cloud_queue") == limits(remote, "local_queue")
     assert limits(remote, "cloud_queue").passage < VERIFY_PASS_SECONDS < limits(remote).passage

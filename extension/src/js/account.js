@@ -3,7 +3,6 @@
 import { settings } from "../settings.js";
 import { Problem, request, useTransport } from "./api.js";
 import { h, outsideLink } from "./dom.js";
-import { dialog } from "./forms.js";
 import { t } from "./text.js";
 
 let signedIn = false;
@@ -36,10 +35,4 @@ export function account() {
 export function howToConnect() {
   return h("p.notice", t("Reading reports needs no account. For the rest, open your account page and press Claimline’s button in the toolbar."),
     " ", outsideLink(t("Your account"), `${server}/#page=account`));
-}
-
-export async function ensureSignedIn() {
-  await loadAccount();
-  if (!signedIn) dialog(t("Connect the extension")).show(howToConnect());
-  return signedIn;
 }

@@ -25,7 +25,7 @@ from claimline.errors import BadInput
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
 from claimline.method.report.report import Report
 from claimline.method.text import counted
-from claimline.pipeline.check import check_input, draft_of, time_limit
+from claimline.pipeline.check import check_input, outline_of, time_limit
 from claimline.pipeline.first_pass.loading import opened
 from claimline.ports.budget import Budget, Meter
 from claimline.system.files import read_text
@@ -120,7 +120,7 @@ def _on_debates(file: Path, components: Components) -> DebateFigures:
 
         def outline(path: Path) -> Report:
             with opened(path, components, show) as source:
-                return draft_of(source)
+                return outline_of(source)
 
         return measure_debates(said, file.parent, outline)
 

@@ -19,12 +19,12 @@ from claimline.ports.storage import Store
 _WITHDRAWALS = ("withdraw_colour", "withdraw_source")
 
 
-def inherited_rulings(store: Store, draft: Report) -> list[EditorRuling]:
+def inherited_rulings(store: Store, outline: Report) -> list[EditorRuling]:
     """Return its earlier versions' standing withdrawals on claims that it makes, oldest first."""
     found: list[EditorRuling] = []
-    record = VIDEOS.get(store, draft.video.id) if draft.since else None
+    record = VIDEOS.get(store, outline.video.id) if outline.since else None
     while record and record.since:
-        found[:0] = _withdrawals(store, record.since, draft)
+        found[:0] = _withdrawals(store, record.since, outline)
         record = VIDEOS.get(store, record.since)
     return found
 
@@ -37,7 +37,7 @@ def with_later_versions(store: Store, video_id: str) -> Iterator[str]:
         waiting += (later for later, _ in VIDEOS.scan(store, [("since", "==", id)]))
 
 
-def _withdrawals(store: Store, video_id: str, draft: Report) -> list[EditorRuling]:
+def _withdrawals(store: Store, video_id: str, outline: Report) -> list[EditorRuling]:
     made = rulings_of(action for _, action in ACTIONS.scan(store, [("video_id", "==", video_id)]))
     standing = [each for each in made if each.action in _WITHDRAWALS and not each.undone]
     if not standing:
@@ -46,8 +46,8 @@ def _withdrawals(store: Store, video_id: str, draft: Report) -> list[EditorRulin
         old = documents.read(store, video_id).report()
     except NotFound:
         return []
-    contexts = {each.id: each.context for each in (*old.passages, *draft.passages)}
-    were, are = (place_rulings(report, standing).places for report in (old, draft))
+    contexts = {each.id: each.context for each in (*old.passages, *outline.passages)}
+    were, are = (place_rulings(report, standing).places for report in (old, outline))
     return [
         ruling
         for (ruling, was), (_, now) in zip(were, are, strict=True)

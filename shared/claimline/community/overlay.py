@@ -70,11 +70,11 @@ class VideoFacts:
     def unapplied(self, version: int) -> list[Action]:
         return [a for a in self.actions if a.amendment and a.amended_version < version]
 
-    def laid_over(self, draft: Report, inherited: Sequence[EditorRuling] = ()) -> Report:
+    def laid_over(self, outline: Report, inherited: Sequence[EditorRuling] = ()) -> Report:
         publishers = {k.source.id: k.source.publisher for k in (*self.cited, *self.suggestions)}
         undone = undoings(self.actions)
         latest = latest_referrals(marked_undone(self.cases, undone))
-        unapplied = (a for a in self.unapplied(draft.version) if a.id not in undone)
+        unapplied = (a for a in self.unapplied(outline.version) if a.id not in undone)
         facts = Facts(
             cited=[kept.judged[0] for kept in self.cited],
             suggested=[kept.judged for kept in self.suggestions],
@@ -84,7 +84,7 @@ class VideoFacts:
             rulings=[*inherited, *rulings_of(self.actions)],
             reviewed={id for id, each in self.standings.items() if is_reviewed(id, each, latest)},
         )
-        return overlay(draft, facts)
+        return overlay(outline, facts)
 
     def to_judge_again(self, report: Report) -> Iterator[tuple[SourceRecord, list[Passage]]]:
         """Each community source that fits no passage, with the passages that it still might."""
@@ -104,16 +104,18 @@ class CommunityOverlay:
     store: Store
     now: Now
 
-    def for_publication(self, draft: Report) -> Report:
+    def for_publication(self, outline: Report) -> Report:
         """Whatever this writes is written before the report is, and can be written twice."""
-        stored = VideoFacts.of(self.store, draft.video.id)
-        report = stored.laid_over(draft, inherited_rulings(self.store, draft))
+        stored = VideoFacts.of(self.store, outline.video.id)
+        report = stored.laid_over(outline, inherited_rulings(self.store, outline))
         self._keep_cited(report, {kept.source.id for kept in stored.cited})
         self._refer(report, stored)
         self._note_citations(report)
-        work_is_left = stored.unapplied(draft.version) or any(stored.to_judge_again(report))
-        if work_is_left and not PENDING_CARRY_OVERS.get(self.store, draft.video.id):
-            PENDING_CARRY_OVERS.put(self.store, draft.video.id, PendingCarryOver(due_at=self.now()))
+        work_is_left = stored.unapplied(outline.version) or any(stored.to_judge_again(report))
+        if work_is_left and not PENDING_CARRY_OVERS.get(self.store, outline.video.id):
+            PENDING_CARRY_OVERS.put(
+                self.store, outline.video.id, PendingCarryOver(due_at=self.now())
+            )
         return report
 
     def _keep_cited(self, report: Report, known: set[str]) -> None:

@@ -7,7 +7,7 @@ from operator import not_
 from pydantic import BaseModel, Field
 
 from claimline.method.report.card import Card
-from claimline.method.report.passage import Passage
+from claimline.method.report.passage import Colour, Passage
 from claimline.method.report.report import Report
 from claimline.method.report.source import Nearest, Receipt, Source
 from claimline.method.scoring.score import scored
@@ -21,7 +21,7 @@ NOTICE = (
 _MAX_BYTES = 14_000
 _TITLE_CHARS = 80
 _MAX_WARNINGS, _WARNING_CHARS = 4, 240
-_ORDER = ("orange", "grey", "green")
+_ORDER: tuple[Colour, ...] = ("orange", "grey", "green")
 
 
 class Quotation(BaseModel):

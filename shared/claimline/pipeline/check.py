@@ -22,7 +22,7 @@ from claimline.pipeline.first_pass.cutting import FirstPassFailed, cut_next
 from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass.loading import OpenInput, Progress
 from claimline.pipeline.first_pass.observe import with_frames
-from claimline.pipeline.first_pass.outline import outline
+from claimline.pipeline.first_pass.outline import make_outline
 from claimline.pipeline.inputs import MediaAddress, MediaFile
 from claimline.pipeline.policy import check_passage, limits
 from claimline.pipeline.runs import Run, RunStore
@@ -79,10 +79,10 @@ def check_input(
         reuse=reuse,
         total=parts.total,
     )
-    run = run if run.draft else _outlined(run, source, checker)
+    run = run if run.outline else _outlined(run, source, checker)
     # Anyone may have edited `old`, so it only names the stored check to take results from.
     last = _run_store(source, description, old.video.id).load() if old and not again else None
-    run = checker.second_pass(run, last.draft if last else None)
+    run = checker.second_pass(run, last.outline if last else None)
     report = _as_of_today(run.report(), source, old)
     if run.stopped:
         stopped = Stopped(f"{run.stopped} The report is kept; run this again to finish it.")
@@ -106,7 +106,7 @@ def _run_store(source: OpenInput, description: str | None, video_id: str = "") -
     return RunStore(parts.blobs, digest(name, parts.fingerprint, description, *source.occasion.key))
 
 
-def draft_of(source: OpenInput) -> Report:
+def outline_of(source: OpenInput) -> Report:
     """Everything but the second pass, afresh."""
     parts = source.parts
     verifier, cap = parts.ready_verifier(source.progress), parts.general.cost_cap_usd
@@ -121,8 +121,10 @@ def draft_of(source: OpenInput) -> Report:
 
 def _outlined(run: Run, source: OpenInput, checker: "Checker") -> Run:
     run = _first_pass(run, source, checker)
-    draft = with_earlier_checks(run.outlined, source.parts.archive, own_documents=True)
-    return run.but(draft=draft.but(setup=source.parts.fingerprint if source.is_a_draft else None))
+    outline = with_earlier_checks(run.outlined, source.parts.archive, own_documents=True)
+    return run.but(
+        outline=outline.but(setup=source.parts.fingerprint if source.is_a_draft else None)
+    )
 
 
 def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
@@ -133,7 +135,9 @@ def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
         run = checker.first_pass(run.but(subject=source.here(run.subject)))
     finally:
         parts.delete_uploads()
-    return run.but(draft=with_frames(run.outlined, source.media_path, parts.media_lab, parts.blobs))
+    return run.but(
+        outline=with_frames(run.outlined, source.media_path, parts.media_lab, parts.blobs)
+    )
 
 
 def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -> Report:
@@ -201,30 +205,30 @@ class Checker:
                 run = self.run_store.save(run.but(usage=meter.used))
         self.progress("Finding claims", 1, 1)
         reading = self.verifier.reading
-        draft = outline(run.subject, run.first_pass, engine, reading.policy, reading.clock())
-        return run.but(draft=draft)
+        outline = make_outline(run.subject, run.first_pass, engine, reading.policy, reading.clock())
+        return run.but(outline=outline)
 
     def second_pass(self, run: Run, last: Report | None = None) -> Run:
         """Check the passages that still need it, side by side, unless `last` has their results."""
-        draft, meter = run.outlined, Meter(self.cost_cap_usd, run.usage, self.total)
+        outline, meter = run.outlined, Meter(self.cost_cap_usd, run.usage, self.total)
         limit = limits(self.verifier.engine)
         whole = Budget(limit.second_pass, meter)
         reader = self.verifier.reading.reader
         verifier = self.verifier.reading_with(OnceReader(reader)) if reader else self.verifier
-        verifier = apart_from(Wording.of(draft), verifier)
-        earlier = unchanged(last, draft) if last else {}
-        passages = {passage.id: passage for passage in draft.passages}
-        waiting = [passage for passage in draft.passages if passage.unfinished]
+        verifier = apart_from(Wording.of(outline), verifier)
+        earlier = unchanged(last, outline) if last else {}
+        passages = {passage.id: passage for passage in outline.passages}
+        waiting = [passage for passage in outline.passages if passage.unfinished]
         stops: list[ClaimlineError] = []
 
         def research(passage: Passage, budget: Budget) -> Passage:
             if last and passage.id in earlier:
                 result = EarlierResult(earlier[passage.id], last.analysed_at.date())
-                if carried := result.given_to(passage, draft.video.id, verifier):
+                if carried := result.given_to(passage, outline.video.id, verifier):
                     return carried
             if self.reuse:
-                return self.reuse.verify(verifier, passage, draft.video, budget)
-            return verifier.verify(passage, draft.video, budget)
+                return self.reuse.verify(verifier, passage, outline.video, budget)
+            return verifier.verify(passage, outline.video, budget)
 
         def verify(passage: Passage) -> Passage:
             budget = whole.within(0 if stops else limit.passage)
@@ -233,9 +237,9 @@ class Checker:
             return checked
 
         def save() -> Run:
-            checked = draft.but(passages=tuple(passages.values()))
+            checked = outline.but(passages=tuple(passages.values()))
             stopped = str(stops[0]) if stops else None
-            return self.run_store.save(run.but(draft=checked, usage=meter.used, stopped=stopped))
+            return self.run_store.save(run.but(outline=checked, usage=meter.used, stopped=stopped))
 
         pool, saved_at = ThreadPoolExecutor(_THREADS), -math.inf
         try:
@@ -257,4 +261,4 @@ class Checker:
 
 def time_limit(engine: Engine, seconds: float) -> float:
     """None for the local engine: it costs nothing, and its first call includes a download."""
-    return math.inf if engine.info.small_judge else seconds
+    return math.inf if engine.info.runs_here else seconds

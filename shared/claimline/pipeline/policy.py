@@ -48,7 +48,7 @@ def limits(engine: Engine, scheduler: Scheduler = "one_process") -> Limits:
     It costs nothing, its first call may include a download, and a second try on a busy machine
     would be no quicker. Searches and page reads still have deadlines of their own.
     """
-    if engine.info.small_judge and scheduler != "cloud_queue":
+    if engine.info.runs_here and scheduler != "cloud_queue":
         return Limits(math.inf, math.inf, math.inf)
     return _PROCESS if scheduler == "one_process" else _TASK
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from claimline.errors import NotConfigured
 from claimline.method.model import Model
@@ -22,21 +22,21 @@ class Run(Model):
     format: int = FORMAT
     subject: VideoContent
     first_pass: FirstPass = FirstPass()
-    draft: Report | None = None
+    outline: Report | None = Field(default=None, alias="draft")
     usage: Usage = Usage()
     stopped: str | None = None
     """Why the last try ended early, if it was not an outage."""
 
     @property
     def final(self) -> bool:
-        return self.draft is not None and not any(p.unfinished for p in self.draft.passages)
+        return self.outline is not None and not any(p.unfinished for p in self.outline.passages)
 
     @property
     def outlined(self) -> Report:
-        """The draft, for callers that come after the first pass."""
-        if self.draft is None:
+        """Return the outline, or raise if the first pass has not made one yet."""
+        if self.outline is None:
             raise FirstPassFailed("The first pass has not finished.")
-        return self.draft
+        return self.outline
 
     def report(self) -> Report:
         notes = (*self.outlined.notes, *filter(None, [self.stopped]))

@@ -25,7 +25,7 @@ from claimline.method.scoring.conclude import conclude
 from claimline.method.scoring.risk import shown_band
 from claimline.method.text import counted, listed, shorten
 from claimline.pipeline.second_pass.judging import TITLE_CHARS
-from claimline.pipeline.second_pass.reading import Shelf
+from claimline.pipeline.second_pass.reading import DocumentLookup
 from claimline.ports.evidence import Document, SourcePolicy
 from claimline.ports.storage import Blobs, read_blob
 
@@ -69,7 +69,7 @@ class Audit(Model):
 class Auditor:
     policy: SourcePolicy
     blobs: Blobs | None
-    current: Shelf
+    current: DocumentLookup
     """The text at an address today, where that can be had."""
     texts: Mapping[str, bytes] = field(default_factory=dict)
     """In place of `blobs`, by their SHA-256."""

@@ -1,14 +1,14 @@
 """A source's page as it is today, for an audit: from the library, or else from the web."""
 
 from claimline.errors import OutOfTime, Unavailable
-from claimline.pipeline.second_pass.reading import OnceReader, Shelf
+from claimline.pipeline.second_pass.reading import DocumentLookup, OnceReader
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Document, NotASource, PageReader
 
 _PAGE_SECONDS = 20
 
 
-def current_pages(library: Shelf | None, reader: PageReader | None) -> Shelf:
+def current_pages(library: DocumentLookup | None, reader: PageReader | None) -> DocumentLookup:
     web = OnceReader(reader) if reader else None
 
     def page(url: str) -> Document | None:

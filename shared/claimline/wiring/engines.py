@@ -90,7 +90,7 @@ def ranker(general: General, engine: Engine) -> SentenceRanker:
     The local judge ranks whole pages itself, and so has no use for this one's models.
     """
     english, multilingual = embedder(general), multilingual_embedder(general)
-    wanted = not engine.info.small_judge and Engines.load().rank_by_meaning
+    wanted = not engine.info.runs_here and Engines.load().rank_by_meaning
     if not (english and multilingual and wanted):
         return SentenceRanker()
     from claimline.engines.local.models.reranker import reranker

@@ -1,8 +1,7 @@
 import pytest
 
-from claimline.method.claims import same_claim
-from claimline.method.claims.carry_over import Anchor, Anchored, Cut, with_lasting_ids
-from claimline.method.claims.same_claim import likeness
+from claimline.method.claims.carry_over import Anchor, Anchored, ClaimFinder, with_lasting_ids
+from claimline.method.claims.same_claim import likeness, same_claim
 from tests.support.samples.records import passage, source
 
 DAM = "The Alder Dam was completed in 1936."
@@ -57,14 +56,14 @@ def test_any_other_difference_is_another_claim(one, other):
 
 def test_the_same_claim_is_found_anywhere_and_a_looser_rewording_only_nearby():
     anchor, reworded = Anchor(claim=DAM, start=0, end=10), DAM.replace("completed", "finished")
-    assert Cut([passage(claim=DAM, start=500, end=510)]).same(anchor)
-    assert Cut([passage(claim=reworded, start=30, end=40)]).same(anchor)
-    assert Cut([passage(claim=reworded, start=500, end=510)]).same(anchor)
+    assert ClaimFinder([passage(claim=DAM, start=500, end=510)]).same(anchor)
+    assert ClaimFinder([passage(claim=reworded, start=30, end=40)]).same(anchor)
+    assert ClaimFinder([passage(claim=reworded, start=500, end=510)]).same(anchor)
     looser = DAM.replace("completed", "completed at last")
-    assert not Cut([passage(claim=looser, start=30, end=40)]).same(anchor)
-    assert Cut([passage(claim=looser, start=30, end=40)]).alike(anchor)
-    assert not Cut([passage(claim=looser, start=500, end=510)]).alike(anchor)
-    assert not Cut([passage(claim=DAM, kind="satire")]).same(anchor)
+    assert not ClaimFinder([passage(claim=looser, start=30, end=40)]).same(anchor)
+    assert ClaimFinder([passage(claim=looser, start=30, end=40)]).alike(anchor)
+    assert not ClaimFinder([passage(claim=looser, start=500, end=510)]).alike(anchor)
+    assert not ClaimFinder([passage(claim=DAM, kind="satire")]).same(anchor)
 
 
 def test_an_id_passes_to_one_half_of_a_split_the_one_that_its_receipt_speaks_of():

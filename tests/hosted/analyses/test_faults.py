@@ -127,7 +127,7 @@ def test_a_model_that_stays_down_is_refunded(hosted):
 
 
 def test_a_fault_of_ours_is_refunded_and_its_cost_is_counted(hosted, monkeypatch):
-    monkeypatch.setattr(first_pass_task, "outline", lambda *_: 1 / 0)
+    monkeypatch.setattr(first_pass_task, "make_outline", lambda *_: 1 / 0)
     monkeypatch.setattr(first_pass_task, "MAX_TRIES", 2)
     started = hosted.start(hosted.account("ada", 1), url=hosted.world.video(1)).json()
     hosted.pump(retry=ZeroDivisionError)

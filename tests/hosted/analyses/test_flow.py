@@ -162,7 +162,7 @@ def test_a_correction_is_checked_again_and_its_repeats_keep_their_own_result(hos
         passage(20, 40, claim(1), claim=claim(0)),
     ]
     hosted.analysed(hosted.account("ada", 1), url=world.video(2))
-    first, repeat = hosted.service.drafts.current("video000000").passages
+    first, repeat = hosted.service.outlines.current("video000000").passages
     assert repeat.repeat_of == first.id
 
     hosted.service.corrections.replace_passage("video000000", first.but(claim=claim(1)))

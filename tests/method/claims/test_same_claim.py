@@ -4,8 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimline.method.claims import same_claim
-from claimline.method.claims.same_claim import claim_key, likeness, same_figures, wording_key
+from claimline.method.claims.same_claim import (
+    claim_key,
+    likeness,
+    same_claim,
+    same_figures,
+    wording_key,
+)
 from claimline.method.claims.timeline import tile
 from tests.support.samples.records import passage
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from claimline.method.claims.carry_over import Anchor, ClaimFinder, Cut
+from claimline.method.claims.carry_over import Anchor
 from claimline.method.report.card import card
 from claimline.method.rulings.amendments import Amendment, with_amendments
 from claimline.method.scoring.conclude import conclude
@@ -108,7 +108,3 @@ def test_a_warning_stands_however_little_was_checked():
 )
 def test_the_note_says_how_to_make_untrusted_documents_count(claim, told):
     assert ("--trust-library" in " ".join(concluded(claim).uncertainty)) == told
-
-
-def test_the_finders_released_name_still_works():
-    assert Cut is ClaimFinder

@@ -8,7 +8,7 @@ from claimline.method.report.report import Video
 from claimline.method.report.transcript import Segment, Transcript
 from claimline.pipeline.first_pass.content import VideoContent, described, from_transcript
 from claimline.pipeline.first_pass.cutting import FirstPass, FirstPassFailed, cut_next
-from claimline.pipeline.first_pass.outline import outline
+from claimline.pipeline.first_pass.outline import make_outline
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Media, WindowResult
 from tests.support.fakes import ScriptedEngine, raising
@@ -41,7 +41,7 @@ def first_pass(subject, engine):
             cut_next(subject, so_far, engine, Budget()).model_dump_json()
         )
         if so_far.done:
-            return outline(subject, so_far, engine, example_policy(), NOW)
+            return make_outline(subject, so_far, engine, example_policy(), NOW)
     pytest.fail("The first pass did not end.")
 
 

@@ -10,7 +10,7 @@ from claimline.method.scoring.assessment import assess
 from claimline.method.scoring.conclude import conclude
 from claimline.pipeline.first_pass.content import VideoContent
 from claimline.pipeline.first_pass.cutting import FirstPass, cut_next
-from claimline.pipeline.first_pass.outline import outline
+from claimline.pipeline.first_pass.outline import make_outline
 from claimline.pipeline.moments.claim_check import check_claim
 from claimline.pipeline.second_pass.parallel import side_by_side
 from claimline.pipeline.second_pass.reading import OnceReader, Reading
@@ -340,9 +340,9 @@ def test_nothing_that_a_lying_model_invents_is_shown_as_verified(pages):
         reading = Reading(example_policy(), lambda: NOW, pages)
         desk = Verifier(engine, [FixedProvider(OFFICE, NEWS)], reading, blobs)
         first = cut_next(subject, FirstPass(), engine, Budget())
-        draft = outline(subject, first, engine, example_policy(), NOW)
-        [only] = draft.passages
-        report = conclude(draft.but(passages=(desk.verify(only, VIDEO, Budget()),)))
+        outline = make_outline(subject, first, engine, example_policy(), NOW)
+        [only] = outline.passages
+        report = conclude(outline.but(passages=(desk.verify(only, VIDEO, Budget()),)))
         for source in report.passages[0].sources:
             if source.state == "proposed":
                 assert report.passages[0].colour == "grey" and source.receipt is None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from claimline.api.dependencies import Body, Said, SignIn, TheStore, provided
 from claimline.hosted.analyses.moments import MomentChecks, card_in_report, claims_in_report
@@ -38,7 +38,6 @@ class Moment(Said):
     at: float = Field(ge=0, le=MAX_VIDEO_SECONDS, description="Seconds from the video's start.")
     captions: str | list[Cue] | None = Field(
         None,
-        validation_alias=AliasChoices("captions", "transcript"),
         description="The captions around that time: a caption file's text, or a list of cues.",
     )
     video_id: str | None = Field(None, max_length=128)

@@ -83,21 +83,21 @@ def moderation_queue(
     acting: Acting, appeals: TheAppeals, limit: PageSize = 50, cursor: Cursor = None
 ) -> CaseQueue:
     """Open appeals and what the method has referred, the soonest due first."""
-    cases, following = review.queue(acting.publishing.drafts, limit, cursor)
+    cases, following = review.queue(acting.publishing.outlines, limit, cursor)
     return CaseQueue(cases=cases, overdue=appeals.count_overdue(), next=following)
 
 
 @router.get("/cases/{case_id}")
 def case_file(acting: Acting, case_id: Id) -> QueuedCase:
     """One case, with the remedies that apply to it now."""
-    return review.case_file(acting.publishing.drafts, case_id)
+    return review.case_file(acting.publishing.outlines, case_id)
 
 
 @router.put("/cases/{case_id}/decision")
 def decide_case(acting: Acting, case_id: Id, body: Decision) -> DecidedCase:
     """Closes the case. Upholding it carries out a remedy, and the answer says what changed."""
     case = deciding.decide(acting, case_id, deciding.Decision(**body.model_dump()))
-    return review.decided(acting.publishing.drafts, case)
+    return review.decided(acting.publishing.outlines, case)
 
 
 @router.get("/sources/{source_id}")

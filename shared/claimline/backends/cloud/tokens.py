@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from http import HTTPStatus
 
-from google.auth import jwt
+from google.auth import jwt, transport
 from google.auth.exceptions import TransportError
 from google.auth.transport import Response
 from google.auth.transport.requests import Request
@@ -24,6 +24,22 @@ MALFORMED = (ValueError, TypeError, AttributeError, RecursionError)
 _ISSUERS = ("https://accounts.google.com", "accounts.google.com")
 _SIGNATURE_REMOVED = ".SIGNATURE_REMOVED_BY_GOOGLE"
 _REFUSAL = "Only the service itself may call this."
+
+
+class _KeptReply(transport.Request):
+    """Fetches Google's keys at most once a minute, where the library would for each token."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._reply: Response | None = None
+        self._fetched = 0.0
+
+    def __call__(self, url: str, *_: object, **__: object) -> Response:
+        with self._lock:
+            if self._reply is None or self._clock() - self._fetched >= MINUTE:
+                self._reply, self._fetched = _fetch(url), self._clock()
+            return self._reply
 
 
 class OidcTaskGuard:
@@ -46,10 +62,7 @@ class OidcTaskGuard:
         self._accounts = list(accounts)
         self._audiences = [_audience(url) for url in urls]
         self._certificates_url = certificates_url
-        self._clock = clock
-        self._lock = threading.Lock()
-        self._reply: Response | None = None
-        self._fetched = 0.0
+        self._certificates = _KeptReply(clock)
 
     def admit(self, token: str) -> None:
         try:
@@ -75,13 +88,6 @@ class OidcTaskGuard:
             clock_skew_in_seconds=CLOCK_SKEW_SECONDS,
         )
         return dict(claims)
-
-    def _certificates(self, url: str, method: str) -> Response:
-        """Fetch Google's keys at most once a minute, where the library would for each token."""
-        with self._lock:
-            if self._reply is None or self._clock() - self._fetched >= MINUTE:
-                self._reply, self._fetched = _fetch(url), self._clock()
-            return self._reply
 
 
 def _fetch(url: str) -> Response:

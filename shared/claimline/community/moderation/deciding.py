@@ -70,7 +70,7 @@ def decide(moderator: Moderator, case_id: str, decision: Decision) -> Moderation
 
 
 def _close(moderator: Moderator, case: ModerationCase, decision: Decision) -> None:
-    subject = Subject.of(case, current_report(moderator.publishing.drafts, case.video_id))
+    subject = Subject.of(case, current_report(moderator.publishing.outlines, case.video_id))
     remedy = _chosen(subject, decision)
     change = _change(moderator, subject, remedy, decision)
     notice = _notice(moderator, case, remedy, decision)

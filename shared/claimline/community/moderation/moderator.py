@@ -29,8 +29,9 @@ from claimline.hosted.storage.tables import transact
 from claimline.method.claims.carry_over import Anchor
 from claimline.method.ids import digest
 from claimline.method.report.passage import Kind, Passage
-from claimline.method.report.report import Correction, Report
+from claimline.method.report.report import Report
 from claimline.method.rulings.amendments import Amendment
+from claimline.method.rulings.correction import Correction
 from claimline.method.rulings.overlay import Notice
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.text import clock

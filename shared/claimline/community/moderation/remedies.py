@@ -9,7 +9,7 @@ from claimline.community.draft_versions import inherited_rulings
 from claimline.community.overlay import VideoFacts
 from claimline.community.records import CaseKind, ModerationCase, Remedy, moment
 from claimline.hosted.errors import NotFound
-from claimline.hosted.reports.outlines import Drafts, shown
+from claimline.hosted.reports.outlines import Outlines, shown
 from claimline.hosted.storage import documents
 from claimline.hosted.storage.records import VIDEOS
 from claimline.method.claims.carry_over import ClaimFinder
@@ -42,16 +42,16 @@ CHANGES: Mapping[Remedy, str] = table("remedied", {
 })  # fmt: skip
 
 
-def current_report(drafts: Drafts, video_id: str) -> Report | None:
+def current_report(outlines: Outlines, video_id: str) -> Report | None:
     """Return it as readers see it, or as they will if it is put back. None if there is none."""
     with suppress(NotFound):
-        return documents.read(drafts.store, video_id).report()
-    record = VIDEOS.get(drafts.store, video_id)
-    analysis = shown(drafts.store, record) if record else None
+        return documents.read(outlines.store, video_id).report()
+    record = VIDEOS.get(outlines.store, video_id)
+    analysis = shown(outlines.store, record) if record else None
     if record is None or analysis is None:
         return None
-    draft, facts = drafts.of(analysis, record), VideoFacts.of(drafts.store, video_id)
-    return conclude(facts.laid_over(draft, inherited_rulings(drafts.store, draft)))
+    outline, facts = outlines.of(analysis, record), VideoFacts.of(outlines.store, video_id)
+    return conclude(facts.laid_over(outline, inherited_rulings(outlines.store, outline)))
 
 
 @dataclass(frozen=True)

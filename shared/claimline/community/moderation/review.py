@@ -31,7 +31,7 @@ from claimline.community.records import (
 from claimline.community.sources.voting import is_banned
 from claimline.hosted.accounts.accounts import account
 from claimline.hosted.errors import NotFound
-from claimline.hosted.reports.outlines import Drafts
+from claimline.hosted.reports.outlines import Outlines
 from claimline.hosted.storage.records import VIDEOS
 from claimline.hosted.storage.tables import R, Table
 from claimline.method.ids import digest
@@ -149,27 +149,29 @@ def person(store: Store, account_id: str) -> Person:
     return Person(id=account_id, name=name, banned=is_banned(store, account_id))
 
 
-def queue(drafts: Drafts, limit: int, cursor: str | None) -> tuple[list[QueuedCase], str | None]:
-    store, report_of = drafts.store, cache(partial(current_report, drafts))
+def queue(
+    outlines: Outlines, limit: int, cursor: str | None
+) -> tuple[list[QueuedCase], str | None]:
+    store, report_of = outlines.store, cache(partial(current_report, outlines))
     # The case that ended the last page may have been decided since, but keeps its due time.
     after = (cursor, {"open_until": at_cursor(store, CASES, cursor).due_at}) if cursor else None
     cases, following = _page(store, CASES, limit, after, order_by="open_until")
     return [_queued(store, Subject.of(case, report_of(case.video_id))) for case in cases], following
 
 
-def case_file(drafts: Drafts, case_id: str) -> QueuedCase:
-    if (case := CASES.get(drafts.store, case_id)) is None:
+def case_file(outlines: Outlines, case_id: str) -> QueuedCase:
+    if (case := CASES.get(outlines.store, case_id)) is None:
         raise NotFound("There is no such case.")
-    return _queued(drafts.store, Subject.of(case, current_report(drafts, case.video_id)))
+    return _queued(outlines.store, Subject.of(case, current_report(outlines, case.video_id)))
 
 
-def decided(drafts: Drafts, case: ModerationCase) -> DecidedCase:
+def decided(outlines: Outlines, case: ModerationCase) -> DecidedCase:
     changed = CHANGES[case.remedy or "no_change"]
     if case.undone:
         changed = message("remedy_undone", "What this decision did has since been undone.")
     elif (case.kind, case.outcome) == ("voting_group", "rejected"):
         changed = message("counted_apart", "The accounts will count separately.")
-    file = case_file(drafts, case.id)
+    file = case_file(outlines, case.id)
     return DecidedCase(**dict(file), changed=changed, ruling_id=case.change_id)
 
 

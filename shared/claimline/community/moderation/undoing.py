@@ -9,7 +9,7 @@ from claimline.community.records import ACTIONS, CASES, Action, moment, rulings_
 from claimline.community.sources.weighing import clear_group
 from claimline.hosted.errors import NotFound
 from claimline.hosted.storage.tables import transact
-from claimline.method.claims import same_claim
+from claimline.method.claims.same_claim import same_claim
 from claimline.method.rulings.correction import undoing_id
 from claimline.pipeline.editing.deciding import refuse_if, undone
 from claimline.ports.storage import Store, Transaction

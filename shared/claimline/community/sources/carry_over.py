@@ -19,7 +19,7 @@ from claimline.community.sources.checking import SourceChecker
 from claimline.errors import ClaimlineError
 from claimline.hosted.analyses.corrections import Corrections
 from claimline.hosted.errors import NotFound
-from claimline.hosted.reports.outlines import Drafts
+from claimline.hosted.reports.outlines import Outlines
 from claimline.hosted.reports.publishing import Publishing
 from claimline.hosted.storage.records import Now
 from claimline.method.claims.carry_over import Anchor, Anchored
@@ -42,7 +42,7 @@ _RETRY_AFTER = 10 * MINUTE
 class CarryOver:
     store: Store
     now: Now
-    drafts: Drafts
+    outlines: Outlines
     corrections: Corrections
     publishing: Publishing
     checker: SourceChecker
@@ -71,23 +71,25 @@ class CarryOver:
 
         Raises `Conflict` while the analysis is running.
         """
-        draft = self.drafts.current(video_id)
+        outline = self.outlines.current(video_id)
         stored = VideoFacts.of(self.store, video_id)
-        actions, undone = stored.unapplied(draft.version), undoings(stored.actions)
+        actions, undone = stored.unapplied(outline.version), undoings(stored.actions)
         standing = [action for action in actions if action.id not in undone]
         amendments = [action.amendment for action in standing if action.amendment]
         # A new correction has its passage checked again even if it changes nothing.
         asked = {a.amendment.passage_id for a in standing if a.amendment and not a.amended_version}
-        for passage in draft.passages:
+        for passage in outline.passages:
             if amended(passage, amendments) != passage or passage.id in asked:
                 # Correcting a passage changes its repeats, so each is read as it now stands.
-                now = next(p for p in self.drafts.current(video_id).passages if p.id == passage.id)
+                now = next(
+                    p for p in self.outlines.current(video_id).passages if p.id == passage.id
+                )
                 self.corrections.replace_passage(video_id, amended(now, amendments))
         if standing != actions:
             self._take_back(video_id, stored.actions)
         for action in actions:
             ACTIONS.change(
-                self.store, action.id, lambda old: old.but(amended_version=draft.version)
+                self.store, action.id, lambda old: old.but(amended_version=outline.version)
             )
 
     def _take_back(self, video_id: str, actions: Sequence[Action]) -> None:
@@ -99,14 +101,14 @@ class CarryOver:
             if all(amended(first, [each]) == first for each in every):
                 continue
             wanted = amended(first, standing)
-            now = next(p for p in self.drafts.current(video_id).passages if p.id == first.id)
+            now = next(p for p in self.outlines.current(video_id).passages if p.id == first.id)
             if (Anchor.of(now), now.kind) != (Anchor.of(wanted), wanted.kind):
                 self.corrections.replace_passage(video_id, wanted.but(repeat_of=now.repeat_of))
 
     def _run(self, video_id: str, budget: Budget) -> None:
         self.apply_amendments(video_id)
         stored = VideoFacts.of(self.store, video_id)
-        report = stored.laid_over(self.drafts.current(video_id))
+        report = stored.laid_over(self.outlines.current(video_id))
         if self._judge_unplaced(stored, report, budget):
             # If a still newer analysis has left more to do, publishing asks for this again.
             PENDING_CARRY_OVERS.delete(self.store, video_id)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from claimline.hosted.analyses.batches import Batches
 from claimline.hosted.errors import Conflict, NotFound
-from claimline.hosted.reports.outlines import Drafts, shown
+from claimline.hosted.reports.outlines import Outlines, shown
 from claimline.hosted.reports.publishing import Publishing
 from claimline.hosted.storage import documents
 from claimline.hosted.storage.records import (
@@ -29,7 +29,7 @@ _RECHECK_USD = 0.25
 @dataclass(frozen=True, kw_only=True)
 class Corrections:
     store: Store
-    drafts: Drafts
+    outlines: Outlines
     publishing: Publishing
     batches: Batches
 
@@ -39,17 +39,17 @@ class Corrections:
         analysis = shown(self.store, record) if record else None
         if analysis is None:
             raise documents.missing(record)
-        return load_blob(self.drafts.blobs, analysis.draft or "", Report).passages
+        return load_blob(self.outlines.blobs, analysis.outline or "", Report).passages
 
     def replace_passage(self, video_id: str, passage: Passage) -> None:
         """`passage` takes the place of the one with its id, and loses that one's sources."""
-        draft = self.drafts.current(video_id)
-        changed = [_unchecked(each) for each in _affected(draft, passage)]
+        outline = self.outlines.current(video_id)
+        changed = [_unchecked(each) for each in _affected(outline, passage)]
 
         def work(transaction: Transaction) -> Analysis:
             record = VIDEOS.get(transaction, video_id)
             analysis = shown(transaction, record) if record else None
-            if analysis is None or not analysis.ended or analysis.version != draft.version:
+            if analysis is None or not analysis.ended or analysis.version != outline.version:
                 raise Conflict("The video is being analysed. Try again when that has ended.")
             for each in changed:
                 _put(transaction, analysis, each)
@@ -69,8 +69,8 @@ class Corrections:
         self.batches.advance(analysis)
 
 
-def _affected(draft: Report, new: Passage) -> Iterator[Passage]:
-    old = next((passage for passage in draft.passages if passage.id == new.id), None)
+def _affected(outline: Report, new: Passage) -> Iterator[Passage]:
+    old = next((passage for passage in outline.passages if passage.id == new.id), None)
     if old is None:
         raise NotFound("This report has no such passage.")
     if (new.claim, new.kind) == (old.claim, old.kind):
@@ -78,7 +78,7 @@ def _affected(draft: Report, new: Passage) -> Iterator[Passage]:
         return
     yield new.but(repeat_of=None, queries=(), proposals=())
     # Its repeats still say the old claim, so they must not share the new one's result.
-    repeats = [passage for passage in draft.passages if passage.repeat_of == new.id]
+    repeats = [passage for passage in outline.passages if passage.repeat_of == new.id]
     for repeat in repeats:
         yield repeat.but(repeat_of=None if repeat is repeats[0] else repeats[0].id)
 

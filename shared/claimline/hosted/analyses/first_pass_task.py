@@ -43,7 +43,7 @@ from claimline.method.views.sharing import without_earlier_words
 from claimline.pipeline.first_pass.content import VideoContent, from_listing
 from claimline.pipeline.first_pass.cutting import cut_next
 from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
-from claimline.pipeline.first_pass.outline import outline
+from claimline.pipeline.first_pass.outline import make_outline
 from claimline.pipeline.policy import Scheduler, limits, may_pass
 from claimline.pipeline.second_pass.revising import unchanged
 from claimline.ports.archive import Archive
@@ -97,7 +97,7 @@ class FirstPassTask:
         """What follows a saved step. A second delivery does it again, in case the first died."""
         if analysis.ended:
             return
-        if analysis.draft is None:
+        if analysis.outline is None:
             queue_first_pass(self.queue, analysis)
             return
         if analysis.status == "segmenting":
@@ -117,7 +117,7 @@ class FirstPassTask:
 
 
 def _is_at(analysis: Analysis, task: Task) -> bool:
-    return not analysis.ended and analysis.draft is None and analysis.step == task.payload["step"]
+    return not analysis.ended and analysis.outline is None and analysis.step == task.payload["step"]
 
 
 class _Step:
@@ -166,32 +166,32 @@ class _Step:
                 # A file would have to be copied and uploaded again by the next task.
                 if path is None or self.budget.remaining < FIRST_PASS_SECONDS / 2:
                     return
-            draft = outline(content, work.first_pass, engine, task.policy(), task.clock())
+            outline = make_outline(content, work.first_pass, engine, task.policy(), task.clock())
             if path:
-                draft = task.media.with_frames(draft, path)
+                outline = task.media.with_frames(outline, path)
         record = VIDEOS.get(task.store, self.analysis.video.id)
         private = record is not None and record.is_private(task.scheduler)
         task.refresh_library()
-        draft = with_earlier_checks(draft, task.archive(), own_documents=private)
+        outline = with_earlier_checks(outline, task.archive(), own_documents=private)
         if since := (record and record.since) or work.since:
-            self._save_revision(draft, since)
+            self._save_revision(outline, since)
         else:
-            self._save_draft(draft, {})
+            self._save_outline(outline, {})
 
-    def _save_revision(self, draft: Report, since: str) -> None:
+    def _save_revision(self, outline: Report, since: str) -> None:
         """Save a draft's new version. No words of the last one are kept with it."""
         task = self.task
         try:
             shown = documents.read(task.store, since).report()
         except NotFound:
-            return self._save_draft(draft, {})
+            return self._save_outline(outline, {})
         record, earlier = VIDEOS.get(task.store, since), {}
         last = ANALYSES.get(task.store, record.current) if record and record.current else None
         # Whoever asks for a second look wants one.
-        if last and last.draft and self.analysis.version == 1:
-            same = unchanged(load_blob(task.blobs, last.draft, Report), draft)
+        if last and last.outline and self.analysis.version == 1:
+            same = unchanged(load_blob(task.blobs, last.outline, Report), outline)
             earlier = {id: passage_key(last.id, before.id) for id, before in same.items()}
-        return self._save_draft(without_earlier_words(compared_with(draft, shown)), earlier)
+        return self._save_outline(without_earlier_words(compared_with(outline, shown)), earlier)
 
     def _start_the_clock(self, engine: Engine) -> None:
         self.budget = Budget(limits(engine, self.task.scheduler).window, self.meter)
@@ -238,14 +238,14 @@ class _Step:
 
         self._commit(edit)
 
-    def _save_draft(self, draft: Report, earlier: dict[str, str]) -> None:
+    def _save_outline(self, outline: Report, earlier: dict[str, str]) -> None:
         task, analysis_id = self.task, self.analysis.id
-        video = without_details(draft.video)
+        video = without_details(outline.video)
         key = video_key(video.id, f"draft-{analysis_id}-{self.lease.holder}")
-        save_blob(task.blobs, key, draft.but(video=video))
-        to_check = [passage for passage in draft.passages if passage.needs_check]
+        save_blob(task.blobs, key, outline.but(video=video))
+        to_check = [passage for passage in outline.passages if passage.needs_check]
         # A recording's language is known only now. What can get no colour is not charged for.
-        known, language = draft.engine.languages, primary(draft.video.language or "")
+        known, language = outline.engine.languages, primary(outline.video.language or "")
         unknown = bool(known and language) and language not in known
         no_colours = unknown and all(each.unmeasured_language for each in to_check)
         for at in range(0, len(to_check), _PASSAGES_PER_COMMIT):
@@ -258,7 +258,7 @@ class _Step:
                 analysis = task.accounts.refund(transaction, analysis)
             analysis = task.batches.with_work(analysis, [passage.id for passage in to_check])
             reached = video.duration or 0.0
-            return analysis.but(video=video, draft=key, to_check=len(to_check), reached=reached)
+            return analysis.but(video=video, outline=key, to_check=len(to_check), reached=reached)
 
         self._commit(edit, last=True)
 

@@ -56,13 +56,13 @@ class MediaFiles:
             return observe.from_media(path, video, lab, budget, can_watch=engine.info.watches)
         return VideoContent(video=video, media=Media(path=path, mime_type=mime_type_of(path)))
 
-    def with_frames(self, draft: Report, path: Path) -> Report:
+    def with_frames(self, outline: Report, path: Path) -> Report:
         if (lab := self.lab()) is None:
-            return draft
-        draft = observe.with_frames(draft, path, lab, self.blobs)
-        for sha256 in {frame.sha256 for frame in draft.observed.frames}:
-            self.blobs.write(frame_use_key(sha256, draft.video.id), [])
-        return draft
+            return outline
+        outline = observe.with_frames(outline, path, lab, self.blobs)
+        for sha256 in {frame.sha256 for frame in outline.observed.frames}:
+            self.blobs.write(frame_use_key(sha256, outline.video.id), [])
+        return outline
 
 
 def _if_media(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ from claimline.hosted.accounts.quotas import Quota
 from claimline.hosted.billing import spending
 from claimline.hosted.billing.spending import DailySpending
 from claimline.hosted.errors import NotFound, TakenDown
-from claimline.hosted.reports.outlines import Drafts
+from claimline.hosted.reports.outlines import Outlines
 from claimline.hosted.reports.video_details import VideoDetails
 from claimline.hosted.storage import documents
 from claimline.hosted.storage.records import Account, Now
@@ -87,7 +87,7 @@ class MomentChecks:
     verifier: Callable[[], Verifier]
     cache: Callable[[], ClaimCache]
     spending: DailySpending
-    drafts: Drafts
+    outlines: Outlines
     details: VideoDetails
     checks_per_day: int
     cost_cap_usd: float
@@ -142,13 +142,13 @@ class MomentChecks:
     def _from_video(self, id_or_link: str) -> VideoContent:
         video_id = _video_id(id_or_link)
         try:
-            draft = self.drafts.current(video_id)
+            outline = self.outlines.current(video_id)
         except TakenDown:
             raise
         except NotFound:
             listing = self.details.listing_of(_youtube_id(video_id))
             return VideoContent(video=listing.video, media=watchable(listing))
-        video, segments = draft.video, draft.observed.segments
+        video, segments = outline.video, outline.observed.segments
         if segments:
             return VideoContent(video=video, transcript=Transcript(segments=segments))
         return VideoContent(video=video, media=Media(url=video.url) if video.youtube_id else None)

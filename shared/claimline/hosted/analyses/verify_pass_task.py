@@ -98,8 +98,8 @@ class VerifyPassTask:
         def verify(passage: Passage, budget: Budget) -> Passage:
             nonlocal setup
             verifier = self.verifier()
-            if private and analysis.draft:
-                verifier = self._apart_from(analysis.draft, video.title, verifier)
+            if private and analysis.outline:
+                verifier = self._apart_from(analysis.outline, video.title, verifier)
             if record.alias:
                 setup = digest(self.reuse().setup, private, analysis.own_key)
                 if carried := self._carried(before, setup, video.id, verifier):
@@ -134,11 +134,11 @@ class VerifyPassTask:
             checked_on=datetime.fromtimestamp(self.now(), UTC).date(),
         )
 
-    def _apart_from(self, draft_key: str, title: str, verifier: Verifier) -> Verifier:
+    def _apart_from(self, outline_key: str, title: str, verifier: Verifier) -> Verifier:
         verifier = with_own_documents(verifier)
         if verifier.reading.library is None:
             return verifier
-        return apart_from(self._wording_of(draft_key, title), verifier)
+        return apart_from(self._wording_of(outline_key, title), verifier)
 
     def _carried(
         self, stored: PassageRecord, setup: str, video_id: str, verifier: Verifier

@@ -11,8 +11,7 @@ from claimline.errors import BadInput
 from claimline.hosted.storage.records import SUMMARIES, Summary
 from claimline.hosted.storage.tables import Table
 from claimline.language.stems import keywords
-from claimline.method.claims import same_claim
-from claimline.method.claims.same_claim import wording_key
+from claimline.method.claims.same_claim import same_claim, wording_key
 from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report.batch import Appearance, appearances

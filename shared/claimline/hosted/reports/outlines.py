@@ -1,4 +1,4 @@
-"""What a report is made from: the first pass's draft, with its passages as they now stand."""
+"""What a report is made from: the first pass's outline, with its passages as they now stand."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ _STOP_NOTES = {
 
 
 @dataclass(frozen=True)
-class Drafts:
+class Outlines:
     store: Store
     blobs: Blobs
 
@@ -36,30 +36,30 @@ class Drafts:
         return self.of(analysis, record)
 
     def of(self, analysis: Analysis, record: VideoRecord) -> Report:
-        draft = load_blob(self.blobs, analysis.draft or "", Report)
+        outline = load_blob(self.blobs, analysis.outline or "", Report)
         rows = PASSAGES.scan(self.store, [("analysis_id", "==", analysis.id)])
         latest = {checked.passage.id: checked.passage for _, checked in rows}
-        passages = [latest.get(passage.id, passage) for passage in draft.passages]
+        passages = [latest.get(passage.id, passage) for passage in outline.passages]
         over = analysis.finishing or analysis.ended
         if over:
             passages = [
                 p.but(check="out_of_time") if p.needs_check and p.check == "pending" else p
                 for p in passages
             ]
-        return draft.but(
+        return outline.but(
             status="complete" if over else "verifying",
             version=analysis.version,
             out_of_date=record.out_of_date and analysis.id == record.current,
-            video=with_details(draft.video, record.video),
+            video=with_details(outline.video, record.video),
             passages=tuple(passages),
             usage=analysis.usage,
-            notes=(*draft.notes, *([_STOP_NOTES[analysis.stopped]] if analysis.stopped else [])),
+            notes=(*outline.notes, *([_STOP_NOTES[analysis.stopped]] if analysis.stopped else [])),
         )
 
 
 def shown(source: Transaction, record: VideoRecord) -> Analysis | None:
     """A first analysis shows as it goes. A later one waits until it is over."""
     running = ANALYSES.get(source, record.running) if record.running else None
-    if running and running.draft and (running.finishing or not record.current):
+    if running and running.outline and (running.finishing or not record.current):
         return running
     return ANALYSES.get(source, record.current) if record.current else None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from claimline.hosted.errors import NotFound
 from claimline.hosted.reports import finding
-from claimline.hosted.reports.outlines import Drafts, shown
+from claimline.hosted.reports.outlines import Outlines, shown
 from claimline.hosted.storage import documents
 from claimline.hosted.storage.documents import Published
 from claimline.hosted.storage.records import (
@@ -49,10 +49,10 @@ class Publishing:
     queue: Queue
     now: Now
     settings: ServiceSettings
-    drafts: Drafts
+    outlines: Outlines
     endings: Callable[[], "Endings"]
     overlay: Callable[[Report], Report]
-    """Adds to a draft just before it is concluded. It may be called twice."""
+    """Adds to an outline just before it is concluded. It may be called twice."""
 
     def bucket_end(self, buckets: float = 1) -> float:
         """When the one task for everything that changes in this time bucket should run."""
@@ -78,10 +78,10 @@ class Publishing:
         if taken is None:
             return
         record, analysis = taken
-        draft = self.drafts.of(analysis, record)
-        report = self._for_readers(draft)
+        outline = self.outlines.of(analysis, record)
+        report = self._for_readers(outline)
         published = Published.of(report, listed=record.listed)
-        unchecked = any(passage.unfinished for passage in draft.passages)
+        unchecked = any(passage.unfinished for passage in outline.passages)
         if record.current not in (None, analysis.id):
             self._keep_version(record)
 
@@ -143,8 +143,8 @@ class Publishing:
             raise documents.missing(None)
         self.publish(video_id)
 
-    def _for_readers(self, draft: Report) -> Report:
-        report = for_others(conclude(self.overlay(draft)))
+    def _for_readers(self, outline: Report) -> Report:
+        report = for_others(conclude(self.overlay(outline)))
         return report.but(observed=report.observed.but(segments=()))
 
     def _keep_version(self, record: VideoRecord) -> None:
@@ -156,7 +156,7 @@ class Publishing:
             outgoing = ANALYSES.get(self.store, record.current or "")
             if outgoing is None:
                 return
-            old = self._for_readers(self.drafts.of(outgoing, record))
+            old = self._for_readers(self.outlines.of(outgoing, record))
         if old.version == record.version:
             bare = old.but(video=without_details(old.video))
             save_blob(self.blobs, version_key(record.video.id, old.version), bare)

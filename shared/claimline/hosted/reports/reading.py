@@ -112,9 +112,9 @@ class Reports:
         """With the transcript, which the published report leaves out."""
         record = VIDEOS.get(self.store, video_id)
         analysis = shown(self.store, record) if record and not record.taken_down else None
-        if analysis is None or analysis.draft is None:
+        if analysis is None or analysis.outline is None:
             raise documents.missing(record)
-        return load_blob(self.blobs, analysis.draft, Report).observed
+        return load_blob(self.blobs, analysis.outline, Report).observed
 
     def whole(self, video_id: str) -> Report:
         """With its transcript."""

@@ -83,8 +83,8 @@ class Analysis(Model):
     tries: int = 0
     checkpoint: str
     reached: float = 0.0
-    draft: str | None = None
-    """The blob that the finished first pass gave."""
+    outline: str | None = Field(default=None, alias="draft")
+    """The key of the blob that holds the outline, once the first pass has finished."""
 
     to_check: int = 0
     any_checked: bool = False
@@ -112,7 +112,7 @@ class Analysis(Model):
 
 
 class PassageRecord(Model):
-    """A passage as it now stands. It takes the place of the draft's."""
+    """A passage as it now stands. It takes the place of the outline's."""
 
     analysis_id: str
     passage: Passage

@@ -79,9 +79,6 @@ class ClaimFinder:
         return [passage for passage in self._claims if anchor.gap(passage) <= _DRIFT_SECONDS]
 
 
-Cut = ClaimFinder  # Its released name.
-
-
 def with_lasting_ids(passages: Sequence[Passage], earlier: Iterable[Anchored]) -> list[Passage]:
     """The analysis's own sources keep the ids that they had under their claims' old wordings.
 

@@ -5,8 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
-from claimline.method.claims import same_claim
-from claimline.method.claims.same_claim import Sketch, resemblance, sketch_of, stems_of, wording_key
+from claimline.method.claims.same_claim import (
+    Sketch,
+    resemblance,
+    same_claim,
+    sketch_of,
+    stems_of,
+    wording_key,
+)
 from claimline.method.report.passage import EarlierClaim, Passage
 from claimline.method.report.report import DraftChanges, Report, Since
 from claimline.method.scoring.score import scored

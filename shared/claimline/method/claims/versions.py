@@ -33,11 +33,13 @@ class Wording:
         self._name, self.text = name, text
 
     @classmethod
-    def of(cls, draft: Report, title: str = "") -> Self:
-        said = [each.text for each in draft.observed.segments] or [p.quote for p in draft.passages]
+    def of(cls, report: Report, title: str = "") -> Self:
+        said = [each.text for each in report.observed.segments] or [
+            p.quote for p in report.passages
+        ]
         # A draft's segments are sentences, with or without a full stop. A cue may be half of one.
-        joint = "\n" if any(each.written for each in draft.observed.segments) else " "
-        return cls(title or draft.video.title, joint.join(said))
+        joint = "\n" if any(each.written for each in report.observed.segments) else " "
+        return cls(title or report.video.title, joint.join(said))
 
     @cached_property
     def name(self) -> frozenset[str]:

@@ -7,8 +7,13 @@ from typing import Self
 
 from pydantic import Field
 
-from claimline.method.claims import same_claim
-from claimline.method.claims.same_claim import likeness, same_context, same_figures, stems_of
+from claimline.method.claims.same_claim import (
+    likeness,
+    same_claim,
+    same_context,
+    same_figures,
+    stems_of,
+)
 from claimline.method.model import Model
 from claimline.method.report.passage import Colour, Passage
 from claimline.method.report.report import Report, Video

@@ -11,7 +11,7 @@ from claimline.method.model import Model, Worded
 from claimline.method.report.passage import EarlierClaim, Passage
 from claimline.method.report.source import Source
 from claimline.method.report.transcript import Segment, Timing
-from claimline.method.rulings.correction import Correction as Correction
+from claimline.method.rulings.correction import Correction
 from claimline.method.rulings.ruling import EditorRuling
 
 Status = Literal["queued", "segmenting", "verifying", "complete", "failed"]
@@ -152,6 +152,7 @@ class EngineInfo(Worded):
     watches: bool = False
     """It can be given the video itself, not only a transcript."""
     small_judge: bool = False
+    """Its stances come from a small model, so confidence in them is capped."""
     languages: tuple[str, ...] = Field(default=(), exclude_if=not_)
     """The only ones in which it gives colours. Empty if it gives them in any."""
     assesses_harm: bool = False
@@ -159,6 +160,11 @@ class EngineInfo(Worded):
     """The signals that it looked for. One that is missing here was not assessed."""
     limits: tuple[str, ...] = ()
     """What it cannot do, in sentences for the uncertainty note."""
+
+    @property
+    def runs_here(self) -> bool:
+        """Return whether its models run in our own process: it is free, but needs the processor."""
+        return self.name == "local"
 
 
 class Usage(Model):
@@ -221,6 +227,7 @@ class Report(Worded):
     signals: tuple[Signal, ...] = ()
     notes: tuple[str, ...] = ()
     """What went differently in this run, for the uncertainty note."""
+
     unread: tuple[str, ...] = Field(default=(), exclude_if=not_)
     """Sentences that name the lines or cues which were not read, and so were not checked."""
     left_out: tuple[str, ...] = Field(default=(), exclude_if=not_)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from claimline.method.claims import same_claim
 from claimline.method.claims.carry_over import Anchor
+from claimline.method.claims.same_claim import same_claim
 from claimline.method.model import Model
 from claimline.method.report.passage import Kind, Passage
 from claimline.method.report.source import Trail

@@ -9,9 +9,10 @@ from claimline.method.claims.carry_over import Anchor, Anchored, ClaimFinder, wi
 from claimline.method.constants import VOTES_TO_DISPUTE
 from claimline.method.model import Model
 from claimline.method.report.passage import Passage
-from claimline.method.report.report import Correction, Report
+from claimline.method.report.report import Report
 from claimline.method.report.source import Source, Votes
 from claimline.method.rulings.amendments import Amendment, with_amendments
+from claimline.method.rulings.correction import Correction
 from claimline.method.rulings.placing import place_rulings, with_corrections
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.scoring.assessment import assess
@@ -58,10 +59,10 @@ class Referral(NamedTuple):
     source: Source
 
 
-def overlay(draft: Report, facts: Facts) -> Report:
+def overlay(outline: Report, facts: Facts) -> Report:
     """Not yet concluded."""
-    passages = with_lasting_ids(with_amendments(draft.passages, facts.amendments), facts.cited)
-    ruled = place_rulings(draft.but(passages=tuple(passages)), facts.rulings)
+    passages = with_lasting_ids(with_amendments(outline.passages, facts.amendments), facts.cited)
+    ruled = place_rulings(outline.but(passages=tuple(passages)), facts.rulings)
     finder = ClaimFinder(ruled.passages)
     added: dict[str, list[Source]] = {}
     unplaced: list[Source] = []
@@ -80,7 +81,7 @@ def overlay(draft: Report, facts: Facts) -> Report:
         if old.source.id not in still_cited and old.source.origin != "editor"
         if facts.standings.get(old.source.id, Standing()).votes != Votes()
     ]
-    report = draft.but(
+    report = outline.but(
         passages=tuple(p.but(sources=_standing(p.sources, facts)) for p in passages),
         unplaced_sources=_standing(unplaced, facts),
     )

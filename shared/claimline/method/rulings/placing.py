@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from claimline.language.text import normalise
-from claimline.method.claims import same_claim
 from claimline.method.claims.carry_over import Anchor, ClaimFinder
-from claimline.method.claims.same_claim import likeness, same_figures
+from claimline.method.claims.same_claim import likeness, same_claim, same_figures
 from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report

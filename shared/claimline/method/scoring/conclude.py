@@ -15,18 +15,20 @@ from claimline.method.scoring.uncertainty import uncertainty
 from claimline.method.scoring.votes import with_standing
 
 
-def conclude(draft: Report) -> Report:
+def conclude(outline: Report) -> Report:
     """Compute every derived field afresh. Concluding a concluded report changes nothing.
 
-    Keep the draft: the result has no proposals, and no nearest sentences where there is a colour.
+    Keep the outline: the result has no proposals, and no nearest sentences where there is a colour.
     """
-    passages = _assessed(draft.passages)
-    report = draft.but(
+    passages = _assessed(outline.passages)
+    report = outline.but(
         passages=passages,
         score=score(passages),
-        changes=draft_changes(passages) if draft.since else None,
+        changes=draft_changes(passages) if outline.since else None,
         speakers=speaker_totals(passages),
-        unplaced_sources=tuple(with_standing(s).but(counted=False) for s in draft.unplaced_sources),
+        unplaced_sources=tuple(
+            with_standing(s).but(counted=False) for s in outline.unplaced_sources
+        ),
     )
     return report.but(risk=risk(report), uncertainty=uncertainty(report))
 

@@ -11,7 +11,6 @@ from claimline.method.messages import code_of, message, sentences, table
 from claimline.method.model import Worded
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import (
-    Correction,
     EngineInfo,
     Observed,
     Report,
@@ -21,6 +20,7 @@ from claimline.method.report.report import (
     Video,
 )
 from claimline.method.report.source import Source
+from claimline.method.rulings.correction import Correction
 from claimline.method.scoring.risk import shown_band
 from claimline.method.scoring.score import scored
 from claimline.method.scoring.uncertainty import not_assessed, uncertainty

@@ -11,8 +11,8 @@ from pydantic import Field, StringConstraints
 
 from claimline.errors import BadInput
 from claimline.language.text import normalise
-from claimline.method.claims import same_claim
 from claimline.method.claims.carry_over import ClaimFinder
+from claimline.method.claims.same_claim import same_claim
 from claimline.method.constants import MAX_CLAIM_CHARS, MAX_REASON_CHARS, RECEIPT_MAX_CHARS
 from claimline.method.ids import source_id
 from claimline.method.messages import message, table

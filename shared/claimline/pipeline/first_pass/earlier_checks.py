@@ -27,20 +27,20 @@ _HUNDREDTH = 0.01
 _LEAST_SHARE_OF_WORDS = 0.5
 
 
-def with_earlier_checks(draft: Report, archive: Archive | None, *, own_documents: bool) -> Report:
+def with_earlier_checks(outline: Report, archive: Archive | None, *, own_documents: bool) -> Report:
     """Calls no judge and reaches no network."""
-    language = draft.video.language
+    language = outline.video.language
     if archive is None or (caveat := archive.caveat(language)) is None:
-        return draft
-    said = _said_in_each(draft)
+        return outline
+    said = _said_in_each(outline)
     texts = list(dict.fromkeys(text for each in said for text in each))
     matches = archive.matches(texts, language, own_documents=own_documents)
     found = dict(zip(texts, matches, strict=True))
     passages = (
         passage.but(checked_before=_best(((t, m) for t in each for m in found[t]), language))
-        for passage, each in zip(draft.passages, said, strict=True)
+        for passage, each in zip(outline.passages, said, strict=True)
     )
-    return draft.but(passages=tuple(passages), notes=(*draft.notes, caveat))
+    return outline.but(passages=tuple(passages), notes=(*outline.notes, caveat))
 
 
 def with_checks_found(
@@ -67,11 +67,11 @@ def _best(found: Iterable[tuple[str, Match]], language: str | None) -> tuple[Ear
     )
 
 
-def _said_in_each(draft: Report) -> list[list[str]]:
+def _said_in_each(outline: Report) -> list[list[str]]:
     """A model quotes only the start of a passage with no claim, so the transcript comes first."""
-    passages, starts = draft.passages, [passage.start for passage in draft.passages]
+    passages, starts = outline.passages, [passage.start for passage in outline.passages]
     said: list[list[str]] = [[] for _ in passages]
-    for run in _sentences(Transcript(segments=draft.observed.segments), starts):
+    for run in _sentences(Transcript(segments=outline.observed.segments), starts):
         opening, closing = (_passage_at(starts, run[at]) for at in (0, -1))
         for number in range(bisect_left(starts, starts[opening]), closing + 1):
             said[number].append(" ".join(word.text for word in run))

@@ -48,10 +48,12 @@ def from_media(
     )
 
 
-def with_frames(draft: Report, path: Path, lab: MediaLab, blobs: Blobs) -> Report:
+def with_frames(outline: Report, path: Path, lab: MediaLab, blobs: Blobs) -> Report:
     """Frames at scene changes and claim times, kept in the blob store."""
-    scenes = [min(s.start + _INTO_THE_SCENE, (s.start + s.end) / 2) for s in draft.observed.scenes]
-    claims = [passage.start for passage in draft.passages if passage.checkable]
+    scenes = [
+        min(s.start + _INTO_THE_SCENE, (s.start + s.end) / 2) for s in outline.observed.scenes
+    ]
+    claims = [passage.start for passage in outline.passages if passage.checkable]
     wanted = [Frame(time=time, reason="scene", sha256="") for time in _spread(scenes)]
     wanted += [Frame(time=time, reason="claim", sha256="") for time in _spread(claims)]
     wanted.sort(key=lambda frame: frame.time)
@@ -60,7 +62,7 @@ def with_frames(draft: Report, path: Path, lab: MediaLab, blobs: Blobs) -> Repor
     for frame, jpeg in zip(wanted, lab.frames(path, [f.time for f in wanted]), strict=False):
         frames.append(frame.but(sha256=sha256(jpeg)))
         blobs.write(frame_key(sha256(jpeg)), [jpeg])
-    return draft.but(observed=draft.observed.but(frames=tuple(frames)))
+    return outline.but(observed=outline.observed.but(frames=tuple(frames)))
 
 
 def frame_key(frame_sha256: str) -> str:

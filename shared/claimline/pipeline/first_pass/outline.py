@@ -1,4 +1,4 @@
-"""The draft report that a finished first pass gives, before any passage is checked."""
+"""Makes the outline: a report's passages and facts, from which no colour is derived yet."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -32,14 +32,14 @@ _SECONDS_AROUND_A_LINK = 20
 _COVERAGE_WORTH_A_NOTE = 0.9
 
 
-def outline(
+def make_outline(
     subject: VideoContent,
     first_pass: FirstPass,
     engine: Engine,
     policy: SourcePolicy,
     now: datetime,
 ) -> Report:
-    """`method.conclude` makes the readable report from this draft, at any stage."""
+    """Build the outline from a finished first pass. `conclude` turns it into a readable report."""
     # What a platform declares is often its default. The first pass has read the words.
     video = subject.video
     if first_pass.language and not video.language_given:

@@ -7,8 +7,7 @@ from datetime import date, timedelta
 
 from claimline.evidence.receipts import text_key
 from claimline.language.text import words
-from claimline.method.claims import same_claim
-from claimline.method.claims.same_claim import names_its_period, wording_key
+from claimline.method.claims.same_claim import names_its_period, same_claim, wording_key
 from claimline.method.constants import CLAIM_CACHE_SECONDS, MAX_COUNTING_TIER, REUSE_DAYS
 from claimline.method.ids import digest, source_id
 from claimline.method.model import Model

@@ -43,7 +43,7 @@ def unchanged(old: Report, new: Report) -> dict[str, Passage]:
     if (old.video.language, old.video.as_of) != (new.video.language, new.video.as_of):
         return {}
     # A chat model words its queries anew on each run, so neither run's are the right ones.
-    exact = new.engine.small_judge
+    exact = new.engine.runs_here
     asked = {_question(each, exact): each for each in _firsts(old.passages)}
     pairs = ((each.id, asked.get(_question(each, exact))) for each in _firsts(new.passages))
     return {id: before for id, before in pairs if before}

@@ -27,6 +27,11 @@ export function adoptSession() {
   shownFor = owner();
 }
 
+/** Take up a session that another tab began, if this page was drawn for nobody. */
+export function adoptFirstSession() {
+  if (!shownFor && isSignedIn()) setSession(recall("session"));
+}
+
 export function sessionHasChanged() {
   return owner() !== shownFor;
 }
@@ -65,11 +70,4 @@ export function account() {
 
 export async function isModerator() {
   return isSignedIn() && account().then((me) => me.roles.includes("moderator"), () => false);
-}
-
-/** Asks the reader to sign in if need be. False if they did not. */
-export async function ensureSignedIn() {
-  // A page that showed nobody has no account to be mistaken about.
-  if (!shownFor && isSignedIn()) setSession(recall("session"));
-  return isSignedIn() || (await import("./signin.js")).signIn();
 }

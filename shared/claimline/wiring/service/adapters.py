@@ -119,7 +119,7 @@ class ServiceAdapters:
             return self.settings.passages_at_once or _CLOUD_LANES
         lanes = max(1, self.settings.worker_threads * 3 // 4)
         # With nothing to wait for, more than one a core would only slow each other.
-        busy = self.general.offline and self.engine.info.small_judge
+        busy = self.general.offline and self.engine.info.runs_here
         return min(lanes, os.cpu_count() or 1) if busy else lanes
 
     def second_pass_seconds(self) -> float:
@@ -194,7 +194,7 @@ class ServiceAdapters:
         engine = self.verifier().engine
         if self.components.library is not None:
             self.components.library.search(Query(text=_WARM_UP), Budget())
-        if engine.info.small_judge:
+        if engine.info.runs_here:
             # The claim's very words would be judged without the model.
             said = _WARM_UP.replace(".", ", in spring.")
             document = NumberedDocument(number=1, publisher="", title="", excerpts=(said,))

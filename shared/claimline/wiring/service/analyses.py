@@ -121,7 +121,10 @@ class AnalysisWiring(ReportWiring):
         from claimline.hosted.analyses.corrections import Corrections
 
         return Corrections(
-            store=self.store, drafts=self.drafts, publishing=self.publishing, batches=self.batches
+            store=self.store,
+            outlines=self.outlines,
+            publishing=self.publishing,
+            batches=self.batches,
         )
 
     @BuiltOnce
@@ -135,7 +138,7 @@ class AnalysisWiring(ReportWiring):
             verifier=self.verifier,
             cache=lambda: self.claim_cache,
             spending=self.spending,
-            drafts=self.drafts,
+            outlines=self.outlines,
             details=self.video_details,
             checks_per_day=self.settings.moment_checks,
             cost_cap_usd=self.general.cost_cap_usd,

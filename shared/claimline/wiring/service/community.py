@@ -83,7 +83,7 @@ class CommunityWiring(AnalysisWiring):
         return CarryOver(
             store=self.store,
             now=self.now,
-            drafts=self.drafts,
+            outlines=self.outlines,
             corrections=self.corrections,
             publishing=self.publishing,
             checker=self.source_checker,

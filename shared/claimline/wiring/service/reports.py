@@ -8,7 +8,7 @@ from claimline.wiring.service.accounts import AccountWiring
 if TYPE_CHECKING:
     from claimline.community.overlay import CommunityOverlay
     from claimline.hosted.analyses.ending import Endings
-    from claimline.hosted.reports.outlines import Drafts
+    from claimline.hosted.reports.outlines import Outlines
     from claimline.hosted.reports.owners_view import OwnersView
     from claimline.hosted.reports.publishing import Publishing
     from claimline.hosted.reports.reading import Reports
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 class ReportWiring(AccountWiring):
     @BuiltOnce
-    def drafts(self) -> "Drafts":
-        from claimline.hosted.reports.outlines import Drafts
+    def outlines(self) -> "Outlines":
+        from claimline.hosted.reports.outlines import Outlines
 
-        return Drafts(self.store, self.blobs)
+        return Outlines(self.store, self.blobs)
 
     @BuiltOnce
     def reports(self) -> "Reports":
@@ -32,7 +32,7 @@ class ReportWiring(AccountWiring):
     def owners_view(self) -> "OwnersView":
         from claimline.hosted.reports.owners_view import OwnersView
 
-        return OwnersView(self.store, self.drafts, self.reports)
+        return OwnersView(self.store, self.outlines, self.reports)
 
     @BuiltOnce
     def endings(self) -> "Endings":
@@ -63,9 +63,9 @@ class ReportWiring(AccountWiring):
             queue=self.queue,
             now=self.now,
             settings=self.settings,
-            drafts=self.drafts,
+            outlines=self.outlines,
             endings=lambda: self.endings,
-            overlay=lambda draft: self.overlay.for_publication(draft),
+            overlay=lambda outline: self.overlay.for_publication(outline),
         )
 
     @BuiltOnce

@@ -1,9 +1,10 @@
 // The reader's own account: credits, ledger, appeals and data.
 
-import { account, act, ensureSignedIn, isSignedIn, setSession } from "../account.js";
+import { account, act, isSignedIn, setSession } from "../account.js";
 import { config } from "../api.js";
 import { button, download, facts, fill, h, keepingFocus, table } from "../dom.js";
 import { dialog, form, pages, toast } from "../forms.js";
+import { ensureSignedIn } from "../gate.js";
 import { problemText } from "../problems.js";
 import { remedyName } from "../moderation/deciding.js";
 import { adultForm } from "../report/community.js";

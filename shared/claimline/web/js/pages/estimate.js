@@ -1,9 +1,10 @@
 // What an analysis would cost, and the form that starts it.
 
-import { account, act, ensureSignedIn } from "../account.js";
+import { account, act } from "../account.js";
 import { attempts, config, read } from "../api.js";
 import { facts, h } from "../dom.js";
 import { choices, field, form, shownWhen } from "../forms.js";
+import { ensureSignedIn } from "../gate.js";
 import { address, go } from "../route.js";
 import { clock, number, t, tn, told } from "../text.js";
 

@@ -1,9 +1,10 @@
 // Taking part: voting, suggesting a source, appealing.
 
-import { account, act, ensureSignedIn, isSignedIn } from "../account.js";
+import { account, act, isSignedIn } from "../account.js";
 import { attempts } from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { choices, dialog, field, form, problemNotice, toast, waiting } from "../forms.js";
+import { ensureSignedIn } from "../gate.js";
 import { problemText } from "../problems.js";
 import { address } from "../route.js";
 import { clock, dateAndTime, number, t } from "../text.js";
