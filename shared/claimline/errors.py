@@ -2,7 +2,7 @@
 
 
 class ClaimlineError(Exception):
-    """Something with a one-line message that a user can act on, and a stable code.
+    """An error with a one-line message that a user can act on, and a stable code.
 
     The message is shown and logged, so it never holds a key or a token.
     """

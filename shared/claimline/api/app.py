@@ -25,7 +25,7 @@ _PROBLEM = {
 
 
 def create_app(service: Service, functions: Iterable[str] = FUNCTIONS) -> FastAPI:
-    """Imports only the routers of the named functions."""
+    """Build the HTTP app for the named functions, importing only their routers."""
     app = FastAPI(
         title="Claimline",
         version=_API_VERSION,
@@ -56,7 +56,7 @@ def create_app(service: Service, functions: Iterable[str] = FUNCTIONS) -> FastAP
 
 
 def openapi(service: Service) -> dict[str, Any]:
-    """Of the whole API, whichever function is asked."""
+    """Return the OpenAPI document of the whole API, whichever function is asked."""
     document = create_app(service).openapi()
     document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
     return document

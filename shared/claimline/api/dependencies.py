@@ -38,7 +38,10 @@ class Said(Body):
 
 
 def provided(pick: Callable[[Service], object]) -> Any:
-    """A dependency on one part of the service. Picking it opens no port, so it cannot block."""
+    """Make a FastAPI dependency on one part of the service.
+
+    `pick` runs on the event loop, so it must not wait on a network.
+    """
 
     async def dependency(request: Request) -> object:
         return pick(request.app.state.service)

@@ -12,7 +12,10 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def app_for(function: str) -> ASGIApp:
-    """Raises `NotConfigured` for unsafe settings, so that the function does not start."""
+    """Build the app that one cloud function serves.
+
+    Raises `NotConfigured` for unsafe settings, so that the function does not start.
+    """
     app = _collecting_sparingly(function)
     # The platform gives the function's timeout. Nothing is watched anywhere else.
     seconds = int(os.environ.get("CLOUD_RUN_TIMEOUT_SECONDS", 0))

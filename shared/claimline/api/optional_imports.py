@@ -12,7 +12,10 @@ _NOT_NEEDED_BY = {
 
 
 def skip_optional_imports() -> None:
-    """Importing a name that `sys.modules` maps to None fails, as if it were not installed."""
+    """Import some libraries with their optional dependencies hidden, to shorten a cold start.
+
+    Importing a name that `sys.modules` maps to None fails, as if it were not installed.
+    """
     modules: dict[str, Any] = sys.modules
     # The framework then serves with uvicorn alone. gunicorn times its worker by the clock, and
     # so kills one that was only idle: between requests an instance has no processor.

@@ -50,7 +50,10 @@ class _Files(StaticFiles):
 
 
 def add_site(app: Starlette) -> None:
-    """A route for each file, so that any other address is still the API's to refuse."""
+    """Serve the web client's files from the app.
+
+    Each has its own route, so that any other address is still the API's to refuse.
+    """
     # The registry of Windows may call a script plain text, which a browser will not run.
     mimetypes.add_type("text/javascript", ".js")
     files = GZipMiddleware(_Files(directory=FOLDER, html=True))

@@ -38,7 +38,7 @@ class _Limit:
 
     @property
     def interval(self) -> float:
-        """The length of a slot."""
+        """Return the length of a slot, in seconds."""
         return max(1, math.floor(self.per_second * _SHORTEST_SLOT)) / self.per_second
 
     def id(self, slot: int) -> str:
@@ -50,7 +50,9 @@ class _Limit:
         return range(first, last + 1)[: _RING // 2]
 
     def room(self, slot: int, booked: Mapping[int, float], now: float) -> float | None:
-        """The first moment left in the slot that is a whole interval from both neighbours."""
+        """Return the first moment left in the slot that is a whole interval from both neighbours,
+        or None.
+        """
         at = max(now, slot * self.interval, booked.get(slot - 1, -math.inf) + self.interval)
         latest = min((slot + 1) * self.interval, booked.get(slot + 1, math.inf) - self.interval)
         return at if slot not in booked and at <= latest + _ROUNDING else None
@@ -97,7 +99,11 @@ class StoreRateLimiter:
         return at
 
     def _book_without_looking(self, limit: _Limit, max_wait: float) -> float | None:
-        """One of the next two slots, in half the store calls. Rivals must not all try this."""
+        """Try to book one of the next two slots without reading ahead, which halves the store
+        calls.
+
+        It is not tried for a while after a rival has been met.
+        """
         now = self._clock()
         if now < self._crowded_until.get(limit, 0):
             return None
@@ -111,8 +117,13 @@ class StoreRateLimiter:
         return at
 
     def _book_a_free_slot(self, limit: _Limit, max_wait: float, give_up: float) -> float | None:
-        """The first free slot; after losing one, any of the next few. Rivals that all chased the
-        first would hold each other up until it had passed, and then do the same with the next."""
+        """Book the first free slot, or after losing one, any of the next few.
+
+        Returns None on giving up.
+
+        Rivals that all chased the first would hold each other up until it had passed, and then do
+        the same with the next.
+        """
         taken: set[int] = set()
         booked: dict[int, float] = {}
         spread, lead, first_try = 1, 0.0, True
@@ -144,7 +155,10 @@ class StoreRateLimiter:
     def _book(
         self, limit: _Limit, slot: int, max_wait: float, transaction: Transaction
     ) -> float | None:
-        """A worker that has lost the slot leaves before it locks the neighbours."""
+        """Book one slot and return its moment, or None if it is taken.
+
+        A worker that has lost the slot leaves before it locks the neighbours.
+        """
         if _bookings([slot], [transaction.get(_SLOTS, limit.id(slot))]):
             return None
         return self._book_the_first(limit, range(slot, slot + 1), max_wait, transaction)
@@ -152,7 +166,7 @@ class StoreRateLimiter:
     def _book_the_first(
         self, limit: _Limit, slots: range, max_wait: float, transaction: Transaction
     ) -> float | None:
-        """The moment booked, within the first of the slots that has room."""
+        """Book the first of the slots that has room and return its moment, or None."""
         around = range(slots.start - 1, slots.stop + 1)
         names = [(_SLOTS, limit.id(slot)) for slot in around]
         booked = _bookings(around, transaction.get_together(names))
@@ -168,6 +182,9 @@ class StoreRateLimiter:
 
 
 def _bookings(slots: Iterable[int], docs: Iterable[Doc | None]) -> dict[int, float]:
-    """A document left from an earlier lap of the ring books nothing."""
+    """Return the moment that is booked in each slot.
+
+    A document left from an earlier lap of the ring books nothing.
+    """
     pairs = zip(slots, docs, strict=True)
     return {slot: doc["at"] for slot, doc in pairs if doc is not None and doc["slot"] == slot}

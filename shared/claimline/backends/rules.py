@@ -43,14 +43,17 @@ def check_format(found: int, where: str) -> None:
 
 
 def check_name(name: str) -> str:
-    """The name of a collection, or of a field in a query."""
+    """Return the name of a collection or a field, or raise if it is not a safe one."""
     if not _NAME.fullmatch(name):
         raise ValueError(f"{name!r} must be a letter followed by letters, digits or underscores")
     return name
 
 
 def is_id(id: str) -> bool:
-    """Ids come from URLs, so reading an impossible one finds nothing and is no error."""
+    """Return whether a text can be a document's id.
+
+    Ids come from URLs, so reading an impossible one finds nothing and is no error.
+    """
     return not _SURROGATE.search(id) and len(id.encode()) <= _MAX_ID_BYTES
 
 
@@ -136,14 +139,14 @@ def _field(name: object) -> str:
 
 
 def _moment(seconds: object) -> float:
-    """Firestore keeps a timestamp to the microsecond."""
+    """Check an expiry time and round it to the microsecond, as Firestore does."""
     if not isinstance(seconds, int | float) or not 0 <= seconds <= _LAST_SECOND:
         raise ValueError(f"{EXPIRY_FIELD} must be seconds since the epoch")
     return round(seconds * 1e6) / 1e6
 
 
 def _size(value: Any) -> int:
-    """As Firestore counts it."""
+    """Return a value's size in bytes, as Firestore counts it."""
     if isinstance(value, dict):
         return sum(_size(name) + _size(item) for name, item in value.items())
     if isinstance(value, list):
@@ -172,7 +175,10 @@ class Query:
         descending: bool = False,
         after: Row | None = None,
     ) -> "Query":
-        """A range filter sets the order, as it does in Firestore."""
+        """Validate a query and settle its order.
+
+        A range filter sets the order, as it does in Firestore.
+        """
         ordered = {field for field, comparison, _ in where if comparison not in ("==", "holds")}
         held = [value for _, comparison, value in where if comparison == "holds"]
         if held[1:] or not all(isinstance(v, tuple) and 0 < len(v) <= MAX_HELD for v in held):

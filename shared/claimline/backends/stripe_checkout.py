@@ -135,7 +135,10 @@ class StripeCheckout:
             raise
 
     def _about(self, event: stripe.Event) -> PaymentEvent | None:
-        """Reads only fields that every API version has, since the webhook's may be any."""
+        """Find which purchase a Stripe event is about, or None.
+
+        Only fields that every API version has are read, since the webhook's may be any.
+        """
         subject: dict[str, Any] = event.to_dict()["data"]["object"]
         if subject["object"] != "checkout.session":
             if not (intent := subject.get("payment_intent")):

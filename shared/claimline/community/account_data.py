@@ -61,7 +61,10 @@ class CommunityData:
         }
 
     def forget_account(self, account_id: str) -> None:
-        """Its votes go. Its sources stay without an author, and its appeals without their words."""
+        """Delete an account's votes.
+
+        Its sources stay without an author, and its appeals without their words.
+        """
         theirs: list[Filter] = [("account_id", "==", account_id)]
         for id, vote in VOTES.scan(self.store, theirs):
             self.store.transact(partial(_blank, id, vote, self.now()))
@@ -87,7 +90,10 @@ class CommunityData:
 
 
 def _blank(id: str, vote: VoteRecord, now: float, transaction: Transaction) -> None:
-    """A deletion leaves upkeep nothing to find, so a blank that names nobody takes its place."""
+    """Replace a vote with a blank that names nobody.
+
+    A plain deletion would leave upkeep nothing to recount from.
+    """
     VOTES.delete(transaction, id)
     blank = vote.but(
         account_id=None, value=0, counts=0, cast_at=now, at=now, expires_at=now + _BLANK_KEPT
@@ -96,7 +102,9 @@ def _blank(id: str, vote: VoteRecord, now: float, transaction: Transaction) -> N
 
 
 def _only_for_counting(case: ModerationCase, now: float) -> ModerationCase:
-    """The public figures keep an appeal, with nothing of its report or its sender."""
+    """Strip an appeal down to what the public figures need, with nothing of its report or its
+    sender.
+    """
     kept = case.model_dump(include={"id", "kind", "version", "at", "due_at"})
     outcome, decided_at = case.outcome or "lapsed", case.decided_at or now
     return ModerationCase(**kept, video_id="", outcome=outcome, decided_at=decided_at)

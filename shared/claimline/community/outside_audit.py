@@ -22,7 +22,7 @@ FORMAT = 1
 
 
 def lines(store: Store, now: float) -> Iterator[dict[str, Any]]:
-    """A header, then each report followed by its votes."""
+    """Yield the audit export: a header, then each public report followed by its votes."""
     # Never stored, so nobody can work out an account's pseudonym, or match two exports by it.
     key = secrets.token_bytes(32)
     made = {"format": FORMAT, "method_version": METHOD_VERSION, "made_at": moment(now).isoformat()}
@@ -49,7 +49,7 @@ def _pseudonym(key: bytes, account_id: str) -> str:
 
 
 def history_of(exported: Iterable[dict[str, Any]]) -> History:
-    """From an export's lines, for `method.standing.weigh`."""
+    """Rebuild the voting history from an export's lines, for `method.standing.weigh`."""
     by_type: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
     for line in exported:
         by_type[line["type"]].append(line)

@@ -87,7 +87,7 @@ class VideoFacts:
         return overlay(outline, facts)
 
     def to_judge_again(self, report: Report) -> Iterator[tuple[SourceRecord, list[Passage]]]:
-        """Each community source that fits no passage, with the passages that it still might."""
+        """Yield each community source that fits no passage, with the passages that it still might."""
         finder = ClaimFinder(report.passages)
         unplaced = {source.id for source in report.unplaced_sources}
         for kept in self.suggestions:
@@ -105,7 +105,11 @@ class CommunityOverlay:
     now: Now
 
     def for_publication(self, outline: Report) -> Report:
-        """Whatever this writes is written before the report is, and can be written twice."""
+        """Lay the community's stored facts over an outline, and record the cases and carry-overs
+        that follow.
+
+        Those writes come before the report's, and are safe to repeat.
+        """
         stored = VideoFacts.of(self.store, outline.video.id)
         report = stored.laid_over(outline, inherited_rulings(self.store, outline))
         self._keep_cited(report, {kept.source.id for kept in stored.cited})

@@ -72,7 +72,7 @@ class SourceRecord(Model):
 
 
 class SuggestedName(Model):
-    """Stored under each name of a suggested work, so that no other spelling gets in."""
+    """A marker stored under each name of a suggested work, so that no other spelling gets in."""
 
     video_id: str
 
@@ -119,7 +119,10 @@ class SourceStanding(Standing):
 
 
 class Ban(Model):
-    """Stored under a hash of the account's id, so that deleting the account does not lift it."""
+    """An account's ban.
+
+    It is stored under a hash of the id, so that deleting the account does not lift it.
+    """
 
     banned: bool
     account_id: str | None = None
@@ -168,7 +171,10 @@ class ModerationCase(Model):
 
     @property
     def open_until(self) -> float | None:
-        """What the queue is ordered by. A case that is decided leaves it."""
+        """Return when an open case is due, or None once it is decided.
+
+        The queue is ordered by this.
+        """
         return None if self.outcome else self.due_at
 
     @property
@@ -265,7 +271,7 @@ def votes_are_weighed(source: Transaction) -> bool:
 
 
 def rulings_of(actions: Iterable[Action]) -> list[EditorRuling]:
-    """In the order in which they were made."""
+    """Return the rulings among some log entries, in the order in which they were made."""
     return [a.ruling for a in sorted(actions, key=lambda a: (a.at, a.id)) if a.ruling]
 
 
@@ -290,7 +296,10 @@ def quarter_of(seconds: float) -> str:
 
 
 def vote_id(source_id: str, voter: str) -> str:
-    """Begins with the source's id, since the event of a change gives us only this."""
+    """Return the id of one account's vote on a source.
+
+    It begins with the source's id, since a change event gives us only this.
+    """
     return f"{source_id}.{digest(source_id, voter)[:32]}"
 
 

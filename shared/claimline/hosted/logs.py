@@ -41,7 +41,7 @@ def about_task(task: Task) -> Iterator[None]:
 
 
 class JsonLines(logging.Formatter):
-    """In the field names that Cloud Logging reads."""
+    """Formats each log record as one JSON object, with the field names that Cloud Logging reads."""
 
     def format(self, record: logging.LogRecord) -> str:
         line = {

@@ -48,7 +48,10 @@ Job = Callable[[], object]
 def upkeep(
     leases: Leases, spending: DailySpending, kinds: Mapping[str, Iterable[Job]]
 ) -> dict[str, int]:
-    """How many jobs of each kind were done. One that fails does not stop the rest."""
+    """Run the jobs of each kind until time is up, and return how many were done.
+
+    One that fails does not stop the rest.
+    """
     budget, done = Budget(UPKEEP_SECONDS), Counter[str]()
 
     def run_all(name: str) -> None:
@@ -121,7 +124,9 @@ class StalledAnalyses:
                 self.first_pass.resume(analysis)
 
     def _check_the_rest(self, analysis: Analysis) -> None:
-        """Passages that an outage or the clock left grey are checked later, at no charge."""
+        """Reopen an analysis to check, at no charge, the passages that an outage or the clock left
+        grey.
+        """
         record = VIDEOS.get(self.store, analysis.video.id)
         if record is None or record.current != analysis.id:
             ANALYSES.change(self.store, analysis.id, lambda old: old.but(due_at=None))
@@ -149,7 +154,7 @@ def old_details(store: Store, now: Now, details: VideoDetails) -> Iterator[Job]:
 
 @dataclass(frozen=True, kw_only=True)
 class StaleReports:
-    """Public reports that are analysed again, at the operator's cost."""
+    """Finds old public reports and has them analysed again, at the operator's cost."""
 
     store: Store
     now: Now
@@ -185,7 +190,10 @@ class StaleReports:
 
 
 def expired_records(store: Store, now: float) -> Iterator[Job]:
-    """Firestore does this itself, by the TTLs in firestore.indexes.json."""
+    """Yield a job to delete each expired record of a local store.
+
+    Firestore does this itself, by the TTLs in firestore.indexes.json.
+    """
 
     def expire(collection: str, id: str) -> None:
         def work(transaction: Transaction) -> None:

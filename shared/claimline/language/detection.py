@@ -35,7 +35,9 @@ _loading = threading.Lock()
 
 
 def detect(text: str, expected: str | None = None) -> str | None:
-    """The ISO 639-1 code of the text's language; `expected` when the text is too slight to tell."""
+    """Return the ISO 639-1 code of the text's language, or `expected` if the text is too slight to
+    tell.
+    """
     sample = _sample(text)
     found = words(" ".join(sample))
     if not found or (len(found) < _FEWEST_WORDS and text.isascii()):
@@ -73,7 +75,7 @@ def is_a_language(code: str) -> bool:
 
 
 def name_of(code: str) -> str:
-    """In English: `French` for `fr` or `fr-CA`."""
+    """Return a language's English name: `French` for `fr` or `fr-CA`."""
     from babel import Locale
 
     name = Locale("en").languages.get(re.split("[-_]", code.lower())[0])
@@ -88,7 +90,10 @@ def _small_words_in(found: list[str]) -> dict[str, int]:
 
 
 def _sample(text: str) -> list[str]:
-    """Names belong to no language, and an even sample keeps one foreign intro from deciding."""
+    """Pick words from all through a text, leaving out names.
+
+    Names belong to no language, and an even sample keeps one foreign intro from deciding.
+    """
     spread = text.split()[:: len(text) // _SAMPLE_CHARS + 1]
     lettered = [word for word in spread if any(map(str.isalpha, word))]
     opens_with_a_name = all(word.istitle() for word in lettered[:2]) and len(lettered) > 1

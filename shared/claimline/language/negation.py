@@ -30,7 +30,7 @@ def _turns(word: str) -> bool:
 
 
 def _one_denies(one: str, other: str) -> bool:
-    """Only a negation of something that both speak of counts."""
+    """Return whether just one of two texts negates a word that both use."""
     shared = keywords(one) & keywords(other)
     return bool(_negated(one) & shared) != bool(_negated(other) & shared)
 

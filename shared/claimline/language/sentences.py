@@ -21,7 +21,7 @@ _AFTER_A_UNIT = re.compile(
 
 
 def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
-    """Where each sentence starts and ends. A line break ends a block, and so a sentence."""
+    """Yield where each sentence starts and ends. A line break ends a block, and so a sentence."""
     for start, end in _joined(text, unmended_sentence_spans(text, language)):
         opening = start
         for stop in _AFTER_A_UNIT.finditer(text, start, end):
@@ -41,7 +41,7 @@ def _joined(text: str, spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]
 
 
 def _runs_on(text: str, end: int, next_start: int) -> bool:
-    """Whether the full stop before `end` only closes an abbreviation."""
+    """Return whether the full stop before `end` only closes an abbreviation."""
     if "\n" in text[end:next_start]:
         return False
     since, following = max(end - _LONGEST_ABBREVIATION, 0), text[next_start]
@@ -53,7 +53,10 @@ def _runs_on(text: str, end: int, next_start: int) -> bool:
 
 
 def unmended_sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
-    """As the library cuts them. Receipts in reports of the first release are such sentences."""
+    """Yield sentence spans as the library cuts them, without our mends.
+
+    Receipts in reports of the first release are such sentences.
+    """
     from sentencex import get_sentence_boundaries
 
     for block in _BLOCK.finditer(text):

@@ -26,7 +26,10 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def any_of(phrases: str, *, before: str = r"\b", after: str = r"\b") -> re.Pattern[str]:
-    """Matches one of some `|`-separated patterns, in any case. Line breaks are only layout."""
+    """Compile a pattern that matches one of some `|`-separated patterns, in any case.
+
+    Line breaks are only layout.
+    """
     choices = re.sub(r"\n *", "", phrases)
     return re.compile(f"{before}(?:{choices}){after}", re.IGNORECASE)
 
@@ -37,14 +40,17 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 def terms(text: str, language: str = "en") -> list[str]:
-    """The stems of the content words, in order, each once. Numbers count only in names."""
+    """Return the stems of the content words, in order, each once. Numbers count only in names."""
     tokens = _content(_spelled_out(text, language), language)
     found = (_stem(token.group(), language) for token in tokens)
     return list(dict.fromkeys(found))
 
 
 def names(text: str, language: str = "en") -> list[frozenset[str]]:
-    """Each run of capitalised words, as stems. A lone first word proves nothing by its capital."""
+    """Return each run of capitalised words, as stems.
+
+    A lone first word proves nothing by its capital.
+    """
     runs: list[list[str]] = []
     spelled = _spelled_out(text, language)
     if spelled.isupper():
@@ -66,7 +72,7 @@ def names(text: str, language: str = "en") -> list[frozenset[str]]:
 
 
 def continues_a_name(text: str, place: int, language: str) -> bool:
-    """Whether a number at that place is part of a name, as in Apollo 11 and COVID-19."""
+    """Return whether a number at that place is part of a name, as in Apollo 11 and COVID-19."""
     found = _LAST_WORD.search(text, max(place - _LONGEST_WORD, 0), place)
     if found is None or (found[1].lower() in stop_words(language) and found[2] == " "):
         return False

@@ -15,11 +15,11 @@ _WORD = re.compile(rf"\w[\w{MARKS}]*(?:['.,]\w[\w{MARKS}]*)*")
 
 
 def normalise(text: str) -> str:
-    """The same words, whatever their white space, quotation marks or Unicode form."""
+    """Return a text with one form of white space, quotation marks and Unicode."""
     # NFC, not NFKC: the latter would read 10² as 102.
     return " ".join(unicodedata.normalize("NFC", text.translate(_SAME)).split())
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words and numbers. `3.5` and `don't` stay whole."""
+    """Split a text into lower-case words and numbers. `3.5` and `don't` stay whole."""
     return _WORD.findall(normalise(text).casefold())

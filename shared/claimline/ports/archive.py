@@ -15,10 +15,15 @@ class Archive(Protocol):
     def matches(
         self, sentences: Sequence[str], language: str | None, *, own_documents: bool
     ) -> list[list[Match]]:
-        """For each sentence, the few checks worth showing, best first. Most have none.
+        """Find the few earlier fact-checks worth showing for each sentence, best first.
 
-        `own_documents` admits checks with no approved address: the result will not be public.
+        Most have none.
+
+        `own_documents` admits checks with no approved address, for a result that will not be
+        public.
         """
 
     def caveat(self, language: str | None) -> str | None:
-        """For the uncertainty note. None when there is no archive to match against."""
+        """Return what the uncertainty note should say of the matching, or None if there is no
+        archive.
+        """

@@ -41,7 +41,7 @@ class Budget:
         return self._ends - time.monotonic()
 
     def within(self, seconds: float) -> "Budget":
-        """A budget for one step: the same meter, and no later a deadline."""
+        """Return a budget for one step, with the same meter and no later a deadline."""
         return Budget(min(seconds, self.remaining), self.meter)
 
     @contextmanager
@@ -54,7 +54,7 @@ class Budget:
             self._ends += time.monotonic() - began
 
     def timeout(self, at_most: float = math.inf) -> float:
-        """Seconds that the next call may take. Raises `OutOfTime` when there are none."""
+        """Return the seconds that the next call may take. Raises `OutOfTime` when there are none."""
         remaining = self.remaining
         if remaining <= 0:
             raise OutOfTime("The time limit was reached.")

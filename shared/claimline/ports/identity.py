@@ -17,7 +17,10 @@ class Caller(Model):
 
 class Identity(Protocol):
     def verify(self, token: str) -> Caller:
-        """Raises `NotSignedIn` for a bad token, and `Unavailable` when it cannot tell."""
+        """Return whose token this is.
+
+        Raises `NotSignedIn` for a bad token, and `Unavailable` when it cannot tell.
+        """
 
     def forget(self, account_id: str) -> None:
         """Delete the sign-in, so that its tokens stop working."""
@@ -25,4 +28,4 @@ class Identity(Protocol):
 
 class TaskGuard(Protocol):
     def admit(self, token: str) -> None:
-        """Raises `NotSignedIn` unless the token is the service's own identity."""
+        """Raise `NotSignedIn` unless the token is the service's own identity."""

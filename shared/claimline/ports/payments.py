@@ -38,7 +38,7 @@ class Payment(Model):
 
 
 class PaymentEvent(Model):
-    """Says only that something has happened to a purchase. `payment` tells how it stands."""
+    """Word that something has happened to a purchase. `payment` tells how it stands."""
 
     id: str
     purchase_id: str
@@ -46,16 +46,19 @@ class PaymentEvent(Model):
 
 class PaymentProvider(Protocol):
     def open_checkout(self, purchase_id: str, pack: Pack, paid_url: str, back_url: str) -> Checkout:
-        """The provider is not told who is buying."""
+        """Create the page on which a pack is paid for. The provider is not told who is buying."""
 
     def close_checkout(self, checkout_id: str) -> None:
-        """So that it can no longer be paid. Does nothing to one that is not open."""
+        """Close a checkout so that it can no longer be paid. Does nothing to one that is not open."""
 
     def payment(self, checkout_id: str) -> Payment | None:
         """Return how it stands, or None for a test checkout that was made under another key."""
 
     def event_in(self, body: bytes, signature: str) -> PaymentEvent | None:
-        """None if it is about no purchase. Raises `BadInput` unless the provider signed it."""
+        """Read the event in a webhook's body, or return None if it is about no purchase.
+
+        Raises `BadInput` unless the provider signed it.
+        """
 
     def events_since(self, time: float) -> Iterator[PaymentEvent]:
-        """Whether or not they were delivered."""
+        """Yield the provider's events since a time, whether or not they were delivered."""

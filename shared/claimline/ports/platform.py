@@ -17,8 +17,11 @@ class Listing(Model):
 
 class Catalogue(Protocol):
     def listing(self, youtube_id: str, budget: Budget) -> Listing:
-        """Raises `BadInput` for a video that is private, removed, live or too long, and
-        `Unavailable` or `NotConfigured` when the platform will not say."""
+        """Look up a video's title, length and other details.
+
+        Raises `BadInput` for a video that is private, removed, live or too long, and `Unavailable`
+        or `NotConfigured` when the platform will not say.
+        """
 
 
 class Collection(Model):
@@ -31,9 +34,15 @@ class Collection(Model):
 
 class Playlists(Protocol):
     def videos(self, collection: Collection, budget: Budget) -> list[str]:
-        """Their ids. Raises `BadInput` for one that is private, missing, empty or too long."""
+        """List the ids of the videos in a playlist or channel.
+
+        Raises `BadInput` for one that is private, missing, empty or too long.
+        """
 
 
 class CaptionSource(Protocol):
     def captions(self, youtube_id: str, language: str | None, budget: Budget) -> Transcript | None:
-        """None when the video has none. Raises `Unavailable` when the platform blocks us."""
+        """Fetch a video's captions, or return None if it has none.
+
+        Raises `Unavailable` when the platform blocks us.
+        """

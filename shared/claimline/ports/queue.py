@@ -20,4 +20,4 @@ class Task(Model):
 
 class Queue(Protocol):
     def add(self, task: Task) -> bool:
-        """False if the name was taken. Raises `Unavailable`."""
+        """Queue a task, and return False if its name was taken. Raises `Unavailable`."""

@@ -25,7 +25,7 @@ Name = tuple[str, str]
 
 
 class Transaction(Protocol):
-    """All reads come before the first write."""
+    """Reads and writes of documents that happen as one. All reads come before the first write."""
 
     def get(self, collection: str, id: str) -> Doc | None: ...
 
@@ -58,8 +58,10 @@ class Store(Transaction, Protocol):
         limit: int | None = None,
         after: Row | None = None,
     ) -> list[Row]:
-        """Ordered by the field and then by id. `after` is the last row of the previous page;
-        only its id and its `order_by` field are read."""
+        """Return the matching documents, ordered by the field and then by id.
+
+        `after` is the last row of the previous page; only its id and its `order_by` field are read.
+        """
 
     def count(self, collection: str, where: Sequence[Filter] = ()) -> int: ...
 
@@ -73,7 +75,7 @@ class Blobs(Protocol):
     """Bytes by key, streamed. A key is `/`-separated parts of letters, digits and `._-`."""
 
     def write(self, key: str, chunks: Iterable[bytes]) -> None:
-        """All or nothing: if `chunks` raises, the key keeps what it had."""
+        """Store a blob whole or not at all: if `chunks` raises, the key keeps what it had."""
 
     def read(self, key: str) -> Iterator[bytes] | None: ...
 

@@ -48,7 +48,7 @@ class PaymentSettings(Settings):
 
     @property
     def missing(self) -> list[str]:
-        """The variables that selling still needs."""
+        """List the variables that must still be set before credits can be sold."""
         needed = {
             "CLAIMLINE_PACKS": self.packs,
             "STRIPE_API_KEY": self.stripe_api_key,

@@ -24,7 +24,7 @@ _DATA_FOLDER_ENTRIES = ("blobs", "libraries", "claimline.lock", "own-keys.secret
 
 
 def read_head(path: Path, count: int) -> bytes:
-    """At most the first `count` bytes."""
+    """Read at most the first `count` bytes of a file, or raise `BadInput` with the cause."""
     try:
         with path.open("rb") as file:
             return file.read(count)
@@ -48,7 +48,7 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def decode(data: bytes, name: str = "The file") -> str:
-    """Text however it was saved, with `\\n` line ends and no byte-order mark."""
+    """Decode text however it was saved, with Unix line ends and no byte-order mark."""
     text = _decoded(data)
     if _is_binary(text[:_SAMPLE]):
         raise BadInput(f"{name} is binary, not text.", code="binary_file")
@@ -59,14 +59,15 @@ def decode(data: bytes, name: str = "The file") -> str:
 
 
 def _is_binary(sample: str) -> bool:
-    """One stray control character does not make even a short text binary."""
+    """Return whether over 1% of a sample is control characters. A single one never counts."""
     return len(_CONTROL.findall(sample)) > max(1, len(sample) // 100)
 
 
 def is_utf8(data: bytes) -> bool:
-    """Other encodings are almost never valid UTF-8 by chance, so a few stray bytes are allowed.
+    """Return whether bytes are UTF-8, allowing a few stray ones.
 
-    They are a line pasted from a Windows file, for which a detector would garble all the rest.
+    Other encodings are almost never valid UTF-8 by chance. The strays are a line pasted from a
+    Windows file, for which a detector would garble all the rest.
     """
     valid = data.decode(errors="ignore")
     stray = len(data) - len(valid.encode())

@@ -21,11 +21,11 @@ def prepared(
     files: Sequence[str],
     convert: Callable[[Path, Path], None] | None,
 ) -> Path:
-    """The folder that holds a model, ready to load.
+    """Return the folder that holds a model, downloading and converting it first if need be.
 
-    `convert(downloaded, output)` must put everything that is needed in `output`, which exists
-    and is empty; the download is then deleted. Change `name` whenever its output would change.
-    The folder appears by one rename, so if it is there it is whole.
+    `convert(downloaded, output)` must put everything that is needed in `output`, which exists and
+    is empty; the download is then deleted. Change `name` whenever its output would change. The
+    folder appears by one rename, so if it is there it is whole.
     """
     folder = model_dir / f"{name}-{revision[:12]}"
     if folder.is_dir():
@@ -76,7 +76,10 @@ def _download(repo: str, revision: str, files: Sequence[str], into: Path) -> Non
 
 
 def _cause(error: BaseException) -> str:
-    """Never the client's own message, which may hold a signed address."""
+    """Name why a download failed.
+
+    The client's own message is never used, since it may hold a signed address.
+    """
     while True:
         if status := getattr(getattr(error, "response", None), "status_code", None):
             return f"HTTP {status}"

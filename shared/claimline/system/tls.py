@@ -8,5 +8,8 @@ import httpx
 
 @cache
 def trusted_roots() -> ssl.SSLContext:
-    """A client that is not given this loads its own, which takes as long as a whole passage."""
+    """Load the trusted certificates once.
+
+    A client that loads its own takes as long as a whole passage.
+    """
     return httpx.create_ssl_context()

@@ -156,7 +156,10 @@ def _has_accounts(store: Store) -> bool:
 
 
 def _holds_data(store: Store, blobs: Blobs, now: float) -> bool:
-    """What has expired, such as a rate limit's bookings, does not count."""
+    """Return whether the store or the blobs hold anything.
+
+    What has expired, such as a rate limit's bookings, does not count.
+    """
     return any(True for _ in blobs.keys()) or any(  # noqa: SIM118
         (doc.get("expires_at") or now) >= now
         for collection in store.collections()

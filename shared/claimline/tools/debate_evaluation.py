@@ -45,7 +45,10 @@ def read_said(text: str, path: Path) -> list[Said]:
 def measure_debates(
     said: Sequence[Said], folder: Path, outline: Callable[[Path], Report]
 ) -> DebateFigures:
-    """Events with no transcript in `folder` are left out."""
+    """Measure how well speakers and earlier checks are found for labelled sentences.
+
+    Events with no transcript in `folder` are left out.
+    """
     events = {each.event for each in said}
     files = [file for file in sorted(folder.iterdir()) if file.stem in events]
     if not files:
@@ -65,7 +68,11 @@ def measure_debates(
 
 
 def _results(report: Report, said: Sequence[Said]) -> Iterator[tuple[bool, bool, bool]]:
-    """A sentence that repeats two checks has a line for each, and counts once."""
+    """Yield for each labelled sentence whether its speaker was found, a check was offered, and the
+    right one was.
+
+    A sentence that repeats two checks counts once.
+    """
     wanted: dict[tuple[str, str], set[str | None]] = {}
     for each in said:
         wanted.setdefault((each.speaker, each.text), set()).add(canonical_url(each.url))

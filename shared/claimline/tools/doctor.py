@@ -63,7 +63,9 @@ def try_no_match(provider: SearchProvider) -> str:
 
 
 def try_long_prompt(engine: Engine) -> str:
-    """As long as a first pass over a full window, with little to write."""
+    """Send the engine a prompt as long as a full window's, with little to write, to see that it
+    fits.
+    """
     said = Segment(start=0, end=10, text=_CLAIM)
     earlier = tuple(f"The fictional dam number {n} stands on the Alder." for n in range(150))
     window = Window(video=VIDEO, end=10, transcript=Transcript(segments=(said,)))

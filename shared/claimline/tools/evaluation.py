@@ -86,7 +86,10 @@ class Figures(Model):
 
 
 def read_lines(task: Task, text: str, name: str) -> list[Line]:
-    """Every line is checked before any is predicted. Blank ones are skipped."""
+    """Parse a file of labelled lines, skipping blank ones.
+
+    A bad line is refused before any is predicted.
+    """
     lines = []
     for number, raw in enumerate(text.split("\n"), start=1):
         try:
@@ -151,7 +154,9 @@ def predict_verdict(verifier: Verifier, line: Line, budget: Budget) -> str | Non
 def evaluate_lines(
     task: Task, engine: Engine, lines: Sequence[Line], predict: Callable[[Line], str | None]
 ) -> tuple[list[str], Figures]:
-    """One label for each line, in the file's own vocabulary, and the figures."""
+    """Predict a label for each line, in the file's own vocabulary, and return the labels and the
+    figures.
+    """
     form = _FORMATS[task]
     answers = [_answer(predict, line) for line in lines]
     vocabulary = {*form.labels, *(line.label for line in lines)}
@@ -176,7 +181,10 @@ def evaluate_lines(
 
 
 def _answer(predict: Callable[[Line], str | None], line: Line) -> str | None:
-    """A fault of one line must not waste the rest. One that every line would meet is raised."""
+    """Predict one line's label, or return None if that line fails.
+
+    A fault that every line would meet is raised.
+    """
     try:
         return predict(line)
     except NotConfigured:

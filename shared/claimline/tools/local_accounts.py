@@ -14,7 +14,7 @@ _MAX_NAME_CHARS = 100
 
 
 def add(accounts: Accounts, name: str, roles: Iterable[str], credits: int, *, adult: bool) -> str:
-    """The new account's id."""
+    """Create a named account, and return its id."""
     name = normalise(name.encode(errors="replace").decode())
     if not 0 < len(name) <= _MAX_NAME_CHARS:
         raise BadInput(f"A name has 1 to {_MAX_NAME_CHARS} characters.")
@@ -26,7 +26,7 @@ def add(accounts: Accounts, name: str, roles: Iterable[str], credits: int, *, ad
 
 
 def owner(accounts: Accounts) -> Account:
-    """Whoever runs `serve`. Their credits are granted once, however often they do."""
+    """Create or return the account of whoever runs `serve`. Its credits are granted only once."""
     accounts.grant(OWNER, MAX_GRANT, f"opening:{OWNER}")
     return accounts.update(OWNER, lambda old: old.but(name=OWNER, adult=True, roles=get_args(Role)))
 

@@ -42,8 +42,11 @@ def own_documents_in(report: Report) -> list[str]:
 
 
 def bundle(report: Report, page: bytes, policy: Publishers, blobs: Blobs) -> bytes:
-    """A publication's text goes in whole, so that its hash can be checked. An own document's does
-    not: only the sentences that the report quotes."""
+    """Pack a report and its evidence into a proof's zip file.
+
+    A publication's text goes in whole, so that its hash can be checked. An own document's does not:
+    only the sentences that the report quotes.
+    """
     report = for_others(report)
     cited = list(receipts_in(report))
     files = {
@@ -79,7 +82,9 @@ class Proof:
     manifest: _Manifest
 
     def audit(self, current: DocumentLookup) -> Audit:
-        """Rests on nothing of this machine's, but for the pages that `current` can get today."""
+        """Audit the report from the proof's own files, and from the pages that `current` can get
+        today.
+        """
         texts = {
             name.partition("/")[2].removesuffix(".txt"): data
             for name, data in self.files.items()

@@ -134,7 +134,10 @@ def _closed(method: str, path: str, send: Send) -> None:
 
 
 def _analysis(token: str, send: Send) -> str:
-    """Through every queue. A new title each time, or the stored report would be the answer."""
+    """Run one small analysis through every queue.
+
+    It has a new title each time, or the stored report would be the answer.
+    """
     body = {"transcript": _CAPTIONS, "title": f"Smoke test {secrets.token_hex(4)}"}
     headers = {"Authorization": f"Bearer {token}"}
     began = time.monotonic()

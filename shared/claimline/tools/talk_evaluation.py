@@ -64,7 +64,7 @@ class TalkFigures(Model):
 
 
 class RecordingEngine:
-    """Another engine, with a record of what its judge was shown and answered."""
+    """Wraps an engine, and records what its judge was shown and answered."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -117,7 +117,10 @@ def read_labels(text: str, path: Path) -> list[LabelledClaim]:
 def measure_talk(
     report: Report, labelled: Sequence[LabelledClaim], engine: RecordingEngine
 ) -> TalkFigures:
-    """Labelled claims that the talk does not speak are left out."""
+    """Compare a talk's report with the labels of its claims.
+
+    Labelled claims that the talk does not speak are left out.
+    """
     results = tuple(
         _result(claim, passages, engine) for claim, passages in _spoken(report, labelled)
     )
@@ -140,12 +143,14 @@ def measure_talk(
 
 
 def _letters(text: str) -> str:
-    """The same with or without capitals and punctuation."""
+    """Reduce a text to its lower-case letters and digits."""
     return "".join(filter(str.isalnum, "".join(words(text))))
 
 
 def passages_saying(report: Report) -> Callable[[str], Iterator[list[Passage]]]:
-    """For each time that a text is said, the passages that lie mostly in it or cover most of it."""
+    """Return a function that yields, each time a text is said, the passages that lie mostly in it
+    or cover most of it.
+    """
     transcript = "".join(_letters(segment.text) for segment in report.observed.segments)
     places, reached = [], 0
     for passage in report.passages:
@@ -176,7 +181,10 @@ def _spoken(
 
 
 def _result(claim: LabelledClaim, passages: list[Passage], engine: RecordingEngine) -> ClaimResult:
-    """One false part makes a claim orange. Any green part counts, for it or against it."""
+    """Work out a labelled claim's colour from its passages, and where it was lost if it was.
+
+    One false part makes a claim orange. Any green part counts, for it or against it.
+    """
     colours = {passage.colour for passage in passages}
     colour: Colour = "orange" if "orange" in colours else "green" if "green" in colours else "grey"
     receipts = [source.receipt for p in passages for source in p.sources if source.receipt]

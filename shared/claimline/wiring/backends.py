@@ -84,7 +84,7 @@ class Backends:
         return StoreRateLimiter(self.store)
 
     def workers(self, handle: Callable[[Task], None], threads: int) -> "Workers":
-        """For the local queue; not yet started."""
+        """Build the threads that run the local queue's tasks, without starting them."""
         from claimline.backends.local.queue import LocalQueue
         from claimline.backends.local.workers import Workers
 

@@ -14,7 +14,10 @@ _STAND_INS = ("firestore_host", "tasks_host", "storage_url", "auth_url")
 
 
 def check_auth_emulator(settings: BackendSettings) -> None:
-    """With this variable set, firebase-admin accepts tokens that nobody signed."""
+    """Refuse Firebase's Auth emulator outside a local demo project.
+
+    With it, firebase-admin accepts tokens that nobody signed.
+    """
     on_cloud_run = "K_SERVICE" in os.environ or "CLOUD_RUN_JOB" in os.environ
     is_demo = (settings.project or "").startswith("demo-")
     if os.environ.get(_AUTH_EMULATOR) and (on_cloud_run or not is_demo):
@@ -87,7 +90,10 @@ def task_guard(settings: BackendSettings) -> TaskGuard:
 
 
 def _stand_in(settings: BackendSettings, general: General, name: str) -> str | None:
-    """None means the real service. A trial run never reaches for it, or for its credentials."""
+    """Return the address of a service's emulator, or None for the real service.
+
+    A trial or offline run is refused the real one, and never looks for its credentials.
+    """
     if address := getattr(settings, name):
         return str(address)
     if os.environ.get(_AUTH_EMULATOR) or any(getattr(settings, other) for other in _STAND_INS):

@@ -29,7 +29,7 @@ def engine(
     gemini_key: str | None = None,
     blobs: Callable[[], Blobs] | None = None,
 ) -> Engine:
-    """The named engine, or else the configured one.
+    """Build the named engine, or else the configured one.
 
     `gemini_key` is a user's own key, and `blobs` gives where the result of a model's exam is kept.
     """
@@ -67,7 +67,7 @@ def _shared_rules() -> str:
 
 
 def embedder(general: General) -> Embedder | None:
-    """None when the `local` extra is not installed."""
+    """Build the English embedder, or return None without the `local` extra."""
     if not extras.is_installed("local"):
         return None
     from claimline.engines.local.models.embedder import embedder
@@ -76,7 +76,10 @@ def embedder(general: General) -> Embedder | None:
 
 
 def multilingual_embedder(general: General) -> Embedder | None:
-    """For text that is not English. Its model is downloaded only when something is embedded."""
+    """Build the embedder for other languages, or return None without the `local` extra.
+
+    Its model is downloaded only when something is embedded.
+    """
     if not extras.is_installed("local"):
         return None
     from claimline.engines.local.models.embedder import embedder
@@ -102,7 +105,9 @@ def ranker(general: General, engine: Engine) -> SentenceRanker:
 
 
 def grounding(general: General, limiter: RateLimiter) -> SearchProvider | None:
-    """None unless the operator has turned it on."""
+    """Build the provider for Gemini's Google Search, or return None unless the operator has turned
+    it on.
+    """
     settings = Gemini.load()
     if general.offline or not settings.grounding:
         return None
@@ -114,7 +119,7 @@ def grounding(general: General, limiter: RateLimiter) -> SearchProvider | None:
 
 
 def engine_status(general: General) -> list[tuple[str, bool, str]]:
-    """Each engine's name, whether it is configured, and its model or how to turn it on."""
+    """List each engine's name, whether it is configured, and its model or how to turn it on."""
     builders: dict[str, Callable[[General], Engine]] = {
         "gemini": _gemini,
         "openai": _openai,
@@ -207,7 +212,8 @@ def _is_loopback(url: HttpUrl) -> bool:
 
 
 def _sendable(secret: SecretStr, name: str) -> SecretStr:
-    """The key without the white space and quotes of a paste.
+    """Return a key without the white space and quotes of a paste, or refuse one that cannot be a
+    header.
 
     An HTTP library that meets a bad header puts it in its error, so none may get that far.
     """

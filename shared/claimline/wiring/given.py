@@ -10,7 +10,10 @@ from claimline.wiring.components import Components
 
 
 class GivenComponents(Components):
-    """Shares the engine and its loaded models with `base`."""
+    """The parts of a check against sources that the caller gives.
+
+    It shares the engine and its loaded models with `base`.
+    """
 
     def __init__(self, base: Components, sources: object) -> None:
         given = GivenSources(sources, base.policy, base.clock())

@@ -8,7 +8,10 @@ T = TypeVar("T")
 
 
 class BuiltOnce(Generic[T]):
-    """`functools.cached_property`, which lets racing threads each build their own, with a lock."""
+    """A cached property with a lock.
+
+    `functools.cached_property` lets racing threads each build their own.
+    """
 
     def __init__(self, build: Callable[[Any], T]) -> None:
         self._build = build

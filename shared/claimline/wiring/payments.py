@@ -13,7 +13,10 @@ OFF_WHILE_OFFLINE = "Payments are off, since --offline keeps this server from re
 
 
 def provider(settings: PaymentSettings, *, offline: bool) -> PaymentProvider | None:
-    """The key alone is enough, so that refunds are still followed once nothing is for sale."""
+    """Build the Stripe adapter, or return None if offline or without a key.
+
+    The key alone is enough, so that refunds are still followed once nothing is for sale.
+    """
     key, secret = settings.stripe_api_key, settings.stripe_webhook_secret
     if key is None or offline:
         return None

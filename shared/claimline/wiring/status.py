@@ -54,7 +54,7 @@ def status(components: Components) -> Iterator[tuple[Part, Trial]]:
 
 
 def questions(components: Components) -> Iterator[tuple[Part, Trial]]:
-    """The open questions of docs/live-services.md, for the services that are configured."""
+    """Yield a trial for each open question of docs/live-services.md whose service is configured."""
 
     def asked(service: str, question: str, trial: Trial) -> tuple[Part, Trial]:
         return Part(kind=service, name=question, configured=True), trial
@@ -84,7 +84,7 @@ def questions(components: Components) -> Iterator[tuple[Part, Trial]]:
 
 
 def cost_usd(components: Components) -> float:
-    """About what trying everything, and asking every question, costs."""
+    """Estimate what it costs to try every service and ask every question."""
     from claimline.engines.gemini.questions import TOKENS
 
     general, searches = components.general, {each.name for each in components.providers}

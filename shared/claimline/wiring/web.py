@@ -26,7 +26,9 @@ def downloader(general: General) -> Downloader:
 
 
 def providers(general: General, policy: SourcePolicy, limiter: RateLimiter) -> list[SearchProvider]:
-    """Those that are chosen and configured, in the order of `CLAIMLINE_PROVIDERS`."""
+    """Build the search providers that are chosen and configured, in the order of
+    `CLAIMLINE_PROVIDERS`.
+    """
     from claimline.evidence.providers.crossref import Crossref
     from claimline.evidence.providers.europepmc import EuropePmc
     from claimline.evidence.providers.factcheck import FactCheck
@@ -64,7 +66,7 @@ def providers(general: General, policy: SourcePolicy, limiter: RateLimiter) -> l
 
 
 def records(general: General, limiter: RateLimiter) -> Records | None:
-    """None when Crossref is not among the chosen providers."""
+    """Build the look-up of papers' records, or return None if Crossref is not among the providers."""
     from claimline.evidence.providers.crossref import CrossrefRecords
 
     settings = Providers.load()
@@ -74,7 +76,7 @@ def records(general: General, limiter: RateLimiter) -> Records | None:
 
 
 def provider_status() -> list[tuple[str, bool, str]]:
-    """Each provider's name, whether it is on, and if not how to turn it on."""
+    """List each provider's name, whether it is on, and if not how to turn it on."""
     settings = Providers.load()
     needs = {
         "factcheck": (settings.factcheck_api_key, "CLAIMLINE_FACTCHECK_API_KEY"),

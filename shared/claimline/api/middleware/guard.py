@@ -59,7 +59,10 @@ class RequestGuard:
             await answer(scope, receive, sending)
 
     async def _with_its_body(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """Parsed, a body takes many times its size. So large ones wait on disk, and take turns."""
+        """Read the request's body within its limit, then run the app.
+
+        A parsed body takes many times its size, so large ones wait on disk and take turns.
+        """
         with SpooledTemporaryFile(LARGE_UPLOAD_BYTES) as body:
             await _read(scope, receive, self._large.get(scope["path"], MAX_BODY_BYTES), body)
             async with self._turn if body.tell() > LARGE_UPLOAD_BYTES else nullcontext():
@@ -67,15 +70,21 @@ class RequestGuard:
 
 
 def _let_go(error: BaseException | None) -> None:
-    """An error that came from a thread is in a cycle with its frames, which hold the body.
-    Refused bodies would pile up until the next full collection."""
+    """Clear an error's frames, which hold the request's body.
+
+    An error from a thread is in a cycle with them, so refused bodies would pile up until the next
+    full collection.
+    """
     while error is not None:
         traceback.clear_frames(error.__traceback__)
         error = error.__context__
 
 
 async def _read(scope: Scope, receive: Receive, limit: int, into: IO[bytes]) -> None:
-    """Counted as it arrives, since a body need not announce its length."""
+    """Copy the request's body to a file, and refuse it past `limit`.
+
+    It is counted as it arrives, since it need not announce its length.
+    """
     announced = Headers(scope=scope).get("content-length", "")
     if announced.isdecimal() and int(announced) > limit:
         raise _over(limit)
@@ -102,7 +111,10 @@ def _replaying(file: IO[bytes], receive: Receive) -> Receive:
 
 
 def _is_only_long_text(body: bytes) -> bool:
-    """JSON is parsed before its sender is known, and 20 MB of `{},` would fill 500 MB."""
+    """Return whether a large body is large only because of its strings.
+
+    JSON is parsed before its sender is known, and 20 MB of `{},` would fill 500 MB.
+    """
     # With a zero byte it would be read as UTF-16, where these quotation marks may not be any.
     if b"\0" in body:
         return False

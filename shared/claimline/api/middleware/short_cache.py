@@ -21,7 +21,10 @@ _VARY = (b"accept-encoding", b"if-none-match", b"origin")
 
 
 class ShortCache:
-    """Runs on the event loop alone, so it needs no lock."""
+    """Middleware that repeats a public answer for a second.
+
+    Runs on the event loop alone, so it needs no lock.
+    """
 
     def __init__(self, app: ASGIApp, clock: Callable[[], float] = time.monotonic) -> None:
         self._app = app

@@ -17,7 +17,7 @@ class Health(Model):
 
 @router.get("/health")
 async def health() -> Health:
-    """The process answers. Nothing behind it is asked."""
+    """Confirm that the process answers. Nothing behind it is asked."""
     return Health()
 
 

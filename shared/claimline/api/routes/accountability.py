@@ -24,7 +24,7 @@ def method(
     request: Request,
     response: Response,
 ) -> MethodPage:
-    """The method's version, constants and publishers, its known limits, and who oversees it."""
+    """Return the method's version, constants and publishers, its known limits, and who oversees it."""
     state = request.app.state
     if not hasattr(state, "method_page"):
         state.method_page = method_page(general)
@@ -35,7 +35,7 @@ def method(
 
 @router.get("/transparency")
 def transparency_figures(figures: Figures, response: Response) -> Transparency:
-    """Appeals and reversals by quarter, and the spread of publishers cited."""
+    """Count appeals and reversals by quarter, and the spread of publishers cited."""
     response.headers["Cache-Control"] = _CACHING
     return figures.transparency()
 
@@ -44,6 +44,6 @@ def transparency_figures(figures: Figures, response: Response) -> Transparency:
 def version_changes(
     reports: TheReports, video_id: Id, version: Annotated[int, Path(ge=2, le=10**6)]
 ) -> Changes:
-    """How this version differs from the one before it."""
+    """Show how this version differs from the one before it."""
     new = reports.version(video_id, version)
     return changes(reports.version(video_id, version - 1), new)

@@ -44,7 +44,10 @@ class Pause(Body):
 
 @router.post("/grants")
 def grant_credits(accounts: TheAccounts, body: Grant, key: IdempotencyKey = None) -> Entry:
-    """For a payment system to call, as often as it likes."""
+    """Add credits to an account.
+
+    A repeated reference grants nothing more, so a payment system may retry.
+    """
     reference = body.reference or key
     if not reference:
         raise BadInput("A grant needs a reference, or an Idempotency-Key.")
@@ -53,7 +56,7 @@ def grant_credits(accounts: TheAccounts, body: Grant, key: IdempotencyKey = None
 
 @router.put("/accounts/{account_id}/roles")
 def set_roles(accounts: TheAccounts, own_keys: TheOwnKeys, account_id: Id, body: Roles) -> Me:
-    """These roles take the place of the account's."""
+    """Replace the account's roles with these."""
     if not account_id.isascii():
         raise BadInput("That is not an account's id.")
     return Me.of(own_keys, accounts.set_roles(account_id, body.roles))
@@ -68,5 +71,5 @@ def set_pause(spending: TheSpending, body: Pause) -> Pause:
 
 @router.get("/spend")
 def spend(spending: TheSpending, days: Annotated[int, Query(ge=1, le=DAYS_KEPT)] = 7) -> Spending:
-    """By UTC day, today first."""
+    """Return the operator's spending by UTC day, today first."""
     return spending.overview(days)

@@ -94,11 +94,11 @@ def start_analysis(
 
 @router.post("/estimate")
 def estimate_analysis(starter: Starter, orders: TheOrders, who: Viewer, body: Wanted) -> Estimate:
-    """What it would cost. Calls no model and stores nothing."""
+    """Say what an analysis would cost. Calls no model and stores nothing."""
     return starter.estimate(body.order(orders, who, own_key=False), who)
 
 
 @router.get("/{analysis_id}")
 def analysis_status(store: TheStore, analysis_id: Id) -> AnalysisStatus:
-    """Needs no account: the id cannot be guessed."""
+    """Say how far an analysis has got. This needs no account, since the id cannot be guessed."""
     return status_of(store, analysis_id)

@@ -29,7 +29,7 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 class AppealRequest(Body):
-    """With neither a passage nor a source, it is about the report as a whole."""
+    """An appeal against a passage or a source. With neither, it is about the report as a whole."""
 
     video_id: str = Field(max_length=128)
     passage_id: str | None = Field(None, min_length=1, max_length=128)
@@ -53,13 +53,13 @@ def send_appeal(
 
 @router.get("/appeals")
 def own_appeals(appeals: TheAppeals, who: SignedIn) -> Appeals:
-    """Yours, newest first, with their outcomes."""
+    """List your appeals, newest first, with their outcomes."""
     return Appeals(appeals=appeals.sent_by(who.id))
 
 
 @router.get("/appeals/{appeal_id}")
 def own_appeal(appeals: TheAppeals, who: SignedIn, appeal_id: Id) -> Appeal:
-    """One of yours."""
+    """Return one of your appeals."""
     return Appeal.of(appeals.own(who, appeal_id))
 
 
@@ -69,11 +69,11 @@ def own_votes(
     who: Viewer,
     video_id: Annotated[str, Query(max_length=128)],
 ) -> OwnVotes:
-    """Your votes on one video's sources, and which of the sources you suggested."""
+    """List your votes on one video's sources, and which of the sources you suggested."""
     return voting.own_votes(who, video_id)
 
 
 @router.get("/me/standing")
 def standing(store: TheStore, who: SignedIn) -> OwnStanding:
-    """Your points, and what your vote weighs."""
+    """Return your points, and what your vote weighs."""
     return own_standing(store, who)

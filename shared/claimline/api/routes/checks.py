@@ -68,8 +68,10 @@ class Chosen(Said):
 
 @router.post("/claims", openapi_extra=_ACCOUNT_OPTIONAL)
 def claims_at_a_moment(moments: Moments, store: TheStore, who: SignIn, body: Moment) -> Claims:
-    """Up to five factual claims from 60 seconds before the moment to 10 after. Where a report
-    covers it they are the report's, each with its card, and no account is needed."""
+    """List up to five factual claims from 60 seconds before the moment to 10 after.
+
+    Where a report covers it they are the report's, each with its card, and no account is needed.
+    """
     video, occasion = body.video_id or body.url, body.occasion
     found = claims_in_report(store, video, body.at, has_captions=bool(body.captions))
     if found is not None and all(_is_as_of(each.card, occasion) for each in found):
@@ -81,7 +83,7 @@ def claims_at_a_moment(moments: Moments, store: TheStore, who: SignIn, body: Mom
 
 @router.post("", openapi_extra=_ACCOUNT_OPTIONAL)
 def check_a_claim(moments: Moments, store: TheStore, who: SignIn, body: Chosen) -> Card:
-    """The card of one claim: its report's, which needs no account, or else from a search."""
+    """Return the card of one claim: its report's, which needs no account, or else from a search."""
     occasion = body.occasion
     reported = card_in_report(store, body.video_id, body.passage_id, body.claim, body.context)
     if reported and _is_as_of(reported, occasion):
@@ -91,7 +93,7 @@ def check_a_claim(moments: Moments, store: TheStore, who: SignIn, body: Chosen) 
 
 
 def _is_as_of(card: Card, occasion: Occasion) -> bool:
-    """A report answers for its own day only."""
+    """Return whether a report's card is for the day that was asked about, if any was."""
     return occasion.as_of in (None, card.as_of)
 
 

@@ -31,7 +31,7 @@ class Config(Model):
 
 @router.get("/config")
 def config(service: Annotated[Service, provided(lambda service: service)]) -> Config:
-    """How to sign in, what an analysis costs, and what this service can do."""
+    """Say how to sign in, what an analysis costs, and what this service can do."""
     return Config(
         sign_in="firebase" if service.is_cloud else "local",
         firebase=service.settings.firebase_web_config if service.is_cloud else None,

@@ -33,14 +33,14 @@ class Corrections(Model):
 
 @router.get("")
 def corrections(store: TheStore, limit: PageSize = 20, cursor: Cursor = None) -> Corrections:
-    """Every correction to a public report, newest first."""
+    """List every correction to a public report, newest first."""
     found, following = public_corrections(store, limit, action_cursor(store, cursor))
     return Corrections(corrections=found, next=following)
 
 
 @router.get("/feed.atom", response_class=Response, responses={200: {"content": {_ATOM: {}}}})
 def corrections_feed(store: TheStore, site: Site, cursor: Cursor = None) -> Response:
-    """The same, as an Atom feed. A `next` link leads to older entries."""
+    """List the corrections as an Atom feed. A `next` link leads to older entries."""
     found, following = public_corrections(store, _FEED_ENTRIES, action_cursor(store, cursor))
     address = f"{site}{router.prefix}/feed.atom"
     updated = found[0].correction.at if found else datetime.fromtimestamp(0, UTC)

@@ -18,7 +18,7 @@ Format = Literal["html", "markdown", "csv", "vtt", "claimreview", "json", "sourc
 
 @router.get("/teen")
 def teen_report(reports: TheReports, video_id: Id) -> TeenReport:
-    """The same report with no numeric score: phrases and guiding questions take their place."""
+    """Return the report with no numeric score: phrases and guiding questions take their place."""
     return teen_view(reports.read(video_id))
 
 
@@ -30,7 +30,7 @@ def teen_report(reports: TheReports, video_id: Id) -> TeenReport:
 def export_report(
     reports: TheReports, video_id: Id, format: Format, site: Site, teen: bool = False
 ) -> Response:
-    """A file to save. `html` and `json` include the transcript."""
+    """Return the report as a file to save. `html` and `json` include the transcript."""
     body = reports.exported(video_id, format, site, teen=teen)
     name = re.sub(r"[^\w-]", "_", video_id, flags=re.ASCII)
     saved_as = f'attachment; filename="claimline-{name}{FORMATS[format].ending}"'

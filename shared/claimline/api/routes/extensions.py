@@ -29,7 +29,10 @@ class Connected(Model):
 def connect_extension(
     store: TheStore, clock: TheClock, who: SignedIn, body: NewExtension
 ) -> Extension:
-    """Its token can check, analyse, vote, suggest and appeal, and nothing else."""
+    """Connect a browser extension to your account, by the hash of its token.
+
+    Its token can check, analyse, vote, suggest and appeal, and nothing else.
+    """
     owner = require_full_account(who).id
     new = Extension(id=body.sha256, account_id=owner, name=body.name, connected_at=clock())
     return extensions.connect(store, new)
@@ -37,17 +40,17 @@ def connect_extension(
 
 @router.get("")
 def connected_extensions(store: TheStore, who: SignedIn) -> Connected:
-    """Oldest first."""
+    """List the extensions that are connected to your account, oldest first."""
     return Connected(extensions=extensions.connected_to(store, who.id))
 
 
 @router.delete("/this", status_code=204)
 def disconnect_extension(store: TheStore, who: Viewer) -> None:
-    """For an extension to revoke its own token."""
+    """Revoke the extension's token that this request carries."""
     extensions.revoke(store, who.id, who.extension_id or "")
 
 
 @router.delete("/{extension_id}", status_code=204)
 def revoke_extension(store: TheStore, who: SignedIn, extension_id: Id) -> None:
-    """Its token stops working at once."""
+    """Revoke one of your extensions. Its token stops working at once."""
     extensions.revoke(store, who.id, extension_id)

@@ -49,7 +49,7 @@ class Ledger(Model):
 
 @router.get("")
 def me(own_keys: TheOwnKeys, who: Viewer) -> Me:
-    """Who the token belongs to."""
+    """Return the account that the token belongs to."""
     return Me.of(own_keys, who)
 
 
@@ -66,7 +66,7 @@ def ledger(
     limit: PageSize = 50,
     cursor: Annotated[int | None, Query(ge=1, le=2**53)] = None,
 ) -> Ledger:
-    """Every grant, charge and refund, newest first."""
+    """List your grants, charges and refunds, newest first."""
     entries = accounts.ledger(who.id, limit, cursor)
     more = entries and entries[-1].number > 1
     return Ledger(entries=entries, next=entries[-1].number if more else None)
@@ -74,32 +74,36 @@ def ledger(
 
 @router.get("/analyses")
 def own_analyses(data: TheData, who: SignedIn) -> Analyses:
-    """What you have had analysed, or have uploaded. Newest first."""
+    """List what you have had analysed or have uploaded, newest first."""
     return Analyses(analyses=data.analyses.of(who.id))
 
 
 @router.get("/analyses/{video_id}")
 def own_report(view: TheView, who: SignedIn, video_id: Id, response: Response) -> Report:
-    """The report of your upload, with what others are not shown: the words cut from the last
-    version, for as long as that exists, and the names of your documents that it set aside."""
+    """Return the report of your upload, with what others are not shown: the words cut from the last
+    version, for as long as that exists, and the names of your documents that it set aside.
+    """
     response.headers["Cache-Control"] = "private, no-store"
     return view.report(who, video_id)
 
 
 @router.delete("/analyses/{video_id}", status_code=204)
 def delete_analysis(data: TheData, who: SignedIn, video_id: Id) -> None:
-    """An upload's report goes too. Any other stays."""
+    """Remove an analysis from your list.
+
+    An upload's report is deleted with it, and any other stays.
+    """
     data.analyses.delete(who.id, video_id)
 
 
 @router.get("/export")
 def export_account(data: TheData, who: SignedIn, response: Response) -> dict[str, Any]:
-    """Everything that is stored about the account."""
+    """Download everything that is stored about the account."""
     response.headers["Content-Disposition"] = 'attachment; filename="claimline-account.json"'
     return data.export(who)
 
 
 @router.delete("", status_code=204)
 def delete_account(data: TheData, who: SignedIn) -> None:
-    """For good, with its credits, its ledger and its unlisted reports."""
+    """Delete your account for good, with its credits, its ledger and its unlisted reports."""
     data.delete(who.id)

@@ -89,13 +89,13 @@ def moderation_queue(
 
 @router.get("/cases/{case_id}")
 def case_file(acting: Acting, case_id: Id) -> QueuedCase:
-    """One case, with the remedies that apply to it now."""
+    """Return one case, with the remedies that apply to it now."""
     return review.case_file(acting.publishing.outlines, case_id)
 
 
 @router.put("/cases/{case_id}/decision")
 def decide_case(acting: Acting, case_id: Id, body: Decision) -> DecidedCase:
-    """Closes the case. Upholding it carries out a remedy, and the answer says what changed."""
+    """Close the case. Upholding it carries out a remedy, and the answer says what changed."""
     case = deciding.decide(acting, case_id, deciding.Decision(**body.model_dump()))
     return review.decided(acting.publishing.outlines, case)
 
@@ -104,13 +104,13 @@ def decide_case(acting: Acting, case_id: Id, body: Decision) -> DecidedCase:
 def source_file(
     acting: Acting, source_id: Id, limit: PageSize = 100, cursor: Cursor = None
 ) -> SourceFile:
-    """A source with its author and voters, for looking into organised voting."""
+    """Return a source with its author and voters, for looking into organised voting."""
     return review.source_file(acting.store, source_id, limit, cursor)
 
 
 @router.put("/sources/{source_id}/removed", status_code=204)
 def remove_source(acting: Acting, source_id: Id, body: Toggle) -> Response:
-    """The reason is public."""
+    """Remove a source from its report, or restore it. The reason is public."""
     return _switched(acting.mark_source(source_id, "removed", body.on, body.reason))
 
 
@@ -124,14 +124,14 @@ def lock_source(acting: Acting, source_id: Id, body: Toggle) -> Response:
 def correct_passage(
     acting: Acting, video_id: Id, passage_id: Id, body: PassageEdit, key: IdempotencyKey = None
 ) -> None:
-    """Correct it and have it checked again, at no charge. The reason is public."""
+    """Correct a passage and have it checked again, at no charge. The reason is public."""
     edit = Edit(**body.model_dump(exclude={"reason"}))
     acting.correct(video_id, passage_id, edit, body.reason, key)
 
 
 @router.put("/videos/{video_id}/taken-down", status_code=204)
 def take_report_down(acting: Acting, video_id: Id, body: Toggle) -> Response:
-    """Readers get 410, and nothing is deleted."""
+    """Hide a report, or restore it. While it is hidden readers get 410, and nothing is deleted."""
     return _switched(acting.take_down(video_id, body.on, body.reason))
 
 
@@ -141,13 +141,16 @@ def ban_account(
     account_id: Annotated[str, Path(max_length=128, pattern="^[!-~]+$")],
     body: Toggle,
 ) -> Response:
-    """Its votes stop counting, and it can neither vote nor suggest."""
+    """Ban an account, or lift its ban.
+
+    A banned account's votes stop counting, and it can neither vote nor suggest.
+    """
     return _switched(acting.ban(account_id, body.on, body.reason))
 
 
 @router.get("/log")
 def audit_log(acting: Acting, limit: PageSize = 50, cursor: Cursor = None) -> AuditLog:
-    """Every action, newest first."""
+    """List every moderator's action, newest first."""
     entries, following = review.audit_log(acting.store, limit, cursor)
     return AuditLog(actions=entries, next=following)
 

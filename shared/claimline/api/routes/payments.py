@@ -59,7 +59,7 @@ class PurchaseList(Model):
 
 @router.get("/packs")
 def packs(purchases: ThePurchases) -> Packs:
-    """What is for sale: nothing, where payments are off."""
+    """List the packs of credits for sale. Where payments are off there are none."""
     return Packs(packs=purchases.packs)
 
 
@@ -73,7 +73,7 @@ def buy_pack(
 
 @router.get("/purchases")
 def my_purchases(purchases: ThePurchases, who: SignedIn) -> PurchaseList:
-    """Newest first. Asking grants nothing."""
+    """List your purchases, newest first. Asking grants nothing."""
     return PurchaseList(purchases=[Bought.of(each) for each in purchases.of(who.id)])
 
 
@@ -95,5 +95,5 @@ async def payment_event(
     request: Request,
     signature: Annotated[str, Header(alias="Stripe-Signature", max_length=2048)] = "",
 ) -> None:
-    """For Stripe alone, which signs the body."""
+    """Receive a webhook's event from Stripe, which signs the body."""
     await run_in_threadpool(purchases.receive, await request.body(), signature)

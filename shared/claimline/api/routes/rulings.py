@@ -40,14 +40,20 @@ class Undo(Body):
 
 @router.post("", status_code=201)
 def make_ruling(acting: Acting, body: NewRuling, key: IdempotencyKey = None) -> EditorRuling:
-    """It shows at once, and holds in later analyses. Only a receipt ever gives a colour."""
+    """Rule on a passage.
+
+    It shows at once, and holds in later analyses. Only a receipt ever gives a colour.
+    """
     request = RulingRequest.model_validate(dict(body))
     return acting.rule(body.video_id, body.passage_id, request, key)
 
 
 @router.put("/{ruling_id}/undone")
 def undo_ruling(acting: Acting, ruling_id: Id, body: Undo) -> EditorRuling | LogEntry:
-    """Takes a correction's `ruling_id`, or the id of any line of the log that is `in_force`. The
-    report goes on saying that it was made, and says that it was undone."""
+    """Undo a ruling, by a correction's `ruling_id` or the id of any line of the log that is
+    `in_force`.
+
+    The report goes on saying that it was made, and says that it was undone.
+    """
     action = undo(acting.moderator, ruling_id, body.reason)
     return action.ruling or log_entry(acting.moderator.store, action)

@@ -31,13 +31,16 @@ class Allowance(Model):
 def suggest_source(
     suggestions: TheSuggestions, who: Viewer, body: SuggestionRequest, key: IdempotencyKey = None
 ) -> Source:
-    """The page is read and judged before the answer comes. 409 for a repeat; 422 for a rejection,
-    whose `code` is the reason."""
+    """Suggest a source for a passage.
+
+    The page is read and judged before the answer comes. 409 for a repeat; 422 for a rejection,
+    whose `code` is the reason.
+    """
     wanted = Suggestion(**body.model_dump() | {"url": body.url.strip()})
     return suggestions.suggest(who, wanted, key)
 
 
 @router.get("/allowance")
 def suggestion_allowance(suggestions: TheSuggestions, who: Viewer) -> Allowance:
-    """How many checks the account has left, of those that it gets in any 24 hours."""
+    """Say how many checks the account has left, of those that it gets in any 24 hours."""
     return Allowance(limit=CHECKS.limit, left=suggestions.checks_left(who))

@@ -40,7 +40,10 @@ class Elsewhere(Model):
 
 @router.get("/videos/{video_id}", response_model=Report, responses={304: {"description": "Same."}})
 def report(store: TheStore, video_id: Id, request: Request) -> Response:
-    """The report, partial while its first analysis runs. The transcript is a stage of its own."""
+    """Return the report, partial while its first analysis runs.
+
+    The transcript is a stage of its own.
+    """
     published = documents.read(store, video_id)
     request.state.same_for_everyone = published.complete
     # Weak, because the same one stands for the gzipped and the plain bytes.
@@ -64,7 +67,7 @@ def recent_reports(
     limit: PageSize = 20,
     cursor: Annotated[str | None, Query(max_length=100)] = None,
 ) -> Summaries:
-    """Public reports, newest first."""
+    """List public reports, newest first."""
     page, following = reports.recent(limit, cursor)
     return Summaries(videos=page, next=following)
 
@@ -73,13 +76,13 @@ def recent_reports(
 def search_reports(
     store: TheStore, q: Annotated[str, Query(max_length=300)], limit: PageSize = 20
 ) -> Matches:
-    """Public reports whose title, or one of whose claims, holds every word. Newest first."""
+    """Find public reports whose title, or one of whose claims, holds every word. Newest first."""
     return Matches(videos=finding.search(store, q, limit))
 
 
 @router.get("/videos/{video_id}/elsewhere")
 def claims_elsewhere(store: TheStore, video_id: Id, response: Response) -> Elsewhere:
-    """For each passage whose claim other public videos make, where they make it."""
+    """List where other public videos make this report's claims, by passage."""
     published = documents.read(store, video_id)
     response.headers["Cache-Control"] = _caching(published)
     return Elsewhere(passages=finding.elsewhere(store, published.report()))
@@ -89,13 +92,16 @@ def claims_elsewhere(store: TheStore, video_id: Id, response: Response) -> Elsew
 def report_version(
     reports: TheReports, video_id: Id, version: Annotated[int, Path(ge=1, le=10**6)]
 ) -> Report:
-    """An earlier report as it last stood. They count from 1 to the current report's `version`."""
+    """Return an earlier report as it last stood.
+
+    Versions count from 1 to the current report's `version`.
+    """
     return reports.version(video_id, version)
 
 
 @router.get("/videos/{video_id}/stages/{stage}")
 def report_stage(reports: TheReports, video_id: Id, stage: StageName) -> Stage:
-    """One stage's output, under the stage's name."""
+    """Return one stage's output, under the stage's name."""
     return reports.stage(video_id, stage)
 
 
@@ -105,7 +111,7 @@ def report_stage(reports: TheReports, video_id: Id, stage: StageName) -> Stage:
     responses={200: {"content": {"image/jpeg": {}}}},
 )
 def report_frame(reports: TheReports, video_id: Id, sha256: Id) -> Response:
-    """A frame that the report's `observed.frames` names."""
+    """Return a frame that the report's `observed.frames` names."""
     headers = {"Cache-Control": "private, max-age=86400"}
     return Response(reports.frame(video_id, sha256), headers=headers, media_type="image/jpeg")
 

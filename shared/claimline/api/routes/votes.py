@@ -27,7 +27,7 @@ class Voted(Model):
 
 @router.put("/{source_id}")
 def vote(voting: TheVoting, who: Viewer, source_id: Id, body: VoteRequest) -> Voted:
-    """Takes the place of the account's earlier vote. The report's totals follow in seconds."""
+    """Vote on a source, in place of your earlier vote. The report's totals follow in seconds."""
     value = cast(VoteValue, body.value)
     voting.vote(who, source_id, value)
     return Voted(source_id=source_id, value=value)

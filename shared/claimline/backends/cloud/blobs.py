@@ -54,7 +54,7 @@ class BucketBlobs:
         self._call: dict[str, Any] = {"timeout": (5, 20), "retry": retry}
 
     def write(self, key: str, chunks: Iterable[bytes]) -> None:
-        """An object appears only when its last piece has arrived."""
+        """Upload a blob in pieces. It appears only when the last has arrived."""
         blob = self._bucket.blob(check_key(key), chunk_size=_PIECE)
         source = _Source(chunks)
         with _reaching():
@@ -89,7 +89,10 @@ class BucketBlobs:
                     yield blob.name
 
     def _later_pieces(self, blob: Any) -> Iterator[bytes]:
-        """The first piece tied `blob` to one generation, so two versions are never mixed."""
+        """Yield the pieces of a blob after the first.
+
+        That one tied `blob` to a generation, so two versions are never mixed.
+        """
         start = _PIECE
         with _reaching():
             while piece := self._piece(blob, start):
@@ -108,7 +111,7 @@ class BucketBlobs:
 
 
 class _Source:
-    """Chunks as the file that the client wants, in which a short read means the end."""
+    """Presents chunks as the file that the client wants, in which a short read means the end."""
 
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._chunks = iter(chunks)

@@ -43,7 +43,7 @@ _REPEATING = Retrying(
 
 
 def emulator_channel(host: str) -> Any:
-    """Carries no credentials, so none are looked for."""
+    """Open a gRPC channel to an emulator. It carries no credentials, so none are looked for."""
     options = {
         "grpc.enable_http_proxy": 0,
         "grpc.max_receive_message_length": -1,
@@ -53,7 +53,7 @@ def emulator_channel(host: str) -> Any:
 
 
 def repeated(call: Callable[[], _T]) -> _T:
-    """For a call that is safe to make twice."""
+    """Make a call, and retry it after a passing fault. It must be safe to make twice."""
     return _REPEATING(call)
 
 

@@ -36,7 +36,10 @@ def document_name(root: str, collection: str, id: str) -> str:
 
 
 def to_document(name: str, doc: Doc) -> Any:
-    """Each document carries the format version, so that checking it costs no read."""
+    """Convert a document to Firestore's message.
+
+    Each carries the format version, so that checking it costs no read.
+    """
     document = _Document(name=name)
     for field, value in (doc | {FORMAT_FIELD: FORMAT}).items():
         _set_field(document.fields[field], field, value)

@@ -9,7 +9,10 @@ from claimline.errors import BadInput
 
 
 def changed_document(data: bytes, content_type: str) -> tuple[str, str]:
-    """The collection and id. Events come late and twice, so what they say it held is not used."""
+    """Return the collection and id that a Firestore event names.
+
+    Events come late and twice, so the contents that they carry are not used.
+    """
     try:
         if "json" in content_type.lower():
             event = DocumentEventData.from_json(data, ignore_unknown_fields=True)

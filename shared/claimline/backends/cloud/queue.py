@@ -36,7 +36,10 @@ class CloudTasksQueue:
     def __init__(
         self, route: Callable[[TaskKind], Route], account: str, emulator: str | None = None
     ) -> None:
-        """`route` is asked only about the kinds that are added, as a function sends only some."""
+        """Connect to Cloud Tasks.
+
+        `route` is asked only about the kinds that are added, as a function sends only some.
+        """
         self._route = route
         self._account = account
         # A burst of changes asks for one task many times, and each refusal is a billed call.

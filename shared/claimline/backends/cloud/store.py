@@ -152,8 +152,12 @@ class FirestoreStore:
         return result
 
     def _attempt_in_turn(self, work: Callable[[Transaction], T], earlier: list[bytes]) -> T:
-        """Second tries go one at a time, so that this process's threads stop aborting each other.
-        The wait is bounded: one stuck call must not hold up the rest."""
+        """Try a transaction.
+
+        Second tries go one at a time, so that this process's threads stop aborting each other.
+
+        The wait is bounded: one stuck call must not hold up the rest.
+        """
         has_turn = bool(earlier) and self._turn.acquire(timeout=_TURN_SECONDS)
         try:
             return self._attempt(work, earlier)
@@ -162,7 +166,10 @@ class FirestoreStore:
                 self._turn.release()
 
     def _attempt(self, work: Callable[[Transaction], T], earlier: list[bytes]) -> T:
-        """A transaction begins at its first read. Writes alone are atomic without one."""
+        """Run `work` once and commit its writes.
+
+        The transaction begins at the first read, since writes alone are atomic without one.
+        """
         transaction = b""
 
         def begun(id: bytes) -> None:
@@ -201,7 +208,10 @@ class FirestoreStore:
         transaction: bytes = b"",
         begun: Callable[[bytes], None] | None = None,
     ) -> list[Doc | None]:
-        """With `begun`, the read starts a transaction and passes on its id as soon as it comes."""
+        """Read several documents in one call.
+
+        With `begun`, the read starts a transaction and passes on its id as soon as it comes.
+        """
         paths = {
             (collection, id): document_name(self._root, check_name(collection), id)
             for collection, id in names
@@ -243,7 +253,10 @@ class FirestoreStore:
             ) from None
 
     def _roll_back(self, transaction: bytes) -> None:
-        """Frees its locks now; should this fail, Firestore frees them within a minute."""
+        """Abandon a transaction to free its locks now.
+
+        Should this fail, Firestore frees them within a minute.
+        """
         request = {"database": self._database, "transaction": transaction}
         briefly: dict[str, Any] = self._call | {"timeout": 2.0}
         with suppress(exceptions.GoogleAPIError):
@@ -261,7 +274,10 @@ def _bare(replies: Any) -> list[Any]:
 
 
 def _should_give_up(state: RetryCallState) -> bool:
-    """Contention is worth waiting out; an outage is reported soon."""
+    """Return whether to stop retrying a transaction.
+
+    Contention is worth waiting out; an outage is reported soon.
+    """
     error = state.outcome.exception() if state.outcome else None
     spent = state.seconds_since_start or 0
     if isinstance(error, exceptions.Aborted):

@@ -102,5 +102,5 @@ def _fetch(url: str) -> Response:
 
 
 def _audience(url: str) -> str:
-    """Eventarc adds a query to the function's address."""
+    """Return a function's address without its last slash, or the query that Eventarc adds."""
     return url.partition("?")[0].rstrip("/")

@@ -93,7 +93,10 @@ class Database:
                 self._writing = False
 
     def add_index(self, statement: str) -> bool:
-        """False inside this thread's own transaction, for which it would wait in vain."""
+        """Create an index.
+
+        Returns False inside this thread's own transaction, for which it would wait in vain.
+        """
         with self._write_lock:
             if self._writing:
                 return False

@@ -30,7 +30,10 @@ class LocalIdentity:
 
 
 class ClosedTaskGuard:
-    """Local workers call their handlers directly, so no request is ever a task."""
+    """Refuses every request.
+
+    Local workers call their handlers directly, so no request is ever a task.
+    """
 
     def admit(self, token: str) -> None:
         raise NotSignedIn("This server takes no tasks over HTTP.")

@@ -36,7 +36,7 @@ def insert_task(connection: sqlite3.Connection, task: Task, now: float | None = 
 
 
 class LocalQueue:
-    """`add` is the port; the rest is for `Workers`."""
+    """A task queue in a SQLite table. `add` is the port; the rest is for `Workers`."""
 
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
         self._database = database
@@ -52,7 +52,9 @@ class LocalQueue:
         return added
 
     def seconds_until_due(self, kind: TaskKind) -> float | None:
-        """None when no task of this kind waits or runs."""
+        """Return the seconds until the next task of this kind is due, or None if none waits or
+        runs.
+        """
         with self._database.connection() as connection:
             (due,) = connection.execute(
                 "SELECT min(due) FROM tasks WHERE kind = ? AND due IS NOT NULL", (kind,)

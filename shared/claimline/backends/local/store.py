@@ -104,7 +104,10 @@ class SqliteStore:
             return [name for (name,) in rows]
 
     def _matching(self, query: Query) -> tuple[str, list[str]]:
-        """Names are checked, and spelt out because SQLite matches indexes by their text."""
+        """Return the SQL after FROM for a query, and its values.
+
+        Names are checked, and spelt out because SQLite matches indexes by their text.
+        """
         terms, values = [f"collection = '{query.collection}'"], []
         for field, comparison, value in query.where:
             if comparison == "holds":
@@ -151,7 +154,7 @@ def _read(connection: sqlite3.Connection, collection: str, id: str) -> Doc | Non
 
 
 def _write(connection: sqlite3.Connection, collection: str, id: str, doc: Doc | None) -> bool:
-    """True if the change queued a task."""
+    """Write or delete one document, and return whether the change queued a task."""
     if doc is None:
         changed = connection.execute(
             "DELETE FROM documents WHERE collection = ? AND id = ?", (collection, id)
@@ -177,7 +180,7 @@ def _column(field: str) -> str:
 
 
 def _sort_key(value: Any) -> str:
-    """Null, then booleans, then numbers, then text; the first character is the type."""
+    """Encode a value as text that sorts as Firestore would: null, booleans, numbers, then text."""
     if value is None:
         return "0"
     if isinstance(value, bool):

@@ -107,7 +107,7 @@ class Appeals:
         return case
 
     def sent_by(self, account_id: str) -> list[Appeal]:
-        """Newest first."""
+        """List an account's appeals, newest first."""
         cases = (case for _, case in CASES.scan(self.store, [("account_id", "==", account_id)]))
         return [Appeal.of(case) for case in sorted(cases, key=lambda case: -case.at)]
 

@@ -14,7 +14,7 @@ _Change = tuple[ModerationCase | None, ModerationCase]
 
 
 def latest_referrals(cases: Sequence[ModerationCase]) -> dict[tuple[str, str], ModerationCase]:
-    """By source and ground."""
+    """Return the latest case for each pair of a source and a ground for referring it."""
     referred = sorted((case for case in cases if case.kind in GROUNDS), key=lambda case: case.round)
     return {(case.source_id or "", case.kind): case for case in referred}
 
@@ -27,7 +27,7 @@ def marked_undone(cases: Sequence[ModerationCase], undone: Collection[str]) -> l
 def is_reviewed(
     source_id: str, standing: Standing, latest: Mapping[tuple[str, str], ModerationCase]
 ) -> bool:
-    """Whether a moderator has let stand what the votes, as they are now, call into question."""
+    """Return whether a moderator has let stand what the votes, as they are now, call into question."""
     net = standing.votes.net
     if net < 0:
         case = latest.get((source_id, "source_disputed"))
@@ -45,8 +45,11 @@ def follow(
     undone: Collection[str],
     blank: ModerationCase,
 ) -> None:
-    """`blank` has the video, its version and the time. A case that has changed since `cases` were
-    read is left to the publication that follows that change. `undone` are lines of the log."""
+    """Open, reopen and close a video's cases so that they match its referrals now.
+
+    `blank` has the video, its version and the time, and `undone` are lines of the log. A case that
+    has changed since `cases` were read is left to the publication that follows that change.
+    """
     marked = marked_undone(cases, undone)
     changes: list[_Change] = [
         (old, new) for old, new in zip(cases, marked, strict=True) if old != new
@@ -58,7 +61,9 @@ def follow(
 def close_answered_flags(
     store: Store, cases: Sequence[ModerationCase], removed: set[str] | None, now: float
 ) -> None:
-    """`removed` are sources, or None if the whole report is down."""
+    """Close as upheld the abuse cases about the `removed` sources, or all of them if that is None
+    because the whole report is down.
+    """
     for case in cases:
         if (
             case.kind == "abuse"
@@ -89,7 +94,9 @@ def _changes(
 
 
 def _is_open_again(case: ModerationCase, referral: Referral) -> bool:
-    """An upheld case whose ground is still there has had its remedy undone, or never had one."""
+    """Return whether a decided case needs a new decision: the votes have moved on, or its remedy
+    was undone or never carried out.
+    """
     if case.undone or has_moved_on(case.net, referral.source.votes.net):
         return True
     # A withdrawn source that fits no passage any more is as harmless as it was.

@@ -49,7 +49,7 @@ _MARKS: dict[tuple[SourceFlag, bool], ActionKind] = {
 
 @dataclass(frozen=True)
 class Edit:
-    """None leaves that part of the passage as it is."""
+    """A moderator's changes to a passage. None leaves that part as it is."""
 
     claim: str | None = None
     kind: Kind | None = None
@@ -67,9 +67,10 @@ class Moderator:
     id: str
 
     def mark_source(self, source_id: str, mark: SourceFlag, on: bool, reason: str) -> bool:
-        """The reason is public. Votes are kept, so a source that is restored has them back.
+        """Set or clear a mark on a source, such as its removal, and return False if it was already
+        so.
 
-        Each switch gives False, and logs nothing, if it was already so.
+        The reason is public. Votes are kept, so a source that is restored has them back.
         """
         kept = source_record(self.store, source_id)
         changed = transact(self.store, lambda each: self.mark_in(each, kept, mark, on, reason))
@@ -99,7 +100,10 @@ class Moderator:
     def correct(
         self, video_id: str, passage_id: str, edit: Edit, reason: str, idempotency_key: str | None
     ) -> None:
-        """The reason is public. The passage is checked again, even if nothing is edited."""
+        """Edit a passage and have it checked again, even if nothing is edited.
+
+        The reason is public.
+        """
         once = IdempotentRequest(
             self.id, idempotency_key, digest(video_id, passage_id, repr(edit), reason)
         )
@@ -125,7 +129,7 @@ class Moderator:
         self.show(video_id)
 
     def take_down(self, video_id: str, down: bool, reason: str) -> bool:
-        """Or put back. The reason is for the log alone."""
+        """Hide a report from readers, or restore it. The reason goes only to the moderation log."""
         record = VIDEOS.get(self.store, video_id)
         if record is None:
             raise documents.missing(None)
@@ -148,7 +152,7 @@ class Moderator:
         close_answered_flags(self.store, cases, None, self.now())
 
     def ban(self, account_id: str, banned: bool, reason: str) -> bool:
-        """Or lift a ban. The reason is for the log alone."""
+        """Ban an account, or lift its ban. The reason goes only to the moderation log."""
 
         def work(transaction: Transaction) -> bool:
             if is_banned(transaction, account_id) == banned:

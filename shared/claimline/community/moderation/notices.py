@@ -33,7 +33,10 @@ def undoings(actions: Sequence[Action]) -> dict[str, Action]:
 
 
 def of_a_source(action: Action, publisher: str) -> str | None:
-    """Never its title, which may be the abuse. A publisher's name comes from our own list."""
+    """Return the public notice of an action on a source.
+
+    It names the publisher from our own list, and never the title, which may be the abuse.
+    """
     what: dict[ActionKind, str] = {
         "source_removed": message("marked.removed", "Removed a source ({who}).", who=publisher),
         "source_restored": message("marked.restored", "Restored a source ({who}).", who=publisher),

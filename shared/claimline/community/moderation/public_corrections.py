@@ -20,7 +20,7 @@ class PublicCorrection(Model):
 
 
 class _Corrected(Model):
-    """As little of a report as this needs: the rest is passed over in parsing."""
+    """The few fields of a report that the list of corrections needs. The rest is not parsed."""
 
     video: Video
     corrections: tuple[Correction, ...] = ()
@@ -29,7 +29,10 @@ class _Corrected(Model):
 def public_corrections(
     store: Store, limit: int, after: Row | None
 ) -> tuple[list[PublicCorrection], str | None]:
-    """With the cursor of the next page. The log gives the order; the reports say what is public."""
+    """Return a page of corrections to public reports, and the cursor of the next page.
+
+    The log gives the order, and the reports say what is public.
+    """
 
     @cache
     def shown(video_id: str) -> dict[str | None, PublicCorrection]:

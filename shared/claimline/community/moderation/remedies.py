@@ -88,7 +88,10 @@ class Subject:
         return applying
 
     def _moot(self) -> Remedy | None:
-        """What was complained of has gone, so what has taken its place is not touched unasked."""
+        """Return the remedy for a case whose subject has gone or changed, or None if it has not.
+
+        What took its place is not touched unasked.
+        """
         case, source = self.case, self.source
         if case.kind == "abuse":
             return "no_change" if case.source_id and source is None else None

@@ -291,7 +291,7 @@ def _page(
     order_by: str | None = None,
     descending: bool = False,
 ) -> tuple[list[R], str | None]:
-    """The records, and the id of the last if more follow."""
+    """Return a page of records, and the id of the last if more follow."""
     rows = store.query(
         table.name, where, order_by=order_by, descending=descending, limit=limit + 1, after=after
     )

@@ -26,7 +26,7 @@ _KEPT_FOR = HOUR
 
 
 class Quarter(Model):
-    """Appeals count in the quarter in which they were sent."""
+    """The figures for the appeals that were sent in one quarter."""
 
     quarter: str
     appeals: int
@@ -104,7 +104,9 @@ class PublicFigures:
         )
 
     def keep_citations(self) -> None:
-        """Anyone may ask for the figures, so upkeep keeps the sum once it is over many reports."""
+        """Store the count of citations by publisher, once there are so many reports that summing
+        them on each request would be slow.
+        """
         kept = UPKEEP_RUNS.get(self.store, _MARK)
         if kept and self.now() - kept.at < _KEPT_FOR:
             return

@@ -115,7 +115,11 @@ class CarryOver:
         self.publishing.publish(video_id)
 
     def _judge_unplaced(self, stored: VideoFacts, report: Report, budget: Budget) -> bool:
-        """False if some are left. One page that is down does not hold up the others."""
+        """Judge each community source that fits no passage against the likely ones, and return
+        False if some are left.
+
+        One page that is down does not hold up the others.
+        """
         finished = True
         for kept, passages in stored.to_judge_again(report):
             self.checker.refuse_unless_open()

@@ -32,14 +32,16 @@ class SourceChecker:
         self.spending.refuse_past_the_cap()
 
     def examine(self, url: str, passage: Passage, video: Video) -> Source:
-        """As `Verifier.examine`."""
+        """Read an address and judge it against a passage, booking the cost to the operator."""
         verifier = self.verifier()
         with self.booked() as budget:
             return verifier.examine(url, passage, video, budget)
 
     @contextmanager
     def booked(self) -> Iterator[Budget]:
-        """What is spent of it is booked, whatever came of that."""
+        """Yield a budget, and add what is spent of it to the day's spending, even if the work
+        fails.
+        """
         meter = Meter(self.cost_cap_usd)
         try:
             yield Budget(_SECONDS, meter)

@@ -46,7 +46,10 @@ class VoteCounter:
             self.publishing.request(kept.video_id)
 
     def recount(self, source_id: str) -> None:
-        """The ticket is taken before anything is counted, so a later ticket has the later votes."""
+        """Count a source's votes, store the totals and ask for a publication.
+
+        Each call first takes a ticket number, so a slow call cannot overwrite a newer one.
+        """
 
         def take_ticket(transaction: Transaction) -> SourceStanding | None:
             old = STANDINGS.get(transaction, source_id)
@@ -93,7 +96,10 @@ class VoteCounter:
             each.result()
 
     def _recount_if_wrong(self, source_id: str) -> None:
-        """Few events are lost, so most sources need only reads, which are safe to retry."""
+        """Recount a source only if its stored totals are off.
+
+        Few events are lost, so most sources need only reads, which are safe to retry.
+        """
         standing = STANDINGS.get(self.store, source_id)
         votes = standing and self._count(source_id, standing.video_id)
         # A recount that is under way may yet write older totals.
@@ -115,7 +121,10 @@ class VoteCounter:
         return votes.but(weighted=QUARTER * quarters)
 
     def request_recount(self, source_id: str) -> None:
-        """All of a source's events in one time bucket share a task, and none touches the store."""
+        """Queue a recount of a source.
+
+        All its events in one time bucket share a task, and none touches the store.
+        """
         due = self.publishing.bucket_end()
         change: dict[str, str | int] = {"collection": STANDINGS.name, "id": source_id}
         name = f"recount.{source_id}.{due:.3f}"

@@ -141,7 +141,10 @@ class Suggestions:
                     raise Conflict("A moderator has removed that source.", code=_REPEAT)
 
     def _check(self, wanted: Suggestion, report: Report, passage: Passage) -> Anchored | _Result:
-        """The source or its rejection. Whatever this raises is a failure on our side."""
+        """Read and judge a suggested address, and return the source or its rejection.
+
+        Whatever this raises is a failure on our side.
+        """
         try:
             source = self.checker.examine(wanted.url, passage, report.video)
             self._refuse_repeats(report, passage, _names(source.url, source.work))

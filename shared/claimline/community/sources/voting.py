@@ -121,5 +121,8 @@ def refuse_if_banned(source: Transaction, account_id: str) -> None:
 
 
 def begin_ban(transaction: Transaction, account_id: str, banned: bool, now: float) -> None:
-    """Or lift one. Call `finish_ban` after the commit; upkeep does if that is cut short."""
+    """Record that an account is banned, or no longer is.
+
+    Call `finish_ban` after the commit; upkeep does if that is cut short.
+    """
     BANS.put(transaction, digest(account_id), Ban(banned=banned, account_id=account_id, at=now))

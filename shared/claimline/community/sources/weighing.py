@@ -54,7 +54,7 @@ def own_standing(store: Store, who: Account) -> OwnStanding:
 
 
 def history_in(store: Store) -> tuple[History, dict[tuple[str, str], int]]:
-    """With what each of its votes now weighs."""
+    """Load the history of votes and suggestions on public reports, and what each vote now weighs."""
     public = {id for id, _ in SUMMARIES.scan(store)}
     votes, quarters = [], {}
     for _, vote in VOTES.scan(store):
@@ -125,7 +125,10 @@ class VoteWeigher:
                 VOTERS.change(self.store, id, methodcaller("but", **changes))
 
     def _cases(self, history: History, groups: Sequence[frozenset[str]]) -> dict[str, str]:
-        """Each member's case. A group that has changed gets a new one, and its old one lapses."""
+        """Open a case for each voting group, and return each member's case id.
+
+        A group that has changed gets a new case, and its old one lapses.
+        """
         now = self.now()
         wanted = {digest("group", *sorted(group))[:32]: group for group in groups}
         cases = dict(CASES.scan(self.store, [("video_id", "==", _GROUPS)]))
@@ -150,7 +153,10 @@ class VoteWeigher:
 
 
 def clear_group(store: Store, case_id: str) -> None:
-    """A moderator has found that its members are separate people. The next upkeep weighs again."""
+    """Record a moderator's finding that a group's members are separate people.
+
+    The next upkeep weighs their votes again.
+    """
     for id, _ in VOTERS.scan(store, [("group", "==", case_id)]):
         VOTERS.change(store, id, lambda voter: voter.but(cleared_in=case_id))
     WEIGHINGS.change(store, LATEST, lambda weighing: weighing.but(at=0.0))

@@ -40,7 +40,7 @@ class AccountData:
     purchases: Purchases
 
     def export(self, who: Account) -> dict[str, Any]:
-        """Everything that is stored under the account's id."""
+        """Return everything that is stored under the account's id."""
         theirs: list[Filter] = [("account_id", "==", who.id)]
         entries = sorted(
             (entry for _, entry in LEDGER.scan(self.store, theirs)), key=lambda e: e.number
@@ -66,8 +66,11 @@ class AccountData:
         return sections | self.community.export_account(who.id)
 
     def delete(self, account_id: str) -> None:
-        """Public reports stay, with no trace of who paid. The sign-in goes last, so that a deletion
-        which is cut short can be asked for again."""
+        """Delete an account with its ledger, votes and uploads.
+
+        Public reports stay, with no trace of who paid. The sign-in goes last, so that a deletion
+        which is cut short can be asked for again.
+        """
         theirs: list[Filter] = [("account_id", "==", account_id)]
         self.community.forget_account(account_id)
         self.purchases.forget_account(account_id)
@@ -80,7 +83,9 @@ class AccountData:
         self.identity.forget(account_id)
 
     def _upload(self, upload: OwnAnalysis) -> dict[str, Any]:
-        """With all that deleting it would destroy: its report, which holds the transcript."""
+        """Describe an upload for the export, with its whole report and transcript if they still
+        exist.
+        """
         about: dict[str, Any] = {"video_id": upload.video_id, "title": upload.title}
         try:
             return about | {"report": self.reports.whole(upload.video_id).model_dump(mode="json")}

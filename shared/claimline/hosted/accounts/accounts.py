@@ -26,7 +26,10 @@ MAX_GRANT = 1_000_000
 
 
 def account(source: Transaction, account_id: str) -> Account:
-    """Signing in stores nothing: an account is written when something about it changes."""
+    """Return the stored account, or a blank one.
+
+    An account is stored only once something about it changes.
+    """
     return ACCOUNTS.get(source, account_id) or Account(id=account_id)
 
 
@@ -80,11 +83,14 @@ class Accounts:
         return self.update(account_id, lambda old: old.but(roles=chosen))
 
     def price(self, seconds: float | None) -> int:
-        """In credits. A video of unknown length costs the least until its length is known."""
+        """Return the credits that a video of this length costs. An unknown length costs one."""
         return max(1, math.ceil((seconds or 0) / self.seconds_per_credit))
 
     def grant(self, account_id: str, credits: int, reference: str, note: str = "") -> Entry:
-        """However often one `reference` is sent, it grants once."""
+        """Add credits to an account, and return the ledger's entry.
+
+        A repeated `reference` grants nothing more.
+        """
         entry_id = digest("grant", reference)[:32]
 
         def work(transaction: Transaction) -> Entry:
@@ -134,7 +140,7 @@ class Accounts:
         return analysis.but(credits=0)
 
     def ledger(self, account_id: str, limit: int, before: int | None = None) -> list[Entry]:
-        """Newest first, from the line below number `before`."""
+        """Return an account's ledger entries, newest first, starting below number `before`."""
         where: list[Filter] = [("account_id", "==", account_id)]
         if before is not None:
             where.append(("number", "<", before))
@@ -151,7 +157,10 @@ class Accounts:
         analysis: Analysis | None = None,
         purchase_id: str | None = None,
     ) -> Entry:
-        """The only way that a balance changes."""
+        """Change an account's balance and write the ledger's entry for it.
+
+        No other code changes a balance.
+        """
         old = account(transaction, account_id)
         new = old.but(credits=old.credits + amount, entries=old.entries + 1)
         ACCOUNTS.put(transaction, account_id, new)

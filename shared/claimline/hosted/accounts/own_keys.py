@@ -38,7 +38,9 @@ class OwnKeys:
             return SealedKey(sealed=sealed, expires_at=self.now() + DAY)
 
     def key_of(self, analysis: Analysis) -> str | None:
-        """None when the operator pays, as for anything left over after the analysis has ended."""
+        """Return the user's decrypted key for a running analysis, or None if the operator pays or
+        it has ended.
+        """
         if not analysis.own_key or analysis.ended:
             return None
         from cryptography.fernet import InvalidToken
@@ -50,7 +52,7 @@ class OwnKeys:
             raise EngineRefused("Your key is no longer held. Start the analysis again.") from None
 
     def _cipher(self, analysis_id: str) -> "Fernet":
-        """One for each analysis, so that a sealed key is of no use under another's name."""
+        """Derive the cipher for one analysis, so that its sealed key is of no use to another."""
         secret = self.secret()
         if secret is None:
             raise NotConfigured(

@@ -12,14 +12,20 @@ from claimline.ports.storage import Store, Transaction
 
 @dataclass(frozen=True)
 class Quota:
-    """Exact under simultaneous requests. When the store is down it raises, and so refuses."""
+    """A limit on how often one account may do something in any 24 hours.
+
+    It is exact under simultaneous requests. When the store is down it raises, and so refuses.
+    """
 
     what: str
     """Names the quota, in the plural, as its refusal will: "moment checks"."""
     limit: int
 
     def take(self, store: Store, who: str, now: float) -> float:
-        """Returns the slot. Raises `RateLimited`, with the wait, when there is none."""
+        """Use one of the account's slots, and return its time for `give_back`.
+
+        Raises `RateLimited`, with the wait, when none is left.
+        """
         transact(store, lambda transaction: self.take_in(transaction, who, now))
         return now
 

@@ -96,7 +96,11 @@ class Batches:
 
     @contextmanager
     def checking(self, analysis: Analysis) -> Iterator[None]:
-        """Around the work on one passage. Call `passage_ended` after it."""
+        """Mark a passage as in hand while the block runs, and close its batch if the block fails
+        last.
+
+        Call `passage_ended` after the block.
+        """
         us = object()
         _in_hand[us] = analysis.id, analysis.wave
         try:
@@ -119,7 +123,10 @@ class Batches:
             self.publishing.request(analysis.video.id, buckets=buckets)
 
     def queue_batch(self, analysis: Analysis) -> None:
-        """One named task for the first passage of each lane that has not ended."""
+        """Queue a task for the first unfinished passage of each lane.
+
+        The tasks are named, so none is queued twice.
+        """
         ended = PASSAGES.query(self.store, _in_batch(analysis)) if analysis.queued else []
         done, lanes = {checked.passage.id for checked in ended}, self.lanes()
         left = ([id for id in analysis.checking[n::lanes] if id not in done] for n in range(lanes))

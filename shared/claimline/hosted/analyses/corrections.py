@@ -42,7 +42,9 @@ class Corrections:
         return load_blob(self.outlines.blobs, analysis.outline or "", Report).passages
 
     def replace_passage(self, video_id: str, passage: Passage) -> None:
-        """`passage` takes the place of the one with its id, and loses that one's sources."""
+        """Put `passage` in place of the one with its id, drop the old sources, and have it checked
+        again.
+        """
         outline = self.outlines.current(video_id)
         changed = [_unchecked(each) for each in _affected(outline, passage)]
 

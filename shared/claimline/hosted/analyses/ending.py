@@ -45,7 +45,10 @@ class Endings:
     def finish_in(
         self, transaction: Transaction, analysis: Analysis, record: VideoRecord, *, unchecked: bool
     ) -> VideoRecord:
-        """The report that is being published is this analysis's last word, for now."""
+        """Mark an analysis complete, and return the video's record with it as the current one.
+
+        If passages were left unchecked, a retry is scheduled.
+        """
         again = unchecked and analysis.stopped != "cost_cap" and analysis.retries < _MAX_RETRIES
         due_at = self.now() + MINUTE * 4**analysis.retries if again else None
         ANALYSES.put(

@@ -11,7 +11,10 @@ from claimline.ports.storage import Transaction
 
 @dataclass(frozen=True)
 class IdempotentRequest:
-    """Call both methods inside the transaction that does the work. With no key they do nothing."""
+    """A request whose result is remembered under its idempotency key.
+
+    Call both methods inside the transaction that does the work. With no key they do nothing.
+    """
 
     account_id: str
     key: str | None

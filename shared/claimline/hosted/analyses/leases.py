@@ -18,7 +18,10 @@ _RENEWALS_PER_LEASE = 3
 
 
 class Lease:
-    """Entering raises `Busy` while another holds it. It is short, and renewed while held."""
+    """One worker's exclusive hold on a piece of work.
+
+    Entering raises `Busy` while another holds it. It is short, and renewed while held.
+    """
 
     def __init__(self, store: Store, now: Now, seconds: float, name: str) -> None:
         self._store, self._now, self._seconds, self._name = store, now, seconds, name
@@ -99,6 +102,9 @@ class Leases:
         return Lease(self.store, self.now, self.seconds, name)
 
     def release_all(self) -> None:
-        """For a server that starts where one was killed. A holder that lives is only fenced."""
+        """Delete every lease, when a server starts where one was killed.
+
+        A holder that still lives can no longer commit.
+        """
         for name, _ in LEASES.scan(self.store):
             LEASES.delete(self.store, name)

@@ -44,7 +44,10 @@ MOMENT_SECONDS = 40
 def claims_in_report(
     store: Store, video: str | None, at: float, *, has_captions: bool
 ) -> list[ReportedClaim] | None:
-    """None where no report covers the moment. Captions know better than an outdated report."""
+    """Return the published report's claims around a moment, or None if no report covers it.
+
+    A report that is out of date gives way to the caller's captions.
+    """
     report = _published(store, video)
     return None if report and report.out_of_date and has_captions else reported_claims(report, at)
 
@@ -52,7 +55,10 @@ def claims_in_report(
 def card_in_report(
     store: Store, video: str | None, passage_id: str | None, claim: str, context: str = ""
 ) -> Card | None:
-    """The passage is asked for first, since a moderator may have corrected its wording."""
+    """Return the card of a claim that the video's report holds, or None.
+
+    The passage's id is tried before its wording, which a moderator may have corrected.
+    """
     if (report := _published(store, video)) is None:
         return None
     claims = [passage for passage in report.passages if passage.checkable]
@@ -100,7 +106,9 @@ class MomentChecks:
         video: str | None,
         occasion: Occasion,
     ) -> list[SpokenClaim]:
-        """From the captions sent; else the stored transcript; else that part of the video."""
+        """Find the claims around a moment, in the captions sent, else the stored transcript, else
+        that part of the video.
+        """
         if captions is None and video is None:
             raise BadInput("Send `captions`, or a `video_id` or `url`.")
         with self._metered(who, "look-ups of a moment's claims") as budget:
@@ -108,7 +116,10 @@ class MomentChecks:
             return claims_around(said_on(occasion, subject), at, self.engine(), budget)
 
     def check(self, who: Account, asked: AskedClaim) -> Card:
-        """A claim that was checked recently is free."""
+        """Check one claim and return its card.
+
+        A claim that was checked recently comes from the cache, and uses no quota.
+        """
         asked = asked.but(claim=clean_claim(asked.claim))
         cache = self.cache()
         if kept := cache.get(asked):
@@ -122,7 +133,11 @@ class MomentChecks:
 
     @contextmanager
     def _metered(self, who: Account, what: str) -> Iterator[Budget]:
-        """One use of a quota, given back if the fault is ours; and the day's spending."""
+        """Yield a budget for one moment check, taking one use of the account's quota and booking
+        what is spent.
+
+        The use is given back if the fault is ours.
+        """
         self.spending.refuse_if_paused()
         self.spending.refuse_past_the_cap()
         quota = Quota(what, self.checks_per_day)

@@ -51,7 +51,7 @@ class OwnAnalyses:
     community: VideoData
 
     def of(self, account_id: str) -> list[OwnAnalysis]:
-        """One for each video, newest first."""
+        """List an account's analyses, one for each video, newest first."""
         theirs: list[Filter] = [("account_id", "==", account_id)]
         times = [(a.created_at, a.video.id) for _, a in ANALYSES.scan(self.store, theirs)]
         times += [(each.at, each.video_id) for _, each in UPLOADS.scan(self.store, theirs)]
@@ -78,7 +78,11 @@ class OwnAnalyses:
         self.let_go(account_id, video_id)
 
     def let_go(self, account_id: str, video_id: str) -> None:
-        """May be called twice: what links the account to the video goes last."""
+        """Unlink an account from a video, and delete the report if it is an upload that nobody else
+        keeps.
+
+        It is safe to repeat, since the link goes last.
+        """
         here: list[Filter] = [("video_id", "==", video_id)]
         record, analyses = VIDEOS.get(self.store, video_id), dict(ANALYSES.scan(self.store, here))
         # Before uploads were noted, only paying showed that someone had sent it.

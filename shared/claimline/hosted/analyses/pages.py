@@ -54,7 +54,10 @@ class SharedReader:
         return find_blob(self._blobs, key, _Outcome)
 
     def _fetched(self, url: str, name: str, key: str, budget: Budget) -> _Outcome | None:
-        """None while another worker holds its lease, whose record then says that it was read."""
+        """Fetch a page under a lease and store the outcome.
+
+        Returns None while another worker is fetching it.
+        """
         with suppress(Busy), self._leases.named(name) as lease:
             outcome = self._kept(key) if lease.had_lapsed else None
             if outcome is None:

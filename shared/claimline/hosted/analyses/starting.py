@@ -134,9 +134,10 @@ class AnalysisStarter:
         idempotency_key: str | None = None,
         max_credits: int | None = None,
     ) -> Analysis:
-        """The new analysis, or the one that is stored or running. With no payer the operator pays.
+        """Charge for an analysis and queue it, or return the one that is already stored or running.
 
-        To be given a stored public report is to read, and is not recorded against the account.
+        With no payer the operator pays. To be given a stored public report is to read, and is not
+        recorded against the account.
         """
         asked = digest("analyse", order.name, reanalyse, gemini_key is not None)
         order = order.sent_by(payer, self.store) if payer else order
@@ -207,7 +208,9 @@ class AnalysisStarter:
         return analysis
 
     def _look_again(self, order: Order) -> None:
-        """Someone wants this report now, which is when a change of length matters."""
+        """Refresh the video's details from YouTube if they are old, to notice a change of length
+        before its report is reused.
+        """
         with suppress(Unavailable):
             record = order.record(self.store)
             if record and self.now() - record.details_at >= _DETAILS_TRUSTED_FOR:
@@ -267,7 +270,10 @@ def queue_first_pass(queue: Queue, analysis: Analysis) -> None:
 
 
 def made_at(analysis_id: str) -> float:
-    """Dates the files of a request that was then refused, and so has no record."""
+    """Return the time that an analysis's id encodes.
+
+    It dates the files of a request that was refused, and so has no record.
+    """
     return int(analysis_id[-_TIME_DIGITS:], 16)
 
 

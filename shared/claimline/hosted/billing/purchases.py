@@ -71,7 +71,9 @@ EVENTS_READ = Table("payment_events_read", EventsRead)
 
 
 def credits_for(pack: Pack, payment: Payment) -> int:
-    """In proportion to the money that we still hold, rounded down."""
+    """Return the credits that a payment is worth now: the pack's, in proportion to the money that
+    we still hold, rounded down.
+    """
     if payment.state != "paid":
         return 0
     kept = max(0, payment.amount - payment.refunded - payment.disputed)
@@ -90,7 +92,10 @@ class Purchases:
     check_seconds: float
 
     def begin(self, who: Account, pack_id: str, site: str, key: str | None = None) -> Purchase:
-        """A checkout whose purchase is not stored is never shown, so nobody can pay it."""
+        """Open a checkout for a pack and store the purchase.
+
+        A checkout whose purchase was not stored is never shown, so nobody can pay it.
+        """
         require_full_account(who)
         once = IdempotentRequest(who.id, key, digest("purchase", pack_id))
 
@@ -121,7 +126,7 @@ class Purchases:
         return transact(self.store, work)
 
     def of(self, account_id: str) -> list[Purchase]:
-        """Newest first."""
+        """List an account's purchases, newest first."""
         found = PURCHASES.scan(self.store, [("account_id", "==", account_id)])
         return sorted((each for _, each in found), key=lambda each: -each.created_at)
 
@@ -143,7 +148,10 @@ class Purchases:
         return self._own(who, purchase_id)
 
     def receive(self, body: bytes, signature: str) -> None:
-        """A webhook's request. It raises unless the event is dealt with, and so is sent again."""
+        """Handle a webhook's request by settling the purchase that it is about.
+
+        Any failure is raised, so that the event is sent again.
+        """
         provider = self._provider()
         try:
             if (event := provider.event_in(body, signature)) and self._note(event):
@@ -152,7 +160,11 @@ class Purchases:
             raise _out_of_order(error) from None
 
     def settle(self, purchase_id: str) -> None:
-        """The ticket is taken before the payment is read, so a later one has the later facts."""
+        """Read a purchase's payment from the provider, and bring the account's credits into line
+        with it.
+
+        Each call first takes a ticket number, so a slow call cannot overwrite a newer one.
+        """
         provider, again = self._provider(), self.now() + self.check_seconds
         taken = PURCHASES.change(
             self.store, purchase_id, lambda old: old.but(ticket=old.ticket + 1, due_at=again)
@@ -167,7 +179,7 @@ class Purchases:
             log.error("The account of %s was deleted before it was paid. Refund it.", taken.id)
 
     def jobs(self) -> Iterator[Callable[[], None]]:
-        """For upkeep: the purchases whose event was lost, or whose worker died."""
+        """Yield upkeep's jobs for the purchases whose event was lost, or whose worker died."""
         if not self.store.query(PURCHASES.name, limit=1) or self.provider() is None:
             return
         read = EVENTS_READ.get(self.store, _MARK) or EventsRead()
@@ -177,7 +189,10 @@ class Purchases:
             yield partial(self.settle, due.id)
 
     def forget_account(self, account_id: str) -> None:
-        """Its purchases stay, for the operator's books, and name nobody. None stays payable."""
+        """Take an account's id off its purchases, and close any that is unpaid.
+
+        The purchases stay, for the operator's books.
+        """
         for purchase in self.of(account_id):
             unpaid = purchase.payment.state == "open"
             changes = {"account_id": None} | ({"due_at": self.now()} if unpaid else {})
@@ -187,7 +202,10 @@ class Purchases:
                     self.settle(purchase.id)
 
     def _note(self, event: PaymentEvent) -> bool:
-        """Whether the purchase has yet to be settled for it. Until it is, it is due for upkeep."""
+        """Record an event on its purchase, and return whether the purchase still needs settling.
+
+        Until it is settled, it is due for upkeep.
+        """
 
         def noted(old: Purchase) -> Purchase:
             if event.id in old.events:
@@ -255,7 +273,10 @@ def _out_of_reach(last_known: Payment) -> Payment:
 
 
 def _timers(state: PaymentState, now: float) -> dict[str, float | None]:
-    """A checkout lasts a day, and a bank may take two weeks. Events usually come first."""
+    """Return when a purchase in this state is next looked at, and when it is deleted.
+
+    A checkout lasts a day, and a bank may take two weeks. Events usually come first.
+    """
     wait = {"open": DAY + HOUR, "pending": DAY}.get(state)
     return {
         "due_at": now + wait if wait else None,
@@ -268,7 +289,9 @@ def _off() -> NotFound:
 
 
 def _out_of_order(error: NotConfigured) -> Unavailable:
-    """The cause is for the operator, who alone can mend it."""
+    """Log why payments fail, for the operator, and return an error that tells the buyer nothing of
+    the cause.
+    """
     log.error("%s", error, extra={"event": "payments_refused"})
     why = message("payments_broken", "Payments are out of order. Nothing was charged.")
     return Unavailable(why, code="payments_broken")

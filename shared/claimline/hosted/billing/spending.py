@@ -36,7 +36,9 @@ class Spending(Model):
 
 
 class OperatorMeter(Meter):
-    """Also knows the operator's share: a user's own key pays for the model, but not for search."""
+    """A meter that also counts the operator's share: a user's own key pays for the model, but not
+    for search.
+    """
 
     def __init__(self, cap_usd: float, used: Usage | None = None, *, own_key: bool) -> None:
         super().__init__(cap_usd, used)
@@ -124,5 +126,7 @@ def _day(at: float) -> date:
 
 
 def alert_of_refusal(error: ClaimlineError) -> None:
-    """Of the operator's key: every analysis will meet it until the operator acts."""
+    """Log that the engine refused the operator's key, since every analysis will fail until they
+    act.
+    """
     log.warning("The engine refused.", extra={"event": "engine_refused", "code": error.code})

@@ -17,7 +17,10 @@ _ABOUT_THE_VIDEO = {
 
 
 def why_no_report(store: Store, record: VideoRecord | None) -> str:
-    """Clients keep asking only while its code is `report_pending`."""
+    """Return the message that tells a reader why a video has no report.
+
+    Clients keep asking only while its code is `report_pending`.
+    """
     if record is None:
         return message(
             "no_report", "There is no report at this address. It may be mistyped, or deleted."

@@ -64,7 +64,10 @@ def keep(transaction: Transaction, report: Report) -> None:
 
 
 def search(store: Store, text: str, limit: int) -> list[Found]:
-    """Reports whose title, or one of whose claims with it, holds every word. Newest first."""
+    """Find the public reports whose title, alone or with one claim, holds every word.
+
+    The newest come first.
+    """
     wanted = keywords(text)
     if not 0 < len(wanted) <= _MAX_WORDS:
         why = message("bad_search", "Search for 1 to {n} distinctive words.", n=_MAX_WORDS)
@@ -97,7 +100,7 @@ def _holding(store: Store, where: list[Filter], *, newest_first: bool) -> Iterat
 
 
 def elsewhere(store: Store, report: Report) -> dict[str, list[Appearance]]:
-    """By passage: where other public videos make its claim."""
+    """Find where other public videos make the claims of this report, by passage id."""
     ours = appearances(report)
     keys = tuple(dict.fromkeys(wording_key(each.claim) for each in ours))
     videos = {

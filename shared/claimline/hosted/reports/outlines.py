@@ -28,7 +28,11 @@ class Outlines:
     blobs: Blobs
 
     def current(self, video_id: str) -> Report:
-        """Before the overlay, and with the transcript. Raises `NotFound`."""
+        """Return the outline that a video's report is made from, with its transcript and without
+        the community's changes.
+
+        Raises `NotFound`.
+        """
         record = VIDEOS.get(self.store, video_id)
         analysis = shown(self.store, record) if record and not record.taken_down else None
         if record is None or analysis is None:
@@ -58,7 +62,10 @@ class Outlines:
 
 
 def shown(source: Transaction, record: VideoRecord) -> Analysis | None:
-    """A first analysis shows as it goes. A later one waits until it is over."""
+    """Return the analysis that readers should see.
+
+    A first analysis shows as it goes, and a later one only when it is over.
+    """
     running = ANALYSES.get(source, record.running) if record.running else None
     if running and running.outline and (running.finishing or not record.current):
         return running

@@ -55,7 +55,9 @@ class Publishing:
     """Adds to an outline just before it is concluded. It may be called twice."""
 
     def bucket_end(self, buckets: float = 1) -> float:
-        """When the one task for everything that changes in this time bucket should run."""
+        """Return the time at which the one task for all changes in the current time bucket should
+        run.
+        """
         seconds = self.settings.publish_seconds
         closes = (math.floor(self.now() / (seconds * buckets)) + 1) * seconds * buckets
         return closes + seconds * _SKEW_SHARE
@@ -73,7 +75,10 @@ class Publishing:
             )
 
     def publish(self, video_id: str) -> None:
-        """Now. The ticket is taken before anything is read, so a later one has the later facts."""
+        """Rebuild the video's report from stored facts and write it.
+
+        Each call first takes a ticket number, so a slow call cannot overwrite a newer one.
+        """
         taken = transact(self.store, lambda transaction: _take_ticket(transaction, video_id))
         if taken is None:
             return
@@ -114,7 +119,10 @@ class Publishing:
             )
 
     def publish_pending(self, name: str, video_id: str) -> None:
-        """For the task that `request` queued, or for upkeep if that was lost."""
+        """Publish a report that `request` asked for, and clear the request.
+
+        Its task calls this, or upkeep if that was lost.
+        """
         self.publish(video_id)
         PENDING_PUBLICATIONS.delete(self.store, name)
 
@@ -148,7 +156,7 @@ class Publishing:
         return report.but(observed=report.observed.but(segments=()))
 
     def _keep_version(self, record: VideoRecord) -> None:
-        """The outgoing report, as readers last saw it."""
+        """Archive the outgoing report as readers last saw it, before a new analysis replaces it."""
         try:
             old = documents.read(self.store, record.video.id).report()
         except NotFound:

@@ -57,7 +57,9 @@ class Reports:
         return documents.read(self.store, video_id).report()
 
     def recent(self, limit: int, cursor: str | None) -> tuple[list[Summary], str | None]:
-        """Newest first, with the cursor of the next page if there is one."""
+        """Return a page of public reports, newest first, and the cursor of the next page if there
+        is one.
+        """
         after: Row | None = None
         if cursor:
             if not (parts := _CURSOR.fullmatch(cursor)):
@@ -70,7 +72,9 @@ class Reports:
         return page, f"{page[-1].at!r}~{page[-1].video.id}" if len(found) > limit else None
 
     def look_up(self, prefix: str) -> list[Summary]:
-        """Public reports whose video's address, or id, has a SHA-256 that begins with `prefix`."""
+        """Find the public reports whose video's address, or id, has a SHA-256 that begins with
+        `prefix`.
+        """
         prefix = prefix.lower()
         found = {
             summary.video.id: summary
@@ -109,7 +113,9 @@ class Reports:
         return Stage(signals=report.signals)
 
     def observed(self, video_id: str) -> Observed:
-        """With the transcript, which the published report leaves out."""
+        """Return what was observed in a video, with the transcript that the published report leaves
+        out.
+        """
         record = VIDEOS.get(self.store, video_id)
         analysis = shown(self.store, record) if record and not record.taken_down else None
         if analysis is None or analysis.outline is None:
@@ -117,7 +123,7 @@ class Reports:
         return load_blob(self.blobs, analysis.outline, Report).observed
 
     def whole(self, video_id: str) -> Report:
-        """With its transcript."""
+        """Return the published report with its transcript put back."""
         report, segments = self.read(video_id), self.observed(video_id).segments
         return report.but(observed=report.observed.but(segments=segments))
 

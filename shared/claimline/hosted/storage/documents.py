@@ -49,7 +49,10 @@ class Published:
 
 
 def read(store: Store, video_id: str) -> Published:
-    """One document read, unless it is chunked. Raises `NotFound`."""
+    """Load a video's published report, in one document read unless it is chunked.
+
+    Raises `NotFound`.
+    """
     for _ in range(_READ_ATTEMPTS):
         head = store.get(REPORTS, video_id)
         if head is None:
@@ -74,7 +77,11 @@ def missing(record: VideoRecord | None) -> NotFound:
 
 @contextmanager
 def written_ahead(store: Store, record: VideoRecord, published: Published) -> Iterator[None]:
-    """The chunks of a huge report, under ids that nobody reads until `write` names them."""
+    """Store a huge report's chunks before the block, under ids that nobody reads until `write`
+    names them.
+
+    Unused chunks are swept afterwards.
+    """
     video_id, ticket = record.video.id, record.ticket
     for number, chunk in enumerate(_chunks(published)[1:] if published.is_huge else (), start=1):
         ahead = chunk | {"video_id": video_id, "ticket": ticket}
@@ -103,7 +110,7 @@ def write(
 
 
 def sweep(store: Store, video_id: str, up_to_ticket: float = math.inf) -> None:
-    """Chunks that were written ahead, and that no publication can name any more."""
+    """Delete the chunks that were written ahead, and that no publication can name any more."""
     in_use = (store.get(REPORTS, video_id) or {}).get("chunks_under")
     for id, chunk in store.query(REPORT_CHUNKS, [("video_id", "==", video_id)]):
         if chunk["ticket"] <= up_to_ticket and id.rpartition(".")[0] != in_use:
@@ -117,7 +124,10 @@ def _chunks(published: Published) -> list[Doc]:
 
 
 def withdraw(transaction: Transaction, record: VideoRecord) -> VideoRecord:
-    """Also fences out any publication that is under way."""
+    """Delete a video's published report and its listing.
+
+    The record that is returned also stops any publication under way.
+    """
     video_id = record.video.id
     transaction.delete(REPORTS, video_id)
     unlist(transaction, video_id)

@@ -162,7 +162,7 @@ class VideoRecord(Model):
     """Whether its report has ever been too large for one commit."""
 
     def is_private(self, scheduler: str) -> bool:
-        """Whether its report may cite the library's own documents.
+        """Return whether its report may cite the library's own documents.
 
         An upload's report is never listed. A YouTube video's may become so.
         """
@@ -191,7 +191,7 @@ class Summary(Model):
 
 
 class Alias(Model):
-    """From the hash of an upload to its video's id."""
+    """A pointer from the hash of an upload to its video's id."""
 
     to: str
 
@@ -288,12 +288,18 @@ def version_key(video_id: str, version: int) -> str:
 
 
 def frame_use_key(frame_sha256: str, video_id: str = "") -> str:
-    """An empty blob that says who shows a frame: two reports of one film share their pictures."""
+    """Return the key of the empty blob which records that a video's report shows a frame.
+
+    Two reports of one film share their pictures.
+    """
     return f"frame-uses/{frame_sha256}/{video_id}"
 
 
 def with_details(video: Video, source: Video) -> Video:
-    """What YouTube says of a video may be kept for 30 days only, so it is kept in one place."""
+    """Return `video` with the title, channel, date and chapters of `source`.
+
+    What YouTube says of a video may be kept for 30 days only, so it is stored in one place.
+    """
     return video.but(
         title=source.title,
         channel=source.channel,

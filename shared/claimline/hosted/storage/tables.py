@@ -62,7 +62,9 @@ class Table(Generic[R]):
         target.delete(self.name, id)
 
     def change(self, store: Store, id: str, edit: Callable[[R], R]) -> R | None:
-        """Atomically. None if there is no such record."""
+        """Apply `edit` to a record atomically and return the result, or None if there is no such
+        record.
+        """
 
         def work(transaction: Transaction) -> R | None:
             old = self.get(transaction, id)
@@ -88,7 +90,7 @@ class Table(Generic[R]):
         return [self._from(doc) for _, doc in rows]
 
     def scan(self, store: Store, where: Sequence[Filter] = ()) -> Iterator[tuple[str, R]]:
-        """Every match with its id, a page in memory at a time."""
+        """Yield every matching record with its id, holding one page in memory at a time."""
         after = None
         while True:
             rows = store.query(self.name, where, limit=_PAGE, after=after)
@@ -160,7 +162,11 @@ class Deferred:
 
 
 def transact(store: Store, work: Callable[[Transaction], T], ahead: Sequence[Name] = ()) -> T:
-    """As `Store.transact`, but reads may follow writes and see them, so steps can be combined."""
+    """Run `work` in a transaction whose reads may follow its writes and see them, so that steps can
+    be combined.
+
+    The documents in `ahead` are read first, in one round trip.
+    """
 
     def deferred(inner: Transaction) -> T:
         transaction = Deferred(inner, ahead)
