@@ -173,7 +173,9 @@ class Hosted:
         self.service.accounts.update(account_id, lambda a: a.but(adult=adult, roles=tuple(roles)))
         if credits:
             self.service.accounts.grant(account_id, credits, uuid.uuid4().hex)
-        issue = self.cloud.auth.firebase_token if self.cloud else self.service.identity.issue
+        issue = (
+            self.cloud.auth.firebase_token if self.cloud else self.service.backends.identity.issue
+        )
         return {"Authorization": f"Bearer {issue(account_id)}"}
 
     def start(self, headers, **body):

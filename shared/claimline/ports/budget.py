@@ -54,7 +54,10 @@ class Budget:
             self._ends += time.monotonic() - began
 
     def timeout(self, at_most: float = math.inf) -> float:
-        """Return the seconds that the next call may take. Raises `OutOfTime` when there are none."""
+        """Return the seconds that the next call may take.
+
+        Raises `OutOfTime` when there are none.
+        """
         remaining = self.remaining
         if remaining <= 0:
             raise OutOfTime("The time limit was reached.")

@@ -49,7 +49,10 @@ class PaymentProvider(Protocol):
         """Create the page on which a pack is paid for. The provider is not told who is buying."""
 
     def close_checkout(self, checkout_id: str) -> None:
-        """Close a checkout so that it can no longer be paid. Does nothing to one that is not open."""
+        """Close a checkout so that it can no longer be paid.
+
+        Does nothing to one that is not open.
+        """
 
     def payment(self, checkout_id: str) -> Payment | None:
         """Return how it stands, or None for a test checkout that was made under another key."""

@@ -66,7 +66,9 @@ def providers(general: General, policy: SourcePolicy, limiter: RateLimiter) -> l
 
 
 def records(general: General, limiter: RateLimiter) -> Records | None:
-    """Build the look-up of papers' records, or return None if Crossref is not among the providers."""
+    """Build the look-up of papers' records, or return None if Crossref is not among the
+    providers.
+    """
     from claimline.evidence.providers.crossref import CrossrefRecords
 
     settings = Providers.load()

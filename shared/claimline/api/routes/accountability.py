@@ -24,7 +24,9 @@ def method(
     request: Request,
     response: Response,
 ) -> MethodPage:
-    """Return the method's version, constants and publishers, its known limits, and who oversees it."""
+    """Return the method's version, constants and publishers, its known limits, and who
+    oversees it.
+    """
     state = request.app.state
     if not hasattr(state, "method_page"):
         state.method_page = method_page(general)

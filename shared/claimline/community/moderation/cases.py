@@ -27,7 +27,9 @@ def marked_undone(cases: Sequence[ModerationCase], undone: Collection[str]) -> l
 def is_reviewed(
     source_id: str, standing: Standing, latest: Mapping[tuple[str, str], ModerationCase]
 ) -> bool:
-    """Return whether a moderator has let stand what the votes, as they are now, call into question."""
+    """Return whether a moderator has let stand what the votes, as they are now, call
+    into question.
+    """
     net = standing.votes.net
     if net < 0:
         case = latest.get((source_id, "source_disputed"))

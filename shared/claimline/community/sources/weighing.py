@@ -54,7 +54,9 @@ def own_standing(store: Store, who: Account) -> OwnStanding:
 
 
 def history_in(store: Store) -> tuple[History, dict[tuple[str, str], int]]:
-    """Load the history of votes and suggestions on public reports, and what each vote now weighs."""
+    """Load the history of votes and suggestions on public reports, and what each vote
+    now weighs.
+    """
     public = {id for id, _ in SUMMARIES.scan(store)}
     votes, quarters = [], {}
     for _, vote in VOTES.scan(store):

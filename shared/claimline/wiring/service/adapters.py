@@ -38,7 +38,10 @@ _WARM_UP = "The Aldmere Dam is 90 metres tall."
 
 
 class ServiceAdapters:
-    """The service's settings and adapters. Each argument that is not given comes from the settings."""
+    """The service's settings and adapters.
+
+    Each argument that is not given comes from the settings.
+    """
 
     def __init__(
         self,
@@ -114,7 +117,9 @@ class ServiceAdapters:
         return Reuse(self.store, self.components.fingerprint, self.clock, is_public)
 
     def lanes(self) -> int:
-        """Return how many passages of one analysis are checked at once, leaving room for another's."""
+        """Return how many passages of one analysis are checked at once, leaving room
+        for another's.
+        """
         if self.settings.passages_at_once or self.is_cloud:
             return self.settings.passages_at_once or _CLOUD_LANES
         lanes = max(1, self.settings.worker_threads * 3 // 4)
