@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
     @property
     def marked(self) -> str:
-        """Its text, with each address written in by `link`."""
+        """Return the line's text, with each address written in by `link`."""
         cuts = [0, *(at for at, _ in self.links)]
         cited = zip(cuts, self.links, strict=False)
         return "".join(self.text[a:b] + link(url) for a, (b, url) in cited) + self.text[cuts[-1] :]
@@ -68,7 +68,7 @@ class Contents(NamedTuple):
 
 
 def link(url: str) -> str:
-    """Stand for an address in a text that is being put together, after the words that cite it."""
+    """Return the marker that stands for an address in a text, after the words that cite it."""
     return f"{_MARK}{''.join(url.replace(_MARK, '').split())}{_MARK}"
 
 

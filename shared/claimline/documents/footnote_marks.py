@@ -11,7 +11,10 @@ _LONGEST_BASE = 3
 
 
 def without_footnote_marks(text: str) -> str:
-    """A model's tokenizer flattens raised figures, so to a judge even `450²` reads 4502."""
+    """Remove raised footnote marks, keeping powers and other notation.
+
+    A model's tokenizer flattens raised figures, so to a judge even `450²` reads 4502.
+    """
     return _MARK.sub(lambda mark: mark.group() if _is_notation(mark) else "", text)
 
 

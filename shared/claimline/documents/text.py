@@ -46,7 +46,9 @@ def addresses(text: str) -> list[str]:
 
 
 def is_title(text: str) -> bool:
-    """Short, with no full stop, and with every longer word in capitals or capitalised."""
+    """Return whether a line looks like a title: short, with no full stop, and every longer word
+    capitalised.
+    """
     words = re.findall(r"[^\W\d_]{4,}", re.sub(r"\([^()]*\)", "", text))
     cased = bool(words) and all(word[0].isupper() for word in words)
     return cased and len(text.split()) <= 8 and not text.endswith(tuple('.?!,;"”]'))

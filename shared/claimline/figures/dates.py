@@ -20,7 +20,7 @@ _LAST_CENTURY = 1900
 
 
 def dates(text: NumberText, numbers: Sequence[Numeral]) -> Iterator[Quantity]:
-    """The surest readings come first; a later one may overlap them."""
+    """Yield the dates in a text, surest readings first. A later one may overlap them."""
     yield from _in_digits(text)
     yield from _decades(text, numbers)
     yield from _centuries(text, numbers)
@@ -33,7 +33,7 @@ def _date(measure: str, value: float, span: tuple[int, int]) -> Quantity:
 
 
 def _year(text: NumberText, span: tuple[int, int], first: float, years: int = 0) -> Quantity:
-    """`years` is how many more its period has."""
+    """Make the figure for a year, or for a period that runs `years` more."""
     start, end = span
     if era := text.after(end, "before_our_era"):
         first, end = -first - years, era.end()

@@ -155,7 +155,10 @@ class Match:
         return bool(ours) and ours <= theirs and claim.share_in(receipt) == 1
 
     def _is_opposed(self, stated: Quantity) -> bool:
-        """More than 40 is neither less than 40 nor nearly 40."""
+        """Return whether the receipt puts the same number on the other side of the claim's bound.
+
+        More than 40 is neither less than 40 nor nearly 40.
+        """
         figure, receipt = self.figure, self.receipt
         if figure.is_date or not math.isclose(figure.value, stated.value):
             return False

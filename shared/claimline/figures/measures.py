@@ -41,7 +41,11 @@ def _animals(claim: Said, receipt: Said) -> Iterator[str]:
 
 
 def _rates(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
-    """A price that rises more slowly has not fallen."""
+    """Yield the receipt's words where one text is about a level and the other about its rate of
+    change.
+
+    A price that rises more slowly has not fallen.
+    """
     cues = claim.cues
     claimed, stated = (cues.rate_of_change.search(each.text) for each in (claim, receipt))
     rises = claim.has(cues.up)

@@ -30,11 +30,11 @@ class NumberText:
         return str(self.data.get("words", {}).get(key, ""))
 
     def at(self, place: int, pattern: str) -> re.Match[str] | None:
-        """The pattern as the next words from that place."""
+        """Match a pattern as the next words from a place."""
         return _compiled(_GAP, pattern, WORD_END).match(self.text, place)
 
     def up_to(self, place: int, pattern: str) -> re.Match[str] | None:
-        """The pattern as the last words before that place."""
+        """Match a pattern as the last words before a place."""
         leading = _compiled(r"(?<!\w)", pattern, _GAP + "$")
         return leading.search(self.text, max(place - _LOOK_BACK, 0), place)
 
@@ -48,12 +48,12 @@ class NumberText:
         return self.up_to(place, self.data.get("before", {}).get(key, ""))
 
     def past(self, place: int, key: str) -> int:
-        """The place after some words that may be left out."""
+        """Return the place after some optional words, or the same place if they are not there."""
         found = self.after(place, key)
         return found.end() if found else place
 
     def valued(self, place: int, table: str) -> tuple[float, int] | None:
-        """The value that a table gives to the next word, and where that word ends."""
+        """Return the value that a table gives to the next word, and where that word ends."""
         for pattern, value in self.data.get(table, {}).items():
             if found := self.at(place, pattern):
                 return float(value), found.end()

@@ -31,7 +31,7 @@ class Numeral(NamedTuple):
 
 
 def numerals(text: NumberText) -> Iterator[Numeral]:
-    """In order, and none inside another."""
+    """Yield the numbers in a text, in order, with none inside another."""
     pieces = sorted(
         (*_in_digits(text), *_in_words(text), *_without_a_number(text)),
         key=lambda piece: (piece.start, -piece.end),
@@ -136,13 +136,18 @@ def _in_words(text: NumberText) -> Iterator[Numeral]:
 
 
 def _is_vague(text: NumberText, first: re.Match[str]) -> bool:
-    """`Cent` and `mille` are numbers by themselves; `several million` is not."""
+    """Return whether a large scale word has no number, as in `several million`.
+
+    `Cent` and `mille` are numbers by themselves.
+    """
     scale, _ = text.valued(first.start(), "scales") or (0, 0)
     return scale > 1000 and not text.up_to(first.start(), text.word("one"))
 
 
 def _without_a_number(text: NumberText) -> Iterator[Numeral]:
-    """`Half`, and the article of `a million` or `a fifth`."""
+    """Yield the amounts that have no number word: `half`, `½`, and the article of `a million` or `a
+    fifth`.
+    """
     for found in text.every(text.word("half")):
         yield Numeral(*found.span(), 50, 5, "share", spoken=True)
     for found in _ONE_SIGN.finditer(text.text):
@@ -196,7 +201,7 @@ def _share(text: NumberText, count: Numeral, rest: Sequence[Numeral]) -> Numeral
 
 
 def _share_of_a_scale(text: NumberText, share: Numeral) -> Numeral:
-    """`A quarter of a million`."""
+    """Turn a share into a number if a scale follows it, as in `a quarter of a million`."""
     if scale := text.valued(text.past(share.end, "of_a"), "scales"):
         size, end = scale
         return Numeral(share.start, end, size * share.value / 100, size / 20, spoken=True)

@@ -43,14 +43,17 @@ _WORDS_BEFORE_A_PERIOD = r"(?:[^\W\d]+ ){0,2}?"
 
 
 def quantities(text: str, language: str = "en") -> list[Quantity]:
-    """In order. A language with no data still has its digits and symbols read."""
+    """List the figures in a text, in order.
+
+    A language with no data still has its digits and symbols read.
+    """
     return list((_kept if len(text) <= _LONGEST_KEPT else _read)(text, language))
 
 
 def reworded(
     claim: str, source: str, claim_language: str = "en", source_language: str = "en"
 ) -> str:
-    """The claim with each figure that the source bears out put in the source's own words."""
+    """Return the claim with each figure that the source bears out put in the source's own words."""
     stated = quantities(source, source_language)
     for figure in reversed(quantities(claim, claim_language)):
         if figure.is_date or figure.bound in ("at_least", "at_most"):
@@ -95,7 +98,7 @@ _kept = lru_cache(maxsize=4096)(_read)
 
 
 def _is_no_figure(text: NumberText, number: Numeral) -> bool:
-    """Part of a word (CO2), a set phrase or a time of day."""
+    """Return whether a number is part of a word (CO2), a set phrase or a time of day."""
     glued = text.text[max(number.start - 1, 0) : number.start].isalpha()
     return bool(
         (glued and not text.up_to(number.start, "|".join(CURRENCIES.values())))
@@ -129,7 +132,9 @@ def _figure(text: NumberText, number: Numeral) -> Quantity | None:
 
 
 def _ordinal(text: NumberText, number: Numeral) -> Quantity | None:
-    """Not the `first` of "at first", nor that of "the First World War"."""
+    """Read an ordinal as a figure, but not the `first` of "at first" or of "the First
+    World War".
+    """
     span = start, end = number.start, number.end
     if number.spoken and (text.text[start:end].istitle() or not text.before(start, "ordinal")):
         return None
@@ -139,7 +144,7 @@ def _ordinal(text: NumberText, number: Numeral) -> Quantity | None:
 
 
 def _with_unit(text: NumberText, number: Numeral) -> tuple[Numeral, Unit]:
-    """The number, stretched over its unit."""
+    """Find a number's unit, and return it with the number stretched over it."""
     if number.kind == "share":
         return _share_of_a_unit(text, number)
     scale, scale_end = text.valued(number.end, "money_scales") or (1, number.end)
@@ -164,7 +169,7 @@ def _with_unit(text: NumberText, number: Numeral) -> tuple[Numeral, Unit]:
 
 
 def _share_of_a_unit(text: NumberText, share: Numeral) -> tuple[Numeral, Unit]:
-    """`Half an hour` is a duration, and `half of the homes` a percentage."""
+    """Give a share its unit. `Half an hour` is a duration, and `half of the homes` a percentage."""
     if found := unit_at(text, text.past(share.end, "of_a")):
         unit, end = found
         return share._replace(end=end, value=share.value / 100, step=share.step / 100), unit
@@ -172,7 +177,9 @@ def _share_of_a_unit(text: NumberText, share: Numeral) -> tuple[Numeral, Unit]:
 
 
 def _counts_nothing(text: NumberText, number: Numeral) -> bool:
-    """The `one` of "one of them", or part of a name: Apollo 11, 3D, Ocean's Eleven."""
+    """Return whether a number is the `one` of "one of them", or part of a name: Apollo 11, 3D,
+    Ocean's Eleven.
+    """
     written = text.text[number.start : number.end]
     if number.spoken:
         named = written.istitle() and continues_a_name(text.text, number.start, text.language)
@@ -189,7 +196,9 @@ def _bound(text: NumberText, start: int, end: int) -> Bound:
 
 
 def _counted(text: NumberText, start: int, end: int) -> frozenset[str]:
-    """The words after a count. "A population of 500" and "500 people" count the same thing."""
+    """Return the stems of what a number counts. "A population of 500" and "500 people" count the
+    same thing.
+    """
     after = text.at(end, _WORDS_AFTER)
     words = frozenset(terms(after.group(), text.language) if after else ())
     people = terms(text.word("people"), text.language)
@@ -234,7 +243,10 @@ def _multiples(text: NumberText) -> Iterator[Quantity]:
 
 
 def _with_ranges(text: NumberText, found: list[Quantity]) -> list[Quantity]:
-    """In "10 to 20 percent" the unit belongs to both, and each is only one end of a range."""
+    """Mark neighbouring figures that are the ends of a range.
+
+    In "10 to 20 percent" the unit belongs to both.
+    """
     for index in range(len(found) - 1):
         low, high = found[index : index + 2]
         between = text.text[text.past(low.span[1], "range") : high.span[0]]

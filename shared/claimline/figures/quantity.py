@@ -62,7 +62,7 @@ class Quantity:
         return any(a[:letters] == b[:letters] for a in self.counted for b in other.counted)
 
     def borne_out_by(self, stated: "Quantity") -> bool:
-        """Whether a source's figure makes this one, a claim's, a fair thing to say."""
+        """Return whether a source's figure makes this one, a claim's, a fair thing to say."""
         if self.measure != stated.measure:
             mistakable = {self.measure, stated.measure} in _MISTAKABLE
             exact = not (self.period or stated.period)
@@ -81,7 +81,7 @@ class Quantity:
         )
 
     def clashes_with(self, stated: "Quantity") -> bool:
-        """Whether the two cannot both be fair accounts of one thing."""
+        """Return whether the two cannot both be fair accounts of one thing."""
         if not self.comparable(stated) or self.borne_out_by(stated) or stated.borne_out_by(self):
             return False
         if self._spans(stated) or stated._spans(self):
@@ -115,14 +115,17 @@ class Quantity:
         return replace(self, value=self.value - self.unit_offset, unit_offset=0)
 
     def _spans(self, other: "Quantity") -> bool:
-        """Two ranges of years can disagree about an end; a year within a range cannot."""
+        """Return whether the other figure lies within this one's range.
+
+        Two ranges of years can disagree about an end; a year within a range cannot.
+        """
         if self.ends is None or (self.is_date and other.ends):
             return False
         return self.ends[0] <= other.value <= self.ends[1]
 
     @property
     def _dates(self) -> tuple[float, float]:
-        """The earliest and latest that it allows."""
+        """Return the earliest and latest that this date allows."""
         first, last = self.period or (self.value, self.value)
         if self.bound == "about":
             return first - _ROUGHLY_IN_YEARS, last + _ROUGHLY_IN_YEARS

@@ -59,7 +59,10 @@ def _is_an_office(claim: Said, verb: re.Match[str], clause: tuple[int, int]) -> 
 
 
 def _names_its_year(claim: Said, verb: int) -> bool:
-    """The year of "in 2009 it has" dates the state. That of "founded in 1920" does not."""
+    """Return whether a year in the claim dates its state.
+
+    The year of "in 2009 it has" dates the state. That of "founded in 1920" does not.
+    """
     for year in claim.years:
         opens = len(claim.text[: year.span[0]].split()) <= _WORDS_OF_AN_OPENING
         is_in_its_clause = claim.clause_of(year)[0] <= verb < year.span[0]

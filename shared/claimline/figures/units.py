@@ -72,7 +72,10 @@ class Unit(NamedTuple):
 
 
 def unit_at(text: NumberText, place: int) -> tuple[Unit, int] | None:
-    """The unit that comes next, and where it ends. The longest wins: `miles per hour`."""
+    """Return the unit that comes next and where it ends, or None.
+
+    The longest wins: `miles per hour`.
+    """
     found = [
         (match.end(), table, name)
         for spellings in (_SYMBOLS, text.data)

@@ -22,10 +22,16 @@ def as_written(claim: str, context: str = "") -> str:
 
 
 def passage_id(video_id: str, position: int, start: float, words: str) -> str:
-    """Differs between two cuts, so that an old id never names another claim in a new one."""
+    """Compute a passage's id.
+
+    It differs between two cuts, so that an old id never names another claim in a new one.
+    """
     return "p" + digest(video_id, position, start, words)[:11]
 
 
 def source_id(video_id: str, claim: str, work: str, context: str = "") -> str:
-    """A work cited for two claims is two sources, each with its own votes."""
+    """Compute a source's id.
+
+    A work cited for two claims is two sources, each with its own votes.
+    """
     return "s" + digest(video_id, as_written(claim, context), work)[:23]

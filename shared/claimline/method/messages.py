@@ -55,17 +55,20 @@ def plural(code: str, one: str, several: str, /, *, n: int, **params: Param) -> 
 
 
 def table(prefix: str, texts: Mapping[_Key, str]) -> dict[_Key, Message]:
-    """A message for each key, coded `prefix.key`."""
+    """Make a message for each key, coded `prefix.key`."""
     return {key: _coded(text, f"{prefix}.{key}", {}) for key, text in texts.items()}
 
 
 def term(word: str) -> Message:
-    """A word of the method's vocabularies, such as a colour or a stance."""
+    """Make a message of a word of the method's vocabularies, such as a colour or a stance."""
     return _coded(word.replace("_", " "), f"term.{word}", {})
 
 
 def sentences(*parts: str) -> str:
-    """One after another. A part that is no message, such as a claim, is never translated."""
+    """Join messages one after another.
+
+    A part that is no message, such as a claim, is never translated.
+    """
     said = [part for part in parts if part]
     return said[0] if len(said) == 1 else _coded(" ".join(said), SENTENCES, {"parts": said})
 

@@ -13,7 +13,7 @@ _FAIL_FAST = FailFast()
 
 
 class Model(BaseModel):
-    """Immutable, so that workers can share one. Unknown fields are ignored on reading."""
+    """An immutable record, which workers can share. Unknown fields are ignored on reading."""
 
     model_config = ConfigDict(
         frozen=True,
@@ -32,7 +32,7 @@ class Model(BaseModel):
                 field.metadata.append(_FAIL_FAST)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
+        """Return a copy with some fields changed."""
         return self.model_copy(update=changes)
 
 
@@ -45,7 +45,10 @@ class Worded(Model):
     @computed_field(exclude_if=lambda codes: not codes)  # type: ignore[prop-decorator]
     @property
     def messages(self) -> _Codes:
-        """By field, and in that field's shape. A text with no code has none, or null."""
+        """Return the codes of the record's sentences, by field and in that field's shape.
+
+        A text with no code has none, or null.
+        """
         return {name: codes for name in self.prose if (codes := _codes(getattr(self, name)))}
 
     @model_validator(mode="wrap")
@@ -74,7 +77,10 @@ def _codes(text: Any) -> Any:
 
 
 def _with_codes(text: Any, codes: Any) -> Any:
-    """Codes that do not fit, as after an edit by hand, are dropped; the text never is."""
+    """Attach stored codes to their texts.
+
+    Codes that do not fit, as after an edit by hand, are dropped; the text never is.
+    """
     match text, codes:
         case str(), {"code": str()}:
             return Message.of(text, codes)

@@ -27,7 +27,7 @@ class Contribution(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    """Of public reports only, and without the votes of banned accounts."""
+    """The votes and suggestions on public reports, without the votes of banned accounts."""
 
     votes: Sequence[Contribution]
     suggestions: Sequence[Contribution] = ()
@@ -46,7 +46,10 @@ class Weights:
 
     @property
     def is_a_large_site(self) -> bool:
-        """Groups do not count, or a ring could end a small site's simple rule by itself."""
+        """Return whether enough accounts have standing for votes to be weighed.
+
+        Groups do not count, or a ring could end a small site's simple rule by itself.
+        """
         grouped = {account for group in self.groups for account in group}
         known = (
             a for a, points in self.points.items() if quarters_for(points) and a not in grouped
@@ -55,7 +58,10 @@ class Weights:
 
 
 def quarters_for(points: int) -> int:
-    """Never a whole vote, so that no account or group makes a source count by itself."""
+    """Return a vote's weight in quarters.
+
+    It is never a whole vote, so that no account or group makes a source count by itself.
+    """
     return (points >= POINTS_FOR_A_QUARTER_VOTE) + (points >= POINTS_FOR_A_HALF_VOTE)
 
 
@@ -69,7 +75,9 @@ def weigh(history: History, today: date) -> Weights:
 
 
 def _points(history: History, today: date) -> dict[str, int]:
-    """One for each day, or for each video if those are fewer, with a contribution that lasted."""
+    """Count each account's points: one for each day, or each video if those are fewer, with a
+    contribution that lasted.
+    """
     net = Counter[str]()
     for vote in history.votes:
         net[vote.side.source_id] += vote.side.value
@@ -98,7 +106,10 @@ def _is_cleared(group: frozenset[str], cleared: Mapping[str, str]) -> bool:
 def _quarters(
     history: History, points: Mapping[str, int], groups: Sequence[frozenset[str]]
 ) -> Iterator[tuple[tuple[str, str], int]]:
-    """A group has one vote, as its majority and its weightiest member; none on its own source."""
+    """Yield each vote's weight in quarters.
+
+    A group has one vote, as its majority and its weightiest member; none on its own source.
+    """
     group_of = {account: number for number, group in enumerate(groups) for account in group}
     own = {(group_of.get(each.account), each.side.source_id) for each in history.suggestions}
     together: defaultdict[tuple[int, str], list[Contribution]] = defaultdict(list)

@@ -26,14 +26,17 @@ _NO_INPUTS = frozenset(".csv .gif .html .jpeg .jpg .jsonl .pdf .png .toml .webp 
 
 
 def is_many(given: Given) -> bool:
-    """A folder, a playlist or a channel."""
+    """Return whether an input is a folder, a playlist or a channel."""
     return os.path.isdir(given) or (isinstance(given, str) and collection_in(given) is not None)  # noqa: PTH112
 
 
 def check_inputs(
     inputs: Iterable[Given], parts: Parts, progress: Progress, occasion: Occasion, *, again: bool
 ) -> Batch:
-    """A second run takes each finished report from the store, and so resumes."""
+    """Check each input, and return the reports, the failures and the claims that recur.
+
+    A second run takes finished reports from the store, and so resumes.
+    """
     failed: list[Failure] = []
 
     def attempt(given: Given, step: Callable[[Given], None]) -> None:

@@ -56,7 +56,8 @@ def check_input(
     resume: bool = True,
     old: Report | None = None,
 ) -> Report:
-    """The stored report; or else the rest of the work in hand; or else a new analysis.
+    """Check one input and return its report, using a stored report or unfinished work if there is
+    any.
 
     `old` is the report of its last version, to compare with.
     """
@@ -94,7 +95,7 @@ def check_input(
 
 
 def stored_report(source: OpenInput) -> Report | None:
-    """That of a finished check, without doing any of the work."""
+    """Return the report of a finished check, or None. Does no checking."""
     run = _run_store(source, None).load()
     return _as_of_today(run.report(), source) if run is not None and run.final else None
 
@@ -107,7 +108,7 @@ def _run_store(source: OpenInput, description: str | None, video_id: str = "") -
 
 
 def outline_of(source: OpenInput) -> Report:
-    """Everything but the second pass, afresh."""
+    """Run the first pass afresh and return its outline, with no claim checked."""
     parts = source.parts
     verifier, cap = parts.ready_verifier(source.progress), parts.general.cost_cap_usd
     checker = Checker(
@@ -141,7 +142,7 @@ def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:
 
 
 def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -> Report:
-    """A stored report knows of no ruling, no new name of its file, and no trimming of its video."""
+    """Bring a stored report up to date with later rulings, a renamed file or a trimmed video."""
     kept = KeptRulings(source.parts.blobs)
     report = kept.passed_on(old, report) if old else kept.laid_over(report)
     if rests_on_sources(report):
@@ -185,7 +186,10 @@ class Checker:
     total: Meter | None = None
 
     def first_pass(self, run: Run) -> Run:
-        """Each window is saved, so an error or Ctrl-C costs at most the one in hand."""
+        """Cut the input into passages and make the outline.
+
+        Each window is saved, so an error or Ctrl-C costs at most the one in hand.
+        """
         engine, meter = self.verifier.engine, Meter(self.cost_cap_usd, run.usage, self.total)
         seconds, attempt = limits(engine).window, run.first_pass.attempt
         budget = Budget(seconds, meter)
@@ -260,5 +264,7 @@ class Checker:
 
 
 def time_limit(engine: Engine, seconds: float) -> float:
-    """None for the local engine: it costs nothing, and its first call includes a download."""
+    """Return `seconds`, or infinity for the local engine, which costs nothing and may have to
+    download its models.
+    """
     return math.inf if engine.info.runs_here else seconds

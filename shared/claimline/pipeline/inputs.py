@@ -54,7 +54,9 @@ class MediaAddress:
 
     @property
     def shareable_url(self) -> str | None:
-        """A query often holds a signature, which a shared report must not give away."""
+        """Return the address, or None if it has a query, which often holds a signature that a
+        report must not give away.
+        """
         return None if urlsplit(self.url).query else self.url
 
 
@@ -62,7 +64,10 @@ Input = YouTubeLink | MediaAddress | MediaFile | Captions
 
 
 def classify(given: str | os.PathLike[str]) -> Input:
-    """A file is known by its content, not its name. A `Path` is never taken for a link."""
+    """Work out which kind of input a link or path is.
+
+    A file is known by its content, not its name. A `Path` is never taken for a link.
+    """
     if isinstance(given, str):
         if not given.strip():
             raise BadInput("The input is empty: give a link or a file.")
@@ -91,7 +96,9 @@ def classify_text(text: str | bytes) -> Captions:
 
 
 def classify_url(url: str) -> YouTubeLink | MediaAddress:
-    """For a stranger's request: only YouTube, or https with no password in it."""
+    """Classify an address from a stranger's request, accepting only YouTube or https with no
+    password.
+    """
     # Apps share a link with words around it.
     if link := next(filter(is_youtube, (word.strip("()[]«»,") for word in url.split())), None):
         return parse_link(link)
@@ -107,7 +114,7 @@ def classify_url(url: str) -> YouTubeLink | MediaAddress:
 
 
 def read_transcript(text: str | bytes, title: str = "") -> Captions:
-    """Captions or a draft, as sent. The hash is of the words and times, not of the file."""
+    """Parse uploaded captions or a draft. Its hash is of the words and times, not of the file."""
     transcript = read_captions(text, "The transcript")
     return Captions(transcript, sha256(transcript.model_dump_json()), clean_title(title))
 

@@ -29,7 +29,7 @@ Scheduler = Literal["one_process", "local_queue", "cloud_queue"]
 
 
 class Limits(NamedTuple):
-    """In seconds, and infinite where there is no limit."""
+    """The time limits of the steps, in seconds. Infinity means no limit."""
 
     window: float
     passage: float
@@ -43,7 +43,9 @@ _PROCESS = Limits(FIRST_PASS_SECONDS, 4 * VERIFY_PASS_SECONDS, SECOND_PASS_SECON
 
 
 def limits(engine: Engine, scheduler: Scheduler = "one_process") -> Limits:
-    """The local engine has none, unless the cloud would cut it off anyway.
+    """Return the time limits for an engine and scheduler.
+
+    The local engine has none, unless the cloud would cut it off anyway.
 
     It costs nothing, its first call may include a download, and a second try on a busy machine
     would be no quicker. Searches and page reads still have deadlines of their own.
@@ -62,7 +64,7 @@ class Outcome(NamedTuple):
 def check_passage(
     passage: Passage, budget: Budget, verify: Callable[[Passage, Budget], Passage]
 ) -> Outcome:
-    """Never raises: one passage that cannot be checked must not hold up the rest.
+    """Verify one passage, turning any error into an outcome so that it does not hold up the rest.
 
     A passage that failed still `needs_check`, so the next run or upkeep tries it again.
     """
@@ -83,5 +85,7 @@ def check_passage(
 
 
 def may_pass(error: Exception) -> bool:
-    """Whether a first pass that raised this should keep its checkpoint and be tried again."""
+    """Return whether a first pass that raised this should keep its checkpoint and be
+    tried again.
+    """
     return isinstance(error, Unavailable | OutOfTime) or not isinstance(error, ClaimlineError)

@@ -51,7 +51,10 @@ class RunStore:
     key: str
 
     def load(self, *, again: bool = False) -> Run | None:
-        """The finished run, or else the one in hand. `again` passes over a finished one."""
+        """Return the finished run, or else the one in hand, or None.
+
+        `again` passes over a finished one.
+        """
         finished = None if again else self._read(self._finished)
         return finished or self._read(self._in_hand)
 
@@ -63,7 +66,9 @@ class RunStore:
         return run
 
     def _read(self, name: str) -> Run | None:
-        """None also for a damaged one, which can be worked out again."""
+        """Load a stored run, or return None if it is missing or damaged, since it can be worked out
+        again.
+        """
         try:
             stored = json.loads(read_blob(self.blobs, name) or b"")
             if stored["format"] > FORMAT:

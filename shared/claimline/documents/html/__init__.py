@@ -34,7 +34,7 @@ _MOST_LOOSE_LINKS = 5
 
 
 def parse(markup: str) -> HtmlElement:
-    """Raises `Unreadable`."""
+    """Parse HTML into a tree, or raise `Unreadable` if it is too complex."""
     if _ENDLESS_TAG.search(markup):
         raise Unreadable(_TOO_COMPLEX, code="too_large")
     markup = _NOT_XML_REFERENCE.sub(" ", _NOT_XML.sub(" ", markup))
@@ -96,6 +96,9 @@ def linked_article(tree: HtmlElement) -> list[Block]:
 
 
 def _is_among(block: Block, lines: set[str]) -> bool:
-    """A menu may repeat a short line of the article, so only a long one counts."""
+    """Return whether a block has one of the article's lines.
+
+    A menu may repeat a short line of the article, so only a long one counts.
+    """
     texts = (*text_lines([block]), *(line.text for line in block.lines))
     return any(text in lines and (len(text) > 40 or text.endswith(".")) for text in texts)

@@ -66,7 +66,10 @@ def _spread_merged_cells(tree: HtmlElement) -> None:
 
 
 def _continuation(tree: HtmlElement, blocks: list[str]) -> list[str]:
-    """The extractor stops at the end of one container. A later one may reverse what it says."""
+    """Return the prose that follows the container at which the extractor stopped.
+
+    It may reverse what came before.
+    """
     kept = set(blocks)
     last = [one for one in tree.iter("p") if one_line(one.text_content()) in kept][-1:]
     more = []
@@ -90,7 +93,9 @@ def _continues(holder: HtmlElement, sibling: HtmlElement) -> bool:
 
 
 def _wrap_loose_sentences(container: HtmlElement) -> None:
-    """The extractor keeps paragraphs, but drops prose that sits beside them in a bare `div`."""
+    """Wrap in paragraphs the prose that sits loose in a container, which the extractor
+    would drop.
+    """
     runs: list[tuple[HtmlElement | None, list[HtmlElement]]] = [(None, [])]
     for child in container:
         if child.tag in _INLINE:

@@ -110,7 +110,7 @@ def _is_unwanted(name: str) -> bool:
 
 
 def _hidden_by_style_sheets(tree: HtmlElement) -> set[str]:
-    """Classes and ids that the page's own style sheets hide and mention nowhere else."""
+    """Return the classes and ids that the page's own style sheets hide and mention nowhere else."""
     css = _CSS_COMMENT.sub("", "\n".join(sheet.text or "" for sheet in tree.iter("style")))
     hidden: set[str] = set()
     styled: set[str] = set()

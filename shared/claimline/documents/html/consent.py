@@ -24,7 +24,10 @@ _VOCABULARY = re.compile(
 
 
 def strip_notices(tree: HtmlElement, title: str) -> None:
-    """Left in, a long notice would be taken for the article and a short story dropped."""
+    """Remove cookie and consent notices from a page.
+
+    Left in, a long notice would be taken for the article and a short story dropped.
+    """
     if _SUBJECT.search(title) or not _may_give_notice(tree.text_content()):
         return
     blocks = {
@@ -52,7 +55,7 @@ def _leaf(element: HtmlElement) -> bool:
 
 
 def mostly_notice(title: str, blocks: list[str], shown: str) -> bool:
-    """Whether what is left of the page is still the notice."""
+    """Return whether what is left of the page is still a consent notice."""
     if _SUBJECT.search(title):
         return False
     about_consent = sum(len(block) for block in blocks if _VOCABULARY.search(block))

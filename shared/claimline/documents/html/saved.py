@@ -44,7 +44,10 @@ def unpacked(data: bytes) -> Saved:
 
 
 def page_text(data: bytes, charset: str | None) -> str:
-    """`charset` is the server's label. It ranks below a byte-order mark, above the page's own."""
+    """Decode a page's bytes.
+
+    `charset` is the server's label. It ranks below a byte-order mark, above the page's own.
+    """
     # w3lib believes a label as browsers do, but pages often say UTF-8 wrongly, or fail to.
     if data.isascii() or not is_utf8(data):
         encoding = html_encoding(charset and f"text/html; charset={charset}", data)

@@ -51,7 +51,7 @@ def _lines_in(line: Printed) -> list[Printed]:
 
 
 def _without_furniture(pages: list[list[Printed]], body_size: float) -> list[list[Printed]]:
-    """Running heads and page numbers would land in the middle of a sentence."""
+    """Drop running heads and page numbers, which would land in the middle of a sentence."""
     edges = [_edges(page) for page in pages]
     shapes = ({_shape(page[at]) for at in edge} for page, edge in zip(pages, edges, strict=True))
     seen = Counter(shape for each in shapes for shape in each)
@@ -78,18 +78,26 @@ def _edges(page: list[Printed]) -> set[int]:
 
 
 def _is_in_a_table(line: Printed) -> bool:
-    """A running head has its parts far apart, and a table's row has them near."""
+    """Return whether a line looks like a table's row.
+
+    A running head has its parts far apart, and a table's row has them near.
+    """
     gaps = [after.left - piece.right for piece, after in pairwise(line.pieces)]
     return len(gaps) > 2 or (len(gaps) > 0 and 2 * line.size < max(gaps) < 8 * line.size)
 
 
 def _shape(line: Printed) -> str:
-    """The line without its page number. More figures than that, and it is a table's row."""
+    """Return the line with its page number blanked, so that a running head is the same on each
+    page.
+    """
     return _PAGE_NUMBER.sub("0", line.text)
 
 
 def _start_of_footnotes(page: list[Printed], body_size: float) -> int:
-    """Small print under an unfinished sentence is put off until the end of the document."""
+    """Return where a page's small print begins, if it is under an unfinished sentence.
+
+    It is put off until the end of the document.
+    """
     cut = len(page)
     while cut and page[cut - 1].size < SMALLER * body_size and not page[cut - 1].cells:
         cut -= 1

@@ -68,7 +68,10 @@ class Ruled(NamedTuple):
 
 
 def printed_lines(page: int, words: list[Word], dots: Sequence[Sequence[float]]) -> list[Printed]:
-    """`dots` are the boxes of small shapes, since a browser draws its bullets."""
+    """Group a page's words into lines.
+
+    `dots` are the boxes of small shapes, since a browser draws its bullets.
+    """
     lines = (_printed(page, row, dots) for row in _without_line_numbers(_rows(words)) if row)
     return [line for line in lines if line.text]
 

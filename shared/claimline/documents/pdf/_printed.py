@@ -48,7 +48,10 @@ class _Pen(NamedTuple):
 
 @dataclass(slots=True)
 class _Glyph:
-    """Its place is measured along and across its own line, whichever way that runs."""
+    """A printed character.
+
+    Its place is measured along and across its own line, whichever way that runs.
+    """
 
     text: str
     left: float

@@ -32,7 +32,10 @@ class Relation(NamedTuple):
 
 
 class Package:
-    """Only the parts that are asked for are unpacked, so pictures cost nothing."""
+    """A Word file's zip archive.
+
+    Only the parts that are asked for are unpacked, so pictures cost nothing.
+    """
 
     def __init__(self, data: bytes, max_tags: int = MAX_TAGS) -> None:
         if data.startswith(_LOCKED):

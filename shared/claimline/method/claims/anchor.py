@@ -69,7 +69,10 @@ class Finder:
         self._letters = "".join(parts)
 
     def find(self, quote: str, near: float, speaker: str | None = None) -> Spoken | None:
-        """Where the quote was said: of several places, the speaker's nearest to `near`."""
+        """Find where a quote was said, or return None.
+
+        Of several places, the speaker's nearest to `near` wins.
+        """
         wanted = _letters(quote)
         if not wanted:
             return None
@@ -97,7 +100,9 @@ class Finder:
         return self._fitted(wanted, best)
 
     def _fitted(self, wanted: str, match: _Match) -> tuple[int, int]:
-        """A match is as long as the quote, so a word more or less moves its edges."""
+        """Move a rough match's edges to the quote's first and last letters, since a word more or
+        less shifts them.
+        """
         slack = len(wanted) * (100 - _MIN_LIKENESS) // 100 + _EDGE_LETTERS
         head, tail = wanted[:_EDGE_LETTERS], wanted[-_EDGE_LETTERS:]
         first = self._letters.find(head, max(0, match.start - slack), match.start + slack)
@@ -141,7 +146,10 @@ def _run(said: list[Word], misquoted: bool) -> Spoken:
 
 
 def _figures_conflict(quote: str, said: str) -> bool:
-    """Each has a figure that the other lacks. `20` against `twenty` is no conflict."""
+    """Return whether each text has a figure that the other lacks.
+
+    `20` against `twenty` is no conflict.
+    """
     ours, theirs = (
         [re.sub("[.,]", "", figure) for figure in _FIGURE.findall(text)] for text in (quote, said)
     )
@@ -154,12 +162,12 @@ def _opposed(quote: str, said: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    """Without spaces, so that scripts written without them are found too."""
+    """Join a text's words without spaces, so that scripts written without them are found too."""
     return "".join(words(text))
 
 
 def timed_words(segment: Segment) -> Iterator[Word]:
-    """A segment's time is shared out evenly over its characters."""
+    """Yield a segment's words with their times, sharing its time out evenly over its characters."""
     doubtful = {_letters(word) for word in segment.doubtful}
     pace = (segment.end - segment.start) / max(1, len(segment.text))
     for found in re.finditer(r"\S+", segment.text):

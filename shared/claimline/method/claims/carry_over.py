@@ -24,7 +24,7 @@ class Anchor(Model):
         return cls(claim=passage.claim or "", start=passage.start, end=passage.end)
 
     def gap(self, passage: Passage) -> float:
-        """Seconds between the two. Below zero when they overlap."""
+        """Return the seconds between this and a passage, which are below zero if they overlap."""
         return max(self.start, passage.start) - min(self.end, passage.end)
 
 
@@ -49,28 +49,32 @@ class ClaimFinder:
         return self._by_id.get(passage.repeat_of or "", passage)
 
     def has(self, anchor: Anchor) -> bool:
-        """Whether some passage makes this very claim."""
+        """Return whether some passage makes this very claim."""
         return claim_key(anchor.claim) in self._by_key
 
     def same(self, anchor: Anchor) -> Passage | None:
-        """The passage that makes the same claim: the nearest, if several do."""
+        """Find the passage that makes the same claim, or the nearest if several do."""
         found = self._by_key.get(claim_key(anchor.claim))
         return self.first(min(found, key=anchor.gap)) if found else None
 
     def alike(self, anchor: Anchor) -> list[Passage]:
-        """Nearby passages that may be the claim reworded, split or merged; the likeliest first."""
+        """List the nearby passages that may be the claim reworded, split or merged, likeliest
+        first.
+        """
         scored = [(likeness(anchor.claim, p.claim or ""), p) for p in self._near(anchor)]
         scored.sort(key=lambda pair: (-pair[0], anchor.gap(pair[1])))
         firsts = (self.first(passage) for score, passage in scored if score)
         return list({passage.id: passage for passage in firsts}.values())
 
     def closest(self, anchor: Anchor) -> Passage | None:
-        """For what colours nothing, such as a note."""
+        """Find the same claim, or else the likeliest rewording.
+
+        Use it only for what gives no colour, such as a note.
+        """
         return self.same(anchor) or next(iter(self.alike(anchor)), None)
 
     def worth_judging(self, old: Anchored) -> list[Passage]:
-        """Where a source that fits no passage might belong, were the judge to say so. Of the
-        halves of a split, the one that its receipt speaks of comes first."""
+        """List the passages against which to judge a source that fits none."""
         quote = old.source.receipt.whole if old.source.receipt else ""
         alike = self.alike(old.anchor)[:_MAX_CANDIDATES]
         return sorted(alike, key=lambda passage: -shared_words(passage.claim or "", quote))
@@ -80,7 +84,7 @@ class ClaimFinder:
 
 
 def with_lasting_ids(passages: Sequence[Passage], earlier: Iterable[Anchored]) -> list[Passage]:
-    """The analysis's own sources keep the ids that they had under their claims' old wordings.
+    """Give the analysis's own sources the ids that they had under their claims' old wordings.
 
     Only the id passes on, and with it the votes: the new analysis judged its own receipt.
     """

@@ -8,7 +8,7 @@ Span = tuple[float, float]
 
 
 def coverage(spans: Iterable[Span], duration: float) -> float:
-    """The share of the video that lies inside at least one span."""
+    """Return the share of the video that lies inside at least one span."""
     covered = reached = 0.0
     for start, end in sorted(spans):
         end = min(end, duration)
@@ -18,7 +18,9 @@ def coverage(spans: Iterable[Span], duration: float) -> float:
 
 
 def objection(spans: Sequence[Span], duration: float) -> str | None:
-    """Why this first pass is rejected, in words for the second attempt; None if it stands."""
+    """Say why a first pass is rejected, in words for the second attempt, or return None if it
+    stands.
+    """
     share = coverage(spans, duration)
     if share < MIN_COVERAGE:
         return (

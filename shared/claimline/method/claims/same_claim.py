@@ -68,7 +68,9 @@ class _Wording(NamedTuple):
 
 
 def same_claim(one: str, other: str) -> bool:
-    """Sure enough for a receipt that was judged for one to colour the other."""
+    """Return whether two wordings are so surely one claim that a receipt for one may colour the
+    other.
+    """
     return claim_key(one) == claim_key(other)
 
 
@@ -93,15 +95,16 @@ def stems_of(claim: str) -> frozenset[str]:
 
 
 def names_its_period(claim: str) -> bool:
-    """Whether it means the same whenever it is said."""
+    """Return whether a claim gives its own year, and so means the same whenever it is said."""
     wording = _read(claim)
     return wording.has_a_year and wording.bare.isdisjoint(_OPEN_ENDED)
 
 
 def likeness(one: str, other: str) -> float:
-    """Up to 1 where one may be the other reworded, or a part of it. Never enough for a receipt.
+    """Score from 0 to 1 whether one claim may be the other reworded, or a part of it.
 
-    Zero where they differ in a number, a name or a negation, or have few words in common.
+    It is zero where they differ in a number, a name or a negation, or have few words in common. No
+    score is enough to pass on a receipt.
     """
     a, b = _read(one), _read(other)
     figures_agree = a.figures <= b.figures or b.figures <= a.figures
@@ -130,7 +133,9 @@ def sketch_of(claim: str) -> Sketch:
 
 
 def resemblance(a: Sketch, b: Sketch) -> float:
-    """Up to 1 where one may be the other after an edit, which may have changed its very point."""
+    """Score up to 1 whether one claim may be the other after an edit, even one that changed its
+    point.
+    """
     if a.names and b.names and a.names.isdisjoint(b.bare):
         return 0.0
     # A figure is what an edit most often mends, so it only breaks a tie.

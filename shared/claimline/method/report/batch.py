@@ -61,13 +61,15 @@ class Batch(Model):
 
 
 def appearances(report: Report) -> list[Appearance]:
-    """A claim whose subject is unknown is the same as no other."""
+    """List a report's claims for comparing with other videos', leaving out those whose subject is
+    unknown.
+    """
     claims = (p for p in report.passages if p.checkable and not p.unknown_subject)
     return [Appearance.of(passage, report.video) for passage in claims]
 
 
 def recurring(reports: Iterable[Report]) -> tuple[RecurringClaim, ...]:
-    """The claims that more than one video makes, the most widespread first."""
+    """Find the claims that more than one video makes, the most widespread first."""
     groups: list[list[Appearance]] = []
     holding: defaultdict[str, list[int]] = defaultdict(list)
     for each in (each for report in reports for each in appearances(report)):

@@ -47,12 +47,17 @@ class Card(Worded):
 
     @property
     def final(self) -> bool:
-        """Whether it may be cached: not cut short by an outage, and not without its receipts."""
+        """Return whether the card may be cached: no outage cut it short, and it does not lack its
+        receipts.
+        """
         return self.check == "done" and self.colour is not None and not self.trail.search_was_down
 
 
 def card(passage: Passage, stray: Sequence[Stance] = ()) -> Card:
-    """`stray` are the judge's stances when none of its numbers matched a document."""
+    """Make the card of a checked passage.
+
+    `stray` are the judge's stances when none of its numbers matched a document.
+    """
     passage = for_readers(passage)
     implied = row_for(stray)
     if implied is not None and not passage.sources and not passage.unmeasured_language:

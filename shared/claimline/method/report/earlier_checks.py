@@ -20,7 +20,10 @@ class EarlierCheck(Model):
 
 
 def first_few(checks: Iterable[EarlierCheck]) -> tuple[EarlierCheck, ...]:
-    """`checks` are best first. One page may rate several claims, and is then listed for each."""
+    """Keep the first few distinct checks.
+
+    One page may rate several claims, and is then listed for each.
+    """
     distinct: dict[tuple[str, str], EarlierCheck] = {}
     for check in checks:
         distinct.setdefault((check.url, check.claim), check)

@@ -18,12 +18,15 @@ def is_own_document(url: str) -> bool:
 
 
 def own_address(file: str) -> str:
-    """`file` is relative to the library, so that no report shows where the folder is."""
+    """Make the address of a file in the library.
+
+    `file` is relative, so that no report shows where the folder is.
+    """
     return _SCHEME + quote(file)
 
 
 def own_file(url: str) -> str | None:
-    """The path in the library that this address names; None for any other address."""
+    """Return the path in the library that an address names, or None for any other address."""
     return unquote(url.removeprefix(_SCHEME).partition("#")[0]) if is_own_document(url) else None
 
 
@@ -34,5 +37,8 @@ def given_publisher(url: str) -> Publisher:
 
 
 def own_publisher(url: str, *, trusted: bool) -> Publisher:
-    """Each file is its own group, and so one independent source."""
+    """Make the publisher of one of the user's own documents.
+
+    Each file is its own group, and so one independent source.
+    """
     return Publisher(domain="", name=OWN_PUBLISHER, tier=2 if trusted else 3, group=own_file(url))

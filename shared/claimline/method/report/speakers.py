@@ -17,7 +17,7 @@ _HUNDREDTH = 0.01
 
 
 def speaker_totals(passages: Sequence[Passage]) -> tuple[SpeakerTotals, ...]:
-    """In order of first speaking, which ranks nobody. `passages` have been assessed.
+    """Total each speaker's assessed passages, in order of first speaking, which ranks nobody.
 
     A claim counts once for each person who makes it, however often they do.
     """
@@ -42,7 +42,7 @@ def _totals(name: str, passages: Sequence[Passage]) -> SpeakerTotals:
 
 
 def with_every_turn(placed: Sequence[Passage], transcript: Transcript | None) -> list[Passage]:
-    """With a passage for each turn's opening words where the engine gave none.
+    """Add a passage for each turn's opening words where the engine gave none.
 
     A passage runs until the next begins, so without these it would run into another's turn.
     """
@@ -60,13 +60,15 @@ def with_every_turn(placed: Sequence[Passage], transcript: Transcript | None) ->
 
 
 def turns(transcript: Transcript) -> Iterator[tuple[str | None, list[Word]]]:
-    """Each unbroken run of one speaker's words."""
+    """Yield each unbroken run of one speaker's words."""
     spoken = (word for segment in transcript.segments for word in timed_words(segment))
     return ((who, list(run)) for who, run in groupby(spoken, key=lambda word: word.speaker))
 
 
 def named_only_by(placed: Sequence[Passage], material: str) -> list[Passage]:
-    """A name that `material` does not hold is a model's guess, and gives way to a number."""
+    """Replace each speaker's name that `material` does not hold with a number, since it is a
+    model's guess.
+    """
     known = set(words(material))
     names = dict.fromkeys(passage.speaker for passage in placed if passage.speaker)
     numbered = (name for n in count(1) if (name := f"Speaker {n}") not in names)

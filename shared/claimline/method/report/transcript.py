@@ -72,6 +72,6 @@ class Transcript(Model):
         return " ".join(segment.text for segment in self.segments)
 
     def between(self, start: float, end: float) -> "Transcript":
-        """The segments that overlap a stretch of time."""
+        """Return a transcript of the segments that overlap a stretch of time."""
         kept = (s for s in self.segments if s.start < end and (s.end > start or s.start >= start))
         return self.but(segments=tuple(kept))

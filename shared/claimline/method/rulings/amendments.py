@@ -20,7 +20,10 @@ class Amendment(Model):
 
 
 def amended(passage: Passage, amendments: Sequence[Amendment]) -> Passage:
-    """`amendments` are in the order in which they were made."""
+    """Apply to a passage the amendments that concern it.
+
+    They must be in the order in which they were made.
+    """
     for amendment in amendments:
         before, after = amendment.before, amendment.after
         itself = passage.id == amendment.passage_id
@@ -40,7 +43,10 @@ def amended(passage: Passage, amendments: Sequence[Amendment]) -> Passage:
 
 
 def with_amendments(passages: Sequence[Passage], amendments: Sequence[Amendment]) -> list[Passage]:
-    """A passage whose claim changes has no result until it has been checked again."""
+    """Apply the moderators' amendments to every passage.
+
+    A passage whose claim changes has no result until it has been checked again.
+    """
     pairs = [(old, amended(old, amendments)) for old in passages]
     changed = {old.id for old, new in pairs if (old.claim, old.kind) != (new.claim, new.kind)}
     return [_unchecked(new) if changed & {new.id, new.repeat_of} else new for _, new in pairs]

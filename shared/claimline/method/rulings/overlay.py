@@ -60,7 +60,10 @@ class Referral(NamedTuple):
 
 
 def overlay(outline: Report, facts: Facts) -> Report:
-    """Not yet concluded."""
+    """Lay amendments, rulings, readers' sources and votes over an outline.
+
+    The result is not yet concluded.
+    """
     passages = with_lasting_ids(with_amendments(outline.passages, facts.amendments), facts.cited)
     ruled = place_rulings(outline.but(passages=tuple(passages)), facts.rulings)
     finder = ClaimFinder(ruled.passages)
@@ -90,7 +93,7 @@ def overlay(outline: Report, facts: Facts) -> Report:
 
 
 def without_removed(old: Report, latest: Report) -> Report:
-    """An earlier version, less the sources that a moderator has removed since."""
+    """Return an earlier version, less the sources that a moderator has removed since."""
     marks = ("source_removed", "source_restored")
     last = {each.source_id: each.kind for each in latest.corrections if each.kind in marks}
     reworded = {(each.at, each.kind): each.text for each in latest.corrections}
@@ -109,7 +112,9 @@ def without_removed(old: Report, latest: Report) -> Report:
 
 
 def place(cut: ClaimFinder, judged: Sequence[Anchored]) -> tuple[Passage, Source] | None:
-    """The passage of a community source, and the source with the receipt for that claim."""
+    """Find the passage that a community source belongs to, and the source as it was judged for that
+    claim.
+    """
     for each in judged:
         if passage := cut.same(each.anchor):
             return passage, each.source
@@ -131,7 +136,8 @@ def referrals(report: Report, suggested_at: Mapping[str, datetime]) -> Iterator[
 
 
 def has_moved_on(decided_at: float | None, net: float) -> bool:
-    """Whether the votes have gone as far again as it takes to dispute, since a case was decided.
+    """Return whether, since a case was decided, the votes have gone as far again as it takes to
+    dispute.
 
     A case from before the net was kept counts as decided at the least that raises one.
     """

@@ -18,7 +18,7 @@ _COPIED_SENTENCE_WORDS = 15
 
 
 def fingerprint(text: str) -> str:
-    """The smallest hashes of the text's phrases: a fair sample that two copies share."""
+    """Sketch a text as the smallest hashes of its phrases, a fair sample that two copies share."""
     tokens = words(text)
     starts = range(max(1, len(tokens) - _PHRASE_WORDS + 1))
     phrases = (" ".join(tokens[start : start + _PHRASE_WORDS]) for start in starts)
@@ -27,7 +27,7 @@ def fingerprint(text: str) -> str:
 
 
 def is_copy(one: str, other: str) -> bool:
-    """Whether most of the shorter text is in the longer, going by their fingerprints."""
+    """Return whether most of the shorter text is in the longer, going by their fingerprints."""
     if not one or not other or one == other:
         return bool(one and other)
     sketches = [
@@ -49,7 +49,7 @@ def count_as_one(one: Source, other: Source) -> bool:
 
 
 def independent(sources: Iterable[Source]) -> list[Source]:
-    """The first of each set of sources that count as one."""
+    """Keep the first of each set of sources that count as one."""
     seen: list[Source] = []
     kept: list[Source] = []
     for source in sources:

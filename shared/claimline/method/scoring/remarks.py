@@ -64,7 +64,9 @@ def _of_a_citation(cited: Citation) -> str | None:
 
 
 def _technicality(passage: Passage) -> Iterator[str]:
-    """A bound holds, but the sources' figure for the same thing is several times beyond it."""
+    """Yield a remark if a green claim's bound holds, but its source's figure is several times
+    beyond it.
+    """
     if passage.colour != "green":
         return
     backing = (s.receipt for s in passage.sources if s.counted and s.stance == "supports")

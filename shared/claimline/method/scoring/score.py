@@ -12,17 +12,17 @@ from claimline.method.scoring.assessment import counted_sources, provisional_sou
 
 
 def round_half_up(value: Fraction) -> int:
-    """`round` would send 62.5 to 62."""
+    """Round a half upwards, where `round` would send 62.5 to 62."""
     return math.floor(value + Fraction(1, 2))
 
 
 def scored(passages: Sequence[Passage]) -> list[Passage]:
-    """Each claim once: a repeat is scored with its first passage."""
+    """Return the checkable passages without repeats, so that each claim is scored once."""
     return [passage for passage in passages if passage.checkable and not passage.repeat_of]
 
 
 def score(passages: Sequence[Passage]) -> Score:
-    """`passages` have been assessed."""
+    """Compute the evidence score of assessed passages."""
     claims = scored(passages)
     coloured = [counted_sources(passage) for passage in claims if passage.colour != "grey"]
     hoped = coloured + [provisional_sources(passage) for passage in claims if passage.provisional]

@@ -15,7 +15,7 @@ from claimline.method.scoring.independence import independent
 def select(
     sources: Sequence[Source], named: Collection[str] = (), proposed: Collection[str] = ()
 ) -> tuple[list[Source], list[Rejection]]:
-    """The sources to keep, and a trail entry for each of the others.
+    """Choose the sources to keep, and make a trail entry for each of the others.
 
     `named` holds the ids of works that the speaker named; `proposed`, of proposals that turned up.
     """

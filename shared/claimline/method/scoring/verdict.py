@@ -15,7 +15,10 @@ class Row(NamedTuple):
 
 
 def row_for(stances: Sequence[Stance], *, live_debate: bool = False) -> Row | None:
-    """The first row that fits. None is grey, whose kind depends on how the search went."""
+    """Return the colour, verdict and label that some stances give, or None for grey.
+
+    The kind of grey depends on how the search went.
+    """
     supporting = stances.count("supports")
     if "contradicts" in stances:
         if supporting:

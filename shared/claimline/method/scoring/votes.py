@@ -5,7 +5,7 @@ from claimline.method.report.source import Source
 
 
 def with_standing(source: Source) -> Source:
-    """The source with `counted` and `disputed` set from its tier, receipt and votes."""
+    """Return the source with `counted` and `disputed` set from its tier, receipt and votes."""
     net = source.votes.net
     # The analysis's own sources count until a moderator removes them:
     # three accounts must not be able to erase a refutation.

@@ -23,7 +23,7 @@ _MOST_TO_PAIR = 500
 
 
 class Side(NamedTuple):
-    """For or against one source."""
+    """A position for or against one source."""
 
     video_id: str
     source_id: str
@@ -66,7 +66,9 @@ def _surprising_pairs(
     keys_of: Mapping[_Member, set[_Key]],
     overlap: Callable[[_Key, _Key], int],
 ) -> Iterator[tuple[_Key, _Key]]:
-    """Against chance, where each keeps its size and each member its popularity."""
+    """Yield the pairs of sets that share far more members than chance would give, allowing for each
+    set's size and each member's popularity.
+    """
     total = sum(map(len, members_of.values()))
     reach = {
         key: sum(len(keys_of[member]) for member in members) / total
@@ -85,7 +87,10 @@ def _surprising_pairs(
 
 
 def _is_surprising(count: int, expected: float) -> bool:
-    """By the Poisson tail, which its first term and a geometric series bound."""
+    """Return whether a count is too far above the expected one for chance.
+
+    The Poisson tail is bounded by its first term and a geometric series.
+    """
     if count < VIDEOS_TO_BE_A_GROUP or count <= expected:
         return False
     first = count * math.log(expected) - expected - math.lgamma(count + 1)
@@ -93,7 +98,7 @@ def _is_surprising(count: int, expected: float) -> bool:
 
 
 def _joined(sets: Iterable[Iterable[_Key]]) -> list[frozenset[_Key]]:
-    """With those that overlap made one, and none of a single member."""
+    """Merge the sets that overlap, and drop those of a single member."""
     group_of: dict[_Key, set[_Key]] = {}
     for members in sets:
         for one, other in pairwise(members):

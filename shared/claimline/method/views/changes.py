@@ -55,7 +55,10 @@ def changes(old: Report, new: Report) -> Changes:
 
 
 def _predecessors(old: Report, new: Report) -> dict[str, Passage]:
-    """By the id of the new passage. The same claim is paired before one that is only alike."""
+    """Map each new passage's id to the old passage that it continues.
+
+    The same claim is paired before one that is only alike.
+    """
     finder, was, unpaired = ClaimFinder(new.passages), dict[str, Passage](), []
     for passage in scored(old.passages):
         if same := finder.same(Anchor.of(passage)):

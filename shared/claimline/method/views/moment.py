@@ -13,7 +13,9 @@ def covers(report: Report, at: float) -> bool:
 
 
 def claims_at(passages: Iterable[Passage], at: float) -> list[Passage]:
-    """The likeliest first: one whose printed time this is, then back in time, then what follows."""
+    """List the claims around a moment, likeliest first: one whose printed time this is, then back
+    in time, then what follows.
+    """
 
     def rank(passage: Passage) -> tuple[int, float]:
         # Times are printed rounded down, so 6:21 must find the claim that starts at 6:21.4.
@@ -29,6 +31,6 @@ def claims_at(passages: Iterable[Passage], at: float) -> list[Passage]:
 
 
 def card_of(passage: Passage, report: Report) -> Card:
-    """As it is published: nothing is assessed again."""
+    """Make a published passage's card, without assessing it again."""
     about = {"language": report.video.language, "limits": report.engine.limits}
     return Card.model_validate(dict(passage) | about | {"as_of": report.as_of})

@@ -109,7 +109,10 @@ class TeenSignal(Signal):
 
 
 class TeenReport(Worded):
-    """Lists what it keeps, so that a figure added to the report stays out until it is chosen."""
+    """A report with no numeric scores.
+
+    It lists what it keeps, so that a figure added to the report stays out until it is chosen.
+    """
 
     prose = ("uncertainty",)
 
@@ -133,7 +136,7 @@ class TeenReport(Worded):
 
 
 def teen_view(report: Report) -> TeenReport:
-    """`report` has been concluded."""
+    """Convert a concluded report to its teen view."""
     segments = tuple(segment.but(confidence=None) for segment in report.observed.segments)
     # Method 1.0 stored its notes with no codes, so they are made again.
     notes = report.uncertainty if "uncertainty" in report.messages else uncertainty(report)
@@ -195,7 +198,7 @@ def _finding(passage: Passage) -> str:
 
 
 def _angle(passage: Passage) -> str:
-    """What to ask, going only by how the claim was put."""
+    """Choose which guiding question to ask, going only by how the claim was put."""
     if not passage.checkable:
         return passage.kind
     if passage.rebuttal:

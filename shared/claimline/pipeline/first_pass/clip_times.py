@@ -29,7 +29,9 @@ def on_the_videos_clock(cut: WindowResult, window: Window) -> WindowResult:
 
 
 def offset(statements: Sequence[Statement], window: Window) -> float:
-    """What to add: the window's start, if the times fit the clip and begin well before it."""
+    """Return the seconds to add to a model's times: the window's start if it counted from the clip,
+    or else 0.
+    """
     # Sound alone is never clipped.
     if not (statements and window.media and window.media.mime_type.startswith("video/")):
         return 0.0

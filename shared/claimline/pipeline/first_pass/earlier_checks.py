@@ -28,7 +28,10 @@ _LEAST_SHARE_OF_WORDS = 0.5
 
 
 def with_earlier_checks(outline: Report, archive: Archive | None, *, own_documents: bool) -> Report:
-    """Calls no judge and reaches no network."""
+    """Attach to each passage the archive's fact-checks that match it.
+
+    Calls no judge and reaches no network.
+    """
     language = outline.video.language
     if archive is None or (caveat := archive.caveat(language)) is None:
         return outline
@@ -46,7 +49,9 @@ def with_earlier_checks(outline: Report, archive: Archive | None, *, own_documen
 def with_checks_found(
     passage: Passage, candidates: Iterable[Candidate], policy: SourcePolicy, language: str | None
 ) -> Passage:
-    """With the fact-checks that a search for its claim turned up, after the archive's."""
+    """Add to a passage the fact-checks that the search for its claim turned up, after the
+    archive's.
+    """
     claim, found = passage.claim or "", []
     for candidate in candidates:
         check, publisher = candidate.review, policy.rule(candidate.url).publisher
@@ -60,7 +65,9 @@ def with_checks_found(
 
 
 def _best(found: Iterable[tuple[str, Match]], language: str | None) -> tuple[EarlierCheck, ...]:
-    """Each is compared with the sentence that it matched best."""
+    """Keep the best few matches, each marked with how it differs from the sentence that
+    it matched.
+    """
     return first_few(
         match.check.but(differs=differs(said, match.check.claim, language))
         for said, match in sorted(found, key=lambda pair: -pair[1].likeness)
@@ -68,7 +75,10 @@ def _best(found: Iterable[tuple[str, Match]], language: str | None) -> tuple[Ear
 
 
 def _said_in_each(outline: Report) -> list[list[str]]:
-    """A model quotes only the start of a passage with no claim, so the transcript comes first."""
+    """List the sentences said in each passage.
+
+    The transcript comes first, since a model quotes only the start of a passage with no claim.
+    """
     passages, starts = outline.passages, [passage.start for passage in outline.passages]
     said: list[list[str]] = [[] for _ in passages]
     for run in _sentences(Transcript(segments=outline.observed.segments), starts):
@@ -98,7 +108,7 @@ def _sentences(transcript: Transcript, starts: Sequence[float]) -> Iterator[list
 
 
 def _windows(run: list[Word], starts: Sequence[float]) -> Iterator[list[Word]]:
-    """Overlapping, and each inside one passage."""
+    """Yield overlapping runs of words, each inside one passage."""
     for _, inside in groupby(run, key=lambda word: _passage_at(starts, word)):
         words, step = list(inside), _WINDOW_WORDS // 2
         for at in range(0, max(len(words) - step, 1), step):

@@ -47,7 +47,7 @@ class SpokenClaim(AskedClaim):
 def claims_around(
     content: VideoContent, at: float, engine: Engine, budget: Budget
 ) -> list[SpokenClaim]:
-    """Up to five factual claims, those nearest the moment, in the order spoken."""
+    """Find up to five factual claims nearest a moment, and return them in the order spoken."""
     duration = content.video.duration or at + MOMENT_AFTER
     # A video goes on after its last caption.
     rough = content.video.duration_source in ("captions", "estimated")
@@ -74,7 +74,10 @@ def claims_around(
     )
 
     def inside(passage: Passage) -> bool:
-        """One long caption can hold words from minutes away. A model's own end is not trusted."""
+        """Return whether a passage falls in the stretch around the moment.
+
+        One long caption can hold words from minutes away. A model's own end is not trusted.
+        """
         until = passage.end if finder else passage.start + TIME_TOLERANCE
         return start <= until and passage.start <= end
 
@@ -104,7 +107,10 @@ def clean_claim(text: str) -> str:
 
 
 def check_claim(asked: AskedClaim | str, verifier: Verifier, budget: Budget) -> Card:
-    """Knows no account and no video, so its answer can be cached for anyone."""
+    """Check one claim and return its card.
+
+    It knows no account and no video, so the card can be cached for anyone.
+    """
     asked = AskedClaim(claim=asked) if isinstance(asked, str) else asked
     claim = clean_claim(asked.claim)
     verifier.engine.require_language(claim)

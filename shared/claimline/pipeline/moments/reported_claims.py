@@ -13,7 +13,9 @@ class ReportedClaim(SpokenClaim):
 
 
 def reported_claims(report: Report | None, at: float) -> list[ReportedClaim] | None:
-    """None where no report covers the moment."""
+    """Return a report's claims around a moment, each with its card, or None if no
+    report covers it.
+    """
     if report is None or not moment.covers(report, at):
         return None
     return [

@@ -13,7 +13,10 @@ def settled(
     sources: Sequence[Source],
     rejected: Sequence[Rejection],
 ) -> tuple[Citation, ...]:
-    """`led_to` gives the address of the page that was read, for each address that was tried."""
+    """Mark each address that a draft cites with its page's stance, or with why it was refused.
+
+    `led_to` gives the address of the page that was read, for each address that was tried.
+    """
     pages = {canonical_url(tried): canonical_url(read) for tried, read in led_to.items()}
     stances = {canonical_url(source.url): source.stance for source in sources}
     reasons = {canonical_url(each.url or ""): each.reason for each in rejected}

@@ -64,6 +64,8 @@ def _by_rank(
 
 
 def _has_the_name(claim: str, text: str) -> bool:
-    """For a judge that does not say what a sentence is about: the claim's first name is there."""
+    """Return whether a text has the claim's first name, for a judge that does not say what a
+    sentence is about.
+    """
     name = next((word for word in _LATER_WORD.findall(claim) if word.istitle()), "")
     return stems(name) <= stems(text)

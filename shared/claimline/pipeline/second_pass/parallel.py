@@ -10,7 +10,10 @@ R = TypeVar("R")
 
 
 def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """Results in the order of `items`. Each call carries its own deadline."""
+    """Run `work` on each item in a thread of its own, and return the results in order.
+
+    Each call carries its own deadline.
+    """
     if len(items) <= 1:
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(len(items))

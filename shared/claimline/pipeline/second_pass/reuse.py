@@ -46,7 +46,10 @@ class Reuse:
     """Results are kept for others, and none is taken."""
 
     def verify(self, verifier: Verifier, passage: Passage, video: Video, budget: Budget) -> Passage:
-        """As `Verifier.verify`. The creator's own links make a result particular to one video."""
+        """Verify a passage, or take a recent result for the same claim.
+
+        One with the creator's own links is always verified afresh.
+        """
         if passage.creator_links or passage.unmeasured_language:
             return verifier.verify(passage, video, budget)
         id = digest(self.setup, video.language, wording_key(passage.claim or "", passage.context))
@@ -114,7 +117,10 @@ def meets_a_version(checked: Passage, video_id: str, reading: Reading) -> bool:
 
 
 def with_result_of(checked: Passage, passage: Passage, video_id: str) -> Passage:
-    """The sources get ids of their own, since votes are on one video's."""
+    """Copy a checked passage's result to another.
+
+    The sources get new ids, since votes belong to one video.
+    """
     sources = (
         source.but(id=source_id(video_id, passage.claim or "", source.work, passage.context))
         for source in checked.sources
@@ -127,14 +133,17 @@ def with_result_of(checked: Passage, passage: Passage, video_id: str) -> Passage
 
 
 def _close_in_time(one: str | None, other: str | None) -> bool:
-    """A changing quantity is judged as of the day on which it was said."""
+    """Return whether two days are near enough to share a result.
+
+    A changing quantity is judged as of the day on which it was said.
+    """
     if one is None or other is None:
         return one == other
     return abs((date.fromisoformat(one) - date.fromisoformat(other)).days) <= REUSE_DAYS
 
 
 def _may_echo(source: Source, passage: Passage, video: Video, verifier: Verifier) -> bool:
-    """What confirms one speaker may only repeat another, or react to their video."""
+    """Return whether a reused source might only repeat this speaker, or react to their video."""
     if source.receipt is None:
         return True
     text = read_blob(verifier.blobs, text_key(source.receipt.sha256))
