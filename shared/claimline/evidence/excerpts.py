@@ -16,7 +16,9 @@ _SENTENCES_TO_A_VERDICT = 150
 
 
 def excerpts(text: str, about: str) -> tuple[str, ...]:
-    """Runs of whole sentences that share most words with `about`, in the document's order."""
+    """Pick the runs of whole sentences that share most words with `about`, in the
+    document's order.
+    """
     ranking = SentenceRanker().rank(about, [Text("", text)])
     return excerpts_around(text, [each.sentence for each in ranking])
 
@@ -24,7 +26,7 @@ def excerpts(text: str, about: str) -> tuple[str, ...]:
 def excerpts_around(
     text: str, ranking: Sequence[int], *, is_a_check: bool = False
 ) -> tuple[str, ...]:
-    """As many of these sentences as fit, best first, put in the document's order.
+    """Pick as many of the ranked sentences as fit, and return them as runs in the document's order.
 
     A fact-check's conclusion seldom has the claim's words, so room is kept for it first.
     """

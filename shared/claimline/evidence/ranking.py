@@ -48,7 +48,10 @@ _Place = tuple[int, int]
 
 
 class SentenceRanker:
-    """With no models it ranks by words alone. A model loads only when a claim needs it."""
+    """Ranks sentences by how much they bear on a claim.
+
+    With no models it ranks by words alone. A model loads only when a claim needs it.
+    """
 
     def __init__(
         self, english: MeaningModels | None = None, multilingual: MeaningModels | None = None
@@ -84,7 +87,10 @@ class SentenceRanker:
         best = max(relevance.values(), default=0.0)
 
         def is_near(place: _Place) -> bool:
-            """A page's title makes each of its sentences look relevant."""
+            """Return whether a sentence is near enough to show.
+
+            A page's title makes each of its sentences look relevant.
+            """
             document, index = place
             own = documents[document].stems[index] & stems(claim) - stems(texts[document].title)
             least = _NEAR_RELEVANCE if own else max(_NEAR_RELEVANCE, best - _NEAR_THE_BEST)
@@ -119,7 +125,7 @@ def with_title(title: str, sentence: str) -> str:
 def word_shares(
     claim: str, documents: Sequence[SplitText], titles: Sequence[str]
 ) -> dict[_Place, float]:
-    """How much of the claim each sentence holds, from 0 to 1. Rare words weigh most."""
+    """Score how much of the claim each sentence holds, from 0 to 1. Rare words weigh most."""
     wanted = stems(claim)
     held = [[sentence & wanted for sentence in document.stems] for document in documents]
     frequency = Counter(stem for document in held for sentence in document for stem in sentence)

@@ -63,16 +63,17 @@ def _language_of(quotation: str, document: Document) -> str | None:
 
 
 def page_of(document: Document, quotation: str) -> int | None:
-    """In a PDF, the page on which these words of its text begin."""
+    """Return the page of a PDF on which a quotation begins, or None for any other document."""
     at = document.text.find(quotation)
     return next((page for start, page in reversed(document.page_starts) if start <= at), None)
 
 
 def find_quotation(text: str, quotation: str) -> str | None:
-    """The whole sentences of `text` that hold the quotation, in the text's own characters.
+    """Find the whole sentences of `text` that hold the quotation, in the text's own characters, or
+    None.
 
-    A quotation that leaves off the start or end of a sentence is completed, but only if it is
-    most of that sentence and left out no negation: otherwise the stance rests on a clipping.
+    A quotation that leaves off the start or end of a sentence is completed, but only if it is most
+    of that sentence and left out no negation: otherwise the stance rests on a clipping.
     """
     wanted = squeezed(quotation)
     if not _MIN_CHARS <= len(wanted) <= RECEIPT_MAX_CHARS:
@@ -86,7 +87,7 @@ def find_quotation(text: str, quotation: str) -> str | None:
 
 
 def link_to(url: str, quotation: str, page: int | None = None) -> str:
-    """A link that browsers open at the quotation, highlighted; in an own PDF, at its page."""
+    """Make a link that browsers open at the quotation, highlighted; in an own PDF, at its page."""
     if page is not None and is_own_document(url):
         return f"{url}#page={page}"
     blocks = [block.split() for block in quotation.split("\n") if block.strip()] or [[]]
@@ -107,7 +108,9 @@ def page_in(link: str) -> int | None:
 
 
 def text_key(text_sha256: str) -> str:
-    """Where the blob store keeps a receipt's text, so that the receipt outlives the page."""
+    """Return the key under which a receipt's text is stored, so that the receipt
+    outlives the page.
+    """
     return f"texts/{text_sha256}"
 
 
@@ -132,7 +135,10 @@ def _is_fair(quotation: str, whole: str) -> bool:
 
 
 def _is_cut_short(sentences: str) -> bool:
-    """A provider's excerpt is cut to length, and half a sentence can say the opposite."""
+    """Return whether some sentences begin or end in the middle.
+
+    A provider's excerpt is cut to length, and half a sentence can say the opposite.
+    """
     if any(mark in sentences for mark in _ELLIPSES) or sentences.split()[0].islower():
         return True
     return not sentences.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS)

@@ -9,18 +9,23 @@ from claimline.language.text import normalise
 
 
 def squeezed(text: str) -> str:
-    """The form in which quotations are compared: no spaces, one kind of quotation mark."""
+    """Reduce a text to the form in which quotations are compared: no spaces, one kind of quotation
+    mark.
+    """
     return normalise(text).replace(" ", "").replace('"', "'")
 
 
 class SplitText:
     def __init__(self, text: str, *, mended: bool = True) -> None:
-        """`mended=False` gives the sentences of which the first release made its receipts."""
+        """Cut a text into sentences.
+
+        `mended=False` gives the sentences of which the first release made its receipts.
+        """
         self.text = text
         self.spans = list((sentence_spans if mended else unmended_sentence_spans)(text))
 
     def run(self, first: int, last: int) -> str:
-        """Those sentences and the ones between, exactly as the document has them."""
+        """Return the sentences from `first` to `last`, exactly as the document has them."""
         return self.text[self.spans[first][0] : self.spans[last][1]]
 
     @cached_property
@@ -29,7 +34,7 @@ class SplitText:
 
     @cached_property
     def searchable(self) -> tuple[str, list[int]]:
-        """The squeezed text, and where in it each sentence ends."""
+        """Return the squeezed text, and where in it each sentence ends."""
         sentences = [squeezed(self.text[start:end]) for start, end in self.spans]
         return "".join(sentences), list(accumulate(map(len, sentences)))
 
@@ -39,5 +44,8 @@ _kept = lru_cache(maxsize=32)(SplitText)
 
 
 def split(text: str) -> SplitText:
-    """One page often serves many claims. Book-length texts are not kept, to bound memory."""
+    """Cut a text into sentences, with a cache, since one page often serves many claims.
+
+    Book-length texts are not kept, to bound memory.
+    """
     return _kept(text) if len(text) <= _LONGEST_KEPT else SplitText(text)

@@ -85,12 +85,16 @@ def check_count(count: int, limit: int, things: str) -> None:
 
 
 def check_written(characters: int) -> None:
-    """Before tags and rolling repeats are taken out, which leaves a tenth of some files."""
+    """Refuse a text that is too long even with its tags and rolling repeats, which can be nine
+    tenths of a file.
+    """
     check_count(characters, 5 * MAX_CHARACTERS, "characters of speech and markup")
 
 
 def stated_time(value: object, where: str) -> float:
-    """A number from an attribute or a JSON field, which must be a possible time."""
+    """Read a time from an attribute or a JSON field, or raise `Broken` if it is not a
+    possible one.
+    """
     try:
         number = float(value) if isinstance(value, str | int | float) else math.nan
     except (ValueError, OverflowError):
@@ -101,7 +105,10 @@ def stated_time(value: object, where: str) -> float:
 
 
 def ended_by_the_next(cues: list[Cue]) -> list[Cue]:
-    """YouTube times how long a line is shown, which runs on while the next one is said."""
+    """End each cue where the next begins.
+
+    YouTube times how long a line is shown, which runs on while the next one is said.
+    """
     spoken = [cue for cue in cues if any(cue.lines)]
     return [
         cue._replace(end=after.start) if cue.start < after.start < cue.end else cue

@@ -64,7 +64,7 @@ class ListedLink(Model):
 
 
 def chapters(description: str, duration: float | None = None) -> tuple[Chapter, ...]:
-    """The description's list of chapters. Times in prose and corrections are not chapters."""
+    """Find the description's list of chapters. Times in prose and corrections are not chapters."""
     lists = (
         [chapter for chapter in run if duration is None or chapter.start < duration]
         for run in _runs(description)
@@ -75,7 +75,7 @@ def chapters(description: str, duration: float | None = None) -> tuple[Chapter, 
 
 
 def listed_links(description: str) -> tuple[ListedLink, ...]:
-    """The links that could be sources, each once for each moment."""
+    """List a description's links that could be sources, each once for each moment."""
     found: dict[tuple[str, float | None], ListedLink] = {}
     for link in _links(description):
         if _could_be_a_source(link):
@@ -90,7 +90,7 @@ def _lines(description: str) -> list[str]:
 
 
 def _runs(description: str) -> Iterator[list[Chapter]]:
-    """Each list of times on neighbouring lines, in time order."""
+    """Yield each list of times on neighbouring lines, in time order."""
     run: dict[float, Chapter] = {}
     between, ignoring, last, layout = 0, False, 0, (1, True)
     for number, line in enumerate(_lines(_TITLE_BELOW.sub(r"\1 ", description))):
@@ -138,7 +138,10 @@ def _entries(line: str) -> list[Chapter]:
 
 
 def _links(description: str) -> Iterator[ListedLink]:
-    """A link alone on its line belongs to the words above it, up to a blank line."""
+    """Yield a description's links with their labels and times.
+
+    A link alone on its line belongs to the words above it, up to a blank line.
+    """
     heading = ""
     for line in _lines(description):
         urls = list(_URL.finditer(line))
@@ -182,7 +185,10 @@ def _address(written: str) -> str:
 
 
 def _without_punctuation(url: str) -> str:
-    """A closing bracket stays if the address opened it, as Wikipedia's and DOIs do."""
+    """Trim the punctuation after an address.
+
+    A closing bracket stays if the address opened it, as Wikipedia's and DOIs do.
+    """
     while True:
         url = url.rstrip(".,;:!?'’»*")
         opener = {")": "(", "]": "["}.get(url[-1])

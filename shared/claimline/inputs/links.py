@@ -23,7 +23,7 @@ class YouTubeLink(Model):
 
     @property
     def url(self) -> str:
-        """The same for every link to one video."""
+        """Return the video's one address, however it was linked."""
         return watch_url(self.id)
 
 
@@ -32,12 +32,15 @@ def watch_url(youtube_id: str) -> str:
 
 
 def is_youtube(text: str) -> bool:
-    """Whether this is an address at YouTube. It need not be a video's."""
+    """Return whether this is an address at YouTube. It need not be a video's."""
     return _youtube_address(text) is not None
 
 
 def collection_in(text: str) -> Collection | None:
-    """The playlist or channel at this address. A video's link is to that video, even in a list."""
+    """Return the playlist or channel at this address, or None.
+
+    A video's link is to that video, even in a list.
+    """
     if (address := _youtube_address(text)) is None:
         return None
     fields, parts = _fields(address), unquote(address.path).strip("/").split("/")

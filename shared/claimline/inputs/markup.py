@@ -35,7 +35,7 @@ def without_markup(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces, and nothing in it that only steers a display."""
+    """Put a text on one line with single spaces, and drop characters that only steer a display."""
     _check_size(text)
     text = _HEAP.sub(_without_accents, _HALF_CHARACTER.sub("\ufffd", _UNSPOKEN.sub("", text)))
     return " ".join(unicodedata.normalize("NFC", text).split())
@@ -46,7 +46,10 @@ def _check_size(text: str) -> None:
 
 
 def _without_accents(heap: re.Match[str]) -> str:
-    """No language heaps this many on a letter, and sorting them takes quadratic time."""
+    """Drop a heap of combining marks.
+
+    No language puts this many on a letter, and sorting them takes quadratic time.
+    """
     return "".join(each for each in heap[0] if unicodedata.category(each)[0] != "M")
 
 

@@ -45,7 +45,9 @@ _NEARLY_ALL = 0.8
 
 
 def is_name(text: str) -> bool:
-    """Written as a name is, with capitals, and not a heading such as `Note` or `Step 2`."""
+    """Return whether a text is written as a name is, with capitals, and is no heading such as
+    `Note` or `Step 2`.
+    """
     words = _ASIDE.sub("", text).split()
     return (
         bool(re.fullmatch(_NAME, text))
@@ -56,7 +58,7 @@ def is_name(text: str) -> bool:
 
 
 def attributed(cues: list[Cue]) -> list[Cue]:
-    """The cues without their labels, each split where its speaker changes."""
+    """Give each cue its speaker, removing the labels and splitting it where the speaker changes."""
     if any(cue.speaker for cue in cues):
         return [cue for each in cues if (cue := _without_voices(each)).lines]
     cues = _named_above([cue._replace(lines=tuple(map(_voiced, cue.lines))) for cue in cues])
@@ -79,7 +81,7 @@ def _without_voices(cue: Cue) -> Cue:
 
 
 def _named_above(cues: list[Cue]) -> list[Cue]:
-    """Teams' older documents give the name a line of its own in every cue."""
+    """Take each cue's first line as its speaker, if all are names, as in Teams' older documents."""
     names = [cue.lines[0] for cue in cues if len(cue.lines) > 1]
     few = len(names) == len(cues) and len(set(names)) < len(names)
     if few and all(is_name(name) and not name.isupper() for name in names):
@@ -111,7 +113,7 @@ def _possible_labels(cues: list[Cue]) -> Iterator[_Label]:
 
 
 def _labels(cues: list[Cue]) -> set[str]:
-    """What this file writes before a colon to name a speaker."""
+    """Find what this file writes before a colon to name a speaker."""
     found = _without_abbreviations(list(_possible_labels(cues)), len(cues))
     times = Counter(label.name for label in found)
     throughout = len({label.line for label in found}) >= _NEARLY_ALL * len(cues)
@@ -158,7 +160,10 @@ def _runs_on(label: _Label) -> bool:
 
 
 def _short_forms(name: str) -> set[str]:
-    """`VELL` and `AV` for `Ana Vell`. A name that is short already gives its own letters."""
+    """Return a name's short forms: `VELL` and `AV` for `Ana Vell`.
+
+    A name that is short already gives its own letters.
+    """
     words = re.findall(r"[^\W\d_]+", name.upper())
     if len(words) < 2 or max(map(len, words)) == 1:
         return {"".join(words)}
@@ -171,7 +176,10 @@ def _style(name: str) -> str:
 
 
 def _people(labels: set[str]) -> dict[str, str]:
-    """`ANA VELL, ANCHOR`, `ANA VELL (on tape)` and then `VELL` or `A. V.` are one person."""
+    """Map each label to the person that it means.
+
+    `ANA VELL, ANCHOR`, `ANA VELL (on tape)` and then `VELL` or `A. V.` are one person.
+    """
     names = {
         label: bare.partition(",")[0] if (bare := _ASIDE.sub("", label)).isupper() else label
         for label in labels
@@ -199,7 +207,7 @@ class _Reader:
             self._speaker = next(self._unnamed)
 
     def split(self, cue: Cue) -> Iterator[Cue]:
-        """Those who share a cue share its time by the length of their words."""
+        """Split a cue by speaker, sharing its time out by the length of their words."""
         turns: list[tuple[str | None, list[str]]] = []
         for speaker, words in (turn for line in cue.lines for turn in self._turns(line)):
             if words and turns and turns[-1][0] == speaker:

@@ -11,7 +11,7 @@ TIMED_TITLE = re.compile(
 
 
 def seconds_of(clock: str) -> float:
-    """The value of a time that `CLOCK` matched, with any decimals that follow it."""
+    """Convert a time that `CLOCK` matched, with any decimals after it, to seconds."""
     total = 0.0
     for field in clock.replace(",", ".").split(":"):
         total = total * 60 + float(field)

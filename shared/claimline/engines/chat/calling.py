@@ -85,10 +85,10 @@ def _once(model: ChatModel, ask: Ask, budget: Budget) -> Answer:
 def _until_deadline(
     pieces: Generator[Piece, None, None], budget: Budget
 ) -> Generator[Piece, None, None]:
-    """The pieces that arrive in time.
+    """Yield the pieces of a reply that arrive in time.
 
-    An HTTP timeout starts afresh with every byte, so the reading is done in a thread, which
-    hangs up at its next piece or timeout once nobody is listening.
+    An HTTP timeout starts afresh with every byte, so the reading is done in a thread, which hangs
+    up at its next piece or timeout once nobody is listening.
     """
     arrived: queue.SimpleQueue[Piece | Exception | None] = queue.SimpleQueue()
     unwanted = threading.Event()

@@ -25,9 +25,10 @@ _BY_RULES = (
 def cut_with_caution(
     reply: Callable[[], WindowResult], window: Window, by_rules: Callable[[], WindowResult] | None
 ) -> WindowResult:
-    """One that stops early counts as cut off, so the next call takes up the rest.
+    """Check an untrusted model's cut of a window, and fall back on rules if it is poor.
 
-    Rules do its work if it finds under half of the claims that they do, or nothing usable.
+    It is poor if it has nothing usable, or under half of the claims that the rules find. One that
+    stops early counts as cut off, so the next call takes up the rest.
     """
     segments = window.transcript.segments if window.transcript else ()
     ruled = by_rules() if by_rules and len(segments) > _FEW_SEGMENTS else None
@@ -56,7 +57,7 @@ def _noted(cut: WindowResult) -> WindowResult:
 
 
 def spoken_only(statement: Statement, window: Window) -> Statement:
-    """Without its claim, if the words that it quotes do not make that claim."""
+    """Strip a statement of its claim if the words that it quotes do not make that claim."""
     claim, quote = statement.claim or "", statement.quote
     claimed = keywords(claim)
     shared = len(claimed & keywords(quote)) >= _SHARE_SPOKEN * len(claimed)

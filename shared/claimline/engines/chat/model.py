@@ -69,7 +69,10 @@ class Piece:
 
 
 class ChatModel(Protocol):
-    """Safe to call from several threads. Building one imports nothing heavy."""
+    """One vendor's chat API.
+
+    It is safe to call from several threads, and building one imports nothing heavy.
+    """
 
     @property
     def info(self) -> EngineInfo: ...
@@ -83,15 +86,15 @@ class ChatModel(Protocol):
     def stream(self, ask: Ask, budget: Budget) -> Generator[Piece, None, None]:
         """Prepare one call, which is sent when the first piece is asked for.
 
-        Raises only `claimline.errors`, with no vendor error chained to them: those can hold
-        the key. A billed reply yields its tokens before it raises.
+        Raises only `claimline.errors`, with no vendor error chained to them: those can hold the
+        key. A billed reply yields its tokens before it raises.
         """
 
     def close(self) -> None: ...
 
 
 def quoted(vendor_message: object, key: SecretStr | None) -> str:
-    """A vendor's own words, made fit for our message: short, printable and without the key."""
+    """Make a vendor's own words fit for our message: short, printable and without the key."""
     text = str(vendor_message or "no reason given")
     if key is not None:
         text = text.replace(key.get_secret_value(), "[key]")

@@ -25,14 +25,16 @@ class Items:
 
 
 def without_thinking(text: str) -> str:
-    """Some servers leave a model's reasoning, drafts of the answer included, before the answer."""
+    """Remove the reasoning that some servers leave before a model's answer, since it may hold rough
+    answers.
+    """
     if not text.lstrip().startswith("<think>"):
         return text
     return text.partition("</think>")[2]
 
 
 def value(text: str, name: str) -> Any:
-    """The first field of this name, or None."""
+    """Read the first field of this name out of JSON that may be damaged, or return None."""
     found = re.search(rf'"{name}"\s*:\s*', text)
     try:
         return _DECODER.raw_decode(text, found.end())[0] if found else None
@@ -41,13 +43,15 @@ def value(text: str, name: str) -> Any:
 
 
 def items(text: str, name: str, first_field: str) -> Items:
-    """The list of this name. Reading resumes after damage at an item's `first_field`."""
+    """Read the list of this name out of JSON that may be damaged, resuming at an item's
+    `first_field`.
+    """
     found = re.search(rf'"{name}"\s*:\s*\[', text)
     return _read(text, found.end(), first_field) if found else Items()
 
 
 def answer_items(text: str, name: str, first_field: str) -> Items:
-    """As `items`, for the main list, which a model may give with no object round it."""
+    """Read the main list as `items` does, even if the model gave it with no object round it."""
     bare = _BARE_LIST.search(text)
     if bare and "{" not in text[: bare.start()]:
         return _read(text, bare.start() + 1, first_field)

@@ -33,7 +33,7 @@ _DELAY = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?)s")
 
 
 def of_response(response: types.GenerateContentResponse, key: SecretStr) -> ClaimlineError | None:
-    """The failure that a successful HTTP reply reports, if it reports one."""
+    """Return the failure that a successful HTTP reply reports, if it reports one."""
     feedback = response.prompt_feedback
     if feedback and (feedback.block_reason or feedback.block_reason_message):
         reason = feedback.block_reason.value if feedback.block_reason else "unnamed filter"
@@ -114,7 +114,10 @@ def _of_status(error: errors.APIError, said: str, with_media: bool) -> Claimline
 
 
 def _of_money(status: int, said: str) -> EngineRefused | None:
-    """Only their words tell these from a rate limit, and no wait will mend them."""
+    """Recognise a spending cap or used-up credit.
+
+    Only their words tell these from a rate limit, and no wait will mend them.
+    """
     if status == 429 and re.search("spend(ing)? cap", said):
         return EngineRefused(
             "This key's project has reached its monthly spending cap. "

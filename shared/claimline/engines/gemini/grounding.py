@@ -96,7 +96,10 @@ class Grounding:
         return urls
 
     def _target(self, client: httpx.Client, link: str) -> str | None:
-        """Where a link leads. Only Google's redirector is asked; pages are the reader's job."""
+        """Find where a link leads.
+
+        Only Google's redirector is asked; pages are the reader's job.
+        """
         if not link.startswith(f"{_REDIRECTS}/"):
             return link
         base = str(self._settings.grounding_redirect_base_url).rstrip("/")

@@ -47,7 +47,9 @@ def short_deadline(model: GeminiModel, video: Video) -> str:
 
 
 def upload(model: GeminiModel, video: Video) -> str:
-    """Silence that is too large to send inline, and short enough to cost little."""
+    """Try an upload, with silence that is too large to send inline and short enough to
+    cost little.
+    """
     with tempfile.TemporaryDirectory(prefix="claimline-") as folder, closing(model):
         path = Path(folder, "silence.wav")
         with wave.open(str(path), "wb") as sound:

@@ -34,9 +34,10 @@ _REUSE_SECONDS = 40 * 3600
 
 
 def within(budget: Budget) -> types.HttpOptions:
-    """The SDK counts in milliseconds, and by default waits for ever.
+    """Make the SDK's options for a call that must end within the budget.
 
-    It would pass our timeout on as Gemini's deadline, which may not be short.
+    The SDK counts in milliseconds, and by default waits for ever. It would pass our timeout on as
+    Gemini's deadline, which may not be short.
     """
     seconds = budget.timeout(FIRST_PASS_SECONDS)
     deadline = {"X-Server-Timeout": str(max(_SHORTEST_DEADLINE, math.ceil(seconds)))}

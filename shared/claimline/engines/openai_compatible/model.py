@@ -57,7 +57,10 @@ class OpenAiModel:
         return Price(self._settings.openai_input_usd, self._settings.openai_output_usd)
 
     def stream(self, ask: Ask, budget: Budget) -> Generator[Piece, None, None]:
-        """Reasoning models refuse two parameters. No name tells which they are, so we learn it."""
+        """Stream one reply, asking again without a parameter that the server refuses.
+
+        Reasoning models refuse two, and no name tells which they are.
+        """
         request, tokens = self._request(ask), None
         try:
             for piece in self._send(request, budget):
@@ -76,7 +79,10 @@ class OpenAiModel:
             )
 
     def _was_trimmed(self, ask: Ask, read: int) -> bool:
-        """Ollama says nothing of it, but then reports far too few tokens, or a full context."""
+        """Return whether the server cut the prompt short.
+
+        Ollama says nothing of it, but then reports far too few tokens, or a full context.
+        """
         self._longest_prompt = max(self._longest_prompt, read)
         if read < max(_SMALLEST_CONTEXT, self._longest_prompt):
             return False

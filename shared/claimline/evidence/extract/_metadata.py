@@ -50,7 +50,7 @@ class Metadata:
         return [value for name in names for value in self._meta.get(name, [])]
 
     def linked(self, key: str) -> list[str]:
-        """A property of the things that the page's JSON-LD describes at its top level."""
+        """Return a property of the things that the page's JSON-LD describes at its top level."""
         values = [thing.get(key) for thing in self._things]
         flat = [one for value in values for one in (value if isinstance(value, list) else [value])]
         return [
@@ -58,7 +58,9 @@ class Metadata:
         ]
 
     def title(self, headings: list[str]) -> str:
-        """The heading that the page's labels agree with; failing that, its best label."""
+        """Choose the page's title: the heading that its labels agree with, or else its
+        best label.
+        """
         labels = [*self.meta(*_TITLES), *self.linked("headline"), self.tab_title]
         labels = [label[:_MAX_TITLE] for label in labels if label]
         site = {name.casefold() for name in self.meta("og:site_name", "application-name")}
@@ -73,7 +75,10 @@ class Metadata:
         return next(iter(headlines + headings + labels), "")[:_MAX_TITLE]
 
     def date(self, headline: HtmlElement | None) -> str | None:
-        """Of the dates on view only those by the headline count: the others belong to teasers."""
+        """Find the page's date of publication.
+
+        Of the dates on view only those by the headline count: the others belong to teasers.
+        """
         before, after = ([], []) if headline is None else _around(headline)
         # A label and its date are often in separate elements.
         labelled = [f"{one} {two}" for one, two in pairwise(after)]
@@ -109,14 +114,14 @@ class Metadata:
 
 
 def _around(headline: HtmlElement) -> tuple[list[str], list[str]]:
-    """The visible lines just before the headline, and those after it."""
+    """Return the visible lines just before the headline, and those after it."""
     before = headline.xpath(f"preceding::text()[normalize-space()][position() <= {_LINES_BEFORE}]")
     after = headline.xpath(f"following::text()[normalize-space()][position() <= {_LINES_AFTER}]")
     return list(map(_as_dated, before)), ["", *map(_as_dated, after)]
 
 
 def _as_dated(text: Any) -> str:
-    """A `time` element may show "Thursday" and hold the date."""
+    """Return a line with its date added, where a `time` element shows only "Thursday"."""
     line, holder = one_line(text), text.getparent()
     if holder.tag == "time" and text.is_text:
         return line if bare_date(line) else f"{line} {iso_date(holder.get('datetime')) or ''}"
@@ -124,7 +129,7 @@ def _as_dated(text: Any) -> str:
 
 
 def _headline(label: str, site: set[str]) -> str:
-    """A label without the site's name and section."""
+    """Return a label without the site's name and section."""
     parts = [part for part in _PARTS.split(label) if part and part.casefold() not in site]
     if not parts or "|" in label or "｜" in label:
         return max(parts, key=len, default="")

@@ -68,9 +68,11 @@ def refuse_retracted(titles: list[str], text: str) -> None:
 
 
 def refuse_walls(titles: list[str], text: str, shown: str, *, locked: bool, player: bool) -> None:
-    """`text` is the article as extracted, `shown` all that a visitor sees.
+    """Raise `NotASource` for a page that is no article, such as an error page, a player or a
+    paywall.
 
-    `locked` and `player`: the markup says that the page is paid for, or is audio or video.
+    `text` is the article as extracted, and `shown` all that a visitor sees. `locked` and `player`
+    mean that the markup says that the page is paid for, or is audio or video.
     """
     parts = [part.strip(" ?…") for title in titles for part in _TITLE_PARTS.split(title)]
     short = len(text) < _SHORT

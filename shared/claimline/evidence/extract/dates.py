@@ -50,13 +50,13 @@ _MAX_OTHER_WORDS = 3
 
 
 def published_on(line: str) -> str | None:
-    """The date in a line that calls it the date of publication."""
+    """Return the date in a line that calls it the date of publication, or None."""
     before, date, _ = _split(line)
     return date if _PUBLISHED.search(before) and not _OTHER_EVENT.search(before) else None
 
 
 def bare_date(line: str) -> str | None:
-    """The date in a line that says little else, and so is not about some event."""
+    """Return the date in a line that says little else, and so is not about some event."""
     before, date, after = _split(line)
     # A byline or a section often shares the line, set off by a mark.
     others = re.split("[|·•]", before)[-1] + " " + re.split("[|·•]", after)[0]
@@ -65,7 +65,7 @@ def bare_date(line: str) -> str | None:
 
 
 def names_other_event(label: str) -> bool:
-    """Whether a date that follows this label is of something other than publication."""
+    """Return whether a date that follows this label is of something other than publication."""
     return len(label) < _MAX_LABEL and _OTHER_EVENT.search(label) is not None
 
 

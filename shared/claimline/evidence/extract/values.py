@@ -21,7 +21,10 @@ def titled_retracted(title: str) -> bool:
 
 
 def iso_date(value: str | None) -> str | None:
-    """A year-first date, no more precise than it was given. `03/01/2020` is too ambiguous."""
+    """Parse a year-first date into ISO form, no more precise than it was given.
+
+    `03/01/2020` is too ambiguous, and gives None.
+    """
     value = (value or "").strip()
     found = _COMPACT.match(value) or _YEAR_FIRST.match(value)
     if found is None:
@@ -37,7 +40,7 @@ def iso_date(value: str | None) -> str | None:
 
 
 def bare_doi(value: str | None) -> str | None:
-    """The DOI that a field holds, in lower case; None if it holds anything else."""
+    """Return the DOI that a field holds, in lower case, or None if it holds anything else."""
     found = _DOI.fullmatch((value or "").strip())
     return found.group(1).lower() if found else None
 

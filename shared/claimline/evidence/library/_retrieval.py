@@ -27,7 +27,7 @@ Scored = tuple[int, float]
 
 
 def chunks(text: str) -> Iterator[str]:
-    """Runs of whole sentences. Text without sentence ends is cut between words."""
+    """Cut a text into runs of whole sentences. Text without sentence ends is cut between words."""
     start = end = 0
     for first, last in sentence_spans(text):
         if last - start > _CHUNK_CHARS:
@@ -44,13 +44,16 @@ def _pieces(run: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    """The words worth searching for: only letters and numbers, so none is query syntax."""
+    """Return the words worth searching for: only letters and numbers, so none is query syntax."""
     words = list(dict.fromkeys(WORD.findall(unicodedata.normalize("NFC", text).lower())))
     return ([word for word in words if word not in COMMON_WORDS] or words)[:_MAX_TERMS]
 
 
 def stems(text: str, language: str | None) -> str:
-    """Empty for English, which the index stems itself, and where Snowball has no stemmer."""
+    """Return a text's stems for the index.
+
+    There are none for English, which the index stems itself, or where Snowball has no stemmer.
+    """
     if language in (None, "en") or (algorithm := _algorithm(language)) is None:
         return ""
     words = WORD.findall(unicodedata.normalize("NFC", text).lower().translate(_LIGATURES))
@@ -66,7 +69,10 @@ def _algorithm(language: str) -> str | None:
 
 
 def title_likeness(wanted: str, title: str) -> float:
-    """From 0 to 1; 0 unless most of the wanted title's words are there."""
+    """Score from 0 to 1 how alike two titles are.
+
+    It is 0 unless most of the wanted title's words are there.
+    """
     asked, found = (set(terms(_without_accents(text))) for text in (wanted, title))
     shared = len(asked & found)
     if not shared or shared < _LEAST_SHARE_OF_TITLE * len(asked):
@@ -79,7 +85,10 @@ def _without_accents(text: str) -> str:
 
 
 def best_of_each(ranked: Iterable[Scored], documents: Mapping[int, str]) -> dict[str, Scored]:
-    """The leading documents, in order, each with its best chunk. Other chunks are passed over."""
+    """Return the leading documents, in order, each with its best chunk.
+
+    Other chunks are passed over.
+    """
     best: dict[str, Scored] = {}
     for chunk, score in ranked:
         if chunk in documents:
@@ -90,7 +99,10 @@ def best_of_each(ranked: Iterable[Scored], documents: Mapping[int, str]) -> dict
 
 
 def fused(by_words: dict[str, Scored], by_meaning: dict[str, Scored]) -> list[int]:
-    """One chunk a document, best first. BM25 has no scale, so it counts as a share of the best."""
+    """Merge the rankings by words and by meaning into one chunk a document, best first.
+
+    BM25 has no scale, so it counts as a share of the best.
+    """
     top = max((score for _, score in by_words.values()), default=0.0)
     scores = {document: cosine - _LEAST_SIMILARITY for document, (_, cosine) in by_meaning.items()}
     for document, (_, score) in by_words.items():

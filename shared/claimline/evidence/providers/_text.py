@@ -33,7 +33,9 @@ _COMMON = frozenset(
 
 
 def plain_query(text: str) -> str:
-    """For web engines, which read `site:`, `-word`, `!bang`, `OR` and quotation marks."""
+    """Strip from a query what web engines read as operators: `site:`, `-word`, `!bang`, `OR` and
+    quotation marks.
+    """
     tokens = _OPERATOR.sub(" ", one_line(text[:MAX_CLAIM_CHARS])).split()
     bare = (token.lstrip(_PREFIX) for token in tokens)
     query = " ".join(t.lower() if t in ("AND", "OR", "NOT") else t for t in bare if t)
@@ -43,7 +45,10 @@ def plain_query(text: str) -> str:
 
 
 def keywords(text: str, most: int) -> list[str]:
-    """Letters and digits only. Figures go, since a source that contradicts has other figures."""
+    """Pick a claim's most telling words.
+
+    Figures go, since a source that contradicts has other figures.
+    """
     folded = one_line(text[:MAX_CLAIM_CHARS]).lower()
     # Not `\w`, which would cut a word of an Indian script at each vowel sign.
     found = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split()
@@ -57,13 +62,16 @@ def keywords(text: str, most: int) -> list[str]:
 
 
 def language_code(tag: str | None) -> str | None:
-    """`pt` for `pt-BR`. Safe to put in a host name."""
+    """Reduce a language tag to a code that is safe in a host name: `pt` for `pt-BR`."""
     found = _LANGUAGE.fullmatch((tag or "").strip().lower())
     return found.group(1) if found and found.group(1) not in ("und", "mul", "zxx") else None
 
 
 def unmarked(markup: str) -> str:
-    """An abstract's HTML or JATS as one block a line. A bare `p < 0.05` is not a tag."""
+    """Convert an abstract's HTML or JATS to text, one block a line.
+
+    A bare `p < 0.05` is not a tag.
+    """
     text = _RAISED.sub(lambda found: raised(found.group(1)), one_line(markup))
     text = _TAG.sub(lambda tag: "\n" if tag.group(1).lower() in _BLOCK_TAGS else "", text)
     return "\n".join(filter(None, (one_line(html.unescape(line)) for line in text.split("\n"))))

@@ -47,7 +47,10 @@ def citations(wikitext: str, terms: list[str]) -> list[Citation]:
 
 
 def _notes(wikitext: str) -> Iterator[tuple[str, str, str]]:
-    """Each footnote's statement, name and content. A reused note has no content of its own."""
+    """Yield each footnote's statement, name and content.
+
+    A reused note has no content of its own.
+    """
     statement, name, position = "", "", 0
     for tag in _REF_TAG.finditer(wikitext):
         before, position = wikitext[position : tag.start()], tag.end()

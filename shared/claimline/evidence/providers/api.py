@@ -75,7 +75,9 @@ class Api:
         searches: int = 1,
         vital: bool = False,
     ) -> Shape:
-        """One try. Raises as `SearchProvider.search` does.
+        """Send one request within the provider's limits, and parse the reply.
+
+        Raises as `SearchProvider.search` does.
 
         A `vital` call, which a passage cannot do without, waits for its turn as long as it can.
         """

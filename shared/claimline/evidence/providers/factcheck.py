@@ -69,7 +69,10 @@ class FactCheck:
 
 
 def _candidate(claim: _Claim, review: _Review) -> Candidate:
-    """It has no excerpt: the only text in the reply is the claim under review, often a myth."""
+    """Turn a review into a candidate.
+
+    It has no excerpt: the only text in the reply is the claim under review, often a myth.
+    """
     url, title, date = review.url, one_line(review.title), iso_date(review.reviewDate)
     checked, rating = (
         shorten(each, MAX_CLAIM_CHARS) for each in (claim.text, review.textualRating)

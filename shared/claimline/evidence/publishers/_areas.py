@@ -92,7 +92,10 @@ class Address(NamedTuple):
 
 
 def excluded_area(address: Address, publisher: Publisher, approved: Address) -> Reason | None:
-    """Why this page cannot be a source. `approved` is the part of it that the list names."""
+    """Say why a page of an approved site cannot be a source, or return None.
+
+    `approved` is the part of it that the list names.
+    """
     labels = set(address.host.removesuffix(approved.host).split("."))
     segments = address.segments[len(approved.segments) :]
     if address.is_media_file or labels & _MEDIA_LABELS:

@@ -58,7 +58,7 @@ def bundled_text(name: str) -> str:
 
 
 def bundled_lines(name: str) -> Iterator[tuple[list[str], str]]:
-    """Each line of a bundled list, with the words of the `[heading]` that it stands under."""
+    """Yield each line of a bundled list, with the words of the `[heading]` that it stands under."""
     heading: list[str] = []
     for line in bundled_text(name).splitlines():
         if line.startswith("["):
@@ -108,7 +108,7 @@ def operator_entries(path: Path) -> Iterator[Entry]:
 
 
 def as_toml(entry: Entry) -> str:
-    """An operator's entry, as they would have written it."""
+    """Write an operator's entry as they would have in `publishers.toml`."""
     fields = entry.publisher.model_dump() | {"domain": "".join(entry.places[0])}
     # A JSON value of these kinds is a TOML value too.
     lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())

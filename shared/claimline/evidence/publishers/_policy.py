@@ -75,7 +75,10 @@ class Publishers:
 
     @classmethod
     def load(cls, *extra: Path) -> Self:
-        """Raises `BadInput`, naming file, entry and cause, if one of the files is broken."""
+        """Build the policy from the bundled lists and these files.
+
+        Raises `BadInput`, naming file, entry and cause, if one of the files is broken.
+        """
         return cls(entry for path in extra for entry in operator_entries(path))
 
     @classmethod
@@ -83,7 +86,9 @@ class Publishers:
         return cls(entries_in(toml, name))
 
     def entries_for(self, urls: Iterable[str]) -> str:
-        """The operator's entries that approve any of these, as a `publishers.toml`."""
+        """Write the operator's entries that approve any of these addresses as a
+        `publishers.toml`.
+        """
         used = {self.site(url) for url in urls}
         return "\n".join(as_toml(entry) for entry in self._added if entry.publisher in used)
 
@@ -93,7 +98,9 @@ class Publishers:
 
     @classmethod
     def for_settings(cls, settings: General) -> Self:
-        """With the library's `publishers.toml`, if it has one, and then the operator's file."""
+        """Load the policy with the library's `publishers.toml`, if it has one, and then the
+        operator's file.
+        """
         extra = []
         if settings.library is not None:
             require_folder(settings.library)
@@ -105,13 +112,16 @@ class Publishers:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a ruling could."""
+        """Return a hash that changes whenever the answer for an address could."""
         added = [(e.publisher.model_dump(), e.places, e.aliases) for e in self._added]
         lists = [bundled_text(name) for name in ("publishers.txt", "suffixes.txt", "excluded.txt")]
         return hashlib.sha256(repr((_RULES_VERSION, lists, added)).encode()).hexdigest()
 
     def all(self) -> tuple[Publisher, ...]:
-        """Every named publisher, once. Sites that only a suffix rule approves are not listed."""
+        """List every named publisher, once.
+
+        Sites that only a suffix rule approves are not listed.
+        """
         current = {place: entry.publisher for entry in self._entries for place in entry.places}
         return tuple(dict.fromkeys(current.values()))
 
@@ -136,7 +146,9 @@ class Publishers:
         return Ruling(canonical_url=canonical, publisher=publisher)
 
     def site(self, url: str) -> Publisher | None:
-        """The approved publisher of the site, whether or not this page of it can be a source."""
+        """Return the approved publisher of the site, whether or not this page of it can be a
+        source.
+        """
         canonical = canonical_url(url)
         found = self._site(Address.parse(canonical)) if canonical else "invalid_url"
         return None if isinstance(found, str) else found[1]
@@ -195,7 +207,10 @@ def _with_trust(ruling: Ruling) -> Ruling:
 
 
 def _overrides(approved: Place, excluded: Place, reason: Reason) -> bool:
-    """One named publisher on a blog platform can be approved; nothing on a video site can."""
+    """Return whether an approval wins over an exclusion.
+
+    One named publisher on a blog platform can be approved; nothing on a video site can.
+    """
     if reason in ("audio_or_video", "social_media"):
         return False
     if reason == "not_approved" and approved == excluded:
@@ -219,7 +234,7 @@ def _exclusions() -> Iterator[tuple[Place, Reason]]:
 
 
 def _name_key(name: str) -> str:
-    """A name without its case, accents, punctuation or leading "The"."""
+    """Return a name without its case, accents, punctuation or leading "The"."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("&", " and "))
     bare = "".join(char for char in letters if not unicodedata.combining(char) and char != ".")
     return _ARTICLE.sub("", " ".join(_WORD.findall(bare)))

@@ -15,7 +15,10 @@ _YOUTUBE = ("youtube.com", "youtu.be", "youtube-nocookie.com", "googlevideo.com"
 
 
 class WebDownloader:
-    """Thread-safe. `http` comes from `guarded_http`."""
+    """Downloads a file from a user's address.
+
+    It is thread-safe, and `http` comes from `guarded_http`.
+    """
 
     def __init__(self, http: Http) -> None:
         self._http = http

@@ -21,7 +21,11 @@ _DOI_RESOLVER = "doi.org"
 
 
 class WebReader:
-    """Thread-safe. `http` comes from `guarded_http`; `seconds` is the most that a page may take."""
+    """Fetches a page or a PDF and extracts its text.
+
+    It is thread-safe. `http` comes from `guarded_http`, and `seconds` is the most that a page may
+    take.
+    """
 
     def __init__(self, policy: SourcePolicy, http: Http, seconds: float) -> None:
         self._policy = policy
@@ -96,7 +100,10 @@ def _check(reply: Reply) -> None:
 
 
 def _body(reply: Reply) -> bytes:
-    """Servers label PDFs in many ways, so the first bytes decide which limit holds."""
+    """Read a reply's body within the limit for a page or a PDF.
+
+    Servers label PDFs in many ways, so the first bytes decide which limit holds.
+    """
     if reply.announces_more_than(MAX_PDF_BYTES):
         raise TooLarge
     body = bytearray()

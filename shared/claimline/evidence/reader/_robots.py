@@ -37,7 +37,10 @@ class Robots:
         self._site = functools.lru_cache(_MAX_SITES)(lambda scheme, host: _Site())
 
     def allow(self, page: httpx.URL, budget: Budget) -> bool:
-        """Raises `Unavailable` when the site cannot say: that is no permission."""
+        """Return whether the site's robots.txt lets us fetch a page.
+
+        Raises `Unavailable` when the site cannot say: that is no permission.
+        """
         with self._lock:
             site = self._site(page.scheme, page.host)
         # One thread asks, and the others wait for its answer.

@@ -23,7 +23,7 @@ _MAX_URL = 4096
 
 
 class Refused(Exception):
-    """We will not connect there. The message is a sentence for the user."""
+    """An address that we will not connect to. The message is a sentence for the user."""
 
 
 def is_public(address: str) -> bool:
@@ -38,7 +38,9 @@ def is_public(address: str) -> bool:
 
 
 def plain_url(text: str, base: httpx.URL | None = None) -> httpx.URL:
-    """An http(s) address on its standard port, with no sign-in and no fragment."""
+    """Parse an address without its fragment, and refuse all but http(s) on its standard port with
+    no sign-in.
+    """
     try:
         url = httpx.URL(text.strip()) if base is None else base.join(text.strip())
         url, host = url.copy_with(fragment=None), url.host

@@ -21,7 +21,10 @@ class TooManyRedirects(Exception):
 
 
 def guarded_http(contact: str | None, proxy: str | None) -> Http:
-    """With a proxy we dial nothing else, and checking where a name leads becomes its job."""
+    """Build an HTTP client that reaches only public addresses.
+
+    With a proxy we dial nothing else, and checking where a name leads becomes its job.
+    """
     return Http(contact, Network(public_only=proxy is None), proxy)
 
 
@@ -29,7 +32,10 @@ def guarded_http(contact: str | None, proxy: str | None) -> Http:
 def follow(
     http: Http, link: str, accept: str, admit: Callable[[httpx.URL], None], budget: Budget
 ) -> Iterator[Reply]:
-    """The reply at the end of the redirects. `admit` raises to stop a hop before it is made."""
+    """Fetch a link, and yield the reply at the end of its redirects.
+
+    `admit` raises to stop a hop before it is made.
+    """
     url = plain_url(link)
     for _ in range(MAX_REDIRECTS + 1):
         admit(url)

@@ -51,7 +51,10 @@ def user_agent(contact: str | None) -> str:
 
 @contextmanager
 def time_limit(budget: Budget, seconds: float, who: str) -> Iterator[Budget]:
-    """A step's own budget. Using it up is `who`'s failure, unless the caller's is spent too."""
+    """Yield a step's own budget.
+
+    Using it up is `who`'s failure, unless the caller's is spent too.
+    """
     try:
         yield budget.within(seconds)
     except OutOfTime:
@@ -98,7 +101,7 @@ class Reply:
             return None
 
     def pieces(self, limit: int) -> Iterator[bytes]:
-        """The body, decompressed. Raises `TooLarge` instead of passing `limit`."""
+        """Yield the body, decompressed. Raises `TooLarge` instead of passing `limit`."""
         coding = self.headers.get("Content-Encoding", "").strip().lower()
         if coding in ("gzip", "x-gzip", "deflate"):
             pieces = _inflated(self._received())
@@ -145,7 +148,10 @@ def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
 
 
 class Http:
-    """Thread-safe, and keeps connections open. Follows no redirect and never tries again."""
+    """An HTTP client that is thread-safe and keeps connections open.
+
+    It follows no redirect and never tries again.
+    """
 
     def __init__(
         self,
@@ -167,7 +173,10 @@ class Http:
 
     @contextmanager
     def send(self, request: httpx.Request, budget: Budget) -> Iterator[Reply]:
-        """Raises `Unavailable`, `OutOfTime`, or the network's `Refused`."""
+        """Send one request, and yield its reply.
+
+        Raises `Unavailable`, `OutOfTime`, or the network's `Refused`.
+        """
         url, headers = request.url, httpx.Headers(self._headers)
         headers.update(request.headers)
         target = httpcore.URL(

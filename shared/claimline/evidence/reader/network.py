@@ -25,7 +25,7 @@ _budget: ContextVar[Budget] = ContextVar("budget")
 
 @contextmanager
 def until(budget: Budget) -> Iterator[None]:
-    """Inside, a socket raises `OutOfTime` or times out once the budget's time is up."""
+    """Make sockets in this block raise `OutOfTime` or time out once the budget's time is up."""
     token = _budget.set(budget)
     try:
         yield
@@ -94,7 +94,10 @@ class Network(httpcore.NetworkBackend):
 
 
 def _families_in_turn(addresses: list[str]) -> list[str]:
-    """Where IPv6 is broken, trying all its addresses first would use up the time."""
+    """Put one IPv4 and one IPv6 address first.
+
+    Where IPv6 is broken, trying all its addresses first would use up the time.
+    """
     firsts = {":" in address: address for address in reversed(addresses)}.values()
     return sorted(addresses, key=lambda address: address not in firsts)
 

@@ -79,7 +79,10 @@ def _is_vtt(text: str) -> bool:
 
 
 def _times(line: _Line) -> re.Match[str] | None:
-    """Times that cannot be read match too, since they still end the cue above."""
+    """Match a cue's line of times.
+
+    Times that cannot be read match too, since they still end the cue above.
+    """
     text = line.text
     if ":" not in text:
         return None
@@ -96,7 +99,9 @@ def _seconds(fields: tuple[str | None, ...], line: _Line) -> float:
 def _without_label(
     lines: list[_Line], expected: int | None, vtt: bool, *, cue_follows: bool
 ) -> tuple[list[_Line], int | None]:
-    """Takes the next cue's number or name off the end, and gives the number."""
+    """Take the next cue's number or name off the end of some lines, and return the rest and the
+    number.
+    """
     last = next((at for at in reversed(range(len(lines))) if lines[at].text), None)
     if last is None:
         return lines, None

@@ -32,7 +32,9 @@ _MOST_LINES_A_STAMP = 8
 
 
 def read(text: str, skipped: Skipped) -> Track | None:
-    """None unless its lines begin with time codes."""
+    """Parse an editing suite's transcript, or return None unless its lines begin with
+    time codes.
+    """
     stamps = list(islice(_STAMP.finditer(text), MAX_CUES + 1))
     check_count(len(stamps), MAX_CUES, "cues")
     if 2 * sum(bool(stamp["start"]) for stamp in stamps) < max(len(stamps), 1):

@@ -29,7 +29,7 @@ _MAX_TITLE_LINES = 12
 
 
 def read(text: str) -> Track | None:
-    """None unless the text is laid out so."""
+    """Parse a meeting's transcript, or return None if the text is not laid out as one."""
     if notice := _MEET.search(text):
         # Its documents have the notice under the list of attendees, or else at their end.
         head, below = text[: notice.start()], text[notice.end() :]
@@ -78,7 +78,10 @@ def _name(heading: re.Match[str]) -> str:
 
 
 def _is_heading(heading: re.Match[str]) -> bool:
-    """A wide gap sets any name apart. With one space, `We met at 10:30` is speech."""
+    """Return whether a name and a time begin a speaker's turn.
+
+    A wide gap sets any name apart. With one space, `We met at 10:30` is speech.
+    """
     if heading["name"] is None:
         return bool(heading["zoom"]) or not heading["bracket"]
     return is_name(_name(heading)) or (heading["gap"] != " " and len(_name(heading).split()) < 4)

@@ -30,7 +30,9 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, skipped: Skipped) -> Track:
-    """One cue at a time, since the library refuses a whole file for one and names no line."""
+    """Parse SAMI or SubStation captions a cue at a time, since the library refuses a whole file for
+    one bad cue and names no line.
+    """
     sami = bool(_SAMI.match(text))
     head, *entries = (_SYNC if sami else _DIALOGUE).split(text, MAX_CUES + 1)
     check_count(len(entries), MAX_CUES, "cues")

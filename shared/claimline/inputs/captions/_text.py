@@ -54,7 +54,7 @@ _PANEL_FOOTER = re.compile(r"\n[^\n]{1,40} \(auto-generated\)\Z")
 
 
 def read(text: str, skipped: Skipped) -> Track | None:
-    """None if it has no times."""
+    """Parse plain text with time stamps, or return None if it has none."""
     text = _AFTER_A_NAME.sub(_time_first, text.rstrip())
     stamps = _stamps(text)
     return _stamped(text, stamps, skipped) if stamps and not _head_a_script(text, stamps) else None
@@ -81,7 +81,10 @@ def _head_a_script(text: str, stamps: list[re.Match[str]]) -> bool:
 
 
 def _stamps(text: str) -> list[re.Match[str]]:
-    """The times in the one style that the text keeps to. Any other is something that was said."""
+    """Find the times in the one style that the text keeps to.
+
+    Any other is something that was said.
+    """
     found = {
         style: list(islice(style.finditer(text), MAX_CUES + 1))
         for style in (_SPELT_OUT, _BRACKETED, _ALONE, _LEADING, _RUN_ON)

@@ -13,7 +13,7 @@ _LONGEST_WORD_SECONDS = 20
 
 
 def read(document: Any, skipped: Skipped) -> Track | None:
-    """None for JSON of any other shape."""
+    """Parse a transcription service's JSON, or return None for JSON of any other shape."""
     match document:
         case {"results": {"channels": list(channels)}}:
             return _deepgram(channels, skipped)
@@ -31,7 +31,10 @@ def read(document: Any, skipped: Skipped) -> Track | None:
 
 
 def _in_milliseconds(document: dict[str, Any], words: list[Any]) -> bool:
-    """AssemblyAI's words look like those of others, who count in seconds."""
+    """Return whether the words are timed in milliseconds.
+
+    AssemblyAI's words look like those of others, who count in seconds.
+    """
     times = [(w.get("start"), w.get("end")) for w in words[:50] if isinstance(w, dict)]
     whole = [end - start for start, end in times if type(start) is type(end) is int]
     if 2 * len(whole) <= len(times):

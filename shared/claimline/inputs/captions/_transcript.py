@@ -90,7 +90,10 @@ def _said_once(cues: list[Cue]) -> Iterator[Cue]:
 
 
 def _rolls(cues: list[Cue]) -> bool:
-    """Whether lines scroll from cue to cue. Where they do not, a repeat was really said twice."""
+    """Return whether lines scroll from cue to cue.
+
+    Where they do not, a repeat was really said twice.
+    """
     scrolled = 0
     for before, cue in pairwise(cues):
         if _overlap(before, cue, len(cue.lines) - 1):
@@ -101,7 +104,7 @@ def _rolls(cues: list[Cue]) -> bool:
 
 
 def _carried(before: Cue, cue: Cue, rolling: bool) -> int:
-    """How many of a cue's first lines are only still on the screen."""
+    """Count how many of a cue's first lines are only still on the screen."""
     count = len(cue.lines)
     # Styled captions draw a cue twice over, once for its outline.
     if cue.lines == before.lines and cue.start == before.start and _is_timed(cue):

@@ -79,7 +79,10 @@ def _shows_again(before: Cue, cue: Cue) -> bool:
 
 
 def _once(run: list[Cue]) -> list[Cue]:
-    """Two cues of which one adds a word may be a stammer."""
+    """Collapse a run of cues that grow word by word into the last of them.
+
+    Two cues alone may be a stammer, and are kept.
+    """
     if len(run) < _LEAST_STEPS and not (run and run[0].lines == run[-1].lines):
         return run
     return [run[-1]._replace(start=run[0].start)]

@@ -57,7 +57,9 @@ def read(text: str, skipped: Skipped) -> Track:
 
 
 def _parsed(text: str) -> Element:
-    """The tree by local names alone, because real files use prefixes that they never declare."""
+    """Parse XML into a tree by local names alone, because real files use prefixes that they never
+    declare.
+    """
     tree = TreeBuilder()
     parser = expat.ParserCreate()
     # The parser allows nothing before the declaration, but messages count the file's own lines.
@@ -188,7 +190,8 @@ def _paragraphs(parent: Element, within: _Span, clock: _Clock, skipped: Skipped)
 
 
 def _counts_from_zero(children: list[Element], within: _Span, clock: _Clock) -> bool:
-    """Times count from the parent's start, but many writers count from the video's.
+    """Return whether the children's times count from the video's start and not, as they should,
+    from the parent's.
 
     They give themselves away by overrunning the parent.
     """
@@ -204,7 +207,7 @@ def _counts_from_zero(children: list[Element], within: _Span, clock: _Clock) -> 
 
 
 def _narrowed(paragraph: Element, span: _Span, clock: _Clock) -> _Span:
-    """A paragraph with no times of its own takes them from its words."""
+    """Return a paragraph's span, taken from its words if it has no times of its own."""
     timed = [clock.span(child, span.start) for child in paragraph if "begin" in child.attrib]
     if "begin" in paragraph.attrib or not timed:
         return span

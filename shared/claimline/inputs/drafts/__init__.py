@@ -20,7 +20,10 @@ _SIGNS_OF_MARKDOWN = re.compile(
 
 
 def read(text: str, name: str = "") -> Track:
-    """Known by its content. A file's ending only settles a doubt."""
+    """Parse a draft into timed sentences.
+
+    Its format is known by its content, and a file's ending only settles a doubt.
+    """
     ending, seconds = name.rpartition(".")[2].lower(), time_to_say(without_markup(text))
     # Before any parsing, which is slow on a text that is far too long.
     check_length(seconds * (1 - _MOST_THAT_IS_UNSAID))
@@ -45,7 +48,7 @@ def of_document(contents: Contents, unit: Unit | None = None) -> Track:
 
 
 def spoken(text: str) -> Track:
-    """Words that a program wrote down, in a field with no lines for anyone to point to."""
+    """Time the words that a transcriber wrote in one field, giving them no line numbers."""
     check_length(time_to_say(without_markup(text)))
     track = track_of(_plain.blocks(text))
     return track._replace(cues=[cue._replace(written=None) for cue in track.cues])

@@ -25,7 +25,10 @@ _MOST_NOTES = 2000
 
 
 def recognises(text: str) -> bool:
-    """A line in capitals may be only a title, so one more sign is wanted."""
+    """Return whether a text is a Fountain screenplay.
+
+    A line in capitals may be only a title, so one more sign is wanted.
+    """
     cues = _CHARACTER.findall(text)
     marked = _SCENE.search(text) or _TITLE_PAGE.match(text) or any(map(_VOICE_OVER.search, cues))
     return bool(cues and marked) or len(set(cues)) < len(cues)

@@ -82,7 +82,10 @@ def _under_a_time(block: Block) -> Iterator[Block]:
 
 
 def _parts(block: Block, notes: Mapping[str, list[str]], unsaid: list[int]) -> Iterator[Block]:
-    """What is shown during a paragraph comes after it, so that no sentence is cut in two."""
+    """Split a block into what is said and what is shown.
+
+    What is shown comes after, so that no sentence is cut in two.
+    """
     said, shown = [], []
     for number, written in block.lines:
         line = _with_links(untimed(written) if block.kind == "heading" else written, notes)

@@ -82,7 +82,10 @@ def _entries(lines: Sequence[tuple[int, str]]) -> Iterator[_Lines]:
 
 
 def _opens_a_list(heading: re.Match[str], near: Sequence[Block]) -> bool:
-    """A part about a river may be headed Sources too, so an address has to follow soon."""
+    """Return whether a heading begins the draft's list of sources.
+
+    A part about a river may be headed Sources too, so an address has to follow soon.
+    """
     return bool(heading["surely"]) or any("://" in block.text for block in near)
 
 

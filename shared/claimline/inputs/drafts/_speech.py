@@ -49,7 +49,7 @@ def _named(places: Sequence[int], unit: str) -> str:
 
 
 def _by_speaker(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Each block of speech, without its labels, and divided where the speaker changes."""
+    """Yield each block of speech, without its labels, and divided where the speaker changes."""
     places = [
         (at, number, line)
         for at, block in enumerate(blocks)

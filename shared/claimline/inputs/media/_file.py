@@ -48,7 +48,7 @@ def opened(path: Path) -> Iterator[InputContainer]:
 
 
 def sound_of(media: InputContainer) -> av.AudioStream | None:
-    """The track that a player would choose."""
+    """Return the sound track that a player would choose, or None."""
     tracks = media.streams.audio
     return max(tracks, key=lambda track: Disposition.default in track.disposition, default=None)
 
@@ -62,12 +62,12 @@ def picture_of(media: InputContainer) -> av.VideoStream | None:
 
 
 def origin_of(media: InputContainer) -> float:
-    """The timestamp that a player shows as 0:00. Broadcast recordings start anywhere."""
+    """Return the timestamp that a player shows as 0:00. Broadcast recordings start anywhere."""
     return (media.start_time or 0) / av.time_base
 
 
 def decoded(media: InputContainer, stream: av.stream.Stream, path: Path) -> Iterator[Any]:
-    """The stream's frames, past a few bad packets but not past many."""
+    """Yield a stream's frames, passing over a few bad packets but refusing a file with many."""
     good = bad = 0
     for packet in media.demux(stream):
         try:
@@ -148,7 +148,10 @@ def _size_in_header(head: bytes) -> int:
 
 
 def _size_of_boxes(path: Path, size: int) -> int:
-    """An MP4's index often comes last, so FFmpeg cannot tell a cut one from a corrupt one."""
+    """Return the size that an MP4's boxes say it has.
+
+    Its index often comes last, so FFmpeg cannot tell a cut file from a corrupt one.
+    """
     end = 0
     with path.open("rb") as file:
         for _ in range(_MAX_BOXES):
@@ -165,7 +168,10 @@ def _size_of_boxes(path: Path, size: int) -> int:
 
 
 def _size_of_pages(path: Path, size: int) -> int:
-    """Ogg states no length, but each page does, and a cut falls inside one."""
+    """Return the size that an Ogg file's last page says it has.
+
+    Ogg states no length, but each page does, and a cut falls inside one.
+    """
     with path.open("rb") as file:
         file.seek(max(0, size - _MAX_OGG_PAGE_BYTES))
         _, mark, page = file.read().rpartition(b"OggS\0")
@@ -204,7 +210,11 @@ def _counts_its_frames(path: Path) -> bool:
 
 
 def _found_length(media: InputContainer, path: Path) -> float:
-    """Also notices damage that FFmpeg steps over: missing sound, with unread bytes in its place."""
+    """Measure a file's length from its packets, and refuse it if sound is missing with unread bytes
+    in its place.
+
+    FFmpeg steps over such damage.
+    """
     sound = sound_of(media)
     end = origin = origin_of(media)
     heard_to, heard_at, explained = None, 0, 0

@@ -22,7 +22,10 @@ _QUIET_SHARE = 0.003
 
 
 def stretches(path: Path) -> Iterator[tuple[float, Samples]]:
-    """Each stretch with its start. They are cut at pauses, so that no word is cut in two."""
+    """Yield the sound in stretches, each with its start.
+
+    They are cut at pauses, so that no word is cut in two.
+    """
     held: list[Samples] = []
     count = done = 0
     for piece in mixed(path):
@@ -38,7 +41,7 @@ def stretches(path: Path) -> Iterator[tuple[float, Samples]]:
 
 
 def sounding(samples: Samples, start: float, end: float) -> tuple[float, float]:
-    """The same stretch of time without the quiet at its two ends."""
+    """Return the same stretch of time without the quiet at its two ends."""
     power = _power(samples[round(start * RATE) : round(end * RATE)], _TICK_SAMPLES)
     loud = np.flatnonzero(power > _QUIET_SHARE * power.max(initial=0))
     if not len(loud):
@@ -84,7 +87,9 @@ def needs_mixing(path: Path) -> bool:
 
 
 def _track(path: Path, index: int, mixer: Mixer) -> Iterator[Samples]:
-    """Gaps in the track are filled with silence, or every later word would be timed early."""
+    """Yield one track's samples, with its gaps filled with silence so that later words are not
+    timed early.
+    """
     with _file.opened(path) as media:
         stream = media.streams[index]
         origin, position = _file.origin_of(media), 0.0

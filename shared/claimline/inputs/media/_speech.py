@@ -41,7 +41,10 @@ class Listener:
     def transcribe(
         self, path: Path, budget: Budget, reached: Callable[[float], None], given: str | None = None
     ) -> Transcript:
-        """`reached` is told each time up to which the file has been heard."""
+        """Turn a file's speech into a transcript.
+
+        `reached` is told each time up to which the file has been heard.
+        """
         words: list[Word] = []
         language, audible = given, False
         if given and given not in self._loaded().supported_languages:

@@ -31,7 +31,7 @@ class _Weights:
         return self._tensors[f"model.{name}.weight"]
 
     def linear(self, layer: Any, *names: str) -> None:
-        """Several projections become one layer. Whisper's key projections have no bias."""
+        """Fill one layer from several projections. Whisper's key projections have no bias."""
         layer.weight = np.concatenate([self.weight(name) for name in names])
         layer.bias = np.concatenate([self._bias(name) for name in names])
 
@@ -87,7 +87,7 @@ def _fill_decoder(decoder: Any, weights: _Weights) -> None:
 
 
 def _fill_stack(stack: Any, side: str, weights: _Weights) -> None:
-    """What the encoder and the decoder have in common."""
+    """Fill in the weights that the encoder and the decoder both have."""
     stack.position_encodings.encodings = weights.weight(f"{side}.embed_positions")
     weights.norm(stack.layer_norm, f"{side}.layer_norm")
     for number, layer in enumerate(stack.layer):

@@ -25,7 +25,7 @@ _FORMAT = "/".join(f"{kind}{_NATIVE}" for kind in ("best[height<=?720]", "worst"
 
 
 class _Silent:
-    """yt-dlp's logger. What matters comes back as an exception."""
+    """A logger for yt-dlp that says nothing. What matters comes back as an exception."""
 
     def debug(self, _: str) -> None: ...
 
@@ -33,7 +33,10 @@ class _Silent:
 
 
 def download(url: str, folder: Path) -> tuple[Path, str]:
-    """The file, saved in `folder`, and its title. A failure leaves nothing there."""
+    """Download a page's video into `folder`, and return the file and its title.
+
+    A failure leaves nothing there.
+    """
     if not _WEB_ADDRESS.match(url):
         raise BadInput("A video's address must begin with http:// or https://.")
     extras.require("media")
@@ -121,7 +124,9 @@ def _check_details(details: dict[str, Any] | None) -> None:
 
 
 def _failure(error: Exception) -> ClaimlineError:
-    """In our own words: yt-dlp's quote the address, which may hold a token."""
+    """Turn yt-dlp's error into one in our own words, since theirs quote the address, which may hold
+    a token.
+    """
     from yt_dlp.networking.exceptions import HTTPError
     from yt_dlp.utils import DownloadError, ExtractorError
 

@@ -21,7 +21,10 @@ _Convert = Callable[[Any], Iterable[Any]]
 
 
 def repack(path: Path, copy: Path, budget: Budget) -> None:
-    """Streams that every MP4 player knows are copied. Others are encoded again, small."""
+    """Write a copy of a media file as MP4.
+
+    Streams that every MP4 player knows are copied. Others are encoded again, small.
+    """
     with opened(path) as media, av.open(copy, "w", "mp4") as out:
         mixing = needs_mixing(path)
         streams = [

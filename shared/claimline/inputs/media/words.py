@@ -38,7 +38,10 @@ def segments_of(words: Iterable[Word]) -> Iterator[Segment]:
 
 
 def _whole(pieces: Iterable[Word]) -> list[Word]:
-    """Whisper gives `3,000` as `3` and `,000`. A doubt about either is a doubt about the number."""
+    """Join the pieces of each word.
+
+    Whisper gives `3,000` as `3` and `,000`. A doubt about either is a doubt about the number.
+    """
     words: list[Word] = []
     for piece in pieces:
         if not piece.text.strip():
@@ -52,7 +55,8 @@ def _whole(pieces: Iterable[Word]) -> list[Word]:
 
 
 def _with_full_stops(words: list[Word]) -> Iterator[Word]:
-    """Now and then Whisper leaves out all punctuation, but still opens sentences with capitals.
+    """Add full stops where Whisper left out all punctuation but still opened sentences with
+    capitals.
 
     A punctuated prompt would stop that, but makes it skip speech and translate other languages.
     """

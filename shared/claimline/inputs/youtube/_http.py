@@ -12,7 +12,10 @@ _TIMEOUT_SECONDS = 10
 def get(
     url: str, query: dict[str, str], budget: Budget, headers: dict[str, str] | None = None
 ) -> httpx.Response:
-    """Raises `Unavailable` for the failures that may pass; the caller reads any other reply."""
+    """Send a GET request to YouTube.
+
+    Raises `Unavailable` for the failures that may pass; the caller reads any other reply.
+    """
     try:
         timeout = budget.timeout(_TIMEOUT_SECONDS)
         reply = httpx.get(

@@ -34,9 +34,10 @@ _WARNINGS_A_FILE = 10
 
 
 class FolderArchive:
-    """Safe to share between threads and processes. The folder is looked at on every call.
+    """The earlier fact-checks in a library's folder, which is looked at on every call.
 
-    `policy_stamp` changes when the policy does. `embedder` reads English.
+    It is safe to share between threads and processes. `policy_stamp` changes when the policy does,
+    and `embedder` reads English.
     """
 
     def __init__(
@@ -54,7 +55,10 @@ class FolderArchive:
 
     @property
     def fingerprint(self) -> str | None:
-        """A hash of the archives as they are now; None if there is none. It indexes nothing."""
+        """Return a hash of the archives as they are now, or None if there is none.
+
+        It indexes nothing.
+        """
         files = self._files()
         return digest(self._policy_stamp, *map(self._digest, files)) if files else None
 
@@ -89,7 +93,9 @@ class FolderArchive:
         )
 
     def _embedder_for(self, language: str | None) -> Embedder | None:
-        """To an English model, all text in another language looks alike."""
+        """Return the embedder for English, and None otherwise: to an English model, all other text
+        looks alike.
+        """
         return self._embedder if (language or "en").lower().startswith("en") else None
 
     def _files(self) -> list[File]:
@@ -144,7 +150,9 @@ class FolderArchive:
     def _read(
         self, file: File, into: dict[tuple[str, str], tuple[EarlierCheck, bool]]
     ) -> list[str]:
-        """What was left out, a line for each cause."""
+        """Add a file's fact-checks to `into`, and return a line for each cause of
+        leaving some out.
+        """
         try:
             reviews, warnings = read_reviews(file)
         except BadInput as error:
@@ -163,7 +171,7 @@ class FolderArchive:
         ]
 
     def _accepted(self, review: Review, file: File) -> tuple[EarlierCheck, bool] | str:
-        """The check and whether it is the user's own, or why it is left out."""
+        """Return the check and whether it is the user's own, or why it is left out."""
         if not 0 < len(review.claim) <= MAX_CLAIM_CHARS:
             return f"the claim is missing, or over {MAX_CLAIM_CHARS:,} characters."
         ruling = self._policy.rule(review.url)

@@ -49,5 +49,8 @@ def _date(text: str, day_first: bool | None) -> str | None:
 
 
 def _year(written: str) -> int:
-    """Spreadsheets take two figures from 69 for the last century."""
+    """Read a year of two or four figures.
+
+    As in spreadsheets, two figures from 69 are in the last century.
+    """
     return int(written) + (0 if len(written) == 4 else 1900 if int(written) > 68 else 2000)

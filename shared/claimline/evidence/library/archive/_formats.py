@@ -51,7 +51,10 @@ _OUR_AUTHOR = "Claimline"
 
 
 class Review(NamedTuple):
-    """As the file gives it. Whom it names as publisher is not read: the address decides that."""
+    """A fact-check as a file gives it.
+
+    Whom it names as publisher is not read: the address decides that.
+    """
 
     claim: str
     url: str = ""
@@ -63,7 +66,10 @@ class Review(NamedTuple):
 
 
 def is_archive(file: File) -> bool:
-    """By its start, so that the other files of a library cost next to nothing."""
+    """Return whether a file holds fact-checks.
+
+    Only its start is read, so other files cost next to nothing.
+    """
     ending = file.path.suffix.lower()
     if ending not in (*_TABLES, *_LINES, *_DOCUMENTS):
         return False
@@ -97,7 +103,9 @@ def read_reviews(file: File) -> tuple[list[Review], list[str]]:
 
 
 def _json_values(text: str) -> Iterator[Any]:
-    """One, or one a line, or the pages of an API saved end to end."""
+    """Yield the JSON values in a text: one, or one a line, or the pages of an API saved
+    end to end.
+    """
     decoder, at, start = json.JSONDecoder(strict=False), 0, re.compile(r"\S")
     while found := start.search(text, at):
         value, at = decoder.raw_decode(text, found.start())
@@ -105,7 +113,10 @@ def _json_values(text: str) -> Iterator[Any]:
 
 
 def _in_json(node: Any) -> Iterator[Review]:
-    """Feeds, graphs and lists nest their reviews in many ways, so every branch is looked at."""
+    """Yield every fact-check in a JSON value.
+
+    Feeds, graphs and lists nest their reviews in many ways, so every branch is looked at.
+    """
     if isinstance(node, list):
         for item in node:
             yield from _in_json(item)
@@ -148,7 +159,7 @@ def _in_a_report(report: dict[str, Any]) -> Iterator[Review]:
 
 
 def _our_finding(passage: dict[str, Any], date: Any, title: Any) -> Iterator[Review]:
-    """A grey passage has no finding."""
+    """Yield a passage of one of our reports as a fact-check, unless it is grey or a repeat."""
     if passage.get("colour") in ("green", "orange") and not passage.get("repeat_of"):
         rating = _text(passage.get("label")).replace("_", " ")
         yield _review(passage.get("claim"), "", rating, date, title)._replace(ours=True)

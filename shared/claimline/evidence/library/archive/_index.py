@@ -23,12 +23,17 @@ CREATE TABLE IF NOT EXISTS vectors (
 
 
 def wording(check: EarlierCheck) -> str:
-    """A headline often names the speaker and the subject that the claim leaves out."""
+    """Return the text that a check is matched by: its claim and its headline, which often names the
+    speaker and the subject.
+    """
     return f"{check.claim} {check.title.partition(' | ')[0]}"
 
 
 class Index:
-    """Checks are numbered from zero. Vectors go by claim, so they outlive a change of archive."""
+    """The archive's SQLite index.
+
+    Checks are numbered from zero. Vectors go by claim, so they outlive a change of archive.
+    """
 
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(path)
@@ -38,14 +43,19 @@ class Index:
         self._db.close()
 
     def skipped_at(self, stamp: str) -> list[str] | None:
-        """What was left out; None unless the index was built from files with this stamp."""
+        """Return what was left out, or None unless the index was built from files with
+        this stamp.
+        """
         row = self._db.execute("SELECT skipped FROM built WHERE stamp = ?", [stamp]).fetchone()
         return list(json.loads(row[0])) if row else None
 
     def replace(
         self, stamp: str, checks: Sequence[tuple[EarlierCheck, bool]], skipped: list[str]
     ) -> None:
-        """Each check comes with whether it is the user's own."""
+        """Rebuild the index from these checks.
+
+        Each check comes with whether it is the user's own.
+        """
         holders: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
         for number, (check, _) in enumerate(checks):
             for word in keywords(wording(check)):
@@ -77,7 +87,7 @@ class Index:
             db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
     def vectors(self, embedder: Embedder) -> Iterable[bytes]:
-        """In the checks' order."""
+        """Yield the checks' vectors, in the checks' order."""
         rows = self._db.execute(
             "SELECT vector FROM checks JOIN vectors USING (claim) WHERE embedder = ? ORDER BY id",
             [embedder.name],

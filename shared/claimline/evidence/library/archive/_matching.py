@@ -29,7 +29,7 @@ _SENTENCES_AT_ONCE = 128
 
 
 class Matcher:
-    """For one talk. `hidden` checks are never matched."""
+    """Matches one talk's sentences against the archive. `hidden` checks are never matched."""
 
     def __init__(self, index: Index, hidden: set[int]) -> None:
         self._index, self._hidden = index, hidden
@@ -77,7 +77,7 @@ class Matcher:
                 yield [(float(row[number]), int(number)) for number in best[:depth]]
 
     def _weights(self, text: str) -> dict[str, float]:
-        """Each word's rarity in the archive, as a vector of length one."""
+        """Return each word's rarity in the archive, as a vector of length one."""
         rarity = {
             word: math.log((self._size + 2) / (len(self._holding(word)) + 1))
             for word in keywords(text)
