@@ -1,11 +1,13 @@
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from publicsuffixlist import PSLFILE, PublicSuffixList
 
-from claimline.evidence.urls import canonical_url, doi_in
+from claimline.evidence.urls import canonical_url, doi_in, is_public_suffix, registrable_domain
 
 PIECES = st.sampled_from(
     [*"/\\@:.#?&=%;+ \t[]aé。ß", "..", "www.", "m.", "%2e", "%2F", "%25", "443", "news.example"]
@@ -122,3 +124,13 @@ def test_the_host_that_is_judged_is_the_one_that_httpx_would_dial(url):
 )
 def test_a_doi_is_read_from_the_path(url, doi):
     assert doi_in(url) == doi
+
+
+def test_every_suffix_is_read_as_the_whole_list_reads_it():
+    whole, lines = PublicSuffixList(), Path(PSLFILE).read_text(encoding="utf-8").splitlines()
+    rules = [line.lstrip("!").replace("*", "any") for line in lines if line[:1] not in "/"]
+    names = {*rules, *(rule.encode("idna").decode() for rule in rules), "example", "CO.UK.", ""}
+    assert len(names) > 5000
+    for host in (start + name for name in names for start in ("", "data.water.")):
+        assert registrable_domain(host) == (whole.privatesuffix(host) or host)
+        assert is_public_suffix(host) == whole.is_public(host)

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 from claimline.cli.console import err, say
 
 if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
     from claimline.pipeline.first_pass.loading import Progress
     from claimline.python_api import Claimline
     from claimline.wiring.components import Components
@@ -21,23 +24,22 @@ class _Lines(logging.Handler):
 
 @contextmanager
 def progress() -> Iterator["Progress"]:
-    from rich.progress import BarColumn, TaskID, TaskProgressColumn, TimeElapsedColumn
-    from rich.progress import Progress as Bars
-
-    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    bars = Bars(*columns, console=err, transient=True, disable=not err.is_terminal)
+    bars: Bars | None = None
     steps: dict[str, TaskID] = {}
+    said: set[str] = set()
 
     def show(step: str, done: float, total: float | None) -> None:
+        nonlocal bars
         if lines not in log.handlers:
             return  # A library keeps the last callback that it was given.
-        if step not in steps:
-            steps[step] = bars.add_task(step, total=total)
-            if err.is_terminal:
-                bars.start()
-            else:
-                say(f"{step}…")
-        bars.update(steps[step], completed=done, total=total)
+        if err.is_terminal:
+            bars = bars or _started_bars()
+            if step not in steps:
+                steps[step] = bars.add_task(step, total=total)
+            bars.update(steps[step], completed=done, total=total)
+        elif step not in said:
+            said.add(step)
+            say(f"{step}…")
 
     log, lines = logging.getLogger("claimline"), _Lines()
     level = log.level
@@ -48,8 +50,17 @@ def progress() -> Iterator["Progress"]:
     finally:
         log.removeHandler(lines)
         log.setLevel(level)
-        if err.is_terminal:
+        if bars:
             bars.stop()
+
+
+def _started_bars() -> "Bars":
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    bars = Progress(*columns, console=err, transient=True)
+    bars.start()
+    return bars
 
 
 @contextmanager

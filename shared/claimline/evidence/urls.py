@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
@@ -21,6 +22,7 @@ _ADDRESS = re.compile(
 )
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _LABEL = re.compile(r"[a-z0-9_-]{1,63}")
+_SUFFIX_RULE = re.compile(r"^[^/\s]\S*", re.MULTILINE)
 _MIRRORS = frozenset({"www", "m", "amp"})
 _SESSION = re.compile(r";jsessionid=[^;]*", re.IGNORECASE)
 _TRACKING = re.compile(
@@ -83,19 +85,36 @@ def is_doi_link(url: str) -> bool:
 
 def registrable_domain(host: str) -> str:
     """The name that was registered: `water.gov.uk` for `data.water.gov.uk`."""
-    return str(_suffix_list().privatesuffix(host) or host)
+    return str(_suffix_list(_ending(host)).privatesuffix(host) or host)
 
 
 def is_public_suffix(host: str) -> bool:
     """Whether unrelated people can register names under this one, as under `co.uk`."""
-    return bool(_suffix_list().is_public(host)) and host != "localhost"
+    return bool(_suffix_list(_ending(host)).is_public(host)) and host != "localhost"
+
+
+def _ending(name: str) -> str:
+    """Return the last label. All that are not in Latin letters, however spelt, count as one."""
+    label = name.lower().removesuffix(".").rpartition(".")[2]
+    return label if label.isascii() and not label.startswith("xn--") else "xn--"
+
+
+@lru_cache(maxsize=512)
+def _suffix_list(ending: str) -> "PublicSuffixList":
+    """Return the rules for one ending, since preparing all ten thousand slows every start."""
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList(_rules_by_ending().get(ending, []))
 
 
 @cache
-def _suffix_list() -> "PublicSuffixList":
-    from publicsuffixlist import PublicSuffixList
+def _rules_by_ending() -> dict[str, list[str]]:
+    from publicsuffixlist import PSLFILE
 
-    return PublicSuffixList()
+    rules: dict[str, list[str]] = {}
+    for rule in _SUFFIX_RULE.findall(Path(PSLFILE).read_text(encoding="utf-8")):
+        rules.setdefault(_ending(rule), []).append(rule)
+    return rules
 
 
 @lru_cache(maxsize=256)

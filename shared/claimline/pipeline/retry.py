@@ -1,12 +1,13 @@
 """Waiting out a per-minute rate limit, where the deadline leaves room."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-from tenacity import RetryCallState, Retrying, stop_after_attempt
+from typing import TYPE_CHECKING, TypeVar
 
 from claimline.errors import RateLimited
 from claimline.ports.budget import Budget
+
+if TYPE_CHECKING:
+    from tenacity import RetryCallState
 
 T = TypeVar("T")
 
@@ -17,8 +18,9 @@ _SECONDS_FOR_THE_CALL = 15
 
 def retry_rate_limited(call: Callable[[], T], budget: Budget) -> T:
     """Only a wait that the vendor names is made, and only if the call would still fit after it."""
+    from tenacity import Retrying, stop_after_attempt
 
-    def fits(state: RetryCallState) -> bool:
+    def fits(state: "RetryCallState") -> bool:
         return (
             0 < _named_wait(state) <= min(_LONGEST_WAIT, budget.remaining - _SECONDS_FOR_THE_CALL)
         )
@@ -28,6 +30,6 @@ def retry_rate_limited(call: Callable[[], T], budget: Budget) -> T:
     )
 
 
-def _named_wait(state: RetryCallState) -> float:
+def _named_wait(state: "RetryCallState") -> float:
     error = state.outcome and state.outcome.exception()
     return (error.retry_after or 0) if isinstance(error, RateLimited) else 0

@@ -3,9 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from claimline.engines.local.claims import first_pass, signals
-from claimline.engines.local.judge import judge
-from claimline.engines.local.judge.pages import Models
+from claimline.engines.local.claims import signals
 from claimline.engines.local.language_data import languages_with
 from claimline.engines.local.models.embedder import embedder
 from claimline.engines.local.models.nli import EntailmentModel, Inference
@@ -46,12 +44,12 @@ def rules_version(folder: Path = Path(__file__).parent) -> str:
 
 
 class LocalEngine:
-    """Loads each model when a claim first needs it."""
+    """Loads each model, and its rules, when first needed: a stored report needs only `info`."""
 
     def __init__(self, model_dir: Path) -> None:
         self._judges = {family: EntailmentModel(model_dir, family) for family in JUDGES}
         ranking = (MeaningModels(embedder(model_dir, f), reranker(model_dir, f)) for f in JUDGES)
-        self._models = Models(self._infer, SentenceRanker(*ranking))
+        self._ranker = SentenceRanker(*ranking)
 
     def _infer(self, family: str, premise: str, hypothesis: str) -> Inference:
         return self._judges[family].infer(premise, hypothesis)
@@ -72,18 +70,25 @@ class LocalEngine:
         return MAX_VIDEO_SECONDS
 
     def cut(self, window: Window, budget: Budget) -> WindowResult:
+        from claimline.engines.local.claims import first_pass
+
         return first_pass.cut(window, budget)
 
     def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
+        from claimline.engines.local.claims import first_pass
+
         return first_pass.claims_at(window, budget)
 
     def require_language(self, claim: str) -> None:
         """It refuses none: a language that has not been measured gets nearest sentences."""
 
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
+        from claimline.engines.local.judge import judge
+        from claimline.engines.local.judge.pages import Models
+
         budget.timeout()
         budget.spend(Usage(model_calls=1))
-        return judge(case, self._models, budget)
+        return judge(case, Models(self._infer, self._ranker), budget)
 
     def estimate_usd(self, seconds: float, *, watching: bool) -> float:
         return 0.0

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from claimline.documents.blocks import Block, Contents, Unreadable
 from claimline.documents.text import COLOUR_CODE, without_pictures
 from claimline.errors import BadInput, OutOfTime
-from claimline.inputs import drafts
 from claimline.inputs.captions import (
     _blocks,
     _editing,
@@ -118,12 +117,17 @@ def _of_text(raw: bytes, name: str, skipped: Skipped, fetched: bool) -> Track:
         if not fetched and (page := _page(raw)):
             return page
         raise BadInput("is a web page with no article or captions in it.", code="not_captions")
-    return _timed(text, skipped) or drafts.read(text, name)
+    if timed := _timed(text, skipped):
+        return timed
+    from claimline.inputs import drafts
+
+    return drafts.read(text, name)
 
 
 def _page(raw: bytes) -> Track | None:
     from claimline.documents import html
     from claimline.documents.html.saved import page_text
+    from claimline.inputs import drafts
 
     blocks = html.linked_article(html.parse(page_text(raw, None)))
     has_prose = any(
@@ -150,6 +154,8 @@ def _word(data: bytes, skipped: Skipped) -> Track:
 
 def _of_document(contents: Contents, unit: Unit, skipped: Skipped) -> Track:
     """Read a transcript that was saved as a document by its times, and any other as a draft."""
+    from claimline.inputs import drafts
+
     blocks = contents.blocks
     text = "\n".join(_lines(blocks))
     if not text.strip():

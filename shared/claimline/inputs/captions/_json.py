@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from claimline.errors import BadInput
-from claimline.inputs import drafts
 from claimline.inputs.captions import _transcribers
 from claimline.inputs.captions._words import as_sentences
 from claimline.inputs.cues import (
@@ -58,6 +57,8 @@ def read(text: str, skipped: Skipped) -> Track:
         case [{"text": _, "start": _} | {"text": _, "timestamp": _}, *_]:
             return Track(ended_by_the_next(_listed(document, skipped)))
         case {"text": str(words)}:
+            from claimline.inputs import drafts
+
             return drafts.spoken(words)
     raise BadInput("is JSON, but not captions.", code="not_captions")
 
