@@ -78,3 +78,9 @@ def test_two_wordings_are_one_claim_everywhere_if_and_only_if_they_mean_the_same
         # What lets a ruling or a recurring claim follow a rewording.
         assert same_figures(one, other) == is_one
         assert (likeness(one, other) > 0) == is_one
+
+
+def test_a_rewording_is_alike_though_its_number_reads_as_a_year_in_one_and_a_count_in_the_other():
+    said = "Dam number 1000 is 50 metres tall."
+    assert likeness(said, "Dam number 1000 stands 50 metres tall.") > 0
+    assert likeness(said, "Dam number 1001 stands 50 metres tall.") == 0

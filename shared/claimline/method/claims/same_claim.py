@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from claimline.figures.quantities import YEAR, in_digits, quantities
+from claimline.figures.quantities import YEAR, Quantity, in_digits, quantities
 from claimline.language.detection import likeliest_pack
 from claimline.language.negation import are_opposed, negations
 from claimline.language.stems import rough_stem
@@ -173,11 +173,18 @@ def _read(claim: str) -> _Wording:
         bare=bare,
         stems=frozenset(map(rough_stem, bare - _SMALL)),
         # The digits of a name, as in Apollo 11, are no figure, but tell two claims apart too.
-        figures=frozenset((*digits, *(f"{each.value:.12g} {each.measure}" for each in figures))),
+        figures=frozenset((*digits, *map(_figure, figures))),
         has_a_year=any(each.measure == YEAR for each in figures),
         names=(bare & capitalised) - _SMALL - _FRONTED,
         negations=negations(said),
     )
+
+
+def _figure(figure: Quantity) -> str:
+    """Name a figure by value and measure. Only the next word tells a year from a count, as in
+    "number 1000 is" and "number 1000 stands", so here the two are alike.
+    """
+    return f"{figure.value:.12g} {'count' if figure.measure == YEAR else figure.measure}"
 
 
 def _plain(token: str, before: str, language: str) -> str:
