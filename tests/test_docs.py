@@ -1,6 +1,8 @@
 """The manual agrees with the code."""
 
+import pkgutil
 import re
+from collections import Counter
 
 import pytest
 
@@ -14,6 +16,8 @@ from tests.support.public_data import ROOT
 from tests.support.samples.records import draft, passage, searched, source
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ALL_PAGES = sorted({*PAGES, *ROOT.glob("*.md")})
+PACKAGE = ROOT / "shared" / "claimline"
 
 
 def text_of(name):
@@ -115,11 +119,55 @@ def test_the_readme_links_to_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_and_settings_that_a_page_names_exist(page):
+def anchors_in(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def resolves(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_in(target))
+
+
+@pytest.mark.parametrize("page", ALL_PAGES, ids=lambda page: page.name)
+def test_links_files_and_settings_that_a_page_names_exist(page):
     text = page.read_text()
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", text)
+    assert [link for link in links if not resolves(link, page)] == []
+    files = re.findall(r"`((?:\w+/)+\w+\.py)`", text)
+    assert [
+        name for name in files if not ((ROOT / name).exists() or (PACKAGE / name).exists())
+    ] == []
     assert set(re.findall(r"CLAIMLINE_[A-Z_]*[A-Z]\b", text)) <= set(
         re.findall(r"\w+", settings_page.page())
     )
+
+
+def test_pages_that_the_source_cites_exist():
+    folders = ("shared", "bench", "deploy", "extension", "functions", "examples")
+    files = (file for folder in folders for file in (ROOT / folder).rglob("*"))
+    cited = {
+        (link, file.name)
+        for file in files
+        if file.suffix in (".py", ".toml", ".js", ".html", ".txt", ".md")
+        for link in re.findall(r"(?<![\w/])docs/[\w-]+\.md(?:#[\w-]+)?", file.read_text("utf-8"))
+    }
+    assert cited
+    assert [each for each in cited if not resolves(each[0], ROOT / "README.md")] == []
+
+
+def test_the_promised_python_names_import():
+    promise = text_of("architecture.md").partition("## Compatibility")[2]
+    names = re.findall(r"`(claimline\.[\w.]+)`", promise)
+    assert len(names) == 6
+    for name in names:
+        pkgutil.resolve_name(name)
+    package = pkgutil.resolve_name("claimline")
+    assert all(getattr(package, name) for name in package.__all__)
+
+
+def test_no_folder_but_the_commands_has_more_than_twenty_python_files():
+    counts = Counter(file.parent.relative_to(PACKAGE).as_posix() for file in PACKAGE.rglob("*.py"))
+    assert {folder for folder, count in counts.items() if count > 20} <= {"cli"}

@@ -22,7 +22,8 @@ def fields_by_area():
         module = import_module(f"claimline.settings.{name}")
         classes = [each for each in Settings.__subclasses__() if each.__module__ == module.__name__]
         fields = {key: field for each in classes for key, field in each.model_fields.items()}
-        yield TITLES.get(name, name.capitalize()), fields
+        if fields:
+            yield TITLES.get(name, name.capitalize()), fields
 
 
 def variables(name, field):
