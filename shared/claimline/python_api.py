@@ -178,10 +178,10 @@ class Claimline:
         passage: Passage | str | float,
         action: str,
         *,
-        reason: str,
+        reason: str | None = None,
         **fields: str | float | None,
     ) -> Report:
-        """The report with an editor's ruling on one passage, given by its id or time.
+        """The report with an editor's ruling on one passage, given by id, `file:line` or time.
 
         Later checks of the same input keep it. docs/newsroom.md lists the actions and their fields.
         """
@@ -198,6 +198,11 @@ class Claimline:
             )
             ruled = editing.passage_named(report, passage, time_in_seconds)
             return kept.keep(report, editor.ruling(ruled, request, parts.clock()))
+
+    def with_rulings(self, report: Report) -> Report:
+        """A saved report with the rulings that were made or undone since it was saved."""
+        with self._call() as parts:
+            return KeptRulings(parts.blobs).laid_over(_report(report))
 
     def undo(self, report: Report, ruling: str | None = None, *, reason: str) -> Report:
         """The report with the ruling of this id undone, or else its latest."""

@@ -17,6 +17,7 @@ _COMMANDS = {
     "transcript": "transcript:transcript",
     "publisher": "publisher:publisher",
     "rule": "rule:rule",
+    "review": "review:review",
     "undo": "rule:undo",
     "audit": "audit:audit",
     "eval": "evaluate:evaluate",

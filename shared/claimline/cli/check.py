@@ -25,6 +25,7 @@ from claimline.cli.console import (
     say,
 )
 from claimline.cli.outputs import Output, outputs
+from claimline.cli.problems import show_problems
 from claimline.cli.progress import claimline_for
 from claimline.cli.reports import is_a_zip, load_report, read_description
 from claimline.cli.summary import show_batch
@@ -85,10 +86,13 @@ def check(
     ] = None,
     fail_on: Annotated[
         FailOn | None,
-        typer.Option("--fail-on", help="Exit 3 if a claim is orange, or is not green."),
+        typer.Option(
+            "--fail-on", help="Exit 3 if a claim is orange; with open, also if one is open."
+        ),
     ] = None,
     speaker: Speaker = None,
     teen: Teen = False,
+    every: Annotated[bool, typer.Option("--all", help="Print every passage, in order.")] = False,
     again: Annotated[bool, typer.Option("--again", help="Ignore the stored report.")] = False,
     as_json: AsJson = False,
     offline: Offline = False,
@@ -112,6 +116,7 @@ def check(
                 "description": description,
                 "speaker": speaker,
                 "teen": teen,
+                "all": every,
                 "since": since,
                 **for_one,
             }
@@ -145,7 +150,8 @@ def check(
     elif teen:
         show_teen_view(teen_view(report))
     else:
-        show_report(report, file=inputs[0])
+        file = "" if inputs[0] == _STDIN else inputs[0]
+        (show_report if every else show_problems)(report, file=file)
     if stopped:
         raise stopped
     return _fail_on(fail_on, [report])
@@ -172,6 +178,7 @@ def _fail_on(level: FailOn | None, reports: Sequence[Report]) -> None:
     if level is None:
         return
     claims = [passage for report in reports for passage in scored(report.passages)]
+    claims = [passage for passage in claims if not passage.signed_off]
     failing = ("orange", "grey") if level is FailOn.OPEN else ("orange",)
     if count := sum(passage.colour in failing for passage in claims):
         say(f"--fail-on {level}: {counted(count, 'claim')}.")

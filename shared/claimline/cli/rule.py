@@ -23,25 +23,26 @@ from claimline.cli.progress import claimline_for
 from claimline.cli.reports import load_report
 from claimline.method.report.report import Report
 from claimline.method.rulings.ruling import RulingAction
-from claimline.method.text import clock
 from claimline.render import words
 
 _ACTIONS = ", ".join(get_args(RulingAction)).replace("_", "-")
+_WHY = "Why. It is shown with the report."
 
 
 def _option(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help)
 
 
-Reason = Annotated[str, _option("TEXT", "Why. It is shown with the report.")]
+Reason = Annotated[str, _option("TEXT", _WHY)]
 Out = Annotated[Path | None, _option("FILE", "Default: REPORT.json is rewritten.")]
 
 
 def rule(
     file: ReportFile,
-    passage: Annotated[str, typer.Argument(help="Its id, or a time such as 12:34.")],
+    passage: Annotated[str, typer.Argument(help="Its id, file:line, or a time such as 12:34.")],
     action: Annotated[str, typer.Argument(help=f"One of {_ACTIONS}.")],
-    reason: Reason,
+    reason: Annotated[str | None, _option("TEXT", f"{_WHY} Only accept needs none.")] = None,
+    nearest: Annotated[int | None, _option("N", "accept: which nearest sentence.")] = None,
     url: Annotated[str | None, typer.Option("--url", help="add-source: the page.")] = None,
     sentence: Annotated[str | None, _option("TEXT", "add-source: its own words.")] = None,
     stance: Annotated[str | None, _option("S", "supports, contradicts or qualifies.")] = None,
@@ -59,13 +60,13 @@ def rule(
     offline: Offline = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Correct one passage of a report. Later checks of the same input keep the ruling."""
+    """Close or correct one passage of a report. Later checks of the same input keep the ruling."""
     report = load_report(file)
     saved = output_for(report, out or file, library=library, data_dir=data_dir)
     fields = {"url": url, "sentence": sentence, "stance": stance, "source": source}
     fields |= {"claim": claim, "kind": kind, "speaker": speaker, "start": start, "end": end}
     with claimline_for(library, trust_library, engine, offline, data_dir) as checker:
-        report = checker.rule(report, passage, action, reason=reason, **fields)
+        report = checker.rule(report, passage, action, reason=reason, nearest=nearest, **fields)
     _save(report, saved, as_json)
 
 
@@ -97,4 +98,4 @@ def _save(report: Report, file: Output, as_json: bool) -> None:
     for passage in report.passages:
         if passage.id == latest.passage_id:
             said = passage.claim or passage.quote
-            print_line(f"{clock(passage.start)} {words.phrase(passage)}: {said}")
+            print_line(f"{words.where(passage)} {words.phrase(passage)}: {said}")

@@ -30,6 +30,7 @@ _LATER_COLUMNS += [
     "remarks",
     "context",
     "trusted",
+    "signed_off",
 ]
 _TEEN_COLUMNS = ["question", "phrase"]
 # Where the list separator is a semicolon, as in French, a cell also starts after each of those.
@@ -67,6 +68,7 @@ def _passage_cells(passage: Passage) -> dict[str, object]:
     cells["nearest_not_judged"] = " | ".join(map(_nearest, passage.nearest))
     cells |= {"resolved": resolved(passage), "explanation": told(passage.explanation)}
     cells |= {"speaker": passage.speaker, "line": passage.line, "shown": passage.shown}
+    cells["signed_off"] = passage.signed_off and passage.signed_off.reason
     cells["context"] = " | ".join(passage.context.splitlines())
     cells["remarks"] = " | ".join(map(told, passage.remarks))
     cells["checked_before"] = " | ".join(map(_earlier_check, passage.checked_before))

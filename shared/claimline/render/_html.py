@@ -11,9 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from claimline.method.constants import MAX_COUNTING_TIER
+from claimline.method.scoring.tally import tally
 from claimline.method.text import clock
 from claimline.method.views.teen import TeenReport
 from claimline.render import _outside, words
+from claimline.render._timeline import bars
 from claimline.render.locales import language, t, tn, told
 
 # The web client's own sheets, so that the two cannot drift apart.
@@ -70,6 +72,8 @@ def _environment() -> Environment:
     environment.filters |= {"clock": clock, "told": told}
     environment.globals |= {
         "words": words,
+        "tally": tally,
+        "bars": bars,
         "outside": _outside,
         "t": t,
         "tn": tn,

@@ -72,6 +72,7 @@ def _score(score: Score) -> str:
 
 
 def _report(report: Report) -> Iterator[str]:
+    yield from words.totals(report)
     for title, claims in words.changes(report):
         yield f"## {title}"
         yield _list(f"{words.place(p) if p else ''} {_text(text)}".strip() for p, text in claims)
@@ -79,8 +80,9 @@ def _report(report: Report) -> Iterator[str]:
     if report.speakers:
         yield "## " + t("Speakers")
         yield _list(words.pair(_text(s.name), words.speaker_figures(s)) for s in report.speakers)
+        yield words.speakers_note(report)
     yield "## " + t("Passages")
-    for passage in report.passages:
+    for passage in filter(words.has_words, report.passages):
         mark = f"{words.MARKS[passage.colour]} " if passage.checkable else ""
         yield f"{_heading(passage, report.video)} {mark}{words.phrase(passage)}"
         yield from _said(passage)
@@ -140,8 +142,7 @@ def _evidence(passage: Passage, video: Video) -> Iterator[str]:
         yield f"*{t(words.EARLIER)}*"
         yield _list(map(_earlier_check, passage.checked_before))
     for each in passage.corrections:
-        corrected = t("Corrected on {date}.", date=each.at.date().isoformat())
-        yield f"**{corrected}** {_text(told(each.wording))}"
+        yield f"**{words.corrected_on(each)}** {_text(told(each.wording))}"
 
 
 def _earlier_check(check: EarlierCheck) -> str:

@@ -18,7 +18,9 @@ from claimline.method.report.report import (
 )
 from claimline.method.report.source import Nearest, Origin, Reason, Receipt, Source, Stance
 from claimline.method.rulings.correction import Correction
+from claimline.method.scoring.assessment import counted_sources
 from claimline.method.scoring.risk import shown_band
+from claimline.method.scoring.tally import tally
 from claimline.method.text import clock
 from claimline.method.views.teen import TeenReport
 from claimline.render.locales import language_name, marked, primary, t, tn, told
@@ -169,6 +171,8 @@ def phrase(claim: Passage | Card) -> str:
     """The one thing that a reader is told first. The verdict and its confidence are details."""
     if isinstance(claim, Passage) and not claim.checkable:
         return label(claim)
+    if isinstance(claim, Passage) and claim.signed_off:
+        return t("Signed off")
     if claim.colour is None:
         return t("Its sources could not be shown")
     if claim.colour == "grey" and claim.check in ("pending", "search_unavailable", "out_of_time"):
@@ -197,7 +201,9 @@ def publisher(work: Source | Nearest | EarlierCheck) -> str:
 def standing(source: Source) -> list[str]:
     """Everything that sets a source apart from one that the analysis found and counted."""
     flags = [t(_ORIGINS[source.origin])] if source.origin in _ORIGINS else []
-    if source.by_editor and source.origin != "editor":
+    if source.by_owner:
+        flags = [t("Stance set by the report’s owner")]
+    elif source.by_editor and source.origin != "editor":
         flags.append(t("Stance set by an editor"))
     if source.withdrawn:
         flags.append(t("Withdrawn by an editor"))
@@ -266,6 +272,48 @@ def correction(each: Correction) -> str:
     about = ["" if each.start is None else clock(each.start), each.claim and quoted(each.claim)]
     what = " ".join(filter(None, about))
     return pair(what, told(each.wording)) if what else told(each.wording)
+
+
+def corrected_on(each: Correction) -> str:
+    day = each.at.date().isoformat()
+    if each.kind == "sign_off":
+        return t("Signed off on {date}.", date=day)
+    return t("Corrected on {date}.", date=day)
+
+
+def deciding(passage: Passage) -> list[Source]:
+    """Return the first source of each stance that counts, those against the claim first."""
+    firsts = {each.stance: each for each in reversed(counted_sources(passage)) if each.receipt}
+    return sorted(firsts.values(), key=lambda source: source.stance == "supports")
+
+
+def totals(report: Report) -> list[str]:
+    """Return a line whose counts add up to the claims, and then whatever is counted otherwise."""
+    counts, claims = tally(report.passages), report.score.checkable
+    parts = [
+        tn(len(counts.contradicted), "{n} contradicted", "{n} contradicted"),
+        counts.disputed and tn(len(counts.disputed), "{n} disputed", "{n} disputed"),
+        tn(len(counts.open), "{n} open", "{n} open"),
+        counts.signed_off and tn(len(counts.signed_off), "{n} signed off", "{n} signed off"),
+        tn(len(counts.backed), "{n} backed", "{n} backed"),
+    ]
+    said = ", ".join(part for part in parts if part)
+    lines = [pair(tn(claims, "{n} claim", "{n} claims"), said)]
+    if n := len(counts.repeats):
+        lines.append(tn(n, "Plus {n} repeat, counted once.", "Plus {n} repeats, counted once."))
+    return lines
+
+
+def speakers_note(report: Report) -> str:
+    """Say why the speakers' claims do not add up to the report's, where they do not."""
+    spoken = {p.repeat_of or p.id for p in report.passages if p.checkable and p.speaker}
+    shared = sum(each.checkable for each in report.speakers) - len(spoken)
+    unnamed = report.score.checkable - len(spoken) if report.speakers else 0
+    notes = [
+        shared and t("Repeats of another speaker’s claim, counted for both: {n}.", n=shared),
+        unnamed and t("Claims with no named speaker: {n}.", n=unnamed),
+    ]
+    return " ".join(note for note in notes if note)
 
 
 def speaker_figures(totals: SpeakerTotals) -> str:
@@ -352,13 +400,25 @@ def place(passage: Passage) -> str:
     return " · ".join(filter(None, [line, t("Shown on screen") if passage.shown else ""]))
 
 
+def has_words(passage: Passage) -> bool:
+    """Return False for a silence, which a timeline shows and a list leaves out."""
+    return bool(passage.claim or passage.quote or passage.summary or passage.corrections)
+
+
+def where(passage: Passage, file: str = "") -> str:
+    """Return its place as a ruling can name it: a draft's line, or else its time."""
+    if not passage.line:
+        return clock(passage.start)
+    return f"{file}:{passage.line}" if file else place(passage)
+
+
 class Changed(NamedTuple):
     title: str
     claims: list[tuple[Passage | None, str]]
     """Each passage, unless it has gone, and what it says and said."""
 
 
-def changes(view: View) -> list[Changed]:
+def changes(view: View, *, with_open: bool = True) -> list[Changed]:
     """Since the draft's last version. The lists that are empty are left out."""
     if not isinstance(view, Report) or view.changes is None or view.since is None:
         return []
@@ -379,6 +439,8 @@ def changes(view: View) -> list[Changed]:
     named[t("Reworded, and still backed")] = tuple(
         p.id for p in view.passages if p.was and p.was.claim != p.claim and p.id not in listed
     )
+    if not with_open:
+        del named[t("Still open")]
     found = [
         Changed(title, [told_of(by_id[id]) for id in ids if id in by_id])
         for title, ids in named.items()

@@ -77,9 +77,9 @@ class Auditor:
     """Parts of texts, by the whole's SHA-256, which so cannot be checked."""
 
     def audit(self, report: Report) -> Audit:
-        if report.risk.shown_band is None:
-            # Method 1.0 stored none.
-            shown = shown_band(report.risk.band, report)
+        shown, stored = shown_band(report.risk.band, report), report.risk.shown_band
+        # Method 1.0 stored none, and an orange claim once left a report Routine.
+        if stored is None or (stored == report.risk.band and shown == "Worth a closer look"):
             report = report.but(risk=report.risk.but(shown_band=shown))
         # The first release stored no totals for speakers.
         report = report.but(speakers=report.speakers or speaker_totals(report.passages))

@@ -1,5 +1,6 @@
 """Ruling on a private report, for the Python API and the command line."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,12 +10,17 @@ from claimline.errors import BadInput
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report
 from claimline.method.rulings.ruling import EditorRuling
-from claimline.method.text import clock
 from claimline.pipeline.editing.deciding import Reason, RulingRequest
+
+_FILE_AND_LINE = re.compile(r".*:([0-9]{1,9}):?")
+_ID_CHARS = 4
 
 
 def request_for(
-    action: str, reason: str, fields: dict[str, Any], seconds_of: Callable[[float | str], float]
+    action: str,
+    reason: str | None,
+    fields: dict[str, Any],
+    seconds_of: Callable[[float | str], float],
 ) -> RulingRequest:
     given = fields | {"action": str(action).replace("-", "_"), "reason": reason}
     times = {name: given[name] for name in ("start", "end") if given.get(name) is not None}
@@ -38,22 +44,42 @@ def checked_reason(reason: str) -> str:
 def passage_named(
     report: Report, name: Passage | str | float, seconds_of: Callable[[float | str], float]
 ) -> Passage:
-    """By its id, or by a time as reports print it, to the second."""
+    """Return the passage with this id, or the start of one; at this `file:line`; or at this time,
+    as reports print it."""
     wanted = name.id if isinstance(name, Passage) else name
     if found := next((passage for passage in report.passages if passage.id == wanted), None):
         return found
+    written, passages = str(wanted).strip(), report.passages
     try:
-        at = seconds_of(wanted)
+        matches = _at_time(report, seconds_of(wanted))
     except BadInput:
-        raise BadInput(f"There is no passage {str(wanted)[:40]!r}. Give its id or time.") from None
-    starting = [passage for passage in report.passages if int(passage.start) == at]
-    matches = starting or [p for p in report.passages if p.start <= at < p.end]
+        if line := _FILE_AND_LINE.fullmatch(written):
+            matches = [p for p in passages if p.line == int(line[1])]
+            matches = [p for p in matches if p.checkable] or matches
+        else:
+            matches = [
+                p for p in passages if len(written) >= _ID_CHARS and p.id.startswith(written)
+            ]
+    if matches is None:
+        raise BadInput(
+            "A draft's times are estimates, and shift between its versions. Name the passage by "
+            "its id, or as file:line.",
+            code="estimated_time",
+        )
     if len(matches) > 1:
         choices = "; ".join(f"{p.id} ({(p.claim or p.quote)[:40]})" for p in matches)
-        raise BadInput(f"Several passages are at {clock(at)}. Give an id: {choices}.")
+        raise BadInput(f"Several passages are at {written[-40:]}. Give an id: {choices}.")
     if not matches:
-        raise BadInput(f"No passage is at {str(wanted)[:40]}.")
+        raise BadInput(f"No passage is at {written[-40:]!r}. Give its id, file:line or time.")
     return matches[0]
+
+
+def _at_time(report: Report, at: float) -> list[Passage] | None:
+    """Return the passages at that second, or None if the report's times name nothing."""
+    if report.observed.timing == "estimated" or any(each.line for each in report.passages):
+        return None
+    starting = [passage for passage in report.passages if int(passage.start) == at]
+    return starting or [each for each in report.passages if each.start <= at < each.end]
 
 
 def ruling_named(report: Report, id: str | None) -> EditorRuling:

@@ -1,8 +1,8 @@
 """A draft's claims, followed from one version to the next through moved and reworded lines."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from claimline.method.claims.same_claim import (
@@ -26,7 +26,7 @@ _ROUNDS = 3
 def compared_with(report: Report, old: Report) -> Report:
     """Return the report with what each claim was, and those that went. It is not yet concluded."""
     was = predecessors(old.passages, report.passages)
-    followed = {each.id for each in was.values()}
+    followed = {each.repeat_of or each.id for each in was.values()}
     removed = (_as_it_was(each) for each in scored(old.passages) if each.id not in followed)
     passages = (
         each.but(was=_as_it_was(was[each.id]) if each.id in was else None)
@@ -60,9 +60,14 @@ class _Claim(NamedTuple):
 
 
 def predecessors(old: Sequence[Passage], new: Sequence[Passage]) -> dict[str, Passage]:
-    """Return each new passage's old one, by id: first the same claims, then the most alike."""
+    """Return each new passage's old one, by id: first the same claims, then the most alike.
+
+    An old repeat that has gone can be a new claim's earlier wording, as when one of two identical
+    mistakes is fixed.
+    """
     was: dict[str, Passage] = {}
     before, after = ([_Claim.of(each) for each in scored(version)] for version in (old, new))
+    before += map(_Claim.of, _repeats_that_went(old, new))
     for pair in (_same_in_context, _same_words, *[_most_alike] * _ROUNDS):
         if not (before and after):
             break
@@ -71,6 +76,14 @@ def predecessors(old: Sequence[Passage], new: Sequence[Passage]) -> dict[str, Pa
         before = [each for each in before if each.passage.id not in taken]
         after = [each for each in after if each.passage.id not in was]
     return was
+
+
+def _repeats_that_went(old: Sequence[Passage], new: Sequence[Passage]) -> Iterator[Passage]:
+    staying = Counter(each.claim_key for each in new if each.repeat_of)
+    for repeat in (each for each in old if each.checkable and each.repeat_of):
+        staying[repeat.claim_key] -= 1
+        if staying[repeat.claim_key] < 0:
+            yield repeat
 
 
 def _same_in_context(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]:
@@ -146,4 +159,4 @@ def _change_in(passage: Passage) -> str | None:
         return "fixed"
     if passage.was.colour != passage.colour:
         return "changed"
-    return None if passage.colour == "green" else "still_open"
+    return None if passage.colour == "green" or passage.signed_off else "still_open"

@@ -1,5 +1,6 @@
 """A passage: one stretch of a video, with at most one claim."""
 
+from datetime import datetime
 from operator import not_
 from typing import Literal
 
@@ -87,6 +88,15 @@ class EarlierClaim(Model):
     colour: Colour
 
 
+class SignOff(Model):
+    """An editor's word that they checked a claim some other way. It is no receipt."""
+
+    at: datetime
+    reason: str
+    by_owner: bool = Field(default=False, exclude_if=not_)
+    """The sender of an upload made it, and not a moderator."""
+
+
 class Statement(Model):
     """What the first pass says about a stretch of the video."""
 
@@ -146,6 +156,8 @@ class Passage(Statement, Worded):
     """The ISO date on which this claim was checked for another video, if that result is reused."""
     withdrawn: bool = False
     """An editor has withdrawn its colour."""
+    signed_off: SignOff | None = Field(default=None, exclude_if=not_)
+    """Only on a grey claim: a colour says more than a sign-off does."""
     corrections: tuple[Correction, ...] = ()
     """Those of the report that are about it, oldest first."""
 
@@ -186,6 +198,11 @@ class Passage(Statement, Worded):
     @property
     def checkable(self) -> bool:
         return self.kind == "fact" and bool(self.claim)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a claim that neither a source nor an editor has settled."""
+        return self.checkable and self.colour == "grey" and not self.signed_off
 
     @property
     def needs_check(self) -> bool:

@@ -199,7 +199,7 @@ class DraftChanges(Model):
     changed: tuple[str, ...] = ()
     """Any other change of colour."""
     still_open: tuple[str, ...] = ()
-    """Orange or grey, as before."""
+    """Orange or grey, as before, and not signed off."""
 
 
 class Report(Worded):

@@ -166,6 +166,8 @@ class Source(Worded):
     """A moderator has looked at what its votes did, and let the assessment stand."""
     by_editor: bool = False
     """An editor, and not the judge, decided its stance."""
+    by_owner: bool = Field(default=False, exclude_if=not_)
+    """That editor was the sender of the upload, and not a moderator."""
     withdrawn: bool = False
     """An editor has withdrawn its stance, so it is shown and never counted."""
 

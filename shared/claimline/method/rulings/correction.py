@@ -1,8 +1,9 @@
 """What readers are told when an editor or a moderator changes a report."""
 
 from datetime import datetime
+from operator import not_
 
-from pydantic import computed_field
+from pydantic import Field, computed_field
 
 from claimline.method.messages import message, sentences, table
 from claimline.method.model import Model, Worded
@@ -44,6 +45,8 @@ class Correction(Worded):
     ruling_id: str | None = None
     """What to undo. Its undoing has the same."""
     undone: bool = False
+    by_owner: bool = Field(default=False, exclude_if=not_)
+    """The sender of an upload made the ruling, and not a moderator."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -12,7 +12,7 @@ from claimline.language.text import normalise
 from claimline.method.claims.carry_over import Anchor, ClaimFinder
 from claimline.method.claims.same_claim import likeness, same_claim, same_figures
 from claimline.method.constants import MAX_COUNTING_TIER
-from claimline.method.report.passage import Passage
+from claimline.method.report.passage import Passage, SignOff
 from claimline.method.report.report import Report
 from claimline.method.report.source import Source, Trail
 from claimline.method.report.speakers import is_numbered
@@ -248,8 +248,14 @@ def _with_evidence(passage: Passage, ruling: EditorRuling) -> Passage:
     ruled = ruling.source
     if ruling.action == "withdraw_colour":
         return passage.but(withdrawn=True)
+    if ruling.action == "sign_off":
+        signed = SignOff(at=ruling.at, reason=ruling.reason, by_owner=ruling.by_owner)
+        return passage.but(signed_off=signed)
     if ruled is None:
         return passage
+    if ruling.action == "accept":
+        # Where sentences on two subjects fit, choosing one says which is meant.
+        passage = passage.but(unknown_subject=False)
     same = [each for each in passage.sources if _same_work(each, ruled)]
     others = [each for each in passage.sources if each not in same]
     if ruling.action == "withdraw_source":

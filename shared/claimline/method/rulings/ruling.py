@@ -1,12 +1,15 @@
 """An editor's ruling: a stored decision on one passage. `placing` applies them.
 
 A new kind of ruling takes a line in `KINDS`, its words here, its effect in `placing`, and what it
-needs from an editor's request in `pipeline.ruling`. Storing, carrying and undoing are shared.
+needs from an editor's request in `pipeline.editing`. Storing, carrying and undoing are shared.
 """
 
 from collections.abc import Mapping
 from datetime import datetime
+from operator import not_
 from typing import Literal, NamedTuple, Self
+
+from pydantic import Field
 
 from claimline.method.messages import message, sentences, table, term
 from claimline.method.model import Model
@@ -25,6 +28,8 @@ RulingAction = Literal[
     "name_speaker",
     "withdraw_colour",
     "correct_times",
+    "accept",
+    "sign_off",
 ]
 
 
@@ -37,6 +42,8 @@ class RulingKind(NamedTuple):
 
 KINDS: Mapping[RulingAction, RulingKind] = {
     "add_source": RulingKind("evidence", ("url", "sentence", "stance")),
+    "accept": RulingKind("evidence", ("nearest", "stance")),
+    "sign_off": RulingKind("evidence"),
     "change_stance": RulingKind("evidence", ("source", "stance")),
     "withdraw_source": RulingKind("evidence", ("source",)),
     "withdraw_colour": RulingKind("evidence"),
@@ -54,6 +61,7 @@ _STANCES: Mapping[Stance, str] = table("ruled_stance", {
     "contradicts": "contradicts the claim",
     "qualifies": "sets a limit on the claim",
 })  # fmt: skip
+_BY_OWNER = message("ruled.by_owner", "This is the ruling of the report’s owner, not a moderator.")
 
 
 class CheckedClaim(Model):
@@ -82,6 +90,8 @@ class EditorRuling(Model):
     undone: Undoing | None = None
     upholds: str | None = None
     """The kind of case that it is the remedy for."""
+    by_owner: bool = Field(default=False, exclude_if=not_)
+    """The sender of an upload made it, and not a moderator."""
 
     # The passage as the editor saw it, by which it is found again in another analysis.
     video_id: str
@@ -103,17 +113,19 @@ class EditorRuling(Model):
 
     def corrections(self) -> list[Correction]:
         """The ruling and its undoing, as readers are told of them."""
+        whose = _BY_OWNER if self.by_owner else UPHELD.get(self.upholds or "", "")
         made = Correction(
             id=self.id,
             at=self.at,
             kind=self.action,
-            text=sentences(self._in_words(), UPHELD.get(self.upholds or "", ""), self.reason),
+            text=sentences(self._in_words(), whose, self.reason),
             passage_id=self.passage_id,
             source_id=self.source.id if self.source else None,
             claim=(self.corrected or self.seen).claim or self.quote or None,
             start=self.start,
             ruling_id=self.id,
             undone=self.undone is not None,
+            by_owner=self.by_owner,
         )
         if self.undone is None:
             return [made]
@@ -126,6 +138,8 @@ class EditorRuling(Model):
 
     def _in_words(self) -> str:
         """A source is named by its publisher alone: its title may later be removed as abuse."""
+        if self.action == "sign_off":
+            return message("ruled.signed_off", "It was checked another way, with no receipt.")
         if self.source:
             return _of_a_source(self.action, self.source)
         if self.corrected:
@@ -152,6 +166,8 @@ def _of_a_source(action: RulingAction, source: Source) -> str:
     about = {"who": source.publisher, "stance": _STANCES[source.stance]}
     if action == "add_source":
         return message("ruled.added", "A source was added ({who}), which {stance}.", **about)
+    if action == "accept":
+        return message("ruled.accepted", "A sentence ({who}) was accepted: it {stance}.", **about)
     if action == "change_stance":
         return message("ruled.stance", "A source ({who}) was read again: it {stance}.", **about)
     return message("ruled.source", "A source ({who}) no longer counts.", who=source.publisher)

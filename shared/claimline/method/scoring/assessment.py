@@ -39,6 +39,7 @@ def assess(passage: Passage) -> Passage:
             provisional=None,
             confidence=confidence(row.verdict, deciding),
             by_community=not own,
+            signed_off=None,
         )
     return passage.but(explanation=explain(passage, deciding))
 

@@ -57,4 +57,5 @@ def _with_result_of(first: Passage | None, repeat: Passage) -> Passage:
         reused_from=first.reused_from,
         checked_before=first_few((*repeat.checked_before, *first.checked_before)),
         withdrawn=first.withdrawn,
+        signed_off=first.signed_off,
     )

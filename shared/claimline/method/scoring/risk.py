@@ -105,10 +105,15 @@ def band(score: int) -> Band:
 
 def shown_band(band: Band | None, report: Report) -> ShownBand | None:
     """Return the band that readers are told. Finding little wrong is no comfort where little was
-    settled, or part was not read. A warning always stands."""
+    settled, part was not read, or a claim is orange. A warning always stands."""
+    if band != "Routine":
+        return band
     score = report.score
     thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * score.checkable
-    return "Too little checked to say" if band == "Routine" and (thin or report.unread) else band
+    if thin or report.unread:
+        return "Too little checked to say"
+    challenged = any(passage.colour == "orange" for passage in report.passages)
+    return "Worth a closer look" if challenged else band
 
 
 def _total(found: _Findings | None) -> int | None:

@@ -17,10 +17,10 @@ from claimline.method.constants import MAX_CLAIM_CHARS, MAX_REASON_CHARS, RECEIP
 from claimline.method.ids import source_id
 from claimline.method.messages import message, table
 from claimline.method.model import Model
-from claimline.method.report.own_documents import is_own_document
+from claimline.method.report.own_documents import is_own_document, own_file
 from claimline.method.report.passage import Kind, Passage
 from claimline.method.report.report import Report
-from claimline.method.report.source import Source, Stance
+from claimline.method.report.source import Receipt, Source, Stance
 from claimline.method.rulings.correction import Undoing
 from claimline.method.rulings.ruling import (
     ABOUT_THE_EVIDENCE,
@@ -34,6 +34,7 @@ from claimline.method.scoring.votes import has_receipt
 from claimline.method.text import shorten
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, NotASource
+from claimline.ports.storage import read_blob
 
 if TYPE_CHECKING:
     from claimline.pipeline.second_pass.verifying import Verifier
@@ -54,6 +55,10 @@ _REFUSALS = table("cannot_rule", {
     "word for word.",
     "no_speaker": "That passage has no speaker to name. Correct its speaker instead.",
     "no_colour": "That passage has no colour to withdraw.",
+    "no_such_nearest": "That passage has no nearest sentence with that number.",
+    "not_kept": "That sentence is not in the text that the check kept. Use the data folder of the "
+    "check, or add the source by its address.",
+    "has_a_colour": "Only a grey claim can be signed off. If its colour is wrong, withdraw it.",
     "needs_a_claim": "To make it a statement of fact, give its claim.",
     "bad_times": "A passage must start before it ends, and lie inside the video.",
     "later_ruling": "A later ruling rests on this one. Undo that one first.",
@@ -64,12 +69,15 @@ class RulingRequest(Model):
     """Each action takes the fields that name it, and no others."""
 
     action: RulingAction
-    reason: Reason = Field(description="Public.")
+    reason: Reason | None = Field(None, description="Public. Only `accept` may go without.")
+    nearest: int | None = Field(
+        None, ge=1, description="`accept`: which of its nearest sentences, counted from 1."
+    )
     url: Annotated[str, _text(4096)] | None = Field(None, description="`add_source`.")
     sentence: Annotated[str, _text(RECEIPT_MAX_CHARS)] | None = Field(
         None, description="`add_source`: the page's own words, which code must find in it."
     )
-    stance: Stance | None = Field(None, description="`add_source` and `change_stance`.")
+    stance: Stance | None = Field(None, description="`add_source`, `accept`, `change_stance`.")
     source: Annotated[str, _text(4096)] | None = Field(
         None, description="`change_stance` and `withdraw_source`: its id or address."
     )
@@ -86,7 +94,7 @@ class RulingRequest(Model):
 
 @dataclass(frozen=True)
 class Editing:
-    """`report` is as its readers see it. Only a new source or claim calls `checker`."""
+    """`report` is as its readers see it. Only a source or a new claim calls `checker`."""
 
     report: Report
     checker: Callable[[], tuple["Verifier", Budget]]
@@ -94,13 +102,19 @@ class Editing:
     def ruling(self, passage: Passage, request: RulingRequest, now: datetime) -> EditorRuling:
         _check_fields(request)
         if request.action in ABOUT_THE_EVIDENCE:
-            passage = _with_a_claim(ClaimFinder(self.report.passages).first(passage))
+            passage = ClaimFinder(self.report.passages).first(passage)
+            refuse_if(not passage.checkable, "not_a_claim")
+            closes = request.action in ("accept", "sign_off")
+            refuse_if(passage.unknown_subject and not closes, "unknown_subject")
         decided = self._decided(passage, request)
-        return ruling_on(self.report, passage, request.action, request.reason, now).but(**decided)
+        made = ruling_on(self.report, passage, request.action, request.reason or "", now)
+        return made.but(**decided)
 
     def _decided(self, passage: Passage, request: RulingRequest) -> dict[str, Any]:
         if request.url and request.sentence and request.stance:
             return {"source": self._found(passage, request.url, request.sentence, request.stance)}
+        if request.nearest and request.stance:
+            return {"source": self._accepted(passage, request.nearest, request.stance)}
         if request.source:
             return {"source": read_again(passage, request.source, request.stance)}
         if request.claim:
@@ -119,7 +133,44 @@ class Editing:
             refuse_if(times == (passage.start, passage.end), "no_change")
             return {"times": times}
         refuse_if(request.action == "withdraw_colour" and passage.colour == "grey", "no_colour")
+        if request.action == "sign_off":
+            refuse_if(passage.colour != "grey", "has_a_colour")
+            refuse_if(passage.signed_off is not None, "no_change")
         return {}
+
+    def _accepted(self, passage: Passage, number: int, stance: Stance) -> Source:
+        """Make a source of a nearest sentence, without reading its page again.
+
+        Anyone can edit a report's file, so the sentence is looked for in the text that was kept.
+        """
+        from claimline.evidence.receipts import text_key
+        from claimline.evidence.urls import canonical_url, doi_in
+
+        refuse_if(number > len(passage.nearest), "no_such_nearest")
+        near, (verifier, _) = passage.nearest[number - 1], self.checker()
+        text = (read_blob(verifier.blobs, text_key(near.sha256)) or b"").decode(errors="replace")
+        # A caller's own passages are never kept.
+        is_there = near.text_kind == "given" or all(q.quote in text for q in near.quotations)
+        refuse_if(not is_there, "not_kept")
+        listed = verifier.reading.policy.rule(near.url, trusted=near.trusted).publisher
+        doi = doi_in(near.url)
+        work = f"doi:{doi.lower()}" if doi else canonical_url(near.url) or near.url
+        return Source.model_validate(
+            dict(near)
+            | self._as_the_editors(passage, work, stance)
+            | {
+                "receipt": Receipt.model_validate(dict(near)),
+                "fingerprint": fingerprint(text) if text else "",
+                "voice": (listed.group or listed.domain) if listed else own_file(near.url) or work,
+                "fact_checker": bool(listed and listed.fact_checker),
+            }
+        )
+
+    def _as_the_editors(self, passage: Passage, work: str, stance: Stance) -> dict[str, Any]:
+        # Apart from the analysis's source of the same work, and from that one's votes.
+        id = source_id(self.report.video.id, passage.claim or "", f"editor {work}", passage.context)
+        ruled = {"origin": "editor", "by_editor": True, "state": "verified", "stance": stance}
+        return {"id": id, "work": work, **ruled}
 
     def _found(self, passage: Passage, url: str, sentence: str, stance: Stance) -> Source:
         from claimline.evidence.receipts import find_receipt, text_key
@@ -140,12 +191,7 @@ class Editing:
         refuse_if((read.work, stance, receipt.quote) in ruled, "no_change")
         verifier.blobs.write(text_key(receipt.sha256), [document.text.encode(errors="replace")])
         return Source(
-            # Apart from the analysis's source of the same work, and from that one's votes.
-            id=source_id(video.id, passage.claim or "", f"editor {read.work}", passage.context),
-            origin="editor",
-            by_editor=True,
-            state="verified",
-            stance=stance,
+            **self._as_the_editors(passage, read.work, stance),
             url=document.url,
             title=shorten(document.title, TITLE_CHARS),
             date=document.date,
@@ -154,7 +200,6 @@ class Editing:
             fingerprint=fingerprint(document.text),
             publisher=read.publisher,
             tier=read.tier,
-            work=read.work,
             voice=read.voice,
             fact_checker=read.fact_checker,
         )
@@ -220,20 +265,17 @@ def undone(
 
 
 def _check_fields(request: RulingRequest) -> None:
-    needs = set(KINDS[request.action].needs)
-    given = set(request.model_dump(exclude={"action", "reason"}, exclude_none=True))
+    needs = {"reason", *KINDS[request.action].needs}
+    given = set(request.model_dump(exclude={"action"}, exclude_none=True))
+    if request.action == "accept":
+        # The sentence is its own reason.
+        given.add("reason")
     if missing := sorted(needs - given):
         about = {"action": request.action, "names": missing}
         raise BadInput(message("ruling_lacks", "{action} needs {names}.", **about))
     if extra := sorted(given - needs):
         about = {"action": request.action, "names": extra}
         raise BadInput(message("ruling_has_extra", "{action} does not take {names}.", **about))
-
-
-def _with_a_claim(passage: Passage) -> Passage:
-    refuse_if(not passage.checkable, "not_a_claim")
-    refuse_if(passage.unknown_subject, "unknown_subject")
-    return passage
 
 
 def _standing(passage: Passage) -> list[Source]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from claimline.errors import NotConfigured
-from claimline.method.claims.same_claim import same_context
 from claimline.method.ids import digest
 from claimline.method.report.report import Report
-from claimline.method.rulings.placing import place_rulings, with_rulings, without_rulings
+from claimline.method.rulings.carrying import carried
+from claimline.method.rulings.placing import with_rulings, without_rulings
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.scoring.conclude import conclude
 from claimline.pipeline.editing.lapsing import before_lapsing
@@ -51,14 +51,8 @@ class KeptRulings:
         """Return the report with the standing rulings of its last version whose claims it makes."""
         old = self.laid_over(old.but(rulings=tuple(map(before_lapsing, old.rulings))))
         standing = [each for each in old.rulings if not each.undone]
-        contexts = {each.id: each.context for each in (*old.passages, *report.passages)}
-        were, are = (place_rulings(without_rulings(r), standing).places for r in (old, report))
-        applying = [
-            ruling
-            for (ruling, was), (_, now) in zip(were, are, strict=True)
-            if was and now and same_context(contexts[was], contexts[now])
-        ]
-        self._add(report, applying)
+        applying = carried(standing, without_rulings(old), without_rulings(report))
+        self._add(report, (ruling for ruling, _ in applying))
         return self.laid_over(report)
 
     def _add(self, report: Report, rulings: Iterable[EditorRuling]) -> None:
