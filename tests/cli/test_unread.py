@@ -24,12 +24,12 @@ def test_a_skipped_cue_passes_no_gate_also_when_the_report_is_stored(desk, talk,
 
 def test_a_skipped_cue_is_named_above_the_claims_in_every_form_of_the_report(desk, talk):
     report = desk.saved("report.json", talk)
-    forms = [desk.check(talk, *teen).out for teen in ((), ("--teen",))]
+    forms = [desk.check(talk, *teen).out for teen in (("--all",), ("--teen",))]
     for format in ("html", "markdown"):
         forms += [desk.run("export", report, "--format", format, *t).out for t in ((), ("--teen",))]
     for text in forms:
         assert text.index(NOT_READ) < text.index("Aldmere")
-    assert "Routine" not in forms[0]
+    assert "Routine" not in forms[0] and NOT_READ in desk.check(talk).out
     assert "line" in desk.run("plan", talk).out
     assert desk.run("audit", report).code == 0
 

@@ -45,7 +45,7 @@ def test_a_repeated_check_is_the_stored_report_in_any_form(example, claimline, t
     assert claimline(*EXAMPLE, *stored, "--json").json == report
     shown = claimline(*EXAMPLE, *stored, "--html", tmp_path / "page.html")
     assert "stored report" in shown.err
-    assert "! Contradicted" in shown.out and f"Evidence {report['score']['evidence']}" in shown.out
+    assert "! Contradicted" in shown.out and f"score: {report['score']['evidence']}%" in shown.out
     assert "310,000" in (tmp_path / "page.html").read_text()
     teen = claimline(*EXAMPLE, *stored, "--teen").out
     assert "310,000" in teen and "Evidence" not in teen and "Risk" not in teen

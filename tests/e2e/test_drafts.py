@@ -124,7 +124,7 @@ def test_an_old_report_is_not_believed_without_its_receipts(check):
     assert claims(new)[0].colour == "orange"
 
 
-def test_the_command_prints_places_leads_with_changes_and_fails_on_orange(
+def test_the_command_prints_places_and_changes_and_fails_on_orange(
     claimline, folder, tmp_path
 ):
     draft, old = tmp_path / "draft.md", tmp_path / "old.json"
@@ -133,7 +133,7 @@ def test_the_command_prints_places_leads_with_changes_and_fails_on_orange(
     first = claimline(*usual, "--json", "--fail-on", "contradicted")
     old.write_text(first.out)
     draft.write_text(drafts.MARKDOWN.replace("900,000", "310,000"))
-    second = claimline(*usual, "--since", old, "--fail-on", "contradicted")
+    second = claimline(*usual, "--all", "--since", old, "--fail-on", "contradicted")
     assert (first.code, second.code) == (3, 0)
     assert (
         second.out.index("Fixed")

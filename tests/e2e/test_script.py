@@ -106,7 +106,7 @@ def test_every_output_carries_the_further_quotation(desk, report, claimline, tmp
     also = passage(report, TWO_PARTS)["sources"][0]["receipt"]["also"][0]["quote"]
     files = {f"--{form}": tmp_path / f"out.{form}" for form in ("html", "csv")}
     options = [each for pair in files.items() for each in pair]
-    shown = claimline(*check(desk, "--trust-library", *options))
+    shown = claimline(*check(desk, "--trust-library", "--all", *options))
     assert also in " ".join(shown.out.replace("│", " ").split())
     assert all(also in file.read_text().replace("\\", "") for file in files.values())
     rows = csv.DictReader(files["--csv"].read_text(encoding="utf-8-sig").splitlines())

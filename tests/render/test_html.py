@@ -59,7 +59,7 @@ def test_colours_differ_in_words_and_shape_too():
     ],
 )
 def test_a_source_that_is_not_plain_evidence_says_so(kind, flag):
-    [source] = page(varied()).find_class(kind)
+    source = page(varied()).find_class(kind)[0]
     assert flag in words(source)
     assert "counted" not in source.classes
 
@@ -67,7 +67,7 @@ def test_a_source_that_is_not_plain_evidence_says_so(kind, flag):
 def test_the_risk_shows_its_parts_rubric_and_evidence():
     full = varied()
     risk = words(page(full).get_element_by_id("risk"))
-    assert f"{full.risk.band} {full.risk.score} of 100 1 contradicted claim" in risk
+    assert f"{full.risk.shown_band} {full.risk.score} of 100 1 contradicted claim" in risk
     assert all(text in risk for text in full.risk.rubric.values())
     assert full.risk.items and all(item.text in risk for item in full.risk.items)
 

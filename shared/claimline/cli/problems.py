@@ -14,10 +14,11 @@ from claimline.method.scoring.tally import tally
 from claimline.render import words
 from claimline.render.locales import speaking, t, told
 
-# These notes stand in nearly every report, and say nothing of this run.
+# These notes stand in nearly every report, and say nothing of this run. The last one stays, since
+# a saved report is known by it, and so kept from being its own source.
 _ROUTINE_NOTES = frozenset(
     "coverage searched watched not_assessed note.estimated note.frames note.words_only "
-    "note.synthetic note.last".split()
+    "note.synthetic".split()
 )
 
 
@@ -86,5 +87,4 @@ def _brief_notes(report: Report) -> list[str]:
         for note in report.uncertainty
         if code_of(note) not in _ROUTINE_NOTES and note not in report.engine.limits
     )
-    always = t("A grey may be true and a colour wrong: read the sources. --all prints everything.")
-    return [*particular, always]
+    return [*particular, t("A grey claim may still be true. --all prints the whole report.")]
