@@ -60,11 +60,15 @@ class _Wording(NamedTuple):
     bare: frozenset[str]
     """The words, without a possessive ending."""
     stems: frozenset[str]
-    figures: frozenset[str]
+    digits: frozenset[str]
+    """The words that hold a digit."""
+    names: frozenset[str]
+
+
+class _Figures(NamedTuple):
+    values: frozenset[str]
     """Each with its scale and unit, so that 5 million is not 5 billion."""
     has_a_year: bool
-    names: frozenset[str]
-    negations: int
 
 
 def same_claim(one: str, other: str) -> bool:
@@ -96,8 +100,7 @@ def stems_of(claim: str) -> frozenset[str]:
 
 def names_its_period(claim: str) -> bool:
     """Return whether a claim gives its own year, and so means the same whenever it is said."""
-    wording = _read(claim)
-    return wording.has_a_year and wording.bare.isdisjoint(_OPEN_ENDED)
+    return _figures(claim).has_a_year and _read(claim).bare.isdisjoint(_OPEN_ENDED)
 
 
 def likeness(one: str, other: str) -> float:
@@ -107,12 +110,14 @@ def likeness(one: str, other: str) -> float:
     score is enough to pass on a receipt.
     """
     a, b = _read(one), _read(other)
-    figures_agree = a.figures <= b.figures or b.figures <= a.figures
     names_agree = a.names <= b.bare or b.names <= a.bare
     shared = len(a.stems & b.stems)
-    if not (shared and figures_agree and names_agree and a.negations == b.negations):
+    if not (shared and names_agree) or shared < _LEAST_LIKENESS * min(len(a.stems), len(b.stems)):
         return 0.0
-    if shared < _LEAST_LIKENESS * min(len(a.stems), len(b.stems)) or are_opposed(one, other):
+    ours, theirs = _figures(one).values, _figures(other).values
+    if not (ours <= theirs or theirs <= ours):
+        return 0.0
+    if negations(normalise(one)) != negations(normalise(other)) or are_opposed(one, other):
         return 0.0
     return shared / len(a.stems | b.stems)
 
@@ -123,13 +128,13 @@ class Sketch(NamedTuple):
     names: frozenset[str]
     bare: frozenset[str]
     words: frozenset[str]
-    figures: frozenset[str]
+    digits: frozenset[str]
 
 
 def sketch_of(claim: str) -> Sketch:
     wording = _read(claim)
     words = frozenset(stem for stem in wording.stems if not stem[0].isdigit())
-    return Sketch(wording.names, wording.bare, words, wording.figures)
+    return Sketch(wording.names, wording.bare, words, wording.digits)
 
 
 def resemblance(a: Sketch, b: Sketch) -> float:
@@ -140,18 +145,19 @@ def resemblance(a: Sketch, b: Sketch) -> float:
         return 0.0
     # A figure is what an edit most often mends, so it only breaks a tie.
     words = 2 * len(a.words & b.words) / max(1, len(a.words) + len(b.words))
-    return words - 0.1 * len(a.figures ^ b.figures) / max(1, len(a.figures | b.figures))
+    return words - 0.1 * len(a.digits ^ b.digits) / max(1, len(a.digits | b.digits))
 
 
 def same_figures(one: str, other: str) -> bool:
-    return _read(one).figures == _read(other).figures
+    return _figures(one).values == _figures(other).values
 
 
 def shared_words(claim: str, text: str) -> int:
     return len(_read(claim).stems & _read(text).stems)
 
 
-@lru_cache(maxsize=4096)
+# Room for two versions of the longest draft: going round a smaller cache would miss every time.
+@lru_cache(maxsize=16_384)
 def _words(claim: str) -> tuple[str, ...]:
     """Return its words in the one form that all harmless wordings of it share."""
     language = likeliest_pack(claim)
@@ -167,17 +173,21 @@ def _read(claim: str) -> _Wording:
     said = normalise(claim)
     bare = frozenset(word.removesuffix("'s") for word in _words(claim))
     capitalised = {t.casefold().removesuffix("'s") for t in _TOKEN.findall(said) if t[0].isupper()}
-    figures = quantities(said, likeliest_pack(claim))
-    digits = (word for word in bare if any(map(str.isdigit, word)))
     return _Wording(
         bare=bare,
         stems=frozenset(map(rough_stem, bare - _SMALL)),
-        # The digits of a name, as in Apollo 11, are no figure, but tell two claims apart too.
-        figures=frozenset((*digits, *map(_figure, figures))),
-        has_a_year=any(each.measure == YEAR for each in figures),
+        digits=frozenset(word for word in bare if any(map(str.isdigit, word))),
         names=(bare & capitalised) - _SMALL - _FRONTED,
-        negations=negations(said),
     )
+
+
+@lru_cache(maxsize=4096)
+def _figures(claim: str) -> _Figures:
+    """Read its figures, apart from its words: that takes far longer, and few callers ask."""
+    figures = quantities(normalise(claim), likeliest_pack(claim))
+    # The digits of a name, as in Apollo 11, are no figure, but tell two claims apart too.
+    values = frozenset((*_read(claim).digits, *map(_figure, figures)))
+    return _Figures(values, any(each.measure == YEAR for each in figures))
 
 
 def _figure(figure: Quantity) -> str:
