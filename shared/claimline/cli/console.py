@@ -71,17 +71,17 @@ _TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066
 
 
 def plain(text: str) -> str:
-    """Text from outside, with nothing left in it that a terminal would obey."""
+    """Remove from a text anything that a terminal would obey."""
     return _TERMINAL_CONTROLS.sub("", text)
 
 
 def say(message: str) -> None:
-    """One unwrapped line on stderr."""
+    """Print one unwrapped line on stderr."""
     err.print(plain(message), soft_wrap=True)
 
 
 def print_line(text: str, style: str | None = None) -> None:
-    """One unwrapped line on stdout."""
+    """Print one unwrapped line on stdout."""
     out.print(plain(text.rstrip()), style=style, soft_wrap=True)
 
 

@@ -67,7 +67,7 @@ def _started_bars() -> "Bars":
 def claimline_for(
     library: Path | None, trust: bool, engine: str | None, offline: bool, data_dir: Path | None
 ) -> Iterator["Claimline"]:
-    """The API under a command's shared options, showing its progress."""
+    """Yield a `Claimline` that has a command's shared options and shows its progress."""
     from claimline.python_api import Claimline
 
     with progress() as show:

@@ -19,5 +19,8 @@ def read_description(path: Path | None) -> str | None:
 
 
 def is_a_zip(path: Path) -> bool:
-    """False for a pipe, which can be read only once."""
+    """Return whether a path is a zip file.
+
+    A pipe is left unread, since it can be read only once.
+    """
     return path.is_file() and read_head(path, 2) == b"PK"

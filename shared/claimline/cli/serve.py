@@ -97,7 +97,10 @@ def serve(
 
 @contextmanager
 def _bound(host: str, port: int) -> Iterator[socket.socket]:
-    """Bound before the slow start, so that a port which is taken is reported at once."""
+    """Yield a socket bound to the address.
+
+    It is bound before the slow start, so that a port which is taken is reported at once.
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     # Naming the protocol is what makes asyncio turn Nagle's delay off on each connection.
     with socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:

@@ -49,7 +49,9 @@ def smoke(
 
 
 def _address(text: str) -> httpx.URL:
-    """Only the origin, so that the link which `serve` prints can be pasted as it is."""
+    """Parse a service's address down to its origin, so that the link which `serve` prints can be
+    pasted as it is.
+    """
     try:
         url = httpx.URL(text.strip())
         if url.scheme in ("http", "https") and url.host and 0 < (url.port or 1) < 2**16:

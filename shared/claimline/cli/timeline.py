@@ -32,7 +32,10 @@ _SIGNALS_SHOWN = 8
 
 
 def show_report(report: Report, language: str = "en", *, file: str = "") -> None:
-    """Print every passage, in order. `file` is the draft's, as an editor would open it."""
+    """Print a report to the terminal.
+
+    `file` is the draft's name, as an editor would be told to open it.
+    """
     with speaking(language):
         show_totals(report)
         show_changes(words.changes(report), file)
@@ -147,7 +150,9 @@ def _term(word: str) -> str:
 
 
 def _show_verdict(claim: Passage | Card) -> None:
-    """A terminal cannot fold it away, so it comes last, and only where it adds something."""
+    """Print a claim's verdict, only where it adds something, since a terminal cannot
+    fold it away.
+    """
     if claim.confidence or claim.colour is None:
         row("", text(words.verdict(claim), "dim"))
 
@@ -166,7 +171,7 @@ def show_claim(passage: Passage, file: str, spoken_in: str | None) -> None:
 
 
 def _show_other(passages: Sequence[Passage]) -> None:
-    """A run of passages with nothing to check takes one line."""
+    """Print a run of passages with nothing to check as one line."""
     if not any(map(words.has_words, passages)):
         return
     kinds = dict.fromkeys(_term(p.kind) for p in passages if p.kind not in ("none", "fact"))
@@ -252,7 +257,10 @@ def _risk(report: Report) -> list[Text]:
 
 
 def _strip(report: Report) -> Text:
-    """The whole video on one line. Orange wins a shared cell, so that none is hidden."""
+    """Draw the whole video as one line of colours.
+
+    Orange wins a shared cell, so that none is hidden.
+    """
     cells = width() - MARGIN
     colours: list[Colour] = ["grey"] * cells
     scale = cells / (report.video.duration or 1)

@@ -43,7 +43,7 @@ _VIEW_OF_PAPER = re.compile(r"(?:/(?:full|abstract|e?pdf|meta|html|fulltext\.htm
 
 
 def canonical_url(url: str) -> str | None:
-    """What every spelling of this address shares; None unless it is a plain http(s) address.
+    """Return the form that every spelling of an address shares, or None unless it is plain http(s).
 
     It identifies a page. To fetch the page, use the address as it was given.
     """
@@ -64,7 +64,7 @@ def canonical_url(url: str) -> str | None:
 
 
 def doi_in(url: str) -> str | None:
-    """The DOI that an address spells out, in lower case. Any site can spell out any DOI."""
+    """Return the DOI that an address spells out, in lower case. Any site can spell out any DOI."""
     if (canonical := canonical_url(url)) is None:
         return None
     parts = urlsplit(canonical)
@@ -79,17 +79,17 @@ def doi_in(url: str) -> str | None:
 
 
 def is_doi_link(url: str) -> bool:
-    """Whether this is an address at doi.org, which only leads on to the publisher."""
+    """Return whether this is an address at doi.org, which only leads on to the publisher."""
     return urlsplit(canonical_url(url) or "").hostname in _RESOLVERS
 
 
 def registrable_domain(host: str) -> str:
-    """The name that was registered: `water.gov.uk` for `data.water.gov.uk`."""
+    """Return the name that was registered: `water.gov.uk` for `data.water.gov.uk`."""
     return str(_suffix_list(_ending(host)).privatesuffix(host) or host)
 
 
 def is_public_suffix(host: str) -> bool:
-    """Whether unrelated people can register names under this one, as under `co.uk`."""
+    """Return whether unrelated people can register names under this one, as under `co.uk`."""
     return bool(_suffix_list(_ending(host)).is_public(host)) and host != "localhost"
 
 
@@ -119,9 +119,9 @@ def _rules_by_ending() -> dict[str, list[str]]:
 
 @lru_cache(maxsize=256)
 def _host(written: str) -> str | None:
-    """The name that browsers (ada) and httpx (IDNA 2008) both dial, if they agree.
+    """Return the name that browsers (ada) and httpx (IDNA 2008) both dial, or None if they differ.
 
-    They do not on 0x7f.1, which a browser reads as an IP address, or on full-width letters.
+    They do on 0x7f.1, which a browser reads as an IP address, and on full-width letters.
     """
     try:
         host = ada_url.URL(f"http://{written}").hostname
@@ -136,7 +136,7 @@ def _host(written: str) -> str | None:
 
 
 def _without_mirrors(labels: list[str]) -> list[str]:
-    """Drops `www`, `m` and `amp` from subdomains. In `amp.com.au`, `amp` is the site itself."""
+    """Drop `www`, `m` and `amp` from subdomains. In `amp.com.au`, `amp` is the site itself."""
     kept = labels[-2:]
     for label in reversed(labels[:-2]):
         if label not in _MIRRORS or not _is_mirror_of(label, kept):

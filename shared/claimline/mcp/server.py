@@ -43,7 +43,10 @@ Language = Annotated[str | None, Field(description="Their language, such as en o
 
 
 class Tools:
-    """`checker` must tell `turns` of its progress. `usual` fills in what a call leaves out."""
+    """The server's tools.
+
+    `checker` must tell `turns` of its progress. `usual` fills in what a call leaves out.
+    """
 
     def __init__(self, checker: Claimline, turns: Turns, access: Access, usual: Occasion) -> None:
         self._checker, self._turns, self._access, self._usual = checker, turns, access, usual

@@ -17,7 +17,9 @@ _SECONDS_FOR_THE_CALL = 15
 
 
 def retry_rate_limited(call: Callable[[], T], budget: Budget) -> T:
-    """Only a wait that the vendor names is made, and only if the call would still fit after it."""
+    """Make a call, and retry it after a rate limit if the vendor names a wait and the budget has
+    room for it.
+    """
     from tenacity import Retrying, stop_after_attempt
 
     def fits(state: "RetryCallState") -> bool:

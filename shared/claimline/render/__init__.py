@@ -64,7 +64,7 @@ def export(
 
 
 def summary(batch: "Batch", format: str) -> bytes:
-    """Each video's figures and the claims that recur, as "html" or "csv"."""
+    """Render each video's figures and the claims that recur, as "html" or "csv"."""
     from claimline.render import _html, _summary
 
     if format not in ("html", "csv"):

@@ -41,14 +41,18 @@ def reviews(view: words.View, page_url: str | None, organisation: str | None = N
 
 
 def _publishable(passage: Passage) -> bool:
-    """This markup is for the public, who cannot look at the user's own documents."""
+    """Return whether a passage can be a public review: it stands alone, and rests on none of the
+    user's own documents.
+    """
     sources = counted_sources(passage)
     private = any(source.receipt and source.receipt.private for source in sources)
     return bool(sources) and not private and _standing_alone(passage) is not None
 
 
 def _standing_alone(passage: Passage) -> str | None:
-    """A search engine shows the claim by itself. None if it needs what was said before it."""
+    """Return the claim as a search engine could show it by itself, or None if it needs what was
+    said before it.
+    """
     claim = _LINKING_WORDS.sub("", passage.claim or "")
     if passage.unknown_subject or not claim or _LEANING.match(claim):
         return None
@@ -79,7 +83,10 @@ def _review(
 
 
 def _own_address(page: str, passage: Passage) -> str:
-    """Google takes one review a page, and does not count what follows a `#`."""
+    """Give a passage its own address on the page.
+
+    Google takes one review a page, and does not count what follows a `#`.
+    """
     parts = urlsplit(page)
     query = urlencode(dict(parse_qsl(parts.query)) | {"passage": passage.id}, errors="replace")
     # The video's id stays after the `#`, where no server sees it. The web client reads both.

@@ -95,7 +95,9 @@ def _report(report: Report) -> Iterator[str]:
 
 
 def _worksheet(view: TeenReport) -> Iterator[str]:
-    """Nothing above the rule gives an answer away, so that part can be handed out."""
+    """Yield the teen worksheet: the questions, and then the answers, so that the first part can be
+    handed out.
+    """
     yield "## " + t("Questions")
     for passage in view.passages:
         if passage.kind != "none":

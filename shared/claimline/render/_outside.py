@@ -16,7 +16,9 @@ def one_line(text: str) -> str:
 
 
 def web_link(url: str | None) -> str | None:
-    """The address if it is http(s), with nothing in it that could end an attribute or a link."""
+    """Return an http(s) address with anything escaped that could end an attribute or a link, or
+    None for any other.
+    """
     if not url or not url.lower().startswith(("http://", "https://")):
         return None
     try:
@@ -27,7 +29,7 @@ def web_link(url: str | None) -> str | None:
 
 
 def source_link(source: Source) -> str | None:
-    """To the quoted sentence where there is one."""
+    """Return a safe link to a source, at the quoted sentence where there is one."""
     return web_link(source.receipt.link if source.receipt else None) or web_link(source.url)
 
 
@@ -43,6 +45,6 @@ def moment_link(video: Video, seconds: float) -> str | None:
 
 
 def timestamp(seconds: float) -> str:
-    """`00:04:05.250`."""
+    """Format seconds as `00:04:05.250`."""
     whole, milliseconds = divmod(max(0, round(seconds * 1000)), 1000)
     return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}.{milliseconds:03}"

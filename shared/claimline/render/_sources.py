@@ -12,7 +12,10 @@ _PLAIN = str.maketrans("<>", "‹›")
 
 
 def source_list(view: words.View) -> str:
-    """Those that count and that a viewer can open. One that does not back its claim says so."""
+    """Write a numbered list of the sources that count and that a viewer can open.
+
+    One that does not back its claim says so.
+    """
     lines, number = [t("Sources")], 0
     for passage in scored(view.passages):
         # An estimated time would be a link to the wrong moment.

@@ -42,5 +42,5 @@ def _cue(passage: Passage) -> str:
 
 
 def _text(text: str) -> str:
-    """Escaping `>` also keeps out the arrow that would start a new cue."""
+    """Escape a text for a cue. Escaping `>` also keeps out the arrow that would start a new one."""
     return html.escape(one_line(text), quote=False)

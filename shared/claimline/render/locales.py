@@ -27,13 +27,13 @@ def language() -> str:
 
 
 def primary(tag: str) -> str:
-    """`fr`, of `fr-CA`."""
+    """Reduce a language tag to its code: `fr` for `fr-CA`."""
     return tag.replace("_", "-").partition("-")[0].lower()
 
 
 @contextmanager
 def speaking(tag: str) -> Iterator[None]:
-    """Within this, `t`, `tn` and `told` answer in that language."""
+    """Make `t`, `tn` and `told` answer in this language inside the block."""
     if primary(tag) not in (known := languages()):
         raise BadInput(
             message("unknown_language", "Reports can be shown in {known}.", known=known),
@@ -47,7 +47,7 @@ def speaking(tag: str) -> Iterator[None]:
 
 
 def marked(english: str) -> str:
-    """For a table's text, which `t` will be given later."""
+    """Mark a text for the catalogue without translating it. `t` is given it later."""
     return english
 
 
@@ -60,7 +60,10 @@ def tn(n: int, one: str, several: str, /, **values: Any) -> str:
 
 
 def told(text: str) -> str:
-    """A sentence that came in a report. One with no code is looked up whole, or else stays."""
+    """Translate a sentence that came in a report.
+
+    One with no code is looked up whole, or else stays.
+    """
     if isinstance(text, Message):
         return _translated((text.coded["code"], ""), text.coded["params"]) or text
     return _translated(("", text), {}) or text
@@ -81,7 +84,7 @@ def _translated(key: tuple[str, str], values: Mapping[str, Any]) -> str | None:
 
 
 class _Catalogue:
-    """Its keys are `(code, "")` and `("", English)`."""
+    """One language's translations. Its keys are `(code, "")` and `("", English)`."""
 
     def __init__(self, language: str) -> None:
         from gettext import c2py

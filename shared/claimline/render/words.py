@@ -156,7 +156,7 @@ def colophon(view: View) -> str:
 
 
 def warnings(view: View) -> list[str]:
-    """What a reader must know before trusting anything below."""
+    """List what a reader must know before trusting anything below."""
     found = []
     if view.status != "complete":
         found.append(t("This analysis has not finished, so the report is incomplete."))
@@ -168,7 +168,10 @@ def warnings(view: View) -> list[str]:
 
 
 def phrase(claim: Passage | Card) -> str:
-    """The one thing that a reader is told first. The verdict and its confidence are details."""
+    """Return the one phrase that a reader is told first of a claim.
+
+    The verdict and its confidence are details.
+    """
     if isinstance(claim, Passage) and not claim.checkable:
         return label(claim)
     if isinstance(claim, Passage) and claim.signed_off:
@@ -181,7 +184,7 @@ def phrase(claim: Passage | Card) -> str:
 
 
 def label(passage: Passage) -> str:
-    """The method's label, for markup that other programs read."""
+    """Return the method's label, for markup that other programs read."""
     if not passage.checkable:
         return t(KINDS["none" if passage.kind == "fact" else passage.kind])
     if passage.colour == "grey" and passage.check == "pending":
@@ -199,7 +202,7 @@ def publisher(work: Source | Nearest | EarlierCheck) -> str:
 
 
 def standing(source: Source) -> list[str]:
-    """Everything that sets a source apart from one that the analysis found and counted."""
+    """List everything that sets a source apart from one that the analysis found and counted."""
     flags = [t(_ORIGINS[source.origin])] if source.origin in _ORIGINS else []
     if source.by_owner:
         flags = [t("Stance set by the report’s owner")]
@@ -217,7 +220,7 @@ def standing(source: Source) -> list[str]:
 
 
 def note(source: Source) -> str:
-    """The local judge's note says the quotation again; only what follows it is news."""
+    """Return a source's note without the quotation that the local judge repeats in it."""
     said, quote = told(source.note), source.receipt and " ".join(source.receipt.quote.split())
     return told(said.rpartition(quote)[2].strip()) if quote else said
 
@@ -228,7 +231,7 @@ def context(claim: Passage | Card) -> str:
 
 
 def resolved(passage: Passage) -> str:
-    """Marks the words of a claim that are ours and not the speaker's."""
+    """Say which words of a claim are ours and not the speaker's."""
     pairs = ", ".join(t("“{said}” as “{meant}”", **dict(each)) for each in passage.resolved)
     return pairs and t("We read {pairs}.", pairs=pairs)
 
@@ -244,7 +247,9 @@ def found_in(receipt: Receipt) -> str:
 
 
 def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str]:
-    """Its file, its page, a nearest sentence's date, and its language if not the claim's."""
+    """List a receipt's file, its page, a nearest sentence's date, and its language if not the
+    claim's.
+    """
     if receipt is None:
         return []
     facts = [
@@ -258,7 +263,9 @@ def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str
 
 
 def earlier_check(check: EarlierCheck) -> str:
-    """The publisher's finding on their own wording, never ours on the passage."""
+    """Describe an earlier check as the publisher's finding on their own wording, never ours on the
+    passage.
+    """
     said = {"publisher": publisher(check), "claim": check.claim, "rating": check.rating}
     if check.rating:
         finding = t("{publisher} rated “{claim}”: {rating}", **said)
@@ -268,7 +275,9 @@ def earlier_check(check: EarlierCheck) -> str:
 
 
 def correction(each: Correction) -> str:
-    """For a list that stands apart from the passages."""
+    """Describe a correction with its time and claim, for a list that stands apart from the
+    passages.
+    """
     about = ["" if each.start is None else clock(each.start), each.claim and quoted(each.claim)]
     what = " ".join(filter(None, about))
     return pair(what, told(each.wording)) if what else told(each.wording)
@@ -322,7 +331,7 @@ def speaker_figures(totals: SpeakerTotals) -> str:
 
 
 def figures(report: Report) -> str:
-    """The score, never without its coverage and contradiction."""
+    """Write the line that gives the score, with its coverage, contradiction and risk band."""
     score = report.score
     evidence = pair(t("Evidence score"), percent(score.evidence))
     against = pair(t("Contradiction"), percent(score.contradiction))
@@ -382,18 +391,21 @@ def contradicted(risk: Risk) -> str:
 
 
 def finding(item: RiskItem) -> str:
-    """One that is about no passage is the speaker's words."""
+    """Return a risk finding's text, translated unless it is the speaker's own words."""
     return told(item.text) if item.passage_id else item.text
 
 
 def risk_parts(risk: Risk) -> list[tuple[Axis, str, str, int | None]]:
-    """Each part's key, name, weight and figure."""
+    """List the key, name, weight and figure of each part of the risk."""
     weights = {axis: t("weight {figure}", figure=percent(RISK_WEIGHTS[axis])) for axis in AXES}
     return [(axis, t(name), weights[axis], getattr(risk, axis)) for axis, name in AXES.items()]
 
 
 def place(passage: Passage) -> str:
-    """Where a draft has it, and how it reaches the viewer. Empty for a video."""
+    """Say where a draft has a passage, and whether it is shown on screen.
+
+    For a video it is empty.
+    """
     n = str(passage.line)
     named = {"page": t("Page {n}", n=n), "paragraph": t("Paragraph {n}", n=n)}
     line = named.get(passage.line_unit or "", t("Line {n}", n=n)) if passage.line else ""
@@ -419,7 +431,7 @@ class Changed(NamedTuple):
 
 
 def changes(view: View, *, with_open: bool = True) -> list[Changed]:
-    """Since the draft's last version. The lists that are empty are left out."""
+    """List what changed since the draft's last version, leaving out empty lists."""
     if not isinstance(view, Report) or view.changes is None or view.since is None:
         return []
 

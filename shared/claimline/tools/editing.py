@@ -44,8 +44,7 @@ def checked_reason(reason: str) -> str:
 def passage_named(
     report: Report, name: Passage | str | float, seconds_of: Callable[[float | str], float]
 ) -> Passage:
-    """Return the passage with this id, or the start of one; at this `file:line`; or at this time,
-    as reports print it."""
+    """Find a passage by its id, or by a time as reports print it, to the second."""
     wanted = name.id if isinstance(name, Passage) else name
     if found := next((passage for passage in report.passages if passage.id == wanted), None):
         return found
@@ -83,7 +82,7 @@ def _at_time(report: Report, at: float) -> list[Passage] | None:
 
 
 def ruling_named(report: Report, id: str | None) -> EditorRuling:
-    """With no id, the latest that stands."""
+    """Find the ruling with this id, or with no id, the latest that stands."""
     standing = [ruling for ruling in report.rulings if not ruling.undone]
     found = [ruling for ruling in report.rulings if ruling.id == id] if id else standing
     if not found:

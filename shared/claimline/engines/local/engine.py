@@ -80,7 +80,10 @@ class LocalEngine:
         return first_pass.claims_at(window, budget)
 
     def require_language(self, claim: str) -> None:
-        """It refuses none: a language that has not been measured gets nearest sentences."""
+        """Accept every claim.
+
+        One in a language that has not been measured gets nearest sentences.
+        """
 
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
         from claimline.engines.local.judge import judge
@@ -94,4 +97,4 @@ class LocalEngine:
         return 0.0
 
     def close(self) -> None:
-        """It uploads nothing."""
+        """Do nothing, since this engine uploads nothing."""

@@ -10,7 +10,7 @@ _FOLDER = Path(__file__).parent / "languages"
 
 @cache
 def language_data(language: str, part: str) -> dict[str, Any]:
-    """One file of one language; empty where the language has none."""
+    """Load one file of a language's rules, or return an empty dict if it has none."""
     if language not in languages_with(part):
         return {}
     return tomllib.loads((_FOLDER / language / f"{part}.toml").read_text(encoding="utf-8"))

@@ -73,7 +73,9 @@ def tagged(sentence: str, language: str, *, whole: bool = True) -> list[Token]:
 
 
 def tokens_of(text: str, language: str) -> list[Token]:
-    """Each word with the tag that it most often has, whatever stands around it."""
+    """Split a text into words, each with the tag that it most often has, whatever
+    stands around it.
+    """
     return [
         Token(found[0], word := found[0].lower(), *found.span(), usual_tag(word, language))
         for found in _tokeniser(language).finditer(text.replace("’", "'"))
@@ -81,12 +83,15 @@ def tokens_of(text: str, language: str) -> list[Token]:
 
 
 def is_caseless(sentence: str) -> bool:
-    """Whether its capitals say nothing. A sentence that was written with care opens with one."""
+    """Return whether a sentence's capitals say nothing.
+
+    One that was written with care opens with a capital.
+    """
     return sentence.isupper() or _SPEAKER.sub("i", sentence).islower()
 
 
 def with_capitals(sentence: str, language: str) -> str:
-    """Gives the names in a sentence of lower-case captions their capitals back."""
+    """Give the names in a sentence of lower-case captions their capitals back."""
     if not _SPEAKER.sub("i", sentence).islower() or not _lexicon(language):
         return sentence
     letters = list(sentence)
@@ -103,7 +108,7 @@ def with_capitals(sentence: str, language: str) -> str:
 
 
 def without_titles(sentence: str, language: str) -> str:
-    """With the small words of names blanked, so that "My Fair Lady" is not the speaker's."""
+    """Blank the small words of names, so that "My Fair Lady" is not the speaker's."""
     letters = list(sentence)
     for token in tagged(sentence, language):
         if token.tag is Tag.NAME and usual_tag(token.word, language) is not Tag.NAME:
@@ -147,7 +152,9 @@ def is_rare(name: str, language: str) -> bool:
 
 
 def _lacks_its_article(tokens: list[Token], language: str) -> bool:
-    """Where every common noun takes an article, an opening noun without one is a name."""
+    """Return whether a sentence opens with a bare noun, which is a name where every common noun
+    takes an article.
+    """
     if not tokens or not talk.table(language, "grammar").get("nouns_take_articles"):
         return False
     return tokens[0].tag is Tag.NOUN and tokens[0].word not in talk.groups(language, "nouns")
@@ -197,7 +204,9 @@ def _opens_with_a_name(tokens: list[Token], language: str) -> bool:
 
 
 def _opening_title(tokens: list[Token], language: str) -> int:
-    """How many words are a title like "It's a Mad World": capitals, with the verb still to come."""
+    """Count the opening words that are a title like "It's a Mad World": capitals, with the verb
+    still to come.
+    """
     if not tokens or tokens[0].tag not in {*_OPENS_A_TITLE, Tag.SUBORDINATOR}:
         return 0
     small = talk.word_list(language, "words.inside_titles")
@@ -240,7 +249,7 @@ def _read_context(tokens: list[Token], language: str) -> None:
 
 
 def _noun_or_verb(tokens: list[Token], index: int, language: str) -> Tag:
-    """Many words are both, and the word before says which."""
+    """Tag a word that can be a noun or a verb, going by the word before."""
     before, token = tokens[index - 1], tokens[index]
     after = tokens[index + 1].tag if index + 1 < len(tokens) else None
     if before.tag in DETERMINERS and before.word not in talk.word_list(language, "words.this"):
@@ -262,7 +271,9 @@ def _is_regnal(after: Token | None) -> bool:
 
 
 def _find_the_verb(tokens: list[Token], language: str) -> None:
-    """ "Spans" and "measures" are usually nouns, but not between a subject and its object."""
+    """Retag as the verb a word such as "spans", which is usually a noun, where it stands between a
+    subject and its object.
+    """
     looks_like_one = talk.cue(language, "grammar.maybe_verb")
     has_verb = any(token.tag in (Tag.AUXILIARY, Tag.VERB) for token in tokens)
     for index, token in enumerate(tokens[1:-1], 1):
@@ -284,7 +295,10 @@ def _tokeniser(language: str) -> re.Pattern[str]:
 
 @cache
 def _lexicon(language: str) -> dict[str, str]:
-    """Words with their usual Penn tag. Read as a file: importing its package takes a second."""
+    """Load the words with their usual Penn tag.
+
+    It is read as a file, since importing its package takes a second.
+    """
     source = talk.table(language, "lexicon")
     if not source:
         return {}

@@ -19,7 +19,9 @@ def table(language: str, name: str) -> dict[str, Any]:
 
 @cache
 def cue(language: str, name: str) -> re.Pattern[str]:
-    """The pattern at `section.key`, in any case. One that the language lacks matches nothing.
+    """Compile the pattern at `section.key`, to match in any case.
+
+    One that the language lacks matches nothing.
 
     Line breaks are only layout, `<section.key>` stands for another pattern, and the words of a
     pattern are whole unless its key ends in `_raw`.
@@ -36,13 +38,13 @@ def word_list(language: str, name: str) -> frozenset[str]:
 
 @cache
 def groups(language: str, section: str) -> dict[str, str]:
-    """Each word of a section's lists, with the key of the first list that has it."""
+    """Map each word of a section's lists to the key of the first list that has it."""
     lists = reversed(table(language, section).items())
     return {word: key for key, words in lists for word in words.split()}
 
 
 def contracted(text: str, language: str) -> str:
-    """With the words joined that putting in a name has left apart: "de le" is "du"."""
+    """Join the words that putting in a name has left apart: "de le" is "du"."""
     for apart, joined in table(language, "contractions").items():
         text = re.sub(apart, joined, text)
     return text

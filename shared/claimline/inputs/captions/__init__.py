@@ -137,7 +137,7 @@ def _page(raw: bytes) -> Track | None:
 
 
 def _unwrapped(text: str) -> str:
-    """Without what a terminal or a chat window adds to a copy. Lines keep their numbers."""
+    """Remove what a terminal or a chat window adds to a copied text. Lines keep their numbers."""
     text = COLOUR_CODE.sub("", without_pictures(text), count=_MAX_MARKS)
     if fence := _FENCE.match(text):
         return text[fence.end() :].rstrip().removesuffix("```")
@@ -185,7 +185,7 @@ def _lines(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def _timed(text: str, skipped: Skipped) -> Track | None:
-    """None for a text with no times."""
+    """Parse a text in whichever timed format it has, or return None if it has no times."""
     opening = text.lstrip()[:200]
     if not opening:
         raise BadInput("is empty.", code="empty_file")

@@ -51,7 +51,7 @@ class Correction(Worded):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def stands(self) -> bool:
-        """Whether the report is other than the machine left it because of this."""
+        """Return whether this correction still makes the report differ from the analysis."""
         return not self.undone and self.kind not in (*ABOUT_VOTING, *UNDOINGS)
 
     @property

@@ -29,10 +29,12 @@ _LIKENESS_OF_A_REWORDING = 0.5
 
 
 def with_rulings(report: Report, rulings: Sequence[EditorRuling]) -> Report:
-    """These take the place of any that the report had. The result is not yet concluded.
+    """Apply these rulings to a report, in place of any that it had.
 
-    `rulings` are in the order in which they were made. In another video, such as a revised
-    script, one applies only to the very same claim.
+    The result is not yet concluded.
+
+    `rulings` are in the order in which they were made. In another video, such as a revised script,
+    one applies only to the very same claim.
     """
     base = without_rulings(report)
     placed = place_rulings(base, rulings)
@@ -48,7 +50,7 @@ def with_rulings(report: Report, rulings: Sequence[EditorRuling]) -> Report:
 
 
 def without_rulings(report: Report) -> Report:
-    """What the analysis alone says. Not yet concluded."""
+    """Return the report as the analysis alone left it, not yet concluded."""
     before = {passage.id: passage for passage in report.before_rulings}
     ids = {ruling.id for ruling in report.rulings}
     passages = tuple(before.get(passage.id, passage) for passage in report.passages)
@@ -57,7 +59,7 @@ def without_rulings(report: Report) -> Report:
 
 
 def with_corrections(report: Report, corrections: Iterable[Correction]) -> Report:
-    """Oldest first, and each also on the passage that it is about."""
+    """Set a report's corrections, oldest first, and put each on the passage that it is about."""
     listed = tuple(sorted(corrections, key=lambda correction: (correction.at, correction.id or "")))
     marks = [each for each in listed if each.passage_id and each.kind not in ABOUT_VOTING]
 
@@ -75,7 +77,10 @@ def with_corrections(report: Report, corrections: Iterable[Correction]) -> Repor
 
 @dataclass(frozen=True)
 class PlacedRulings:
-    """In two steps, since readers' sources are placed by the claims as they have been corrected."""
+    """Rulings matched to passages.
+
+    They apply in two steps, since readers' sources are placed by the claims as corrected.
+    """
 
     passages: Sequence[Passage]
     """With their claims, kinds and speakers as ruled."""
@@ -131,7 +136,10 @@ def _replaces_the_claim(ruling: EditorRuling) -> bool:
 def _retimed(
     passages: Sequence[Passage], found: Passage, ruling: EditorRuling, report: Report
 ) -> Sequence[Passage]:
-    """Another analysis of the video keeps its own times, unless it makes the same mistake."""
+    """Apply a ruling's new times to its passage.
+
+    Another analysis of the video keeps its own times, unless it makes the same mistake.
+    """
     if ruling.times is None or ruling.video_id != report.video.id:
         return passages
     drift = max(abs(found.start - ruling.start), abs(found.end - ruling.end))
@@ -146,7 +154,10 @@ def _anchor(ruling: EditorRuling, claim: str | None = None) -> Anchor:
 
 
 def _same(ruling: EditorRuling, passages: Sequence[Passage]) -> Passage | None:
-    """What is ruled on the evidence holds for a claim's repeats; the rest is for one passage."""
+    """Find the very passage that a ruling was made on.
+
+    What is ruled on the evidence holds for a claim's repeats; the rest is for one passage.
+    """
     anchor, finder = _anchor(ruling), ClaimFinder(passages)
     if ruling.action in ABOUT_THE_EVIDENCE:
         return finder.same(anchor)
@@ -182,7 +193,10 @@ def _reworded(
 
 
 def _likeliest(ruling: EditorRuling, passages: Sequence[Passage]) -> Passage | None:
-    """For a ruling that can give no colour, a passage that is only much like its own will do."""
+    """Find a passage that is only much like a ruling's own.
+
+    That will do for a ruling that can give no colour.
+    """
     anchor = _anchor(ruling)
     if ruling.action in ("withdraw_colour", "withdraw_source"):
         return next((p for p in ClaimFinder(passages).alike(anchor) if anchor.gap(p) < 0), None)
@@ -230,7 +244,10 @@ def _with_claim(
 
 
 def _replaced(passages: Sequence[Passage], new: Passage) -> list[Passage]:
-    """Its repeats still say the old claim, so the first of them takes over the old result."""
+    """Put a changed passage in place of the old one.
+
+    Its repeats still say the old claim, so the first takes over the old result.
+    """
     old = next(passage for passage in passages if passage.id == new.id)
     changed = {new.id: new.but(repeat_of=None)}
     if new.claim == old.claim and not old.repeat_of:
@@ -274,7 +291,10 @@ def _with_evidence(passage: Passage, ruling: EditorRuling) -> Passage:
 
 
 def _decides(source: Source) -> bool:
-    """Readers' sources give way to an editor's, so they need not be withdrawn for one."""
+    """Return whether a source can stand against an editor's.
+
+    Readers' sources give way, so they need not be withdrawn.
+    """
     return source.origin != "community" or source.by_editor
 
 

@@ -112,7 +112,7 @@ class EditorRuling(Model):
     times: tuple[float, float] | None = None
 
     def corrections(self) -> list[Correction]:
-        """The ruling and its undoing, as readers are told of them."""
+        """Return the corrections that tell readers of this ruling, and of its undoing."""
         whose = _BY_OWNER if self.by_owner else UPHELD.get(self.upholds or "", "")
         made = Correction(
             id=self.id,
@@ -137,7 +137,10 @@ class EditorRuling(Model):
         return [made, made.undone_by(self.undone, what).but(claim=self.seen.claim or made.claim)]
 
     def _in_words(self) -> str:
-        """A source is named by its publisher alone: its title may later be removed as abuse."""
+        """Say what the ruling did.
+
+        A source is named by its publisher alone: its title may later be removed as abuse.
+        """
         if self.action == "sign_off":
             return message("ruled.signed_off", "It was checked another way, with no receipt.")
         if self.source:

@@ -58,7 +58,9 @@ _LABELS = table("finding", {
 
 
 def risk(report: Report) -> Risk:
-    """The report's passages have been assessed and scored."""
+    """Compute the risk of a report whose passages have been assessed and scored, with the findings
+    behind it.
+    """
     claims = scored(report.passages)
     findings: dict[Axis, _Findings | None] = {
         "harm": _harm(claims) if report.engine.assesses_harm else None,
@@ -89,7 +91,7 @@ def risk(report: Report) -> Risk:
 
 
 def combine(parts: Mapping[Axis, int | None]) -> int | None:
-    """The weighted mean of the parts that were assessed."""
+    """Return the weighted mean of the parts that were assessed."""
     known = [(constants.RISK_WEIGHTS[a], part) for a, part in parts.items() if part is not None]
     if not known:
         return None

@@ -66,7 +66,7 @@ _REFUSALS = table("cannot_rule", {
 
 
 class RulingRequest(Model):
-    """Each action takes the fields that name it, and no others."""
+    """What an editor asks for. Each action takes the fields that name it, and no others."""
 
     action: RulingAction
     reason: Reason | None = Field(None, description="Public. Only `accept` may go without.")
@@ -94,7 +94,10 @@ class RulingRequest(Model):
 
 @dataclass(frozen=True)
 class Editing:
-    """`report` is as its readers see it. Only a source or a new claim calls `checker`."""
+    """Turns an editor's requests on one report into rulings.
+
+    `report` is as its readers see it. Only a source or a new claim calls `checker`.
+    """
 
     report: Report
     checker: Callable[[], tuple["Verifier", Budget]]
@@ -205,8 +208,10 @@ class Editing:
         )
 
     def _checked(self, passage: Passage, text: str) -> CheckedClaim:
-        """An outage does not hold the correction up: the claim stays grey until it is asked for
-        again."""
+        """Check an editor's new wording of a claim.
+
+        An outage does not hold the correction up: the claim stays grey until it is asked for again.
+        """
         from claimline.pipeline.moments.claim_check import clean_claim
         from claimline.pipeline.policy import check_passage
 
@@ -225,7 +230,10 @@ class Editing:
 def ruling_on(
     report: Report, passage: Passage, action: RulingAction, reason: str, now: datetime
 ) -> EditorRuling:
-    """Whole for an action that needs nothing more, as withdrawing a colour does."""
+    """Start a ruling on a passage, with the fields that every action has.
+
+    That is all that withdrawing a colour needs.
+    """
     return EditorRuling(
         id=new_id(),
         at=now,
@@ -248,14 +256,20 @@ def check_times(report: Report, passage: Passage, start: float, end: float) -> N
 
 
 def new_id() -> str:
-    """It sorts by time, and so breaks a tie between two actions at one reading of the clock."""
+    """Make a ruling's id.
+
+    Ids sort by time, and so break a tie between two actions at one reading of the clock.
+    """
     return f"{time.time_ns():x}{secrets.token_hex(6)}"
 
 
 def undone(
     ruling: EditorRuling, rulings: Sequence[EditorRuling], reason: str, now: datetime
 ) -> EditorRuling:
-    """`rulings` are all of the video's, in the order in which they were made."""
+    """Return the ruling marked as undone, or refuse if a later one rests on it.
+
+    `rulings` are all of the video's, oldest first.
+    """
     refuse_if(ruling.undone is not None, "no_change")
     if ruling.corrected and not same_claim(ruling.corrected.claim, ruling.seen.claim):
         later = rulings[rulings.index(ruling) + 1 :]
@@ -284,7 +298,10 @@ def _standing(passage: Passage) -> list[Source]:
 
 
 def read_again(passage: Passage, name: str, stance: Stance | None) -> Source:
-    """With no stance, it is to be withdrawn."""
+    """Return a passage's source with the stance that an editor gives it.
+
+    With no stance, it is to be withdrawn.
+    """
     found = next((s for s in passage.sources if name in (s.id, s.url) and has_receipt(s)), None)
     if found is None:
         raise _refusal("no_such_source")

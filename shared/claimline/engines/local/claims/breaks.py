@@ -60,7 +60,10 @@ _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 
 
 def sentence_starts(words: Sequence[str], hints: Sequence[float], language: str) -> list[int]:
-    """The index of each sentence's first word. `hints` say how much timing favours each word."""
+    """Find the index of each sentence's first word.
+
+    `hints` say how much timing favours each word.
+    """
     tokens = tagged(" ".join(words), language, whole=False)
     offsets = {at: n for n, at in enumerate(accumulate((len(w) + 1 for w in words), initial=0))}
     gains = {
@@ -84,7 +87,7 @@ def sentence_starts(words: Sequence[str], hints: Sequence[float], language: str)
 
 
 def binds_forward(word: str, language: str) -> bool:
-    """Whether no sentence ends with it."""
+    """Return whether a word cannot end a sentence."""
     word = word.lower()
     is_closed = talk.groups(language, "tags").get(word) in BINDING
     can_end = word in talk.word_list(language, "speech.can_end")
@@ -92,7 +95,10 @@ def binds_forward(word: str, language: str) -> bool:
 
 
 def ends_are_sentences(captions: Sequence[Sequence[str]], language: str) -> bool:
-    """Captions that are cut to a width often end in "the" or open with a verb. Sentences do not."""
+    """Return whether the captions are cut at sentences.
+
+    Those cut to a width often end in "the" or open with a verb.
+    """
     if len(captions) < 2 or not talk.is_known(language):
         return False
     broken = sum(
@@ -147,7 +153,7 @@ def _class_of(token: Token, language: str) -> str:
 
 
 def _role(tokens: list[Token], index: int, language: str) -> str:
-    """What the word does for the shape of a sentence."""
+    """Name what the word does for the shape of a sentence."""
     token = tokens[index]
     earlier = (t for t in reversed(tokens[max(index - 3, 0) : index]) if t.tag is not Tag.ADVERB)
     last = next(earlier, None)
@@ -176,7 +182,9 @@ def _role(tokens: list[Token], index: int, language: str) -> str:
 
 
 def _shapes(tokens: list[Token], roles: list[str], start: int) -> Iterator[tuple[int, float]]:
-    """For each place where a sentence from `start` could end, how well formed it would be."""
+    """Yield each place where a sentence from `start` could end, with how well formed it
+    would be.
+    """
     score, lack = _SCORE["break"], _SCORE["no verb"]
     has_a_subject = is_governed = False
     opened = joined = -_REACH

@@ -52,6 +52,8 @@ class Earlier:
 
 
 def _line(said: _Said, speaker: str | None) -> str:
-    """Another's words carry their name, so that they are not read as the speaker's own."""
+    """Write an earlier sentence as a line of context, with its speaker's name if that is someone
+    else.
+    """
     is_another = said.speaker and said.speaker != speaker and not is_numbered(said.speaker)
     return f"{said.speaker}: {said.text}" if is_another else said.text

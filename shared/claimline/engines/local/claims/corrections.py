@@ -12,7 +12,9 @@ _WORDS_IN_A_REPAIR = 3
 
 
 def corrected(spoken: str, language: str = "en") -> str | None:
-    """The words with each slip put right, or None if there is one and its repair is unclear."""
+    """Return the words with each slip put right, or None if there is one and its repair
+    is unclear.
+    """
     text, at = spoken.replace("’", "'"), 0
     while marker := _cue(language, "marker_raw").search(text, at):
         before, after = text[: marker.start()], text[marker.end() :]
@@ -29,7 +31,7 @@ def corrected(spoken: str, language: str = "en") -> str | None:
 
 
 def corrects(following: str, spoken: str, language: str = "en") -> bool:
-    """Whether a sentence only puts right, or takes back, the one before: "Sorry, 1974."."""
+    """Return whether a sentence only puts right, or takes back, the one before: "Sorry, 1974."."""
     following = following.replace("’", "'")
     marker = _cue(language, "marker_raw").match(following)
     if marker is None or _cue(language, "only_hesitates_raw").match(marker.group()):
@@ -47,7 +49,7 @@ def corrects(following: str, spoken: str, language: str = "en") -> bool:
 
 
 def _offers_another_figure(marker: str, after: str, language: str) -> bool:
-    """As in "Actually, it opened in 1974"."""
+    """Return whether a correction gives a new figure, as in "Actually, it opened in 1974"."""
     return bool(
         _cue(language, "before_a_figure").search(marker) and quantities(after, language)
     ) and (bool(_cue(language, "points_back").match(after)))
@@ -86,7 +88,9 @@ def _with_new_figure(before: str, marker: str, after: str, language: str) -> str
 
 
 def _in_full(said: str, new: Quantity, slip: str) -> str | None:
-    """After "$3 million", a bare "4" keeps the sign and the scale."""
+    """Complete a corrected figure from the slip: after "$3 million", a bare "4" keeps the sign and
+    the scale.
+    """
     if new.measure != "count":
         return said
     digits = r"\d[\d,.]*"

@@ -56,7 +56,7 @@ def claims_at(window: Window, budget: Budget) -> tuple[Statement, ...]:
 
 
 def _heard(window: Window, budget: Budget) -> tuple[list[Sentence], str, float]:
-    """The window's sentences, their language, and where it ends."""
+    """Return the window's sentences, their language, and where it ends."""
     budget.timeout()
     transcript = window.transcript
     if transcript is None:

@@ -45,7 +45,7 @@ def in_the_speakers_name(
 
 
 def _third_person(rest: str, language: str) -> str | None:
-    """The words after "I", with a verb in the present made to agree."""
+    """Return the words after "I", with a verb in the present made to agree."""
     verb = _NEXT_WORD.match(rest)
     if verb is None:
         return None

@@ -105,7 +105,10 @@ def _looks_factual(sentence: str) -> bool:
 
 
 def _points(sentence: str, plain: str, language: str) -> int:
-    """`plain` is the sentence with the words of its names and titles out of the way."""
+    """Score how much a sentence looks like a checkable fact.
+
+    `plain` is the sentence with the words of its names and titles out of the way.
+    """
     content = len(terms(sentence, language))
     figures = quantities(sentence, language)
     if not (content or figures):
@@ -124,13 +127,16 @@ def _points(sentence: str, plain: str, language: str) -> int:
 
 
 def _figure_points(figure: Quantity) -> int:
-    """People say "two things" and "four years" in passing, but not "40%" or "1936"."""
+    """Score what a figure adds to a sentence.
+
+    People say "two things" and "four years" in passing, but not "40%" or "1936".
+    """
     is_small = figure.measure in ("count", "duration") and figure.value <= 10 * figure.unit_size
     return 2 if is_small else 3
 
 
 def _is_foretold(sentence: str, language: str) -> bool:
-    """Its first verb is in the future, whatever figures follow."""
+    """Return whether a sentence's first verb is in the future, whatever figures follow."""
     future = _cue(language, "future").search(sentence)
     return (
         future is not None

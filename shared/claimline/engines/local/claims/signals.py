@@ -25,7 +25,7 @@ _LARGE = 1e6
 
 
 def signals_in(sentences: Sequence[Statement], language: str = "en") -> tuple[Signal, ...]:
-    """At most one of each kind in a sentence."""
+    """Find the persuasion signals in some sentences, at most one of each kind in each."""
     found: list[Signal] = []
     for index, sentence in enumerate(sentences):
         around = sentences[max(index - _SENTENCES_AROUND, 0) : index + _SENTENCES_AROUND + 1]
@@ -60,7 +60,7 @@ def _cues(
 
 
 def _excerpt(text: str, start: int, end: int) -> str:
-    """Whole words on both sides of the cue."""
+    """Cut an excerpt of whole words on both sides of the cue."""
     if len(text) <= _EXCERPT_CHARS:
         return text
     first = max(start - max(_EXCERPT_CHARS - (end - start), 0) // 2, 0)

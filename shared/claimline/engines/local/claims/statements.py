@@ -97,7 +97,10 @@ class _Cutter:
         return fact.but(rebuttal=fact.claim is not None, resolved=resolved)
 
     def _fact(self, sentence: Sentence, about: str, claim: str, summary: str) -> Statement:
-        """`about` is the claim, or for a rebuttal the thesis that it rejects."""
+        """Make the statement for a factual sentence.
+
+        `about` is the claim, or for a rebuttal the thesis that it rejects.
+        """
         language = self._language
         if len(claim) > MAX_CLAIM_CHARS:
             return _unclaimed(sentence, "none")

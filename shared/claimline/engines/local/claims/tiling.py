@@ -21,7 +21,7 @@ _SUMMARIES: dict[Kind, str] = {
 
 
 def tile(statements: Sequence[Statement], start: float, end: float) -> tuple[Statement, ...]:
-    """Passages with no gap or overlap from `start` to `end`."""
+    """Arrange statements as passages with no gap or overlap from `start` to `end`."""
     merged = [_merged(run) for run in _runs(statements)]
     tiles: list[Statement] = []
     reached = start

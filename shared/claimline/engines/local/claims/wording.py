@@ -15,7 +15,7 @@ _IN_QUOTES = re.compile('["“«]([^"“”«»]+)["”»]?')
 
 
 def tidy(spoken: str, language: str = "en") -> str:
-    """The sentence without filler, a lead-in, stage directions or a speaker's label."""
+    """Return the sentence without filler, a lead-in, stage directions or a speaker's label."""
     text = without_filler(spoken, language)
     while lead_in := _cue(language, "lead_in_raw").match(text):
         text = text[lead_in.end() :]
@@ -28,7 +28,7 @@ def tidy(spoken: str, language: str = "en") -> str:
 
 def without_filler(spoken: str, language: str = "en") -> str:
     def said_once(repeat: re.Match[str]) -> str:
-        """People stumble over small words. "Twenty twenty" and "Bora Bora" are meant."""
+        """Drop a stumble over a small word. "Twenty twenty" and "Bora Bora" are meant, and stay."""
         return repeat.group() if terms(repeat.group(1), language) else repeat.group(1)
 
     text = " ".join(_NOT_SPEECH.sub(" ", spoken.replace("’", "'")).split())
@@ -41,7 +41,9 @@ def without_filler(spoken: str, language: str = "en") -> str:
 
 
 def without_belief(sentence: str, language: str = "en") -> str:
-    """What "I think the dam is 168 metres tall" claims is a height, not a thought."""
+    """Drop an opening such as "I think": "I think the dam is 168 metres tall" claims a height, not
+    a thought.
+    """
     return as_sentence(_cue(language, "belief_raw").sub("", sentence))
 
 
@@ -54,7 +56,7 @@ def as_sentence(text: str) -> str:
 
 
 def hearsay(sentence: str, language: str = "en") -> str | None:
-    """What "people say", where the sentence only reports it."""
+    """Return what "people say", if the sentence only reports it, or None."""
     reported = _cue(language, "reported_raw").match(sentence)
     return sentence[reported.end() :] if reported else None
 
@@ -65,7 +67,7 @@ def is_rumour(sentence: str, language: str = "en") -> bool:
 
 
 def is_denial(sentence: str, language: str = "en") -> bool:
-    """Whether the sentence opens by rejecting the one before: "That's false."."""
+    """Return whether the sentence opens by rejecting the one before: "That's false."."""
     return bool(_cue(language, "denial_raw").match(sentence))
 
 
@@ -74,7 +76,7 @@ def is_negative(sentence: str, language: str = "en") -> bool:
 
 
 def rebutted_thesis(sentence: str, language: str = "en") -> str | None:
-    """What the sentence quotes in order to reject it."""
+    """Return what the sentence quotes in order to reject it, or None."""
     if myth := _cue(language, "called_a_myth_raw").match(sentence):
         return sentence[myth.end() :]
     if idea := _cue(language, "idea_that_raw").match(sentence):
@@ -86,7 +88,7 @@ def rebutted_thesis(sentence: str, language: str = "en") -> str | None:
 
 
 def as_clause(sentence: str, language: str = "en") -> str:
-    """The sentence as it would stand after "that"."""
+    """Return the sentence as it would stand after "that"."""
     clause = sentence.strip(' ."“”«»!?,')
     opening = tagged(clause, language)[:1]
     if opening and opening[0].text.istitle() and not terms(opening[0].text, language):
@@ -95,13 +97,13 @@ def as_clause(sentence: str, language: str = "en") -> str:
 
 
 def denied(thesis: str, language: str = "en") -> str:
-    """The position of a speaker who rejects the thesis."""
+    """Word the position of a speaker who rejects the thesis."""
     claim = f"{talk.text_at(language, 'wording.denied')}{as_clause(thesis, language)}."
     return talk.contracted(claim, language)
 
 
 def depends_on_the_speaker(claim: str, language: str = "en") -> bool:
-    """Whether it means something else from another mouth, or on another day."""
+    """Return whether a claim means something else from another mouth, or on another day."""
     plain = without_titles(claim, language)
     if _cue(language, "speakers_own").search(plain) or _cue(language, "deictic").search(plain):
         return True

@@ -9,13 +9,16 @@ from claimline.language.text import words
 
 
 def is_measured(language: str) -> bool:
-    """Only such a language has calibrated scores, and so only it gets colours."""
+    """Return whether a language has calibrated scores, without which it gets no colours."""
     return language in languages_with("judge")
 
 
 @cache
 def cue(language: str, name: str) -> re.Pattern[str]:
-    """In any case. Line breaks are only layout, and one that is missing matches nothing."""
+    """Compile one of a language's cues, to match in any case.
+
+    Line breaks are only layout, and a missing cue matches nothing.
+    """
     source = language_data(language, "judge").get("cues", {}).get(name, "(?!)")
     return re.compile(re.sub(r"\n *", "", source), re.IGNORECASE)
 

@@ -133,5 +133,7 @@ def _terms_of(title: str, body: str, language: str) -> frozenset[str]:
 
 
 def _closed(sentence: str) -> str:
-    """A heading or a caption has no full stop, and would run into the next sentence."""
+    """End a heading or a caption with a full stop, so that it does not run into the
+    next sentence.
+    """
     return f"{sentence}." if re.search(r"\w$", sentence) else sentence

@@ -8,7 +8,7 @@ _CAUSE = "xcausex"
 
 
 def are_swapped(claim: str, text: str, language: str) -> bool:
-    """Whether the claim's two parties change sides around "cause" or a denied verb."""
+    """Return whether the claim's two parties change sides around "cause" or a denied verb."""
     ours, our_passives = _order(claim, language)
     theirs, their_passives = _order(text, language)
     denied = " ".join(cue(language, "denied_verb").findall(f"{claim} {text}"))
@@ -23,7 +23,7 @@ def are_swapped(claim: str, text: str, language: str) -> bool:
 
 
 def _order(text: str, language: str) -> tuple[list[str], set[str]]:
-    """The terms in order, and those that are passive verbs."""
+    """Return the terms in order, and those that are passive verbs."""
     text, caused = cue(language, "caused_by").subn(f"{_CAUSE} ", text)
     text = cue(language, "causes").sub(_CAUSE, text)
     passives = [*cue(language, "passive").findall(text), _CAUSE if caused else ""]

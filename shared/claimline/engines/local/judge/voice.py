@@ -83,7 +83,10 @@ class _Voice:
         return bool(cue(self._language, name).search(text))
 
     def only_in(self, name: str, text: str) -> bool:
-        """A claim about what somebody said is rightly matched by a page that reports it."""
+        """Return whether a cue is in the text and not in the claim.
+
+        A claim about what somebody said is rightly matched by a page that reports it.
+        """
         return self.has(name, text) and not cue(self._claim.language, name).search(self._claim.text)
 
     def is_hearsay(self, text: str, previous: str) -> bool:

@@ -27,7 +27,9 @@ class Deberta(Network):
         return self.linear(pooled, "classifier")
 
     def attention_scores(self, query: str, key: str, name: str) -> str:
-        """Three are summed: word to word, word to position and position to word."""
+        """Add the nodes that sum three attention scores: word to word, word to position and
+        position to word.
+        """
         op = self.op
         by_word = op("MatMul", query, op("Transpose", key, perm=[0, 2, 1]))
         to_position = self._against_positions(query, f"{name}.key_proj", "rows")

@@ -18,7 +18,7 @@ _BATCH = 16
 
 
 class MiniLmEmbedder:
-    """Loads its model on first use. Safe to call from several threads."""
+    """Embeds English sentences. Loads its model on first use. Safe to call from several threads."""
 
     def __init__(self, model_dir: Path) -> None:
         self._model_dir = model_dir
@@ -66,7 +66,7 @@ class MultilingualEmbedder:
 
 @cache
 def embedder(model_dir: Path, name: str) -> Embedder:
-    """One of each in a process, for the library and the rankers."""
+    """Return the process's one embedder of this kind, which the library and the rankers share."""
     return MiniLmEmbedder(model_dir) if name == "english" else MultilingualEmbedder(model_dir)
 
 

@@ -7,7 +7,7 @@ from claimline.engines.local.models.pretrained import JUDGES, LazyModel
 
 
 class Inference(NamedTuple):
-    """Probabilities that add up to one."""
+    """A model's probabilities for how one text bears on another. They add up to one."""
 
     entailment: float
     neutral: float
@@ -31,7 +31,10 @@ class EntailmentModel(LazyModel):
 
 
 def _positions(config: dict[str, Any], length: int) -> dict[str, Any]:
-    """Near tokens have a row for each distance; far ones share rows on a logarithmic scale."""
+    """Build the inputs that give the tokens' relative positions.
+
+    Near tokens have a row for each distance; far ones share rows on a logarithmic scale.
+    """
     import numpy as np
 
     buckets = config["position_buckets"]

@@ -50,7 +50,10 @@ def in_bytes(matrix: Array) -> tuple[Array, Array]:
 
 
 class Graph:
-    """Collects nodes. Large constants go straight to disk, to keep the conversion small."""
+    """An ONNX graph that is being built.
+
+    Large constants go straight to disk, to keep the conversion small.
+    """
 
     def __init__(self, store: BinaryIO) -> None:
         self._store = store

@@ -79,7 +79,10 @@ MULTILINGUAL_EMBEDDER = Pretrained(
 
 
 class LazyModel:
-    """Downloads and loads on first use. Safe to call from several threads."""
+    """A model that is downloaded and loaded on first use.
+
+    It is safe to call from several threads.
+    """
 
     def __init__(self, pretrained: Pretrained, model_dir: Path) -> None:
         self._pretrained = pretrained
@@ -101,7 +104,7 @@ class LazyModel:
 
 class BertModel(LazyModel):
     def run(self, *texts: str) -> Any:
-        """The network's output for one text, or for a pair."""
+        """Return the network's output for one text, or for a pair."""
         import numpy as np
 
         _, tokenizer, session = self.loaded()
