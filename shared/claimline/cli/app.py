@@ -5,31 +5,31 @@ from typing import Annotated
 
 import typer
 
-from claimline.cli.console import say
 from claimline.errors import BadInput, ClaimlineError
 
-# Each is `module:function` under claimline.cli. Only the one that is run is imported.
+# Each is `module:function` under claimline.cli, and its line in `--help`. Only the one that is run
+# is imported.
 _COMMANDS = {
-    "check": "check:check",
-    "plan": "plan:plan",
-    "moment": "claim:moment",
-    "claim": "claim:claim",
-    "transcript": "transcript:transcript",
-    "publisher": "publisher:publisher",
-    "rule": "rule:rule",
-    "review": "review:review",
-    "undo": "rule:undo",
-    "audit": "audit:audit",
-    "eval": "evaluate:evaluate",
-    "doctor": "doctor:doctor",
-    "export": "export:export",
-    "serve": "serve:serve",
-    "mcp": "mcp:mcp",
-    "user": "user:user",
-    "smoke": "smoke:smoke",
-    "audit-export": "audit_export:audit_export",
-    "backup": "backup:backup",
-    "restore": "backup:restore",
+    "check": ("check:check", "Check a video or a draft, with a receipt for each source."),
+    "plan": ("plan:plan", "Show what a check would analyse, and its likely cost."),
+    "moment": ("claim:moment", "List the claims made around a moment, and check one."),
+    "claim": ("claim:claim", "Check one claim."),
+    "transcript": ("transcript:transcript", "Print the cleaned transcript of a file."),
+    "publisher": ("publisher:publisher", "Say whether an address can be a source."),
+    "rule": ("rule:rule", "Correct one passage of a report."),
+    "review": ("review:review", "Walk through the open claims, and close them."),
+    "undo": ("rule:undo", "Undo a ruling."),
+    "audit": ("audit:audit", "Recompute a report, and find each receipt again."),
+    "eval": ("evaluate:evaluate", "Measure an engine or a whole check on labelled data."),
+    "doctor": ("doctor:doctor", "Say which engines and search providers are configured."),
+    "export": ("export:export", "Turn a report into a page, a table or another format."),
+    "serve": ("serve:serve", "Run the service on this machine."),
+    "mcp": ("mcp:mcp", "Serve the checks to an assistant, over MCP."),
+    "user": ("user:user", "Manage the service's accounts."),
+    "smoke": ("smoke:smoke", "Check a running service from outside."),
+    "audit-export": ("audit_export:audit_export", "Export the public reports and votes."),
+    "backup": ("backup:backup", "Save every document and blob in one archive."),
+    "restore": ("backup:restore", "Fill an empty store from an archive."),
 }
 _SHARED_FLAGS = ("--json", "--offline")
 
@@ -38,32 +38,45 @@ def run(arguments: list[str]) -> int:
     """Run one command and return its exit code: 0, 2 for bad input, or 1."""
     arguments = _command_first(arguments)
     try:
-        return int(_app(arguments[:1])(arguments, "claimline", standalone_mode=False) or 0)
+        return int(_app(arguments)(arguments, "claimline", standalone_mode=False) or 0)
     except ClaimlineError as error:
-        say(f"claimline: {error}")
+        _say(f"claimline: {error}")
         return 2 if isinstance(error, BadInput) else 1
     except typer.TyperException as error:
-        say(f"claimline: {' '.join(error.format_message().split())} See --help.")
+        _say(f"claimline: {' '.join(error.format_message().split())} See --help.")
         return 2
     except typer.Abort:
         raise KeyboardInterrupt from None
     except BrokenPipeError:
         return 1
     except OSError as error:
-        say(f"claimline: {error.filename or 'A file operation failed'}: {error.strerror or error}.")
+        _say(
+            f"claimline: {error.filename or 'A file operation failed'}: {error.strerror or error}."
+        )
         return 1
 
 
-def _app(named: list[str]) -> typer.Typer:
+def _say(message: str) -> None:
+    from claimline.cli.console import say
+
+    say(message)
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """Return an app with the command that is named, or else with a list of them all."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_root)
-    for name in [name for name in named if name in _COMMANDS] or _COMMANDS:
-        module, attribute = _COMMANDS[name].split(":")
-        command = getattr(import_module(f"claimline.cli.{module}"), attribute)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
+    named = next((each for each in arguments if not each.startswith("-")), "")
+    if named not in _COMMANDS or arguments[0] == "--help":
+        for name, (_, summary) in _COMMANDS.items():
+            app.command(name, help=summary)(lambda: None)
+        return app
+    module, attribute = _COMMANDS[named][0].split(":")
+    command = getattr(import_module(f"claimline.cli.{module}"), attribute)
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=named)
+    else:
+        app.command(named)(command)
     return app
 
 
