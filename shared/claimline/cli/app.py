@@ -97,7 +97,9 @@ def _root(
 
 
 def _command_first(arguments: list[str]) -> list[str]:
-    """`--json`, `--offline` and `--data-dir DIR` may come before the command as well as after."""
+    """Move `--json`, `--offline` and `--data-dir DIR` behind the command, so that they may be given
+    before it too.
+    """
     shared = 0
     while shared < len(arguments):
         argument = arguments[shared]

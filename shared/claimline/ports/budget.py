@@ -64,7 +64,10 @@ class Budget:
         return min(at_most, remaining)
 
     def afford(self, estimate_usd: float = 0.0) -> None:
-        """Call before anything that costs money. Raises `OverBudget` if it would pass the cap."""
+        """Raise `OverBudget` if spending this much would pass the cap.
+
+        Call it before anything that costs money.
+        """
         for meter in filter(None, (self.meter, self.meter.total)):
             cap, spent = meter.cap_usd, meter.used.cost_usd
             if cap is not None and spent + estimate_usd > cap:

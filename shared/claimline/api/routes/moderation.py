@@ -82,7 +82,7 @@ class AuditLog(Model):
 def moderation_queue(
     acting: Acting, appeals: TheAppeals, limit: PageSize = 50, cursor: Cursor = None
 ) -> CaseQueue:
-    """Open appeals and what the method has referred, the soonest due first."""
+    """List the open appeals and the cases that the method has referred, the soonest due first."""
     cases, following = review.queue(acting.publishing.outlines, limit, cursor)
     return CaseQueue(cases=cases, overdue=appeals.count_overdue(), next=following)
 
@@ -116,7 +116,7 @@ def remove_source(acting: Acting, source_id: Id, body: Toggle) -> Response:
 
 @router.put("/sources/{source_id}/locked", status_code=204)
 def lock_source(acting: Acting, source_id: Id, body: Toggle) -> Response:
-    """Close voting on it. The reason is public."""
+    """Close voting on a source, or open it again. The reason is public."""
     return _switched(acting.mark_source(source_id, "locked", body.on, body.reason))
 
 

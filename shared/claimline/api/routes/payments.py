@@ -85,7 +85,7 @@ def refresh_purchase(purchases: ThePurchases, who: SignedIn, purchase_id: Id) ->
 
 @router.post("/purchases/{purchase_id}/abandon")
 def abandon_purchase(purchases: ThePurchases, who: SignedIn, purchase_id: Id) -> Bought:
-    """Close its checkout. One that has been paid stays paid."""
+    """Close a purchase's checkout. One that has been paid stays paid."""
     return Bought.of(purchases.refresh(who, purchase_id, abandon=True))
 
 

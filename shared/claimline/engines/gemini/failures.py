@@ -67,7 +67,10 @@ def finish_reason(response: types.GenerateContentResponse) -> str | None:
 
 
 def of_exception(error: Exception, key: SecretStr, *, with_media: bool) -> ClaimlineError:
-    """Raise the result outside the `except` block: Gemini's errors can repeat the key."""
+    """Turn an SDK error into one of ours.
+
+    Raise it outside the `except` block, since Gemini's errors can repeat the key.
+    """
     if isinstance(error, ClaimlineError):
         return error
     if isinstance(error, errors.APIError):

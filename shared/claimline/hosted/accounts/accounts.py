@@ -132,7 +132,10 @@ class Accounts:
         return analysis.but(credits=credits)
 
     def refund(self, transaction: Transaction, analysis: Analysis) -> Analysis:
-        """Store the result in the same transaction: that is what makes a refund happen once."""
+        """Give back an analysis's credits, and return it marked as refunded.
+
+        Store the result in the same transaction, so that this happens once.
+        """
         payer = analysis.account_id
         if payer is not None and analysis.credits:
             entry_id = digest("refund", analysis.id)[:32]

@@ -55,7 +55,10 @@ class Batches:
     lanes: Callable[[], int]
 
     def with_work(self, analysis: Analysis, passage_ids: Sequence[str]) -> Analysis:
-        """Store the result, then call `advance`."""
+        """Return the analysis with these passages waiting to be checked.
+
+        Store the result, then call `advance`.
+        """
         now = self.now()
         return analysis.but(
             waiting=tuple(dict.fromkeys((*analysis.waiting, *passage_ids))),
@@ -66,9 +69,9 @@ class Batches:
         )
 
     def advance(self, analysis: Analysis, *, give_up: bool = False) -> None:
-        """Do whatever comes next. Safe to call at any time, from any number of workers.
+        """Move the second pass on: queue a batch, open the next or finish.
 
-        `give_up` closes the open batch without the passages that have not answered.
+        It is safe to call at any time, from any number of workers.
         """
         if analysis.checking and not analysis.queued:
             self.queue_batch(analysis)

@@ -103,7 +103,10 @@ class DailySpending:
             )
 
     def refuse_past_the_cap(self, estimate_usd: float = 0.0) -> None:
-        """Call before starting anything that may cost the operator money."""
+        """Raise if the day's spending would pass its cap.
+
+        Call it before anything that may cost the operator money.
+        """
         now = self.now()
         today = self.spend_on(now)
         if today.spent_usd + today.reserved_usd + estimate_usd > self.cap_usd:

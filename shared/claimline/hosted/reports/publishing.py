@@ -63,7 +63,10 @@ class Publishing:
         return closes + seconds * _SKEW_SHARE
 
     def request(self, video_id: str, *, buckets: float = 1) -> None:
-        """Call after committing a change. All requests in one time bucket share one task."""
+        """Queue a publication of the video's report, after a change is committed.
+
+        All requests in one time bucket share one task.
+        """
         due = self.bucket_end(buckets)
         name = f"{video_id}.{due:.3f}"
         task = Task(kind="rescore", name=name, payload={"video_id": video_id}, not_before=due)
