@@ -90,11 +90,12 @@ def cues(language: str) -> Cues:
     """Return a language's cues. Those of a language with no pack match nothing."""
     nothing = {each.name: [] if each.name in _LISTS else "(?!)" for each in fields(Cues)}
     data = language_data(language, "cues") or nothing
-    return Cues(**{name: _compiled(value) for name, value in data.items()})
+    return Cues(**{name: compiled(value) for name, value in data.items()})
 
 
-def _compiled(value: Any) -> Any:
+def compiled(value: Any) -> Any:
+    """Return a pack's pattern, or its lists of them, as matching whole words in any case."""
     if isinstance(value, list):
-        return tuple(map(_compiled, value))
+        return tuple(map(compiled, value))
     choices = re.sub(r"\n *", "", value)
     return re.compile(rf"(?:(?<!\w)|(?='))(?:{choices})(?:(?<=')|(?!\w))", re.IGNORECASE)

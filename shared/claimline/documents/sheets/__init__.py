@@ -1,0 +1,105 @@
+"""CSV files, workbooks and the tables inside documents, as rows of cells."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from claimline.documents.blocks import Block, Unreadable
+from claimline.documents.text import one_line
+
+MAX_ROWS = 250_000
+MAX_CELLS = 2_000_000
+
+Value = str | float
+"""A workbook's number is a float. All else is text, and is empty for a blank."""
+
+_PROGRAM = Path(__file__).with_name("_workbook.py")
+_SECONDS = 60
+_SEPARATORS = ",;\t|"
+_SAMPLE_ROWS = 200
+_LONGEST_CAPTION = 200
+_TOO_LARGE = f"is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells."
+
+
+class Sheet(NamedTuple):
+    """A merged cell stands in each place that it covers."""
+
+    name: str
+    rows: list[list[Value]]
+    separator: str = ""
+
+
+def read_delimited(text: str) -> Sheet:
+    """Read a CSV or TSV file, whichever separator it has. Raises `Unreadable`."""
+    if text.count("\n") > 2 * MAX_ROWS:
+        raise Unreadable(_TOO_LARGE, code="too_large")
+    if text[:4].lower() == "sep=":
+        text = text.partition("\n")[2]
+    rows: list[list[Value]] = []
+    cells = 0
+    try:
+        separator = max(_SEPARATORS, key=lambda each: _regularity(text, each))
+        for row in _reader(text, separator):
+            cells += len(row)
+            if len(rows) > MAX_ROWS or cells > MAX_CELLS:
+                raise Unreadable(_TOO_LARGE, code="too_large")
+            if any(cell.count("\n") > 1 and cell.count(separator) > len(row) for cell in row):
+                raise csv.Error(f"a quotation mark in row {len(rows) + 1} is not closed")
+            rows.append([sys.intern(" ".join(cell.split())) for cell in row])
+    except csv.Error as error:
+        raise Unreadable(f"cannot be read as a table: {error}.") from None
+    return Sheet("", rows, separator)
+
+
+def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    lines = io.StringIO(text)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+
+
+def _regularity(text: str, separator: str) -> tuple[int, bool]:
+    """Return how many rows it cuts alike. `csv.Sniffer` is misled by titles and decimal commas."""
+    sample = _reader(text[: 1000 * _SAMPLE_ROWS // 2], separator)
+    widths = Counter(len(row) for row in islice(sample, _SAMPLE_ROWS) if len(row) > 1)
+    return max(widths.values(), default=0), separator != ","
+
+
+def read_workbook(data: bytes) -> list[Sheet]:
+    """Read the visible sheets of an Excel or ODS file. Raises `Unreadable`."""
+    command = [sys.executable, "-P", str(_PROGRAM), str(MAX_ROWS), str(MAX_CELLS)]
+    try:
+        ran = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise Unreadable("takes too long to read.") from None
+    if ran.returncode < 0 or b"MemoryError" in ran.stderr:
+        raise Unreadable(_TOO_LARGE, code="too_large")
+    if ran.returncode:
+        raise RuntimeError(
+            f"The workbook reader failed: {ran.stderr.decode(errors='replace')[-500:]}"
+        )
+    found = json.loads(ran.stdout)
+    if isinstance(found, str):
+        raise Unreadable(_TOO_LARGE if found == "large" else "is damaged, or needs a password.")
+    return [Sheet(name, rows) for name, rows in found]
+
+
+def sheets_in(blocks: Sequence[Block]) -> Iterator[Sheet]:
+    """Yield a document's tables, each with the caption or heading above it and the note below."""
+    heading = ""
+    for at, block in enumerate(blocks):
+        heading = block.text if block.kind == "heading" else heading
+        if block.kind == "table":
+            above, below = blocks[max(at - 1, 0)], blocks[min(at + 1, len(blocks) - 1)]
+            titles = dict.fromkeys(filter(None, (heading, _caption(above))))
+            rows: list[list[Value]] = [[one_line(c.text) for c in row] for row in block.rows]
+            yield Sheet("", [*([title] for title in titles), *rows, [_caption(below)]])
+
+
+def _caption(block: Block) -> str:
+    return block.text if block.kind == "paragraph" and len(block.text) <= _LONGEST_CAPTION else ""

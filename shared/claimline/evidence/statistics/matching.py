@@ -1,0 +1,219 @@
+"""Whether a claim is about a series, and about which of its places and periods.
+
+A claim fits only when each of its words is accounted for. Any other word may narrow what is meant,
+as "youth" does, and then the series is only similar.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
+
+from claimline.evidence.statistics.headings import TOTAL
+from claimline.evidence.statistics.naming import Naming, naming_of
+from claimline.figures.series.question import Question, Unread, read_question
+from claimline.figures.series.series import Series
+from claimline.language.places import WORLD, Mention, code_of, members, mentions, name_of
+from claimline.language.statistics import glossed, statistics_cues, stems_of, vocabulary, words_in
+
+_A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_OF_A_RATE = frozenset({"rate", "ratio", "per", "densiti"})
+_PRICE_BASIS = frozenset({"real", "ppp"})
+_MONEY = ("$", "€", "£")
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    language: str
+    as_of: date
+    context: str = ""
+
+    @property
+    def words(self) -> str:
+        """Return it in the glossary's words, without "figures show that"."""
+        return statistics_cues(self.language).frame.sub("", glossed(self.text, self.language))
+
+    @property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in words_in(self.words))
+
+    @property
+    def places(self) -> list[str]:
+        """Return the codes of the known places that it names, or else that its context does."""
+        found = list(mentions(self.words)) or mentions(self.context)
+        return list(dict.fromkeys(each.place for each in found))
+
+    @property
+    def question(self) -> Question:
+        """Return what it asks, as far as can be told with no series in view."""
+        return read_question(Unread(self.words), self.language, self.as_of)
+
+
+class Match(NamedTuple):
+    question: Question
+    missing: frozenset[str]
+    """The words of the series' name that the claim lacks."""
+    unexplained: frozenset[str]
+    """The claim's words that neither the series nor the question accounts for."""
+    differs: bool
+    """One of the two is of a part, a rate or a price basis that the other is not. No judge may
+    overrule that."""
+    is_partial: bool = False
+    """It is of the claim's opening statement alone, which can show the claim false but not true."""
+
+    @property
+    def fits(self) -> bool:
+        return not (self.missing or self.unexplained or self.differs)
+
+
+def match(claim: Claim, series: Series) -> Match:
+    whole = _match(claim, claim.words, series)
+    aside = statistics_cues(claim.language).aside.search(claim.words)
+    if whole.fits or aside is None:
+        return whole
+    rest = f"{claim.context} {claim.words[aside.end() :]}"
+    opening = _match(replace(claim, context=rest), claim.words[: aside.start()], series)
+    return opening._replace(is_partial=True) if opening.fits else whole
+
+
+def _match(claim: Claim, text: str, series: Series) -> Match:
+    naming, words, unread = naming_of(series), vocabulary(), Unread(text)
+    stems = {word.stem for word in words_in(text)}
+    named = list(_strike_places(unread, series))
+    as_names = _strike_name(unread, naming)
+    question = read_question(unread, claim.language, claim.as_of)
+    if not question.times and _A_YEAR.search(claim.context):
+        question = replace(question, past=True)
+    left = {word.stem for word in words_in(unread.text)}
+    is_a_rate = (
+        series.scale.is_percent
+        or series.scale.per
+        or naming.allowed & {*_OF_A_RATE, "percapita", "fertil"}
+    )
+    unexplained = left - naming.allowed - words.harmless - (_OF_A_RATE if is_a_rate else set())
+    question = _with_places(question, named, claim, series, naming, stems)
+    narrowed = (left | stems_of(claim.context)) & words.narrowing - naming.allowed
+    differs = (
+        narrowed
+        or naming.narrowing - stems - _PRICE_BASIS
+        or _on_another_basis(question, series, naming, stems)
+        or (
+            series.from_a_label
+            and as_names
+            and not (naming.allowed - naming.needed - words.optional) & stems
+        )
+        or not naming.needed
+    )
+    return Match(question, naming.needed - stems, frozenset(unexplained), bool(differs))
+
+
+def _strike_places(unread: Unread, series: Series) -> Iterator[Mention]:
+    """Yield each place that is named: by its label in the series, or else by its code."""
+    labels = {
+        name_of(glossed(label)): label
+        for label in series.values
+        if label and not (code_of(label) or TOTAL.fullmatch(label))
+    }
+    known = list(mentions(unread.text))
+    own = [
+        each
+        for each in mentions(unread.text, labels)
+        if not any(k.start <= each.start and each.end <= k.end and k[1:] != each[1:] for k in known)
+    ]
+    known = [k for k in known if not any(o.start < k.end and k.start < o.end for o in own)]
+    for each in sorted((*own, *known), key=lambda mention: mention.start):
+        unread.strike(each.start, each.end)
+        yield each
+
+
+def _strike_name(unread: Unread, naming: Naming) -> bool:
+    """Strike out each word of the series' name once. Return whether all were written as names."""
+    wanted, as_names = set(naming.needed), True
+    for word in words_in(unread.text):
+        if word.stem in wanted:
+            wanted.remove(word.stem)
+            written = unread.text[word.start : word.end]
+            as_names &= written.istitle() and (word.start > 0 or not written.endswith("s"))
+            unread.strike(word.start, word.end)
+    return as_names and not naming.needed & vocabulary().percentages
+
+
+def _with_places(
+    question: Question,
+    named: list[Mention],
+    claim: Claim,
+    series: Series,
+    naming: Naming,
+    stems: set[str],
+) -> Question:
+    places = list(dict.fromkeys(each.place for each in named))
+    over_time = question.of_all_time or any(time.role == "start" for time in question.times)
+    if question.extreme and (question.any_other or not over_time or places[1:]):
+        question, places = _with_group(question, places, series, naming, stems)
+    # "In the Australian survey, Victoria…" is about Victoria.
+    places = [each for each in places if each not in naming.places] or places
+    if not places:
+        around = {each.place for each in mentions(claim.context)}
+        places = list(around) if len(around) == 1 else []
+    labels = [_label(place, series, naming) for place in places] or [_unnamed(series, naming)]
+    if None in labels:
+        return question
+    return replace(question, places=tuple(label for label in labels if label is not None))
+
+
+def _with_group(
+    question: Question, places: list[str], series: Series, naming: Naming, stems: set[str]
+) -> tuple[Question, list[str]]:
+    if series.is_of_countries:
+        groups = [each for each in places if each == WORLD or members(each, question.as_of.year)]
+        if len(groups) > 1:
+            return question, []
+        group = groups[0] if groups else WORLD
+        is_named = bool(groups) or question.any_other
+        return replace(question, group=group, group_is_named=is_named), [
+            p for p in places if p != group
+        ]
+    wholes = {series.whole, code_of(series.whole or ""), *naming.places}
+    rest = [each for each in places if each not in wholes]
+    titled = re.findall(r"(?<=[a-z] )[A-Z]\w+", series.title)
+    if series.whole or rest != places or stems & stems_of(" ".join(titled)):
+        return replace(question, group=""), rest
+    return question, rest
+
+
+def _label(place: str, series: Series, naming: Naming) -> str | None:
+    if place in series.values:
+        return place
+    if place in series.codes:
+        return series.codes[place]
+    return ("" if "" in series.values else series.whole) if place in naming.places else None
+
+
+def _unnamed(series: Series, naming: Naming) -> str | None:
+    """Return the place that a claim means by naming none: only a table of no country has one."""
+    if naming.places - {WORLD}:
+        return None
+    only = next(iter(series.values)) if len(series.values) == 1 else series.whole
+    return (
+        only
+        if only == ""
+        or (only and (code_of(only) == WORLD or (TOTAL.fullmatch(only) and not code_of(only))))
+        else None
+    )
+
+
+def _on_another_basis(question: Question, series: Series, naming: Naming, stems: set[str]) -> bool:
+    """Return whether one is a rate and the other a count, or they are at different prices."""
+    if series.scale.per and not (question.per or stems & _OF_A_RATE):
+        return True
+    unit = series.scale.unit
+    if unit is None or unit.measure not in _MONEY:
+        return False
+    basis = naming.allowed & _PRICE_BASIS
+    if "gdp" in stems and "growth" in stems:
+        return "real" not in basis
+    if not question.amounts:
+        return "ppp" in basis - stems and not (question.direction or "percapita" in stems)
+    return bool(basis - stems - ({"real"} if "ppp" in stems else set()))
