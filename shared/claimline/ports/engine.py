@@ -66,9 +66,23 @@ class NumberedDocument(Model):
     language: str | None = None
 
 
+class SeriesOption(Model):
+    """One way to check the claim against a table. It holds none of the table's values."""
+
+    number: int
+    publisher: str
+    title: str
+    unit: str
+    description: str
+    places: tuple[str, ...]
+    periods: tuple[str, ...]
+    sums: tuple[str, ...]
+
+
 class JudgeRequest(Model):
     claim: str
     exhibits: tuple[NumberedDocument, ...]
+    series: tuple[SeriesOption, ...] = ()
     quote: str = ""
     context: str = ""
     """The earlier words that the claim leans on."""
@@ -113,6 +127,8 @@ class Finding(Model):
     """Its sentences to show if the claim stays grey, best first, from a judge that ranks them."""
     declined: Declined | None = None
     """Why the claim itself could not be judged."""
+    series: tuple[int, ...] | None = None
+    """The options that would settle the claim. Such a finding is about no document."""
 
 
 class Engine(Protocol):

@@ -1,9 +1,14 @@
 """Finding and reading publications."""
 
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date, datetime
 from typing import Protocol
 
+from pydantic import InstanceOf
+
 from claimline.errors import ClaimlineError
+from claimline.figures.series.series import Series
+from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model
 from claimline.method.report.earlier_checks import EarlierCheck
 from claimline.method.report.source import Publisher, Reason, Ruling, Scope, TextKind
@@ -22,6 +27,15 @@ class Work(Model):
     retracted: bool = False
 
 
+@dataclass(frozen=True)
+class Table:
+    """One series, read by our own code from a file or from an office's reply."""
+
+    document: "Document"
+    """Where it is from. It has no text."""
+    series: Series
+
+
 class Candidate(Model):
     """An address that a provider nominates. We read it ourselves before it is a source."""
 
@@ -38,6 +52,8 @@ class Candidate(Model):
     """What that review says of the claim, where the provider tells."""
     trusted: bool = False
     """It is a page saved in the user's library, and counts only because they say so."""
+    table: InstanceOf[Table] | None = None
+    """The answer to a query for tables."""
 
 
 class Query(Model):
@@ -47,6 +63,10 @@ class Query(Model):
     """The text is the title of a publication to find, not a claim."""
     own_documents: bool = False
     """The library may answer with the user's own documents: the result will not be public."""
+    tables: bool = False
+    """The text is a claim, and series are wanted in place of pages."""
+    context: str = ""
+    as_of: date | None = None
 
 
 PageStart = tuple[int, int]
@@ -123,6 +143,14 @@ class SearchProvider(Protocol):
 class PageReader(Protocol):
     def read(self, url: str, budget: Budget) -> Document:
         """Raises `NotASource`, `OutOfTime`, or `Unavailable` when a later try may succeed."""
+
+
+class TableShelf(Protocol):
+    @property
+    def has_tables(self) -> bool: ...
+
+    def tables_at(self, url: str) -> list[Table]:
+        """Return the series that are kept from this address."""
 
 
 class Records(Protocol):

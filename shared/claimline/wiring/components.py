@@ -112,7 +112,7 @@ class Components:
             shelf = self.library.document
         if not self.general.offline:
             records = web.records(self.general, self.backends.limiter)
-        reading = Reading(self.policy, self.clock, self.reader, shelf, records)
+        reading = Reading(self.policy, self.clock, self.reader, shelf, records, tables=self.library)
         return Verifier(self.engine, self.providers, reading, self.backends.blobs, self.ranker)
 
     @property

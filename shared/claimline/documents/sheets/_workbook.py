@@ -38,12 +38,13 @@ def _sheets(data: bytes, max_rows: int, max_cells: int) -> Any:
     archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
     if archive and sum(each.file_size for each in archive.infolist()) > _UNPACKED_BYTES:
         return "large"
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=True)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    merges = not (archive and "content.xml" in archive.namelist())
     sheets = []
     for about in book.sheets_metadata:
         if about.visible != SheetVisibleEnum.Visible:
             continue
-        sheet = book.get_sheet_by_name(about.name)
+        sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
         height, width = (each + 1 for each in sheet.end or (0, 0))
         max_cells -= height * width
         if height > max_rows or max_cells < 0:

@@ -46,7 +46,7 @@ def moment(window: Window) -> Ask:
 def judge(case: JudgeRequest) -> Ask:
     """What is the same for every claim of a video comes first, so that a provider can cache it."""
     instructions, video = (
-        _instructions("judge", "material"),
+        _instructions("judge", *(("series",) if case.series else ()), "material"),
         _video(case.video) if case.video else {},
     )
     material = _as_data(
@@ -55,6 +55,7 @@ def judge(case: JudgeRequest) -> Ask:
             "as_of": case.as_of,
             "video": {name: video[name] for name in _FOR_THE_JUDGE if name in video},
             "documents": [_document(exhibit) for exhibit in case.exhibits],
+            "series": [_given(option.model_dump()) for option in case.series],
             "speaker": case.speaker,
             "context": case.context,
             "words_spoken": case.quote != case.claim and case.quote,
@@ -63,7 +64,8 @@ def judge(case: JudgeRequest) -> Ask:
     )
     sent = estimates.of_text(instructions + material)
     expected = Tokens(sent, estimates.of_findings(len(case.exhibits)))
-    return Ask(instructions, material, schemas.JUDGE, expected)
+    schema = schemas.JUDGE_AND_CHOOSE if case.series else schemas.JUDGE
+    return Ask(instructions, material, schema, expected)
 
 
 def _document(exhibit: NumberedDocument) -> dict[str, Any]:

@@ -77,7 +77,7 @@ class ChatEngine:
         """A chat model reads any language."""
 
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
-        if not case.exhibits:
+        if not (case.exhibits or case.series):
             return ()
         trusted = self._is_trusted(budget)
         try:
@@ -87,7 +87,10 @@ class ChatEngine:
                 raise
             # One page that trips a filter is this passage's trouble, not the whole analysis's.
             raise BadReply(str(error), code=CONTENT_BLOCKED) from None
-        return findings if trusted else with_caution(findings, case)
+        if trusted:
+            return findings
+        # Without its choice, a series is chosen by its words alone.
+        return with_caution(tuple(each for each in findings if each.series is None), case)
 
     def estimate_usd(self, seconds: float, *, watching: bool) -> float:
         watching = watching and self.info.watches

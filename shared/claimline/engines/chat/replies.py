@@ -25,6 +25,8 @@ _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
 _FIXED_VALUES = ("kind", "stance", "strength", "excluded")
 _FINDING_FIELDS = ("number", "excluded", "quote", "also", "stance", "note", "live_debate")
 
+_CHOSEN = re.compile(r'(?<!\\)"series"\s*:\s*\[([\d\s,"]*)\]')
+
 
 def cut(answer: Answer, *, with_scenes: bool = False) -> WindowResult:
     text = salvage.without_thinking(answer.text)
@@ -65,9 +67,13 @@ def findings(answer: Answer, case: JudgeRequest) -> tuple[Finding, ...]:
     unjudged = {exhibit.number for exhibit in case.exhibits} - {f.number for f in found}
     # The document that the judge never reached may be the one that disagrees.
     stopped_short = unjudged and not listed.closed
-    if stopped_short or not (found or _is_empty_list(listed)):
+    if case.exhibits and (stopped_short or not (found or _is_empty_list(listed))):
         raise _unusable(answer, "findings")
-    return found
+    chosen = _CHOSEN.search(salvage.without_thinking(answer.text)) if case.series else None
+    if chosen is None:
+        return found
+    numbers = tuple(map(int, re.findall("[0-9]{1,3}", chosen[1])))
+    return (*found, Finding(number=0, stance=None, series=numbers))
 
 
 def _is_empty_list(listed: salvage.Items) -> bool:

@@ -81,6 +81,7 @@ JUDGE = _record(
         )
     )
 )
+JUDGE_AND_CHOOSE = _record(series=_list({"type": "integer"}), **JUDGE["properties"])
 
 
 def first_pass(*, hears: bool, sees: bool) -> Schema:

@@ -1,5 +1,8 @@
 """A page's or a PDF's own words, and what it says that it is."""
 
+from pydantic import SkipValidation
+
+from claimline.documents.sheets import Sheet
 from claimline.method.model import Model
 
 
@@ -14,3 +17,4 @@ class Extract(Model):
     """The document's own, never one that it cites."""
     stated_url: str | None = None
     """Where the document says that it lives. Anyone can write anything here."""
+    tables: SkipValidation[tuple[Sheet, ...]] = ()

@@ -8,6 +8,7 @@ from claimline.documents import html
 from claimline.documents.blocks import Block, Unreadable
 from claimline.documents.html.consent import strip_notices
 from claimline.documents.html.saved import page_text, unpacked
+from claimline.documents.sheets import sheets_in
 from claimline.documents.tables import text_lines
 from claimline.documents.text import one_line
 from claimline.evidence.extract import Extract
@@ -72,6 +73,7 @@ def _read(markup: str, url: str | None, *, saved: bool) -> Extract:
         date=date,
         doi=metadata.doi(),
         stated_url=metadata.address(markup, url),
+        tables=tuple(sheets_in(blocks)) if saved else (),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from claimline.documents import pdf
 from claimline.documents.blocks import Block, Unreadable
 from claimline.documents.footnote_marks import without_footnote_marks
+from claimline.documents.sheets import sheets_in
 from claimline.documents.tables import text_lines
 from claimline.evidence.extract import Extract
 from claimline.evidence.extract._walls import refuse_retracted
@@ -78,6 +79,7 @@ def read_pdf(
         stated_url=web_address(info.get("url")) or web_address(_own_address(first)),
         page_starts=page_starts,
         page_count=page_count,
+        tables=tuple(sheets_in(found.blocks)),
     )
 
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from claimline.errors import BadInput
 from claimline.evidence.library_folder import PUBLISHERS_FILE, require_folder
+from claimline.evidence.statistics.packages import Described
+from claimline.method.ids import sha256
 
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 # The coarsest file clocks tick every two seconds.
@@ -19,6 +21,8 @@ class File(NamedTuple):
     path: Path
     name: str
     """Relative to the library."""
+    described: Described | None = None
+    """What a data package says of it, which counts as part of it."""
 
     @property
     def title(self) -> str:
@@ -39,14 +43,18 @@ class File(NamedTuple):
             return ""
         if abs(time.time_ns() - status.st_mtime_ns) < _CLOCK_TICK_NS:
             return ""
-        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}{self._metadata}"
 
     def digest(self) -> str:
         try:
             with self.path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+                return hashlib.file_digest(file, "sha256").hexdigest() + self._metadata
         except OSError:
             return "unreadable"
+
+    @property
+    def _metadata(self) -> str:
+        return f" {sha256(repr(self.described))[:16]}" if self.described else ""
 
 
 def files_in(folder: Path, index_dir: Path) -> list[File]:

@@ -8,21 +8,26 @@ from typing import Any, NamedTuple
 
 from claimline.documents.blocks import Unreadable
 from claimline.documents.footnote_marks import without_footnote_marks
+from claimline.documents.sheets import sheets_in
 from claimline.documents.tables import text_lines
 from claimline.documents.text import one_line
 from claimline.errors import BadInput, OutOfTime
 from claimline.evidence.extract import Extract
 from claimline.evidence.extract.values import iso_date, titled_retracted
 from claimline.evidence.library._folder import File
+from claimline.evidence.library._table_files import is_a_table, read_tables, series_in
 from claimline.evidence.library._text import is_heading, read_markdown, read_plain, unwrapped
+from claimline.evidence.statistics.layout import About
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
+from claimline.figures.series.series import Series
+from claimline.files import read_bytes, read_text
 from claimline.language import detect
 from claimline.method.constants import MAX_DOCUMENT_BYTES, MAX_PDF_BYTES, MB
 from claimline.method.report.own_documents import own_address
 from claimline.ports.evidence import NotASource, PageStart
 from claimline.system.files import read_bytes, read_text
 
-KINDS = "PDF, Word (.docx), Markdown, plain text, HTML or JSONL"
+KINDS = "PDF, Word (.docx), Markdown, plain text, HTML, JSONL, CSV, Excel or ODS"
 _MAX_JSONL_BYTES = 256 * MB
 # A saved page can carry its pictures inside it, so it may be as large as a PDF.
 _MAX_FILE_BYTES = MAX_PDF_BYTES
@@ -50,6 +55,8 @@ class Part(NamedTuple):
 class Contents:
     parts: list[Part] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    series: list[tuple[Part, Series]] = field(default_factory=list)
+    """Each with the address and date of its table."""
 
 
 class _Read(NamedTuple):
@@ -59,7 +66,7 @@ class _Read(NamedTuple):
 
 
 def is_readable(file: File) -> bool:
-    return file.path.suffix.lower() in (*_JSONL, *_READERS)
+    return file.path.suffix.lower() in (*_JSONL, *_READERS) or is_a_table(file)
 
 
 def steps_in(file: File) -> int:
@@ -74,7 +81,7 @@ def read_file(file: File, first_step: int, steps: int) -> Iterator[Contents]:
         if file.path.suffix.lower() in _JSONL:
             yield from _read_jsonl(file, first_step, steps)
         else:
-            yield _read_whole(file)
+            yield _read_table(file) if is_a_table(file) else _read_whole(file)
         return
     except NotASource as error:
         why = f"{file.name}: {error}"
@@ -82,6 +89,7 @@ def read_file(file: File, first_step: int, steps: int) -> Iterator[Contents]:
         why = f"{file.name} {error}"
     except BadInput as error:
         why = str(error).replace(str(file.path), file.name)
+        why = why if why.startswith(file.name) else f"{file.name}: {why}"
     yield Contents(left_out=[why])
     yield from (Contents() for _ in range(first_step + 1, steps))
 
@@ -95,7 +103,21 @@ def _read_whole(file: File) -> Contents:
         address = own_address(file.name)
         part = _part(address, address, extract.but(doi=None))
     warnings = [f"{file.name}: {warning}"] if warning else []
-    return Contents([part._replace(page_starts=page_starts)], warnings)
+    tables = series_in(extract.tables, About(extract.title))
+    warnings += [f"{file.name}: {why}" for why in tables.not_understood]
+    series = [(part, each) for each in tables.series]
+    return Contents([part._replace(page_starts=page_starts)], warnings, series)
+
+
+def _read_table(file: File) -> Contents:
+    tables = read_tables(file)
+    if not (tables.series or tables.not_understood):
+        raise NotASource("unreadable", "It holds no table of figures.")
+    canonical = canonical_url(tables.url) if tables.url and not is_doi_link(tables.url) else None
+    url = tables.url.partition("#")[0] if tables.url and canonical else own_address(file.name)
+    part = Part(canonical or url, url, file.title, "", None, None, None)
+    warnings = [f"{file.name}: {why}" for why in tables.not_understood]
+    return Contents([], warnings, [(part, each) for each in tables.series])
 
 
 def _published(extract: Extract) -> Part:
@@ -214,7 +236,8 @@ def _word(file: File) -> _Read:
     # python-docx makes up this title for a file that stores none.
     elif (title := word.stored_title(package)) in ("", "Word Document"):
         title = file.title
-    return _Read(Extract(title=title, text="\n".join(lines)), warning=" ".join(unread))
+    extract = Extract(title=title, text="\n".join(lines), tables=tuple(sheets_in(blocks)))
+    return _Read(extract, warning=" ".join(unread))
 
 
 def _markdown(file: File) -> _Read:

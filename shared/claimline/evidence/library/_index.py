@@ -8,15 +8,21 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic_core import from_json, to_json
+
 from claimline.evidence.library._formats import Contents, Part
 from claimline.evidence.library._retrieval import chunks, stems
+from claimline.evidence.statistics.naming import naming_of
+from claimline.figures.series.series import Series
+from claimline.ports.evidence import Document, SavedFile, Table
 
 # Raise it when the tables, or the way that files are read and cut, change.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 _BUSY_SECONDS = 60
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -45,6 +51,12 @@ CREATE TRIGGER IF NOT EXISTS chunk_removed AFTER DELETE ON chunks BEGIN
     INSERT INTO words (words, rowid, title, text, stems)
     VALUES ('delete', old.id, old.title, old.text, old.stems);
 END;
+CREATE TABLE IF NOT EXISTS series (
+    id INTEGER PRIMARY KEY, file TEXT REFERENCES files ON DELETE CASCADE, canonical TEXT, url TEXT,
+    date TEXT, needed TEXT, allowed TEXT, places TEXT, key BLOB, words TEXT);
+CREATE INDEX IF NOT EXISTS series_by_file ON series (file);
+CREATE TABLE IF NOT EXISTS cells (
+    series INTEGER PRIMARY KEY REFERENCES series ON DELETE CASCADE, data BLOB);
 -- Keyed by the text, so that editing one line of a long file embeds one line again.
 CREATE TABLE IF NOT EXISTS vectors (
     embedder TEXT, key BLOB, vector BLOB, PRIMARY KEY (embedder, key));
@@ -66,6 +78,16 @@ class Stored(NamedTuple):
     indexed_at: datetime
     file_name: str
     file_digest: str
+
+
+class Listed(NamedTuple):
+    """A series without its values. Spaces part the stems of its name, and its places' codes."""
+
+    id: int
+    canonical: str
+    needed: str
+    allowed: str
+    places: str
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
@@ -120,6 +142,48 @@ class Index:
             self._db.executemany("INSERT INTO left_out VALUES (?, ?)", rows)
             for part in contents.parts:
                 self._put_part(name, part)
+            for part, series in contents.series:
+                self._put_series(name, part, series)
+
+    def _put_series(self, name: str, part: Part, series: Series) -> None:
+        naming, words = naming_of(series), f"{series.title} ({series.unit})".removesuffix(" ()")
+        places = series.codes if series.is_of_countries else ()
+        listed = (" ".join(sorted(each)) for each in (naming.needed, naming.allowed, places))
+        series_id = self._db.execute(
+            "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (name, part.canonical, part.url, part.date, *listed, _key("", words), words),
+        ).lastrowid
+        data = {each.name: getattr(series, each.name) for each in fields(series)}
+        self._db.execute("INSERT INTO cells VALUES (?, ?)", (series_id, to_json(data)))
+
+    def series_listed(self) -> Iterator[Listed]:
+        rows = self._db.execute("SELECT id, canonical, needed, allowed, places FROM series")
+        return map(Listed._make, rows)
+
+    def table(self, series_id: int) -> Table:
+        url, date, indexed_at, name, digest, data = self._db.execute(
+            "SELECT url, date, indexed_at, name, digest, data FROM series"
+            " JOIN files ON file = name JOIN cells ON series = id WHERE id = ?",
+            (series_id,),
+        ).fetchone()
+        series = Series(**from_json(data))
+        files = (SavedFile(name=name, sha256=digest),)
+        at = datetime.fromisoformat(indexed_at)
+        document = Document(
+            url=url, title=series.title, text="", date=date, retrieved_at=at, files=files
+        )
+        return Table(document, series)
+
+    def unembedded_series(self, embedder: str) -> list[tuple[bytes, str]]:
+        return self._db.execute(
+            "SELECT DISTINCT key, words FROM series"
+            " WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE embedder = ? AND key = series.key)",
+            (embedder,),
+        ).fetchall()
+
+    def series_vectors(self, embedder: str) -> Iterator[tuple[int, bytes]]:
+        query = "SELECT id, vector FROM series CROSS JOIN vectors USING (key) WHERE embedder = ?"
+        return self._db.execute(query, (embedder,))
 
     def _put_part(self, name: str, part: Part) -> None:
         part_id = self._db.execute(
@@ -147,7 +211,8 @@ class Index:
 
     def drop_unused_vectors(self) -> None:
         with self._db:
-            self._db.execute("DELETE FROM vectors WHERE key NOT IN (SELECT key FROM chunks)")
+            used = "SELECT key FROM chunks UNION ALL SELECT key FROM series"
+            self._db.execute(f"DELETE FROM vectors WHERE key NOT IN ({used})")
 
     def left_out(self) -> list[tuple[str, str]]:
         """Each file with each reason."""
@@ -159,7 +224,7 @@ class Index:
         return self._db.execute(query)
 
     def addresses_by_file(self) -> list[tuple[str, str]]:
-        query = "SELECT DISTINCT file, canonical FROM parts ORDER BY file"
+        query = "SELECT file, canonical FROM parts UNION SELECT file, canonical FROM series"
         return self._db.execute(query).fetchall()
 
     def addresses_of_doi(self, doi: str) -> list[str]:
@@ -214,10 +279,10 @@ class Index:
         return [chunk for (chunk,) in rows]
 
     def put_vectors(self, embedder: str, excerpts: list[Part], vectors: list[bytes]) -> None:
-        rows = [
-            (embedder, _key(excerpt.title, excerpt.text), vector)
-            for excerpt, vector in zip(excerpts, vectors, strict=True)
-        ]
+        self.put_keyed_vectors(embedder, [_key(e.title, e.text) for e in excerpts], vectors)
+
+    def put_keyed_vectors(self, embedder: str, keys: Iterable[bytes], vectors: list[bytes]) -> None:
+        rows = [(embedder, key, vector) for key, vector in zip(keys, vectors, strict=True)]
         with self._db:
             self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 

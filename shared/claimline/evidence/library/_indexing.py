@@ -46,10 +46,19 @@ def _without_our_outputs(file: File, contents: Contents) -> Contents:
     parts = [part for part in contents.parts if not is_our_text(part.text)]
     # A file of many documents may hold a report among them, so each is judged by its own text.
     if file.path.suffix.lower() not in (".jsonl", ".ndjson") and is_our_file(file.path):
-        parts = []
+        return Contents([], [f"{file.name}: {WHY_NOT_A_SOURCE}"])
     if len(parts) == len(contents.parts):
         return contents
     return Contents(parts, [*contents.left_out, f"{file.name}: {WHY_NOT_A_SOURCE}"])
+
+
+def embed_series(index: Index, embedder: Embedder, progress: Progress | None) -> None:
+    wanted = index.unembedded_series(embedder.name)
+    for first in range(0, len(wanted), _EMBEDDING_BATCH):
+        keys, texts = zip(*wanted[first : first + _EMBEDDING_BATCH], strict=True)
+        index.put_keyed_vectors(embedder.name, keys, embedder.embed(list(texts)))
+        if progress:
+            progress(first + len(keys), len(wanted))
 
 
 def embed(

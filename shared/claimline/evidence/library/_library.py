@@ -17,11 +17,21 @@ from claimline.errors import BadInput, Unavailable
 from claimline.evidence.library._folder import File, files_in
 from claimline.evidence.library._formats import KINDS, Part, is_readable
 from claimline.evidence.library._index import FORMAT_VERSION, Index, is_damage
-from claimline.evidence.library._indexing import Progress, embed, read_changes, state_of
+from claimline.evidence.library._indexing import (
+    Progress,
+    embed,
+    embed_series,
+    read_changes,
+    state_of,
+)
 from claimline.evidence.library._retrieval import terms
 from claimline.evidence.library._view import Coverage, Languages, View
 from claimline.evidence.library.archive import is_archive
 from claimline.evidence.library_folder import PUBLISHERS_FILE
+from claimline.evidence.statistics.matching import Claim
+from claimline.evidence.statistics.packages import described_by, is_metadata
+from claimline.evidence.urls import canonical_url
+from claimline.files import PRIVATE_FILE, make_private_folder
 from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.report.own_documents import is_own_document
@@ -31,6 +41,7 @@ from claimline.ports.budget import Budget
 from claimline.ports.engine import Embedder
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy
 from claimline.system.files import PRIVATE_FILE, make_private_folder
+from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy, Table
 
 _Result = TypeVar("_Result")
 _WARNINGS_A_FILE = 10
@@ -69,6 +80,7 @@ class Library:
         self._opened: Index | None = None
         self._view: View | None = None
         self._progress: Progress | None = None
+        self._faults: list[str] = []
 
     def refresh(self, progress: Progress | None = None, *, language: str | None = None) -> None:
         """Index what is new or changed, and forget what has gone.
@@ -82,6 +94,7 @@ class Library:
             self._close()
             self._progress = progress or self._progress
             self._guarded(lambda: self._embedded(_code(language) or self._current().language))
+            self._guarded(self._with_series_embedded)
 
     @property
     def fingerprint(self) -> str:
@@ -102,6 +115,8 @@ class Library:
         query = query.but(text=one_line(query.text[:MAX_CLAIM_CHARS]))
         if not terms(query.text):
             return []
+        if query.tables:
+            return self._tables_about(query)
         found = (
             self._guarded(lambda: self._current().titled(query))
             if query.title
@@ -126,6 +141,42 @@ class Library:
         """
         found = self._guarded(lambda: self._current().document(url))
         return found.but(trusted=self._trusted) if found and is_own_document(url) else found
+
+    @property
+    def has_tables(self) -> bool:
+        return bool(self._guarded(self._current).series.addresses)
+
+    def tables_at(self, url: str) -> list[Table]:
+        found = self._guarded(lambda: self._current().series.at(canonical_url(url) or url))
+        return list(map(self._with_trust, found))
+
+    def _tables_about(self, query: Query) -> list[Candidate]:
+        # The glossary puts a French claim's main words into English, so one embedder serves.
+        words = Claim.of(query).without_places
+        meaning = self._embedder and (self._embedder.name, self._embedder.embed([words])[0])
+        found = self._guarded(lambda: self._with_series_embedded().tables_about(query, meaning))
+        return [
+            Candidate(
+                url=table.document.url,
+                title=table.document.title,
+                trusted=table.document.trusted and query.own_documents,
+                table=table,
+            )
+            for table in map(self._with_trust, found)
+        ]
+
+    def _with_trust(self, table: Table) -> Table:
+        url, view = table.document.url, self._guarded(self._current)
+        trusted = self._trusted if is_own_document(url) else canonical_url(url) in view.trusted
+        return Table(table.document.but(trusted=trusted), table.series)
+
+    def _with_series_embedded(self) -> View:
+        view = self._current()
+        if self._embedder and not view.series_are_embedded:
+            with self._writing:
+                embed_series(self._index(), self._embedder, self._progress)
+            view.series_are_embedded = True
+        return view
 
     def _about(self, query: Query) -> list[Part]:
         view = self._guarded(self._current)
@@ -206,7 +257,18 @@ class Library:
         return view
 
     def _files(self) -> list[File]:
-        return [file for file in files_in(self._folder, self._path.parent) if not is_archive(file)]
+        files, described, self._faults = files_in(self._folder, self._path.parent), {}, []
+        for file in (each for each in files if is_metadata(each.path)):
+            try:
+                described |= described_by(file.path)
+            except BadInput as error:
+                self._faults.append(f"{file.name}: {error}")
+        return [
+            file._replace(described=about)
+            for file in files
+            if (about := described.get(file.path))
+            or not (is_metadata(file.path) or is_archive(file))
+        ]
 
     def _read_folder(self) -> None:
         files, index = list(filter(is_readable, self._files())), self._index()
@@ -233,7 +295,7 @@ class Library:
                 opens = os.access(file.path, os.R_OK)
                 why = f"It is not {KINDS}" if opens else "It cannot be opened"
                 lines.append(f"{file.name}: {why}.")
-        return lines
+        return lines + self._faults
 
 
 def _language_of(claim: str, usual: str | None) -> str | None:

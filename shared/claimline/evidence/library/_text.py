@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from claimline.documents.footnote_marks import without_footnote_marks
 from claimline.documents.markdown.front_matter import field, front_matter
+from claimline.documents.sheets import sheets_in
 from claimline.documents.tables import text_lines
 from claimline.documents.text import one_line
 from claimline.evidence.extract import Extract
@@ -34,7 +35,8 @@ def read_markdown(text: str, file_title: str) -> tuple[Extract, tuple[str, ...]]
     fields, body = _header(markdown.visible(text.replace("\xa0", " ")))
     blocks, unread = markdown.read(body)
     heading = next((block.text for block in blocks[:3] if block.kind == "heading"), None)
-    return _extract(fields, heading or file_title, list(text_lines(blocks))), unread
+    extract = _extract(fields, heading or file_title, list(text_lines(blocks)))
+    return extract.but(tables=tuple(sheets_in(blocks))), unread
 
 
 def read_plain(text: str, file_title: str) -> Extract:

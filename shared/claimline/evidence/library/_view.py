@@ -15,10 +15,15 @@ from claimline.evidence.library._retrieval import (
     terms,
     title_likeness,
 )
+from claimline.evidence.library._series import SeriesView
+from claimline.evidence.statistics.matching import Claim
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
 from claimline.method.report.own_documents import is_own_document
 from claimline.method.report.source import Reason
 from claimline.ports.evidence import Document, Query, SavedFile, SourcePolicy
+from claimline.method.own_documents import is_own_document
+from claimline.method.source import Reason
+from claimline.ports.evidence import Document, Query, SavedFile, SourcePolicy, Table
 
 _MAX_CANDIDATES = 8
 _MAX_SET_ASIDE = 3
@@ -48,7 +53,9 @@ class View:
         self._index = index
         self.generation = index.generation
         chunks = list(index.chunks())
-        addresses = {url for _, url, _ in chunks if not is_own_document(url)}
+        self.series = SeriesView(index)
+        held = {url for _, url, _ in chunks} | self.series.addresses
+        addresses = {url for url in held if not is_own_document(url)}
         rulings = {url: policy.rule(url, trusted=trusted) for url in addresses}
         listed = {url: policy.rule(url) for url in addresses} if trusted else rulings
         self.trusted = {url for url in addresses if rulings[url].publisher != listed[url].publisher}
@@ -57,6 +64,7 @@ class View:
         self._usable = {chunk: url for chunk, url, _ in chunks if url not in self._rejected}
         self._refused = {chunk: url for chunk, url, _ in chunks if url in self._rejected}
         accepted = {url for url in addresses if listed[url].accepted}
+        self._accepted = accepted
         self._public = {chunk: url for chunk, url in self._usable.items() if url in accepted}
         languages = {chunk: language for chunk, _, language in chunks if chunk in self._usable}
         english = {chunk for chunk, language in languages.items() if language == "en"}
@@ -70,6 +78,7 @@ class View:
         """That of most of the text."""
         self.embedded: set[Coverage] = set()
         """Those whose chunks are known to have their vectors."""
+        self.series_are_embedded = not self.series.addresses
         self._vectors: dict[Coverage, Vectors] = {}
 
     def about(self, query: Query, vectors: Mapping[Coverage, bytes]) -> list[Part]:
@@ -81,6 +90,12 @@ class View:
         by_meaning = best_of_each(heapq.merge(*nearest, key=lambda hit: -hit[1]), documents)
         found = fused(by_words, by_meaning)[:_MAX_CANDIDATES]
         return self._index.excerpts([*found, *self._set_aside(query, stemmed)])
+
+    def tables_about(self, query: Query, meaning: tuple[str, bytes] | None) -> list[Table]:
+        def may_cite(url: str) -> bool:
+            return url not in self._rejected if query.own_documents else url in self._accepted
+
+        return self.series.about(Claim.of(query), meaning, may_cite)
 
     def _set_aside(self, query: Query, stemmed: list[str]) -> list[int]:
         """Return the best matches that the policy refuses, for their owner's trail to name."""

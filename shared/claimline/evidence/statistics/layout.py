@@ -38,6 +38,7 @@ class About(NamedTuple):
     description: str = ""
     stated: bool = False
     """The title is the table's own, and no stand-in."""
+    sheet: str = ""
 
 
 @dataclass
@@ -84,6 +85,11 @@ class _Table:
         outside, outside_unit = name_and_unit(about.title)
         self._title = outside if about.stated or not title else title
         self._over = title if about.stated else "" if not title else outside
+        if about.sheet and not (title or about.stated):
+            self._title, self._over = name_and_unit(about.sheet)[0], outside
+            outside_unit = name_and_unit(about.sheet)[1] or outside_unit
+        elif about.sheet and stems_of(about.sheet) & vocabulary().narrowing:
+            self._title = f"{self._title}, {about.sheet}"
         self._unit = about.unit or unit or headings.unit_in(notes) or outside_unit
         self._values: dict[_Key, dict[str, dict[str, float]]] = defaultdict(
             lambda: defaultdict(dict)

@@ -15,7 +15,15 @@ from claimline.evidence.statistics.naming import Naming, naming_of
 from claimline.figures.series.question import Question, Unread, read_question
 from claimline.figures.series.series import Series
 from claimline.language.places import WORLD, Mention, code_of, members, mentions, name_of
-from claimline.language.statistics import glossed, statistics_cues, stems_of, vocabulary, words_in
+from claimline.language.statistics import (
+    glossed,
+    speaks_of_statistics,
+    statistics_cues,
+    stems_of,
+    vocabulary,
+    words_in,
+)
+from claimline.ports.evidence import Query
 
 _A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _OF_A_RATE = frozenset({"rate", "ratio", "per", "densiti"})
@@ -30,10 +38,23 @@ class Claim:
     as_of: date
     context: str = ""
 
+    @classmethod
+    def of(cls, query: Query) -> "Claim":
+        language = query.language if speaks_of_statistics(query.language or "") else "en"
+        return cls(query.text, language or "en", query.as_of or date.max, query.context)
+
     @property
     def words(self) -> str:
         """Return it in the glossary's words, without "figures show that"."""
         return statistics_cues(self.language).frame.sub("", glossed(self.text, self.language))
+
+    @property
+    def without_places(self) -> str:
+        """Return what it says of the measure, for an embedder: a series' name has no place in it."""
+        text = self.text if self.language == "en" else self.words
+        for each in reversed(list(mentions(text))):
+            text = text if each.place == WORLD else text[: each.start] + text[each.end :]
+        return text
 
     @property
     def stems(self) -> frozenset[str]:
@@ -44,6 +65,11 @@ class Claim:
         """Return the codes of the known places that it names, or else that its context does."""
         found = list(mentions(self.words)) or mentions(self.context)
         return list(dict.fromkeys(each.place for each in found))
+
+    @property
+    def is_for_an_office(self) -> bool:
+        """Return whether it gives a figure, a trend or a rank for a country or a group of them."""
+        return bool(self.places) and self.question.asks_something
 
     @property
     def question(self) -> Question:

@@ -21,7 +21,7 @@ from claimline.method.cells import (
 from claimline.method.ids import sha256
 from claimline.method.own_documents import is_own_document, own_file
 from claimline.method.source import Receipt
-from claimline.ports.evidence import Table
+from claimline.ports.evidence import Document
 
 _MOST_POINTS, _POINTS_AROUND = 60, 12
 _MOST_LINES = 3
@@ -69,16 +69,16 @@ def steps_to_show(series: Series, question: Question) -> list[Step]:
     return [Step("level", (cell,), _NO_CLAIM) for cell in dict.fromkeys(shown)]
 
 
-def receipt_of(table: Table, figures: TableFigures) -> tuple[Receipt, str]:
+def receipt_of(document: Document, figures: TableFigures) -> tuple[Receipt, str]:
     """Return the receipt, and the text to keep under its hash."""
     text = "\n".join(dict.fromkeys(lines_of(figures)))
     receipt = Receipt(
         quote=figures.quote,
-        retrieved_at=table.retrieved_at,
+        retrieved_at=document.retrieved_at,
         sha256=sha256(text),
-        link=table.url,
-        file=own_file(table.url),
-        trusted=table.trusted and not is_own_document(table.url),
+        link=document.url,
+        file=own_file(document.url),
+        trusted=document.trusted and not is_own_document(document.url),
     )
     return receipt, text
 

@@ -33,6 +33,7 @@ GreyReason = Literal[
     "context_only",
     "too_recent",
     "stale_source",
+    "close_call",
     "unreadable",
     "search_unavailable",
     "out_of_time",

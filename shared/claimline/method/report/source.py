@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from claimline.method.cells import TableFigures
 from claimline.method.model import Model, Worded
 
 Stance = Literal["supports", "contradicts", "qualifies"]
@@ -36,6 +37,7 @@ Reason = Literal[
     "figures",
     "another_measure",
     "stale_source",
+    "close_call",
     # From weighing it against the others.
     "duplicate",
     "outranked",
@@ -117,6 +119,7 @@ class Nearest(Receipt):
     tier: Tier
     date: str | None = Field(default=None, exclude_if=not_)
     """Its document's, as on a source."""
+    figures: TableFigures | None = Field(default=None, exclude_if=not_)
 
 
 class Votes(Model):
@@ -146,6 +149,8 @@ class Source(Worded):
     """ISO 8601, as precise as the page states it."""
     note: str = ""
     receipt: Receipt | None = None
+    figures: TableFigures | None = Field(default=None, exclude_if=not_)
+    """For a table: the cells that the receipt quotes, and the working."""
     votes: Votes = Votes()
     counted: bool = False
     disputed: bool = False
@@ -172,7 +177,7 @@ class Source(Worded):
     """An editor has withdrawn its stance, so it is shown and never counted."""
 
 
-Scope = Literal["web", "library", "specialist"]
+Scope = Literal["web", "library", "specialist", "statistics"]
 
 
 class Search(Worded):
@@ -212,7 +217,7 @@ class Trail(Model):
     @property
     def search_was_down(self) -> bool:
         """One provider failing is no outage; all of the widest kind failing is."""
-        for scope in ("web", "specialist", "library"):
+        for scope in ("web", "specialist", "library", "statistics"):
             if outcomes := [each.outcome for each in self.for_the_claim if each.scope == scope]:
                 return "ok" not in outcomes
         return False
@@ -220,4 +225,4 @@ class Trail(Model):
     @property
     def searched_widely(self) -> bool:
         """Whether the web or the library answered, and not only specialist indexes."""
-        return any(s.outcome == "ok" and s.scope != "specialist" for s in self.for_the_claim)
+        return any(s.outcome == "ok" and s.scope in ("web", "library") for s in self.for_the_claim)

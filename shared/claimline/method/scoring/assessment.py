@@ -102,8 +102,9 @@ def _kind_of_grey(passage: Passage) -> tuple[GreyReason, Label]:
         return passage.check, "could_not_verify"
     if passage.unmeasured_language:
         return "unmeasured_language", "could_not_verify"
-    if any(entry.reason == "stale_source" for entry in passage.trail.rejected):
-        return "stale_source", "could_not_verify"
+    reasons = {entry.reason for entry in passage.trail.rejected}
+    if reasons & {"close_call", "stale_source"}:
+        return "close_call" if "close_call" in reasons else "stale_source", "could_not_verify"
     context = _context(passage.sources)
     if any(source.stance == "supports" for source in context):
         return "context_only", "plausible_unproven"

@@ -23,6 +23,7 @@ _GREY: dict[GreyReason, Message] = table("grey", {
     "nothing_found": "No sources were found that confirm or contradict this. It may still be true.",
     "context_only": "Only background sources bear on this, and they never give a colour.",
     "stale_source": "This can change, and the sources that speak of it are from another time.",
+    "close_call": "The table’s figures are too close to this to refute it, but do not bear it out.",
     "unreadable": "Publications turned up but could not be read, so this was not checked.",
     "search_unavailable": "The search or the judge was unavailable, so this is not checked yet.",
     "out_of_time": "The check stopped before it reached this, so it is not checked yet.",

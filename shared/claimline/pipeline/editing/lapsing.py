@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from claimline.evidence.statistics.receipts import is_in
+from claimline.method.conclude import conclude
 from claimline.method.messages import message
 from claimline.method.report.own_documents import is_own_document, own_publisher
 from claimline.method.report.passage import Passage
@@ -65,9 +67,16 @@ def _counts(source: Source, reading: Reading) -> bool:
     saved = reading.library(url) if reading.library else None
     if receipt is None or reading.is_a_version(url):
         return False
+    if source.figures:
+        tables = reading.tables.tables_at(url) if reading.tables else []
+        saved = next((t.document for t in tables if is_in(t.series, source.figures)), None)
     if saved is None and (receipt.private or reading.reader is None):
         return False
-    if saved and not all(each.quote in saved.text for each in receipt.quotations):
+    if (
+        saved
+        and not source.figures
+        and not all(each.quote in saved.text for each in receipt.quotations)
+    ):
         return False
     trusted = saved is not None and saved.trusted
     if is_own_document(url):

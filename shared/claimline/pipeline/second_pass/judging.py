@@ -1,6 +1,6 @@
 """The judge step of the second pass: one model call, then code checks everything it said."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -22,7 +22,14 @@ from claimline.pipeline.second_pass.nearest import nearest, set_aside
 from claimline.pipeline.second_pass.reading import Publication
 from claimline.pipeline.second_pass.safeguards import Dropped, held_to_its_figures, of_its_time
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Declined, Engine, Finding, JudgeRequest, NumberedDocument
+from claimline.ports.engine import (
+    Declined,
+    Engine,
+    Finding,
+    JudgeRequest,
+    NumberedDocument,
+    SeriesOption,
+)
 
 _NOTE_CHARS = 400
 TITLE_CHARS = 300
@@ -37,6 +44,10 @@ class Judged(NamedTuple):
     """The judge's stances, when none of its numbers matched a document."""
     nearest: tuple[Nearest, ...] = ()
     declined: Declined | None = None
+    chosen: tuple[int, ...] | None = None
+    """The numbers of the series that would settle the claim, from a judge that chooses."""
+    texts: Mapping[str, str] = {}
+    """What to keep of each table that is quoted, by its hash."""
 
 
 def judge(
@@ -47,6 +58,7 @@ def judge(
     publications: Sequence[Publication],
     budget: Budget,
     as_of: date,
+    series: Sequence[SeriesOption] = (),
 ) -> Judged:
     claim = passage.claim or ""
     numbered = dict(enumerate(publications, start=1))
@@ -64,7 +76,10 @@ def judge(
     )
     spoken = {"quote": passage.quote, "context": passage.context, "speaker": passage.speaker}
     request = request.but(exhibits=tuple(documents), video=video, as_of=as_of.isoformat(), **spoken)
-    findings = retry_rate_limited(lambda: engine.judge(request, budget), budget)
+    request = request.but(series=tuple(series))
+    answers = retry_rate_limited(lambda: engine.judge(request, budget), budget)
+    chosen = next((each.series for each in answers if each.series is not None), None)
+    findings = [each for each in answers if each.series is None]
     said = Said(claim, request.language or "en")
     sources, rejected, dropped = [], [], []
     for number, publication in numbered.items():
@@ -92,11 +107,11 @@ def judge(
     stray = [] if matched else list(dict(stances).values())
     declined = next((finding.declined for finding in findings if finding.declined), None)
     if any(each.tier <= MAX_COUNTING_TIER for each in sources):
-        return Judged(sources, rejected, stray, (), declined)
+        return Judged(sources, rejected, stray, (), declined, chosen)
     near = nearest(claim, publications, [each.title for each in texts], ranking, findings)
     first = {n.quote: n for each in (*stale, *dropped) if (n := set_aside(each.source))}
     near = (*first.values(), *(each for each in near if each.quote not in first))
-    return Judged(sources, rejected, stray, near, declined)
+    return Judged(sources, rejected, stray, near, declined, chosen)
 
 
 def _by_arithmetic(claim: Said, publication: Publication, finding: Finding) -> Finding:

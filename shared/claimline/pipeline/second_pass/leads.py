@@ -52,10 +52,9 @@ def find_leads(
     policy: SourcePolicy,
     budget: Budget,
 ) -> Found:
-    # Each call has a shorter limit of its own. This leaves room to queue for a provider.
-    step = budget.within(max(_SEARCH_SECONDS, budget.remaining / 2))
+    step = search_budget(budget)
     asks = [(p, query) for p in providers for query in _queries(passage, language, p)]
-    answers = side_by_side(lambda ask: _ask(*ask, step), asks)
+    answers = side_by_side(lambda each: ask(*each, step), asks)
     by_title = [found for (_, q), (_, found) in zip(asks, answers, strict=True) if q.title]
     by_claim = [found for (_, q), (_, found) in zip(asks, answers, strict=True) if not q.title]
     # Each provider's best, then each one's second best: no provider crowds the others out.
@@ -76,6 +75,11 @@ def find_leads(
     ]
     allowed, rejected = _screen(_each_once(leads), policy)
     return Found(allowed, [search for search, _ in answers], rejected)
+
+
+def search_budget(budget: Budget) -> Budget:
+    """Return time enough to queue for a provider. Each call has a shorter limit of its own."""
+    return budget.within(max(_SEARCH_SECONDS, budget.remaining / 2))
 
 
 def may_read(url: str, policy: SourcePolicy) -> bool:
@@ -116,7 +120,7 @@ def with_context(claim: str, context: str) -> str:
     return f"{shorten(context, room)} {claim}".strip()
 
 
-def _ask(provider: SearchProvider, query: Query, budget: Budget) -> tuple[Search, list[Lead]]:
+def ask(provider: SearchProvider, query: Query, budget: Budget) -> tuple[Search, list[Lead]]:
     search = Search(
         provider=provider.name,
         scope=provider.scope,

@@ -17,7 +17,16 @@ from claimline.method.report.source import Origin, Publisher, Tier
 from claimline.pipeline.second_pass.leads import Lead, may_read
 from claimline.ports.budget import Budget
 from claimline.ports.clock import Clock
-from claimline.ports.evidence import Document, NotASource, PageReader, Records, SourcePolicy, Work
+from claimline.ports.evidence import (
+    Document,
+    NotASource,
+    PageReader,
+    Records,
+    SourcePolicy,
+    Table,
+    TableShelf,
+    Work,
+)
 
 DocumentLookup = Callable[[str], Document | None]
 """The library's copy of an address, if it has one."""
@@ -56,6 +65,20 @@ class Reading:
     """Whether the user's own documents may be read. Never so for a public result."""
     is_a_version: Callable[[str], bool] = lambda _: False
     """Whether the library's document at an address is another version of what is being checked."""
+    tables: TableShelf | None = None
+
+    def table(self, table: Table, video: Video | None, speaker: str | None) -> Publication:
+        """Hold a table to the source policy, as a page is. Raises `NotASource`."""
+        document = table.document
+        trusted = document.trusted and self.own_documents
+        if is_own_document(document.url) and self.own_documents:
+            publisher, work = own_publisher(document.url, trusted=trusted), document.url
+        else:
+            publisher = self._publisher_of(document.url, trusted=trusted)
+            work = canonical_url(document.url) or document.url
+        self._refuse_echoes(document, publisher, video, speaker)
+        voice = publisher.group or publisher.domain
+        return Publication(document, publisher.name, publisher.tier, work, voice)
 
     def publication(
         self, lead: Lead, video: Video | None, speaker: str | None, budget: Budget

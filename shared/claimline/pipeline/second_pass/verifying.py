@@ -8,7 +8,9 @@ from typing import NamedTuple
 from claimline.errors import BadReply, OutOfTime, Unavailable
 from claimline.evidence.ranking import SentenceRanker
 from claimline.evidence.receipts import text_key
+from claimline.evidence.statistics.matching import Claim
 from claimline.language import detect
+from claimline.language.statistics import speaks_of_statistics
 from claimline.method.constants import MAX_COUNTING_TIER, MAX_NEAREST, RECENT_EVENT_DAYS
 from claimline.method.ids import sha256
 from claimline.method.report.passage import Check, Passage
@@ -23,8 +25,15 @@ from claimline.pipeline.second_pass.judging import Judged, judge
 from claimline.pipeline.second_pass.leads import Lead, find_leads, proposal_titled
 from claimline.pipeline.second_pass.parallel import side_by_side
 from claimline.pipeline.second_pass.reading import Publication, Reading
+from claimline.pipeline.citations import settled
+from claimline.pipeline.earlier_checks import with_checks_found
+from claimline.pipeline.judging import Judged, judge
+from claimline.pipeline.leads import Lead, find_leads, proposal_titled
+from claimline.pipeline.parallel import side_by_side
+from claimline.pipeline.reading import Publication, Reading
+from claimline.pipeline.tables import Tables, look_up
 from claimline.ports.budget import Budget
-from claimline.ports.engine import Engine
+from claimline.ports.engine import Engine, SeriesOption
 from claimline.ports.evidence import Candidate, NotASource, Reader, SearchProvider
 from claimline.ports.storage import Blobs
 
@@ -75,16 +84,21 @@ class Verifier:
 
     def research(self, passage: Passage, video: Video | None, budget: Budget) -> Research:
         language = video.language if video else detect(passage.claim or "")
-        found = find_leads(passage, language, self.providers, self.reading.policy, budget)
+        of_pages = [each for each in self.providers if each.scope != "statistics"]
+        found = find_leads(passage, language, of_pages, self.reading.policy, budget)
+        tables = self._tables(passage, video, language or "en", budget)
         pages = self._read(found.leads, passage, video, budget)
         candidates = (lead.candidate for lead in found.leads)
         passage = with_checks_found(passage, candidates, self.reading.policy, language)
-        unread = (pages.rejected + found.rejected)[:_MAX_UNREAD_IN_TRAIL]
-        passage = passage.but(trail=Trail(searches=tuple(found.searches), rejected=tuple(unread)))
+        unread = (pages.rejected + found.rejected + tables.rejected)[:_MAX_UNREAD_IN_TRAIL]
+        searches = (*found.searches, *tables.searches)
+        passage = passage.but(trail=Trail(searches=searches, rejected=tuple(unread)))
+        small_judge = self.engine.info.small_judge
+        options = () if small_judge else tables.options
         judged = Judged([], [], [])
         try:
-            if pages.publications:
-                judged = self._judge(passage, video, pages.publications, budget)
+            if pages.publications or options:
+                judged = self._judge(passage, video, pages.publications, budget, options)
         except OutOfTime:
             return Research(passage.but(check="out_of_time"))
         except (Unavailable, BadReply) as error:
@@ -92,6 +106,8 @@ class Verifier:
         if judged.stray:
             unjudged = _unjudged(passage, "None of its numbers matched a document.")
             return Research(unjudged, judged.stray)
+        if tables.worked:
+            judged = tables.added_to(judged, passage, video, small_judge=small_judge)
         refused = [*found.rejected, *pages.rejected, *judged.rejected]
         passage = passage.but(citations=settled(passage, pages.led_to, judged.sources, refused))
         return Research(self._settle(passage, judged, pages, budget))
@@ -112,11 +128,32 @@ class Verifier:
         return judged.sources[0]
 
     def _judge(
-        self, passage: Passage, video: Video | None, read: Sequence[Publication], budget: Budget
+        self,
+        passage: Passage,
+        video: Video | None,
+        read: Sequence[Publication],
+        budget: Budget,
+        series: Sequence[SeriesOption] = (),
     ) -> Judged:
+        as_of = self._as_of(video)
+        return judge(self.engine, self.ranker, passage, video, read, budget, as_of, series)
+
+    def _as_of(self, video: Video | None) -> date:
         said_on = video.said_on if video else None
-        as_of = date.fromisoformat(said_on) if said_on else self.reading.clock().date()
-        return judge(self.engine, self.ranker, passage, video, read, budget, as_of)
+        return date.fromisoformat(said_on) if said_on else self.reading.clock().date()
+
+    def _tables(self, passage: Passage, video: Video | None, spoken: str, budget: Budget) -> Tables:
+        """Ask the library if it has tables, and the offices if the claim could be in theirs."""
+        language, shelf = spoken.partition("-")[0].lower(), self.reading.tables
+        asked = [p for p in self.providers if p.scope == "library" and shelf and shelf.has_tables]
+        offices = [each for each in self.providers if each.scope == "statistics"]
+        if not (asked or offices):
+            return Tables()
+        language = language if speaks_of_statistics(language) else "en"
+        claim = Claim(passage.claim or "", language, self._as_of(video), passage.context)
+        if offices and (offices == self.providers or claim.is_for_an_office):
+            asked += offices
+        return look_up(claim, asked, self.reading, video, passage.speaker, budget)
 
     def _read(
         self, leads: Sequence[Lead], passage: Passage, video: Video | None, budget: Budget
@@ -154,7 +191,10 @@ class Verifier:
         passage = passage.but(nearest=tuple(near[:MAX_NEAREST]))
         if judged.declined:
             passage = passage.but(**{judged.declined: True})
-        self._keep_texts([*(s.receipt for s in kept), *passage.nearest], pages.publications)
+        receipts = [*(source.receipt for source in kept), *passage.nearest]
+        self._keep_texts(receipts, pages.publications)
+        for name in {receipt.sha256 for receipt in receipts if receipt} & judged.texts.keys():
+            self.blobs.write(text_key(name), [judged.texts[name].encode(errors="replace")])
         check = "done" if counts else _outcome_without_a_source(passage, pages, budget)
         passage = _noting(passage, left_out + judged.rejected).but(check=check)
         if passage.needs_check:
