@@ -8,7 +8,6 @@ from pydantic import InstanceOf
 
 from claimline.errors import ClaimlineError
 from claimline.figures.series.series import Series
-from claimline.method.earlier_checks import EarlierCheck
 from claimline.method.model import Model
 from claimline.method.report.earlier_checks import EarlierCheck
 from claimline.method.report.source import Publisher, Reason, Ruling, Scope, TextKind

@@ -10,9 +10,9 @@ from typing import Literal
 from pydantic import ValidationError, field_validator
 
 from claimline.errors import BadInput
-from claimline.method.card import Card
 from claimline.method.model import Model
-from claimline.pipeline.claim_check import AskedClaim
+from claimline.method.report.card import Card
+from claimline.pipeline.moments.claim_check import AskedClaim
 from claimline.ports.evidence import TableShelf
 from claimline.tools.evaluation import Proportion
 

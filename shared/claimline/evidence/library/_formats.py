@@ -20,7 +20,6 @@ from claimline.evidence.library._text import is_heading, read_markdown, read_pla
 from claimline.evidence.statistics.layout import About
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
 from claimline.figures.series.series import Series
-from claimline.files import read_bytes, read_text
 from claimline.language import detect
 from claimline.method.constants import MAX_DOCUMENT_BYTES, MAX_PDF_BYTES, MB
 from claimline.method.report.own_documents import own_address

@@ -31,7 +31,6 @@ from claimline.evidence.library_folder import PUBLISHERS_FILE
 from claimline.evidence.statistics.matching import Claim
 from claimline.evidence.statistics.packages import described_by, is_metadata
 from claimline.evidence.urls import canonical_url
-from claimline.files import PRIVATE_FILE, make_private_folder
 from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
 from claimline.method.report.own_documents import is_own_document
@@ -39,9 +38,8 @@ from claimline.method.report.source import Scope
 from claimline.method.text import counted
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Embedder
-from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy
-from claimline.system.files import PRIVATE_FILE, make_private_folder
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy, Table
+from claimline.system.files import PRIVATE_FILE, make_private_folder
 
 _Result = TypeVar("_Result")
 _WARNINGS_A_FILE = 10

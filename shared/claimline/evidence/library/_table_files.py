@@ -12,8 +12,8 @@ from claimline.evidence.library._folder import File
 from claimline.evidence.statistics.layout import About, Reading, read_sheet
 from claimline.evidence.statistics.packages import Described
 from claimline.evidence.statistics.replies import JsonStat, WorldBankReply
-from claimline.files import decode, read_bytes, read_head, read_text
 from claimline.method.constants import MB
+from claimline.system.files import decode, read_bytes, read_head, read_text
 
 MAX_TABLE_BYTES = 50 * MB
 

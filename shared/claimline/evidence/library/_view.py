@@ -20,9 +20,6 @@ from claimline.evidence.statistics.matching import Claim
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
 from claimline.method.report.own_documents import is_own_document
 from claimline.method.report.source import Reason
-from claimline.ports.evidence import Document, Query, SavedFile, SourcePolicy
-from claimline.method.own_documents import is_own_document
-from claimline.method.source import Reason
 from claimline.ports.evidence import Document, Query, SavedFile, SourcePolicy, Table
 
 _MAX_CANDIDATES = 8

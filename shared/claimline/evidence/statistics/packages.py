@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from claimline.documents.text import one_line
 from claimline.errors import BadInput
-from claimline.files import read_text
 from claimline.method.constants import MB
+from claimline.system.files import read_text
 
 _PACKAGE = "datapackage.json"
 _SIDECAR = ".metadata.json"

@@ -9,7 +9,8 @@ from claimline.figures.series.periods import YEAR, Period, month_of
 from claimline.figures.series.question import Question
 from claimline.figures.series.series import Cell, Series
 from claimline.figures.series.steps import Step
-from claimline.method.cells import (
+from claimline.method.ids import sha256
+from claimline.method.report.cells import (
     ChartLine,
     Claimed,
     Sum,
@@ -18,9 +19,8 @@ from claimline.method.cells import (
     cell_text,
     working_of,
 )
-from claimline.method.ids import sha256
-from claimline.method.own_documents import is_own_document, own_file
-from claimline.method.source import Receipt
+from claimline.method.report.own_documents import is_own_document, own_file
+from claimline.method.report.source import Receipt
 from claimline.ports.evidence import Document
 
 _MOST_POINTS, _POINTS_AROUND = 60, 12

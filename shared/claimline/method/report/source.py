@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from claimline.method.cells import TableFigures
+from claimline.method.report.cells import TableFigures
 from claimline.method.model import Model, Worded
 
 Stance = Literal["supports", "contradicts", "qualifies"]

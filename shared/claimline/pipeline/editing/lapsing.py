@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from claimline.evidence.statistics.receipts import is_in
-from claimline.method.conclude import conclude
 from claimline.method.messages import message
 from claimline.method.report.own_documents import is_own_document, own_publisher
 from claimline.method.report.passage import Passage

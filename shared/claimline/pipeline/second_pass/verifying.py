@@ -25,13 +25,7 @@ from claimline.pipeline.second_pass.judging import Judged, judge
 from claimline.pipeline.second_pass.leads import Lead, find_leads, proposal_titled
 from claimline.pipeline.second_pass.parallel import side_by_side
 from claimline.pipeline.second_pass.reading import Publication, Reading
-from claimline.pipeline.citations import settled
-from claimline.pipeline.earlier_checks import with_checks_found
-from claimline.pipeline.judging import Judged, judge
-from claimline.pipeline.leads import Lead, find_leads, proposal_titled
-from claimline.pipeline.parallel import side_by_side
-from claimline.pipeline.reading import Publication, Reading
-from claimline.pipeline.tables import Tables, look_up
+from claimline.pipeline.second_pass.tables import Tables, look_up
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, SeriesOption
 from claimline.ports.evidence import Candidate, NotASource, Reader, SearchProvider

@@ -10,17 +10,17 @@ from claimline.evidence.statistics.receipts import figures_of, receipt_of, steps
 from claimline.figures.series.deciding import Decision, decide
 from claimline.figures.series.question import Question
 from claimline.language.places import WORLD
-from claimline.method.cells import TableFigures
 from claimline.method.constants import MAX_COUNTING_TIER, MAX_NEAREST
 from claimline.method.ids import source_id
-from claimline.method.passage import Passage
-from claimline.method.report import Video
-from claimline.method.source import Nearest, Receipt, Rejection, Search, Source
+from claimline.method.report.cells import TableFigures
+from claimline.method.report.passage import Passage
+from claimline.method.report.report import Video
+from claimline.method.report.source import Nearest, Receipt, Rejection, Search, Source
 from claimline.method.text import shorten
-from claimline.pipeline.judging import TITLE_CHARS, Judged
-from claimline.pipeline.leads import ask, search_budget
-from claimline.pipeline.parallel import side_by_side
-from claimline.pipeline.reading import Publication, Reading
+from claimline.pipeline.second_pass.judging import TITLE_CHARS, Judged
+from claimline.pipeline.second_pass.leads import ask, search_budget
+from claimline.pipeline.second_pass.parallel import side_by_side
+from claimline.pipeline.second_pass.reading import Publication, Reading
 from claimline.ports.budget import Budget
 from claimline.ports.engine import SeriesOption
 from claimline.ports.evidence import NotASource, Query, SearchProvider, Table
