@@ -309,7 +309,8 @@ class Claimline:
             parts.index_library(self._progress)
             self._progress("Finding each receipt again", 0, None)
             pages = current_pages(parts.library.document if parts.library else None, parts.reader)
-            return Auditor(parts.policy, parts.blobs, pages).audit(_report(report))
+            auditor = Auditor(parts.policy, parts.blobs, pages, tables=parts.library)
+            return auditor.audit(_report(report))
 
     def export(self, report: Report, format: str, *, teen: bool = False) -> bytes:
         """As `claimline.export`, with a media file's frames in the HTML page."""

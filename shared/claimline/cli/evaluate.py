@@ -23,15 +23,22 @@ from claimline.cli.outputs import outputs
 from claimline.cli.progress import index_library, progress
 from claimline.errors import BadInput
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
+from claimline.method.report.card import Card
 from claimline.method.report.report import Report
 from claimline.method.text import counted
 from claimline.pipeline.check import check_input, outline_of, time_limit
 from claimline.pipeline.first_pass.loading import opened
+from claimline.pipeline.moments.claim_check import AskedClaim, check_claim
 from claimline.ports.budget import Budget, Meter
 from claimline.system.files import read_text
 from claimline.tools import evaluation
 from claimline.tools.debate_evaluation import DebateFigures, measure_debates, read_said
 from claimline.tools.evaluation import Figures, LabelFigures, Line, Proportion, Task
+from claimline.tools.statistics_evaluation import (
+    StatisticsFigures,
+    measure_statistics,
+    read_labelled,
+)
 from claimline.tools.talk_evaluation import (
     COLOURS,
     RecordingEngine,
@@ -47,8 +54,10 @@ _TRUTH = {colour: label for label, colour in COLOURS.items()}
 
 def evaluate(
     task: Annotated[
-        Literal[Task, "talk", "debates"],
-        typer.Argument(metavar="stance|claims|verdicts|talk|debates", help="What to measure."),
+        Literal[Task, "talk", "debates", "statistics"],
+        typer.Argument(
+            metavar="stance|claims|verdicts|talk|debates|statistics", help="What to measure."
+        ),
     ],
     file: Annotated[
         Path,
@@ -89,8 +98,10 @@ def evaluate(
             raise BadInput("`eval debates` writes no predictions.")
         (print_json if as_json else _show_debates)(_on_debates(file, components))
         return
-    figures: Figures | TalkFigures
-    if task == "talk":
+    figures: Figures | TalkFigures | StatisticsFigures
+    if task == "statistics":
+        predicted, figures = _on_statistics(file, components)
+    elif task == "talk":
         figures = _on_a_talk(file, labels, components)
         predicted = [_TRUTH.get(claim.colour, "unknown") for claim in figures.claims]
     else:
@@ -99,6 +110,8 @@ def evaluate(
         output.write(f"{json.dumps({'label': each})}\n".encode() for each in predicted)
     if as_json:
         print_json(figures)
+    elif isinstance(figures, StatisticsFigures):
+        _show_statistics(figures)
     elif isinstance(figures, TalkFigures):
         _show_talk(figures)
     else:
@@ -123,6 +136,22 @@ def _on_debates(file: Path, components: Components) -> DebateFigures:
                 return outline_of(source)
 
         return measure_debates(said, file.parent, outline)
+
+
+def _on_statistics(file: Path, components: Components) -> tuple[list[str], StatisticsFigures]:
+    lines = read_labelled(read_text(file, _MAX_FILE_BYTES), str(file))
+    if not components.providers:
+        raise BadInput("There is nothing to search: give --library DIR, or drop --offline.")
+    seconds = time_limit(components.engine, VERIFY_PASS_SECONDS)
+    meter, done = Meter(components.general.cost_cap_usd), count()
+    with progress() as show:
+        verifier = components.ready_verifier(show)
+
+        def check(asked: AskedClaim) -> Card:
+            show(f"Checking {counted(len(lines), 'claim')}", next(done), len(lines))
+            return check_claim(asked, verifier, Budget(seconds, meter))
+
+        return measure_statistics(lines, check, components.library)
 
 
 def _on_lines(task: Task, file: Path, components: Components) -> tuple[list[str], Figures]:
@@ -180,6 +209,16 @@ def _show_debates(figures: DebateFigures) -> None:
     out.out(f"Speaker right: {_written(figures.speaker)}")
     out.out(f"Right earlier check offered: {_written(figures.recall)}")
     out.out(f"The same, of those with an offer: {_written(figures.precision)}")
+
+
+def _show_statistics(figures: StatisticsFigures) -> None:
+    out.out(f"Measured on {counted(figures.lines, 'claim')}.")
+    out.out(f"True and false claims rightly coloured: {_written(figures.right)}")
+    out.out(f"Precision: {_written(figures.precision)}")
+    out.out(f"Deciding series shown: {_written(figures.shown)}")
+    out.out(f"Unknown and misleading claims coloured: {_written(figures.others_coloured)}\n")
+    for outcome, claims in figures.outcomes.items():
+        out.out(f"{claims:6}  {outcome.replace('_', ' ')}")
 
 
 def _show_labels(labels: dict[str, LabelFigures]) -> None:

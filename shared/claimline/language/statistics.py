@@ -22,6 +22,8 @@ class StatisticsCues:
     """Says where a figure is from, and is no part of it."""
     aside: Cue
     """Ends a statement that stands without what follows."""
+    since_an_event: Cue
+    term_of_office: Cue
     negation: Cue
     past: Cue
     up: Cue
@@ -69,6 +71,7 @@ class Vocabulary(NamedTuple):
     of_shares: frozenset[str]
     narrowing: frozenset[str]
     percentages: frozenset[str]
+    measures: frozenset[str]
 
 
 class Word(NamedTuple):

@@ -7,11 +7,13 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from claimline.evidence.receipts import find_quotation, link_to, page_in, page_of, text_key
+from claimline.evidence.statistics.receipts import is_in, is_rightly_worked, lines_of
 from claimline.evidence.urls import canonical_url
 from claimline.language.text import normalise
 from claimline.method.constants import MAX_QUOTATIONS
 from claimline.method.ids import sha256
 from claimline.method.model import Model
+from claimline.method.report.cells import TableFigures
 from claimline.method.report.own_documents import (
     given_publisher,
     is_own_document,
@@ -26,7 +28,7 @@ from claimline.method.scoring.risk import shown_band
 from claimline.method.text import counted, listed, shorten
 from claimline.pipeline.second_pass.judging import TITLE_CHARS
 from claimline.pipeline.second_pass.reading import DocumentLookup
-from claimline.ports.evidence import Document, SourcePolicy
+from claimline.ports.evidence import Document, SourcePolicy, TableShelf
 from claimline.ports.storage import Blobs, read_blob
 
 # Wording may be improved between releases; the facts that it is made from are compared.
@@ -75,6 +77,7 @@ class Auditor:
     """In place of `blobs`, by their SHA-256."""
     extracts: Mapping[str, bytes] = field(default_factory=dict)
     """Parts of texts, by the whole's SHA-256, which so cannot be checked."""
+    tables: TableShelf | None = None
 
     def audit(self, report: Report) -> Audit:
         shown, stored = shown_band(report.risk.band, report), report.risk.shown_band
@@ -128,6 +131,9 @@ class Auditor:
         if receipt is None:
             yield Difference(kind="wrong_receipt", where="", detail="It has no receipt.")
             return
+        if source.figures:
+            yield from self._cell_faults(source, receipt, source.figures, changed)
+            return
         page = self.current(source.url)
         text = self._kept_text(receipt)
         if page is not None and sha256(page.text) == receipt.sha256:
@@ -147,6 +153,33 @@ class Auditor:
         elif not _leads_there(source.url, receipt):
             detail = "The receipt's link does not lead to its quotation at the source's address."
             yield Difference(kind="wrong_receipt", where="", detail=detail)
+
+    def _cell_faults(
+        self, source: _Cited, receipt: Receipt, figures: TableFigures, changed: list[str]
+    ) -> Iterator[Difference]:
+        """Find the cells again, in the table or in what was kept of it, and redo the sums."""
+        tables = self.tables.tables_at(source.url) if self.tables else []
+        in_the_table = any(is_in(each.series, figures) for each in tables)
+        text = self._kept_text(receipt)
+        # An editor may take another side than the sums do.
+        stance = source.stance if isinstance(source, Source) and not source.by_editor else None
+        if not in_the_table and text is None:
+            gone = Difference(
+                kind="page_changed", where="", detail=f"The cells are not in {source.url} now."
+            )
+            yield gone if tables else _without_the_text(source, receipt, None)
+            return
+        is_kept = text is None or {*"\n".join(lines_of(figures)).split("\n")} <= {*text.split("\n")}
+        if not is_kept or receipt.quote != figures.quote:
+            detail = f"The cells of “{figures.series}” are not those retrieved from {source.url}."
+        elif not is_rightly_worked(figures, stance):
+            detail = f"The cells do not give the working or the stance: {figures.working}"
+        elif (receipt.link, receipt.file) != (source.url, own_file(source.url)):
+            detail = "The receipt's link does not lead to the source's address."
+        else:
+            changed += [source.url] if tables and not in_the_table else []
+            return
+        yield Difference(kind="wrong_receipt", where="", detail=detail)
 
     def _kept_text(self, receipt: Receipt) -> str | None:
         if not (
@@ -169,6 +202,12 @@ def receipts_in(report: Report) -> Iterator[tuple[str, Receipt]]:
     for _, cited in _cited(report):
         if receipt := _receipt_of(cited):
             yield cited.url, receipt
+
+
+def figures_in(report: Report) -> dict[str, TableFigures]:
+    """Return those of each table that is cited, by its receipt's hash."""
+    cited = ((_receipt_of(each), each.figures) for _, each in _cited(report))
+    return {receipt.sha256: figures for receipt, figures in cited if receipt and figures}
 
 
 def _receipt_of(cited: _Cited) -> Receipt | None:

@@ -21,7 +21,7 @@ from claimline.method.report.report import Report
 from claimline.method.views.sharing import for_others, private_documents_in
 from claimline.pipeline.second_pass.reading import DocumentLookup
 from claimline.ports.storage import Blobs, read_blob
-from claimline.tools.audit import Audit, Auditor, Difference, receipts_in
+from claimline.tools.audit import Audit, Auditor, Difference, figures_in, receipts_in
 from claimline.tools.saved_reports import read_report, refuse_too_many_values
 
 FORMAT = 1
@@ -55,12 +55,16 @@ def bundle(report: Report, page: bytes, policy: Publishers, blobs: Blobs) -> byt
         _PUBLISHERS: policy.entries_for(url for url, _ in cited).encode(),
     }
     quoted: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    tables = figures_in(report)
     for url, receipt in cited:
         # A caller's passages are never kept, and only their quotations are wanted here.
         text = b"" if receipt.text_kind == "given" else read_blob(blobs, text_key(receipt.sha256))
         if text is None:
             raise BadInput(f"The text retrieved from {url} is not in this data folder.")
-        if receipt.private:
+        if receipt.private and receipt.sha256 in tables:
+            # What is kept of a table is no more than the report shows.
+            quoted[receipt.sha256][text.decode(errors="replace")] = None
+        elif receipt.private:
             quoted[receipt.sha256] |= dict.fromkeys(each.quote for each in receipt.quotations)
         else:
             files[f"texts/{receipt.sha256}.txt"] = text
@@ -98,8 +102,11 @@ class Proof:
         auditor = Auditor(self.policy, None, current, texts=texts, extracts=extracts)
         result = auditor.audit(self.report)
         published = [(url, r) for url, r in receipts_in(self.report) if not r.private]
-        today = {url: page for url, _ in published if (page := current(url))}
-        gone = {url for url, r in published if url in today and r.quote not in today[url].text}
+        # A table's cells are not words on its page.
+        tables = figures_in(self.report)
+        worded = [(url, r) for url, r in published if r.sha256 not in tables]
+        today = {url: page for url, _ in worded if (page := current(url))}
+        gone = {url for url, r in worded if url in today and r.quote not in today[url].text}
         differences = (
             *self._altered(),
             *result.differences,

@@ -36,7 +36,7 @@ _PLACE = re.compile(
     re.IGNORECASE,
 )
 _MOSTLY = 0.6
-_SAMPLE = 2000
+_SAMPLE = 20_000
 
 
 @dataclass
@@ -72,7 +72,7 @@ def columns_of(frame: Frame, separator: str, *, numbered_notes: bool) -> list[Co
         [row[c.at] for _, row in frame.rows if c.at < len(row) and row[c.at] != ""] for c in columns
     ]
     samples = [
-        [cell for cell in each[:: len(each) // _SAMPLE + 1] if not is_missing(cell)]
+        [cell for cell in each[:: len(each) * len(columns) // _SAMPLE + 1] if not is_missing(cell)]
         for each in cells
     ]
     for column, sample in zip(columns, samples, strict=True):

@@ -41,7 +41,7 @@ class Frame:
 def frames_in(rows: Sequence[Row]) -> Iterator[Frame]:
     frame, section = Frame(), ""
     for row in rows:
-        filled = list(dict.fromkeys(cell for cell in row if cell != ""))
+        filled = [cell for cell in dict.fromkeys(row) if cell != ""]
         if not filled or (frame.rows and row in frame.header):
             continue
         if line := _line(row, filled, frame):
@@ -110,10 +110,12 @@ def _is_wider(frame: Frame, row: Row) -> bool:
 
 def _starts_another(frame: Frame, row: Row) -> bool:
     """Return whether it has headings where the last row had numbers."""
+    if period_in(row[0]) or any(is_number(cell) and not period_in(cell) for cell in row):
+        return False
     last = frame.rows[-1][1]
     over = [b for a, b in zip(last, row, strict=False) if is_number(a) and not period_in(a)]
     over = [cell for cell in over if not is_missing(cell)]
-    if not over or period_in(row[0]):
+    if not over:
         return False
     years = [found[0].first for cell in over if (found := period_in(cell))]
     if len(years) == len(over):

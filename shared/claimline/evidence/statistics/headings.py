@@ -21,12 +21,13 @@ _RAISED_DIGITS = re.compile(r"(?:(?<=[a-z]{3})|(?<=\)))\d(?:, ?\d)*$")
 _FLAGGED_PERIOD = re.compile(
     r"(.*?\d) ?(\([^)]*\)|\[[^]]*\]|[*†‡]+|[efpr]|forecast|projection|est\.?)", re.I
 )
+_HAS_A_YEAR, _LONGEST_PERIOD = re.compile(r"(?<![\d.])[12]\d{3}(?!\d)"), 40
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _TRAILING = re.compile(
     r"(?:[,:] ?| [-–] | (?=(?:in|en) )| (?=%|[$€£]|(?:per|pour) \d)|^)(?:(?:in|en) )?(?=(.{1,50})$)",
     re.I,
 )
-_A_COUNT = re.compile(r"no\.?|n|number|nombre|count|persons|people|index.*|.*= ?100", re.I)
+_A_COUNT = re.compile(r"no\.|n|number|nombre|count|persons|people|index.*|.*= ?100", re.I)
 _PLAIN_UNIT = re.compile(
     r"(?:%|[$€£]|per ?cent|pourcent|(?:rate |taux )?(?:per|pour) \d|(?:thousand|milli|billion)).*|\S+",
     re.I,
@@ -62,6 +63,8 @@ def unmarked(label: str, *, numbered_notes: bool = False) -> str:
 def period_in(cell: Value) -> tuple[Period, str] | None:
     """Return the period that a cell names, with any mark after it."""
     text = text_of(cell).lstrip("'")
+    if len(text) > _LONGEST_PERIOD or not _HAS_A_YEAR.search(text):
+        return None
     if period := period_of(text):
         return period, ""
     found = _FLAGGED_PERIOD.fullmatch(text)
@@ -77,7 +80,12 @@ def name_and_unit(heading: str) -> tuple[str, str]:
         name = name[: found.start()] + name[found.end() :]
     stated = [found[1] for found in units]
     for found in _TRAILING.finditer(name):
-        if _PLAIN_UNIT.fullmatch(found[1]) and _is_a_unit(found[1]):
+        # The $3 of "at $3 a day" is no unit.
+        if (
+            not re.match(r"[$€£] ?[1-9]", found[1])
+            and _PLAIN_UNIT.fullmatch(found[1])
+            and _is_a_unit(found[1])
+        ):
             name, stated = name[: found.start()], [found[1], *stated]
             break
     return name.strip(" ,:"), ", ".join(stated)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from claimline.documents.sheets import Sheet, Value
@@ -126,31 +127,25 @@ class _Table:
         return 2 * known > len(values) or (plain and len(values) > 1)
 
     def _collect(self, values: list[Column], layout: Layout) -> None:
-        heads = {column.at: self._head(column, values, layout) for column in values}
-        for place, labels, stated_unit, when, row in self._rows():
-            for column in values:
-                key, own_place, own_when = heads[column.at]
-                number = column.at < len(row) and number_in(row[column.at], column.decimal)
-                if not (number and (dated := own_when or when)):
+        heads = [(column, *self._head(column, values, layout)) for column in values]
+        for place, labels, unit, when, row in self._rows():
+            for column, key, own_place, own_when in heads:
+                cell, dated = row[column.at] if column.at < len(row) else "", own_when or when
+                if cell == "" or not (dated and (number := number_in(cell, column.decimal))):
                     continue
-                if labels or stated_unit or number.unit:
-                    parts = [name_and_unit(each) for each in labels]
-                    name = ", ".join(filter(None, (*(name for name, _ in parts), key.name)))
-                    units = (*(unit for _, unit in parts), stated_unit, key.unit, number.unit)
-                    key = key._replace(
-                        name=name, unit=", ".join(dict.fromkeys(filter(None, units)))
-                    )
-                self._add(key, own_place or place, dated[0], number.value, dated[1], number.flag)
+                if labels or unit or number.unit:
+                    key = _labelled(key, tuple(labels), unit, number.unit)
+                where, label = own_place or place, _label_of(dated[0])
+                if self._values[key][where].setdefault(label, number.value) != number.value:
+                    twice = ", ".join(filter(None, (where, key.name, label))) or "one heading"
+                    raise NotUnderstood(f"it has two different values for {twice}")
+                if (dated[1] or number.flag) and self._is_a_forecast(
+                    number.flag, *dated[1].split("|")
+                ):
+                    self._forecasts[key][where].append(label)
 
-    def _add(self, key: _Key, place: str, period: Period, value: float, *marks: str) -> None:
-        if self._values[key][place].setdefault(label := period.label, value) != value:
-            where = ", ".join(filter(None, (place, key.name, label))) or "one heading"
-            raise NotUnderstood(f"it has two different values for {where}")
-        if any(
-            mark and (mark in self._forecast_marks or any(map(FORECAST.search, mark.split("|"))))
-            for mark in marks
-        ):
-            self._forecasts[key][place].append(label)
+    def _is_a_forecast(self, *marks: str) -> bool:
+        return any(mark in self._forecast_marks or FORECAST.search(mark) for mark in marks)
 
     def _head(
         self, column: Column, values: list[Column], layout: Layout
@@ -237,7 +232,15 @@ class _Table:
 
     def _series(self, key: _Key, layout: Layout) -> Series:
         name, heading = key.name, ", ".join(filter(None, (self._over, self._title, key.over)))
-        if says_nothing(name):
+        if (
+            self._about.stated
+            and len(self._values) == 1
+            and key.column == key.name
+            and not says_nothing(name)
+        ):
+            heading = "" if stems_of(name) <= stems_of(self._title) else name
+            name = self._title
+        elif says_nothing(name):
             own = (
                 name if stems_of(name) & vocabulary().narrowing or "rate" in stems_of(name) else ""
             )
@@ -256,6 +259,20 @@ class _Table:
             forecasts=dict(self._forecasts.get(key, {})),
             places_are=" ".join(column.heading for column in self._with("place")),
         )
+
+
+@lru_cache(maxsize=4096)
+def _label_of(period: Period) -> str:
+    return period.label
+
+
+@lru_cache(maxsize=4096)
+def _labelled(key: _Key, labels: tuple[str, ...], *units: str) -> _Key:
+    """Return a column's key with what one row adds to its name and its unit."""
+    parts = [name_and_unit(each) for each in labels]
+    name = ", ".join(filter(None, (*(name for name, _ in parts), key.name)))
+    stated = dict.fromkeys(filter(None, (*(unit for _, unit in parts), key.unit, *units)))
+    return key._replace(name=name, unit=", ".join(stated))
 
 
 def _at(row: Row, column: Column) -> str:
@@ -322,7 +339,11 @@ def _by_label(series: Series) -> Iterator[Series]:
         return
     for label, values in series.values.items():
         name, unit = name_and_unit(label)
-        if name and not (code_of(label) or says_nothing(name) or TOTAL.fullmatch(name)):
+        if (
+            name
+            and len(series.values) > 1
+            and not (code_of(label) or says_nothing(name) or TOTAL.fullmatch(name))
+        ):
             yield replace(
                 series,
                 name=f"{name}, {series.name}"

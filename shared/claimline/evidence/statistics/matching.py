@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from claimline.evidence.statistics.headings import TOTAL
 from claimline.evidence.statistics.naming import Naming, naming_of
+from claimline.figures.series.deciding import decide
 from claimline.figures.series.question import Question, Unread, read_question
 from claimline.figures.series.series import Series
 from claimline.language.places import WORLD, Mention, code_of, members, mentions, name_of
@@ -97,7 +98,7 @@ class Match(NamedTuple):
 def match(claim: Claim, series: Series) -> Match:
     whole = _match(claim, claim.words, series)
     aside = statistics_cues(claim.language).aside.search(claim.words)
-    if whole.fits or aside is None:
+    if aside is None or (whole.fits and decide(whole.question, series)):
         return whole
     rest = f"{claim.context} {claim.words[aside.end() :]}"
     opening = _match(replace(claim, context=rest), claim.words[: aside.start()], series)
@@ -125,11 +126,7 @@ def _match(claim: Claim, text: str, series: Series) -> Match:
         narrowed
         or naming.narrowing - stems - _PRICE_BASIS
         or _on_another_basis(question, series, naming, stems)
-        or (
-            series.from_a_label
-            and as_names
-            and not (naming.allowed - naming.needed - words.optional) & stems
-        )
+        or (series.from_a_label and as_names)
         or not naming.needed
     )
     return Match(question, naming.needed - stems, frozenset(unexplained), bool(differs))
@@ -155,15 +152,19 @@ def _strike_places(unread: Unread, series: Series) -> Iterator[Mention]:
 
 
 def _strike_name(unread: Unread, naming: Naming) -> bool:
-    """Strike out each word of the series' name once. Return whether all were written as names."""
+    """Strike out each word of the series' name once. Return whether they only name a place."""
     wanted, as_names = set(naming.needed), True
     for word in words_in(unread.text):
         if word.stem in wanted:
             wanted.remove(word.stem)
             written = unread.text[word.start : word.end]
-            as_names &= written.istitle() and (word.start > 0 or not written.endswith("s"))
+            # A first word has a capital whatever it is.
+            is_a_noun = word.start == 0 and (
+                written.endswith("s") or word.stem in vocabulary().measures
+            )
+            as_names &= written.istitle() and not is_a_noun
             unread.strike(word.start, word.end)
-    return as_names and not naming.needed & vocabulary().percentages
+    return as_names
 
 
 def _with_places(

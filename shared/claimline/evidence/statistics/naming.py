@@ -17,6 +17,7 @@ _BESIDE_THE_POINT = re.compile(
     re.IGNORECASE,
 )
 _OF_SOMETHING_ELSE = re.compile(r"\bper [\d, ]+ \w+|% age \d+\+", re.IGNORECASE)
+_OF_CHANGE = frozenset({"inflat", "growth"})
 _EITHER = frozenset({"male", "femal"})
 
 
@@ -46,6 +47,7 @@ def naming(
     for each in reversed(named):
         core = core[: each.start] + core[each.end :]
     needed = stems_of(core) - words.optional
+    is_a_share = is_a_share and needed.isdisjoint(_OF_CHANGE)
     if is_a_share:
         needed = needed - words.of_shares or needed
     everything = stems_of(name) | stems_of(heading) | stems_of(_OF_SOMETHING_ELSE.sub(" ", unit))

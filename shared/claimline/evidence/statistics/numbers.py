@@ -19,6 +19,8 @@ _NUMBER = re.compile(
     \ ?(?P<flag>[bdefprsu]{1,3}|\(\w{1,12}\)|\[[\w ]{1,12}\]|[*†‡]+|[¹²³⁴-⁹]+)?""",
     re.VERBOSE,
 )
+# Nearly every cell of a large table is of this form, which is far quicker to read.
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]+)?").fullmatch
 _GROUPED = {
     ".": re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?|\d*(?:\.\d+)?"),
     ",": re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d*(?:,\d+)?"),
@@ -41,7 +43,7 @@ def _parts(text: str) -> re.Match[str] | None:
 
 
 def is_number(cell: Value) -> bool:
-    return isinstance(cell, float) or _parts(cell) is not None
+    return isinstance(cell, float) or bool(cell and (_PLAIN(cell) or _parts(cell)))
 
 
 def is_missing(cell: Value) -> bool:
@@ -57,7 +59,9 @@ def decimal_marks(cells: Iterable[Value]) -> tuple[set[str], str | None]:
     """Return the marks that some cell must have for decimals, and a cell that could have either."""
     marks, doubtful = set(), None
     for cell in cells:
-        if isinstance(cell, str) and ("," in cell or "." in cell) and (found := _parts(cell)):
+        if not isinstance(cell, str) or not ("," in cell or "." in cell):
+            continue
+        if ("." not in marks or not _PLAIN(cell)) and (found := _parts(cell)):
             digits = re.sub("[ '’]", "", found["digits"])
             fits = [mark for mark, form in _GROUPED.items() if form.fullmatch(digits)]
             if len(fits) == 1:
@@ -70,6 +74,8 @@ def decimal_marks(cells: Iterable[Value]) -> tuple[set[str], str | None]:
 def number_in(cell: Value, decimal: str) -> Number | None:
     if isinstance(cell, float):
         return Number(cell) if math.isfinite(cell) else None
+    if decimal == "." and _PLAIN(cell):
+        return Number(float(cell))
     found = _parts(cell)
     digits = re.sub("[ '’]", "", found["digits"]) if found else ""
     if not (found and _GROUPED[decimal].fullmatch(digits)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from claimline.figures.series.changes import between, change, comparison, ends_of
-from claimline.figures.series.levels import level, mean
+from claimline.figures.series.levels import at_any_time, level, mean
 from claimline.figures.series.periods import YEAR
 from claimline.figures.series.question import Amount, Question, Time
 from claimline.figures.series.ranks import rank, record
@@ -44,6 +44,8 @@ def _steps(question: Question, series: Series) -> list[Step]:
     histories = [History(series, place, question.as_of) for place in question.places]
     if question.every_year and not question.direction:
         raise Undecided
+    if question.since_an_event or question.in_a_term:
+        return [_whenever(question, series, histories)]
     if histories[1:]:
         return _of_several_places(question, series, histories)
     history, amounts = histories[0], question.amounts
@@ -62,6 +64,25 @@ def _steps(question: Question, series: Series) -> list[Step]:
     if ends:
         return _from_and_to(question, series, history, ends, next(iter(sizes), None))
     return [change(question, series.scale, history, next(iter(sizes), None))]
+
+
+def _whenever(question: Question, series: Series, histories: list[History]) -> Step:
+    """Refute a figure that the series never came near. With no date, none can be confirmed."""
+    others = (
+        histories[1:],
+        question.times,
+        question.extreme,
+        question.comparison,
+        question.negated,
+    )
+    if any(others) or len(question.amounts) != 1:
+        raise Undecided
+    history, amount = histories[0], question.amounts[0]
+    if amount.role == "to" or not (question.direction or amount.figure.measure == "times"):
+        return at_any_time(question, series.scale, history, amount)
+    if question.in_a_term:
+        raise Undecided
+    return change(replace(question, past=False), series.scale, history, amount)
 
 
 def _has_an_end(amounts: Sequence[Amount]) -> bool:

@@ -9,6 +9,7 @@ from claimline.figures.series.steps import History, Step, Undecided, kindest
 # What a revision may explain. A figure with no date may also be newer than the table.
 _REVISION, _REVISION_UNDATED = 0.05, 0.1
 _REVISION_IN_POINTS = 0.5
+_A_GENERATION = 25
 _PERIODS_STILL_QUOTED = 2
 _ROUND_FROM, _ROUNDEST = 100, 0.05
 # A figure this far off is more likely in another unit than wrong, where one side names none.
@@ -83,6 +84,18 @@ def mean(
     if question.average:
         return step.weighed()
     return step.weighed((cell.value for cell in cells), between=True)
+
+
+def at_any_time(question: Question, scale: Scale, history: History, amount: Amount) -> Step:
+    """Return the closest cell of a generation, if even that is far from the figure."""
+    last = history.latest
+    cells = history.within(last.period.end - _A_GENERATION * YEAR, last.period.end)
+    band = _band(question, scale, amount, last.value, dated=False)
+    closest = min(cells, key=lambda cell: abs(cell.value - (band.said or 0)))
+    step = Step("level", (closest,), band)
+    return step.weighed((cell.value for cell in history.begun.values()), between=True).at_best(
+        "contradicts"
+    )
 
 
 def _has_its_length(history: History, time: Time) -> bool:

@@ -84,6 +84,9 @@ class Question:
     per: float | None
     negated: bool
     past: bool
+    since_an_event: bool
+    in_a_term: bool
+    """Like the last, it dates the claim by something whose date is not known."""
     is_clear: bool
     """False where its cues pull two ways."""
     places: tuple[str, ...] = ()
@@ -109,6 +112,7 @@ def read_question(unread: Unread, language: str, as_of: date) -> Question:
         unread.strike(*found.span())
     every_year = bool(take(cues.every_year))
     times = [*_relative_times(unread, language, as_of), *_dates(unread, figures, language)]
+    since_an_event, in_a_term = bool(take(cues.since_an_event)), bool(take(cues.term_of_office))
     ranks = take(cues.ranks)
     rank, top = _rank(unread, figures, language) if lowest or highest or ranks else (0, False)
     amounts = tuple(_amounts(unread, figures, language))
@@ -147,6 +151,8 @@ def read_question(unread: Unread, language: str, as_of: date) -> Question:
         per=per[0] if per else None,
         negated=bool(negations),
         past=past,
+        since_an_event=since_an_event,
+        in_a_term=in_a_term,
         is_clear=not any(pairs) and all(per),
     )
 

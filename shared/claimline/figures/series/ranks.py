@@ -14,6 +14,7 @@ from claimline.language.places import WORLD, is_country, members
 # No table has every country. A small group must be whole, and a large one nearly so.
 _COUNTRIES_OF_THE_WORLD = 150
 _WHOLE_UP_TO, _NEARLY_WHOLE = 30, 0.9
+_TO_REFUTE = 2 / 3
 _YEARS_BEHIND = 5
 _FEWEST = 3
 _A_FEW, _UPPER_PART = 0.1, 0.34
@@ -38,10 +39,14 @@ def rank(question: Question, series: Series, history: History) -> Step:
         return cell, *sorted(filter(None, found), key=lambda c: -question.extreme * c.value)
 
     cells = field(subject)
-    if len(cells) < max(needed, _FEWEST):
+    # More countries could only push it further down.
+    enough = _TO_REFUTE * needed if needed > _WHOLE_UP_TO and question.group else needed
+    if len(cells) < max(enough, _FEWEST):
         raise Undecided
     near = [] if dated else [field(cell) for cell in history.around(subject)]
-    step = _weighed(question, cells, [each for each in near if len(each) >= needed])
+    step = _weighed(question, cells, [each for each in near if len(each) >= enough])
+    if len(cells) < needed and (step.result <= step.band.far_high or not question.group_is_named):
+        raise Undecided
     if not question.group_is_named:
         # First of all is first of any group that was meant, but last of all is not last of each.
         return step.at_best("supports")

@@ -99,7 +99,7 @@ class History:
         inside = [c for p, c in self.cells.items() if first <= p.first and p.end <= end]
         for months in sorted({cell.period.months for cell in inside}, reverse=True):
             found = [cell for cell in inside if cell.period.months == months]
-            if months * len(found) == end - first:
+            if months and months * len(found) == end - first:
                 return found
         raise Undecided
 

@@ -21,6 +21,7 @@ REFUSALS: dict[Reason, Message] = table("refusal", {
     "no_receipt": "No sentence in it could be quoted for that. Find a page that says it plainly.",
     "figures": "Its figures do not bear out that side.",
     "another_measure": "It measures something else than the claim does.",
+    "close_call": "Its figures are too close to the claim to refute it, but do not bear it out.",
     "stale_source": "It is from another time, and this can change. Find a page nearer the date.",
     "duplicate": "It counts as one with another source: the same work, text or publisher.",
     "outranked": "Stronger sources were kept instead.",

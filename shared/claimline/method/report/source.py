@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from claimline.method.report.cells import TableFigures
 from claimline.method.model import Model, Worded
+from claimline.method.report.cells import TableFigures
 
 Stance = Literal["supports", "contradicts", "qualifies"]
 Tier = Literal[1, 2, 3]
