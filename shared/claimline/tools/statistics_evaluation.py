@@ -1,4 +1,4 @@
-"""Measuring checks against tables: each claim as of its date, by its colour and the series shown."""
+"""Measuring checks against tables, with each claim judged as of its own date."""
 
 import json
 from collections import Counter

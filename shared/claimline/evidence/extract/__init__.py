@@ -1,6 +1,6 @@
 """A page's or a PDF's own words, and what it says that it is."""
 
-from pydantic import SkipValidation
+from pydantic import InstanceOf
 
 from claimline.documents.sheets import Sheet
 from claimline.method.model import Model
@@ -17,4 +17,4 @@ class Extract(Model):
     """The document's own, never one that it cites."""
     stated_url: str | None = None
     """Where the document says that it lives. Anyone can write anything here."""
-    tables: SkipValidation[tuple[Sheet, ...]] = ()
+    tables: tuple[InstanceOf[Sheet], ...] = ()

@@ -35,7 +35,7 @@ class SeriesView:
     def about(
         self, claim: Claim, meaning: tuple[str, bytes] | None, may_cite: Callable[[str], bool]
     ) -> list[Table]:
-        """Return the closest first. `meaning` is an embedder's name, and its vector of the claim."""
+        """Return the closest first. `meaning` is an embedder's name and the claim's vector."""
         countries = list(filter(is_country, claim.places))
 
         def usable(key: int) -> bool:

@@ -1,1 +1,1 @@
-"""Tables as sources: reading them into series, finding the one that a claim is about, and receipts."""
+"""Tables as sources: reading them, finding the series that a claim is about, and receipts."""

@@ -126,7 +126,8 @@ def _find_period(columns: list[Column], samples: list[list[Value]]) -> None:
         time := next((c for c in columns if _TIME.fullmatch(c.heading) and samples[c.at]), None)
     ):
         raise NotUnderstood(
-            f"“{text_of(samples[time.at][0])}” under “{time.heading}” is no year, quarter or month; write it as 2024-03"
+            f"“{text_of(samples[time.at][0])}” under “{time.heading}” is no year, quarter or "
+            "month; write it as 2024-03"
         )
 
 

@@ -12,7 +12,8 @@ from claimline.evidence.statistics.numbers import is_missing, is_number
 Row = list[Value]
 
 _ABOUT_THE_TABLE = re.compile(
-    r".*:|title|titre|unit(?:s|é| of measure)?|(?:data )?source(?: dataset id)?|dataset|cdid|preunit|url"
+    r".*:|title|titre|unit(?:s|é| of measure)?|(?:data )?source(?: dataset id)?"
+    r"|dataset|cdid|preunit|url"
     r"|(?:important )?notes?|(?:last )?updated?(?: date)?|release date|next release|time frequency",
     re.IGNORECASE,
 )
@@ -42,7 +43,7 @@ def frames_in(rows: Sequence[Row]) -> Iterator[Frame]:
     frame, section = Frame(), ""
     for row in rows:
         filled = [cell for cell in dict.fromkeys(row) if cell != ""]
-        if not filled or (frame.rows and row in frame.header):
+        if not filled or (frame.rows and row in frame.header and not frame.below):
             continue
         if line := _line(row, filled, frame):
             section = line if frame.header else ""
@@ -50,7 +51,7 @@ def frames_in(rows: Sequence[Row]) -> Iterator[Frame]:
         elif not frame.header or (not frame.rows and _goes_on(frame, row)):
             frame.header.append(row)
         elif frame.rows and _starts_another(frame, row):
-            title = frame.below[-1:]
+            title = frame.above[:-1] + frame.below[-1:]
             yield Frame(frame.above, frame.header, frame.rows, frame.below[:-1])
             frame, section = Frame(title, [row]), ""
         elif not frame.rows and _is_wider(frame, row):
@@ -110,6 +111,8 @@ def _is_wider(frame: Frame, row: Row) -> bool:
 
 def _starts_another(frame: Frame, row: Row) -> bool:
     """Return whether it has headings where the last row had numbers."""
+    if row == frame.header[0]:
+        return True
     if period_in(row[0]) or any(is_number(cell) and not period_in(cell) for cell in row):
         return False
     last = frame.rows[-1][1]

@@ -24,23 +24,27 @@ _FLAGGED_PERIOD = re.compile(
 _HAS_A_YEAR, _LONGEST_PERIOD = re.compile(r"(?<![\d.])[12]\d{3}(?!\d)"), 40
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _TRAILING = re.compile(
-    r"(?:[,:] ?| [-–] | (?=(?:in|en) )| (?=%|[$€£]|(?:per|pour) \d)|^)(?:(?:in|en) )?(?=(.{1,50})$)",
+    r"(?:[,:] ?| [-–] | (?=(?:in|en) )| (?=%|[$€£]|(?:per|pour) \d)|^)"
+    r"(?:(?:in|en) )?(?=(.{1,50})$)",
     re.I,
 )
 _A_COUNT = re.compile(r"no\.|n|number|nombre|count|persons|people|index.*|.*= ?100", re.I)
 _PLAIN_UNIT = re.compile(
-    r"(?:%|[$€£]|per ?cent|pourcent|(?:rate |taux )?(?:per|pour) \d|(?:thousand|milli|billion)).*|\S+",
+    r"(?:%|[$€£]|per ?cent|pourcent|(?:rate |taux )?(?:per|pour) \d"
+    r"|(?:thousand|milli|billion)).*|\S+",
     re.I,
 )
 _TABLE_NUMBER = re.compile(
     r"^(?:(?:table|tableau|figure) [\dA-Z][\d.]*[a-z]?\b|\d+\.\d+ )[ .:–-]*", re.I
 )
 _NO_TITLE = re.compile(
-    r"(?:data )?sources?\b|released|published|(?:last )?updated|data extracted|notes?\b|©|https?://|mise à jour",
+    r"(?:data )?sources?\b|released|published|(?:last )?updated|data extracted"
+    r"|notes?\b|©|https?://|mise à jour",
     re.I,
 )
 _UNIT_NOTE = re.compile(
-    r"(?:unit(?:s|é|és)?(?: of measure)? ?:|(?:notes? ?: )?(?:all )?(?:figures|values|numbers|amounts|data) (?:are )?in) ?(.{1,60}?)\.?",
+    r"(?:unit(?:s|é|és)?(?: of measure)? ?:|(?:notes? ?: )?(?:all )?"
+    r"(?:figures|values|numbers|amounts|data) (?:are )?in) ?(.{1,60}?)\.?",
     re.I,
 )
 _ADDRESS = re.compile(

@@ -330,7 +330,7 @@ def _with_totals(found: list[Series]) -> list[Series]:
 
 
 def _by_label(series: Series) -> Iterator[Series]:
-    """Yield each row or column as a measure of its own: "Exports" is no place, but looks like one."""
+    """Yield each row or column as a measure of its own, since "Exports" looks like a place."""
     if (
         series.is_of_countries
         or len(series.values) > _MOST_LABELS_AS_MEASURES

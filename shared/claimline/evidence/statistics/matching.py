@@ -51,7 +51,7 @@ class Claim:
 
     @property
     def without_places(self) -> str:
-        """Return what it says of the measure, for an embedder: a series' name has no place in it."""
+        """Return its words for an embedder, since a series' name has no place in it."""
         text = self.text if self.language == "en" else self.words
         for each in reversed(list(mentions(text))):
             text = text if each.place == WORLD else text[: each.start] + text[each.end :]

@@ -11,7 +11,8 @@ from claimline.language.statistics import glossed, stems_of, vocabulary
 # Says who made it, on what basis or how it is broken down, and not what it measures.
 _BESIDE_THE_POINT = re.compile(
     r"\((?:[^()]*\b(?:source|estimates?|database|dollars)\b[^()]*|(?-i:[A-Z]{2,5}))\)"
-    r"|\b(?:by|selon|par) (?:(?:sex|gender|age|region|state|country|countries|territory|year|fuel|industry|"
+    r"|\b(?:by|selon|par) (?:(?:sex|gender|age|region|state|country|countries|"
+    r"territory|year|fuel|industry|"
     r"target|severity|sexe|âge|pays|région|group|type|class|town|area|district|and|or|et)\b[, ]*)+"
     r"|\b(?:19|20)\d\d\b(?:[-–/]\d+)?|, (?:constant|current) .*",
     re.IGNORECASE,

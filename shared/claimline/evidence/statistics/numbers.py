@@ -9,12 +9,13 @@ from typing import NamedTuple
 from claimline.documents.sheets import Value
 from claimline.errors import BadInput
 
-MISSING = re.compile(
-    r"[-–—:.…*?#]*(?: ?[a-z]{1,2})?|n[/.]?[ad]\.?|nan|null|none|\[?[xzc]\]?|[<>≤≥].*|#\S+", re.I
+_MISSING = re.compile(
+    r"(?:[-–—:.…*?#]+(?: ?[a-z]{1,2})?|n[/.]?[ad]\.?|nan|null|none|x|\[[xzc]\]|[<>≤≥].*|#\S+)?", re.I
 )
 _NUMBER = re.compile(
     r"""'?(?P<bracket>\()?(?P<sign>[-+−–])?\ ?(?P<money>(?:US)?[$€£])?\ ?(?P<inner_sign>[-−])?
-    (?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?P<power>[eE][-+]?\d{1,2})?
+    (?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)
+    (?P<power>[eE][-+]?\d{1,2})?
     (?(bracket)%?\))\ ?(?P<unit>%|[$€£]|(?![bdefprsu]{1,3}\b)[^\W\d]+(?:\ [^\W\d]+)?)??
     \ ?(?P<flag>[bdefprsu]{1,3}|\(\w{1,12}\)|\[[\w ]{1,12}\]|[*†‡]+|[¹²³⁴-⁹]+)?""",
     re.VERBOSE,
@@ -47,12 +48,8 @@ def is_number(cell: Value) -> bool:
 
 
 def is_missing(cell: Value) -> bool:
-    """Return whether it is blank, or a sign that stands for no value. `UK` is not one."""
-    return (
-        isinstance(cell, str)
-        and not (len(cell) == 2 and cell.isalpha() and cell.upper() not in ("NA", "ND"))
-        and bool(MISSING.fullmatch(cell))
-    )
+    """Return whether it is blank, or a sign that stands for no value."""
+    return isinstance(cell, str) and _MISSING.fullmatch(cell) is not None
 
 
 def decimal_marks(cells: Iterable[Value]) -> tuple[set[str], str | None]:

@@ -261,7 +261,7 @@ def _amounts(unread: Unread, figures: list[Quantity], language: str) -> Iterator
             unread.strike((figure.phrase or figure.span)[0], start)
         gap = 0 if bound == "exact" else 2
         if unread.take_before(start, cues.to_value, gap):
-            yield Amount(figure, bound, "to")
+            yield Amount(replace(figure, ends=None), bound, "to")
         else:
             was = unread.take_before(start, cues.from_value, gap)
-            yield Amount(figure, bound, "from" if was else "plain")
+            yield Amount(replace(figure, ends=None), bound, "from") if was else Amount(figure, bound, "plain")

@@ -134,7 +134,8 @@ def _working(done: Sum, used: Sequence[TableCell], several: bool) -> str:
         if done.operation == "highest":
             return message(
                 "cells.highest",
-                "{first}: number {rank} of {count}, from the highest. The highest of the others is {rival}.",
+                "{first}: number {rank} of {count}, from the highest. "
+                "The highest of the others is {rival}.",
                 first=first,
                 rank=rank,
                 count=len(used),
@@ -142,7 +143,8 @@ def _working(done: Sum, used: Sequence[TableCell], several: bool) -> str:
             )
         return message(
             "cells.lowest",
-            "{first}: number {rank} of {count}, from the lowest. The lowest of the others is {rival}.",
+            "{first}: number {rank} of {count}, from the lowest. "
+            "The lowest of the others is {rival}.",
             first=first,
             rank=rank,
             count=len(used),

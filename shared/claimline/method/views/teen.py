@@ -191,6 +191,7 @@ def _finding(passage: Passage) -> str:
         "too_recent": "nothing_found",
         "judge_unsure": "judge_unsure",
         "stale_source": "judge_unsure",
+        "close_call": "judge_unsure",
         "unknown_subject": "unknown_subject",
         "withdrawn": "withdrawn",
     }

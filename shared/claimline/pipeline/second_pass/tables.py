@@ -1,4 +1,4 @@
-"""The second pass over tables: find series, work the claim out on each, and let an engine choose."""
+"""The second pass over tables: find series, do the sums on each, and let an engine choose."""
 
 import math
 from collections.abc import Collection, Sequence
