@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -94,6 +95,14 @@ def statistics_cues(language: str) -> StatisticsCues:
 def counts(language: str) -> Mapping[str, int]:
     """Return the words that stand for a number in a cue, and are not numerals."""
     return dict(language_data(language, "statistics")["counts"])
+
+
+@cache
+def glossary_version() -> str:
+    """Return what changes whenever the stems of a name might, for those who store them."""
+    parts = ("statistics", "places")
+    packs = [language_data(code, part) for part in parts for code in languages_with(part)]
+    return f"{zlib.crc32(repr(packs).encode()):08x}"
 
 
 @cache

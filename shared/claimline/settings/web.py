@@ -8,7 +8,16 @@ from pydantic_settings import NoDecode
 
 from claimline.settings.base import Settings
 
-ProviderName = Literal["factcheck", "perplexity", "searxng", "europepmc", "crossref", "wikipedia"]
+ProviderName = Literal[
+    "factcheck",
+    "perplexity",
+    "searxng",
+    "europepmc",
+    "crossref",
+    "wikipedia",
+    "worldbank",
+    "eurostat",
+]
 
 
 def _names(value: object) -> object:
@@ -96,6 +105,13 @@ class Providers(Settings):
     )
     crossref_base_url: _Address = Field(
         "https://api.crossref.org", description="The address of Crossref's API."
+    )
+    worldbank_base_url: _Address = Field(
+        "https://api.worldbank.org/v2", description="The address of the World Bank's API."
+    )
+    eurostat_base_url: _Address = Field(
+        "https://ec.europa.eu/eurostat/api/dissemination",
+        description="The address of Eurostat's API.",
     )
     wikipedia_base_url: _Address = Field(
         "https://{language}.wikipedia.org",

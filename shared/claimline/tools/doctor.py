@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from claimline.errors import BadInput, ClaimlineError
 from claimline.inputs.links import watch_url
@@ -23,6 +24,7 @@ _KNOWN_VIDEO = "jNQXAC9IVRw"
 VIDEO = Video(id=_KNOWN_VIDEO, url=watch_url(_KNOWN_VIDEO), duration=19)
 _CLAIM = "The Alder Dam was completed in 1936."
 _NOWHERE = "https://example.com/"
+_STATISTIC = "Unemployment in France was 8% in 2020."
 _QUERY = "vitamin C common cold"
 
 
@@ -53,6 +55,11 @@ def try_engine(engine: Engine) -> str:
 
 
 def try_search(provider: SearchProvider) -> str:
+    if provider.scope == "statistics":
+        query = Query(text=_STATISTIC, language="en", tables=True, as_of=date(2021, 1, 1))
+        if not (tables := provider.search(query, Budget(VERIFY_PASS_SECONDS))):
+            raise BadInput("It gave no table for a figure that it publishes.")
+        return f"Read “{tables[0].title}”."
     found = provider.search(Query(text=_QUERY, language="en"), Budget(VERIFY_PASS_SECONDS))
     return f"{counted(len(found), 'result')} for a test query."
 

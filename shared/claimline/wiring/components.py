@@ -91,6 +91,7 @@ class Components:
         if not self.general.offline:
             limiter = self.backends.limiter
             found += web.providers(self.general, self.policy, limiter)
+            found += web.offices(self.general, limiter, lambda: self.blobs, self.clock)
             found.append(engines.grounding(self.general, limiter))
         return [provider for provider in found if provider is not None]
 

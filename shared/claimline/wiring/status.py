@@ -78,7 +78,7 @@ def questions(components: Components) -> Iterator[tuple[Part, Trial]]:
         )
         yield asked("openai", "Does its context hold a first pass?", trial)
     for provider in components.providers:
-        if provider.scope != "library" and provider.name != "grounding":
+        if provider.scope in ("web", "specialist") and provider.name != "grounding":
             trial = partial(doctor.try_no_match, provider)
             yield asked(provider.name, "Is no match an answer, and not an error?", trial)
 

@@ -1,9 +1,12 @@
 """Builds the page reader, the downloader and the search providers from the settings."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, get_args
 
+from claimline.ports.clock import Clock
 from claimline.ports.download import Downloader
 from claimline.ports.evidence import PageReader, RateLimiter, Records, SearchProvider, SourcePolicy
+from claimline.ports.storage import Blobs
 from claimline.settings.base import General
 from claimline.settings.web import Pages, ProviderName, Providers
 
@@ -63,6 +66,24 @@ def providers(general: General, policy: SourcePolicy, limiter: RateLimiter) -> l
         elif name == "wikipedia":
             built.append(Wikipedia(access, settings.wikipedia_base_url, policy))
     return built
+
+
+def offices(
+    general: General, limiter: RateLimiter, blobs: Callable[[], Blobs], clock: Clock
+) -> list[SearchProvider]:
+    """Build the statistics offices that are chosen. `blobs` keeps their catalogues."""
+    from claimline.evidence.providers.eurostat import Eurostat
+    from claimline.evidence.providers.office import Client, Office
+    from claimline.evidence.providers.worldbank import WorldBank
+
+    settings = Providers.load()
+    access = _access(general, settings, limiter)
+    clients: list[Client] = []
+    if "worldbank" in settings.providers:
+        clients.append(WorldBank(access, settings.worldbank_base_url))
+    if "eurostat" in settings.providers:
+        clients.append(Eurostat(access, settings.eurostat_base_url))
+    return [Office(client, blobs, clock) for client in clients]
 
 
 def records(general: General, limiter: RateLimiter) -> Records | None:

@@ -18,6 +18,7 @@ from tests.support.loopback import Loopback, Reply
 PERPLEXITY_KEY = "pplx-test-key"
 FACTCHECK_KEY = "factcheck-test-key"
 NAMES = ("factcheck", "perplexity", "searxng", "europepmc", "crossref", "wikipedia")
+OFFICES = ("worldbank", "eurostat")
 
 
 class NoLimit:
@@ -43,6 +44,11 @@ class Providers(Loopback):
         """A provider's name, and the `Reply` that it gives instead of searching."""
         self.delay = 0.0
         self.env = {f"CLAIMLINE_{name.upper()}_BASE_URL": f"{self.url}/{name}" for name in NAMES}
+        self.env |= {f"CLAIMLINE_{name.upper()}_BASE_URL": f"{self.url}/{name}" for name in OFFICES}
+        self.indicators = {"AG.PRD.FICT": ("Fictional crop yield", {})}
+        """By code: its name, and each country's code, name and values by year."""
+        self.datasets = {"fict_01": ("Fictional crop yield", None)}
+        """By code: its title, and its JSON-stat."""
         self.env["CLAIMLINE_WIKIPEDIA_BASE_URL"] += "/{language}"
         self.env |= {
             "CLAIMLINE_PERPLEXITY_API_KEY": PERPLEXITY_KEY,
@@ -149,6 +155,35 @@ class Providers(Loopback):
             if unquote(path).lower() == f"works/{record['DOI']}".lower():
                 return Reply({"status": "ok", "message": record})
         return None
+
+    def _worldbank(self, request, path):
+        paging = {"page": 1, "pages": 1, "lastupdated": "2026-01-15"}
+        if path == "indicator":
+            return Reply([paging, [{"id": k, "name": v[0]} for k, v in self.indicators.items()]])
+        _, places, _, code = unquote(path).split("/")
+        name, countries = self.indicators[code]
+        rows = [
+            {
+                "indicator": {"id": code, "value": name},
+                "country": {"id": place, "value": label},
+                "date": str(year),
+                "value": value,
+            }
+            for (place, label), values in countries.items()
+            if places == "all" or place in places.split(";")
+            for year, value in values.items()
+        ]
+        return Reply([paging, rows] if rows else [{"message": [{"id": "120"}]}])
+
+    def _eurostat(self, request, path):
+        if path == "catalogue/toc/txt":
+            rows = [("title", "code", "type", "data start", "data end", "values")]
+            rows += [
+                (f"    {v[0]}", k, "dataset", "2020", "2025", "9") for k, v in self.datasets.items()
+            ]
+            return Reply("\n".join("\t".join(f'"{cell}"' for cell in row) for row in rows))
+        found = self.datasets[path.removeprefix("statistics/1.0/data/")][1]
+        return found and Reply(found)
 
     def _wikipedia(self, request, path):
         if not path.endswith("/w/api.php"):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from claimline.documents.blocks import Block, Unreadable
 from claimline.documents.text import one_line
+from claimline.language.statistics import stems_of, vocabulary
 
 MAX_ROWS = 250_000
 MAX_CELLS = 2_000_000
@@ -96,9 +97,13 @@ def sheets_in(blocks: Sequence[Block]) -> Iterator[Sheet]:
         heading = block.text if block.kind == "heading" else heading
         if block.kind == "table":
             above, below = blocks[max(at - 1, 0)], blocks[min(at + 1, len(blocks) - 1)]
-            titles = dict.fromkeys(filter(None, (heading, _caption(above))))
+            caption = _caption(above)
+            # A sentence is no title, but may say that the table is of a part only.
+            is_title = (
+                not caption.endswith((".", ":")) or stems_of(caption) & vocabulary().narrowing
+            )
             rows: list[list[Value]] = [[one_line(c.text) for c in row] for row in block.rows]
-            yield Sheet("", [*([title] for title in titles), *rows, [_caption(below)]])
+            yield Sheet(heading, [[caption if is_title else ""], *rows, [_caption(below)]])
 
 
 def _caption(block: Block) -> str:

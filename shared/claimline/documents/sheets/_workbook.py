@@ -29,8 +29,8 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
     try:
         found = _sheets(sys.stdin.buffer.read(), *map(int, sys.argv[1:]))
-    except (CalamineError, zipfile.BadZipFile, etree.XMLSyntaxError):
-        found = "damaged"
+    except (CalamineError, zipfile.BadZipFile, etree.XMLSyntaxError) as error:
+        found = "large" if "limit exceeded" in str(error) else "damaged"
     json.dump(found, sys.stdout)
 
 

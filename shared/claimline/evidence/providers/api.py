@@ -3,25 +3,25 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
-from pydantic import ValidationError
+from pydantic import BaseModel
 
 from claimline.errors import RateLimited, Unavailable
 from claimline.evidence.reader.http import Garbled, Http, Reply, TooLarge, time_limit
 from claimline.evidence.reader.network import Network
 from claimline.method.constants import MAX_PAGE_BYTES
-from claimline.method.model import Model
 from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import RateLimiter
 
-Shape = TypeVar("Shape", bound=Model)
+Shape = TypeVar("Shape", bound=BaseModel)
+Parsed = TypeVar("Parsed")
 
 _DEFAULT_PAUSE = 10.0
 _LONGEST_WAIT = 60.0
@@ -81,18 +81,30 @@ class Api:
 
         A `vital` call, which a passage cannot do without, waits for its turn as long as it can.
         """
+        request.headers["Accept"] = "application/json"
+        return self.read(request, shape.model_validate_json, budget, searches=searches, vital=vital)
+
+    def read(
+        self,
+        request: httpx.Request,
+        parse: Callable[[bytes], Parsed],
+        budget: Budget,
+        *,
+        searches: int = 1,
+        vital: bool = False,
+    ) -> Parsed:
+        """Call for a reply in any form. `parse` raises `ValueError` if it cannot read it."""
         name, price = self._service.name, self._service.price_usd
         if price:
             budget.afford(price)
-        request.headers["Accept"] = "application/json"
         with self._turn(budget, vital), time_limit(budget, self._access.seconds, name) as step:
             budget.spend(Usage(searches=searches))
             try:
                 with self._http.send(request, step) as reply:
                     self._check(reply)
                     budget.spend(Usage(cost_usd=price))
-                    return shape.model_validate_json(b"".join(reply.pieces(MAX_PAGE_BYTES)))
-            except (ValidationError, Garbled, TooLarge):
+                    return parse(b"".join(reply.pieces(MAX_PAGE_BYTES)))
+            except (ValueError, Garbled, TooLarge):
                 raise Unavailable(f"{name} sent a reply that cannot be read.") from None
 
     @contextmanager

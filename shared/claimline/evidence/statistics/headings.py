@@ -42,6 +42,9 @@ _NO_TITLE = re.compile(
     r"|notes?\b|©|https?://|mise à jour",
     re.I,
 )
+_A_PUBLISHER = re.compile(
+    r"\b(?:office|bureau|institute?|ministry|ministère|agency|department)\b", re.I
+)
 _UNIT_NOTE = re.compile(
     r"(?:unit(?:s|é|és)?(?: of measure)? ?:|(?:notes? ?: )?(?:all )?"
     r"(?:figures|values|numbers|amounts|data) (?:are )?in) ?(.{1,60}?)\.?",
@@ -114,6 +117,7 @@ _MEASURES = frozenset({"gdp", "gni", "student", "immigr"})
 
 def title_of(lines: Sequence[str]) -> tuple[str, str]:
     """Return the title and the unit that the lines above a table give."""
+    lines = lines[1:] if lines[1:] and _A_PUBLISHER.search(lines[0]) else lines
     kept = (
         _TABLE_NUMBER.sub("", line)
         for line in lines

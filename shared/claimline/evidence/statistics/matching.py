@@ -15,6 +15,7 @@ from claimline.evidence.statistics.naming import Naming, naming_of
 from claimline.figures.series.deciding import decide
 from claimline.figures.series.question import Question, Unread, read_question
 from claimline.figures.series.series import Series
+from claimline.language.cues import cues
 from claimline.language.places import WORLD, Mention, code_of, members, mentions, name_of
 from claimline.language.statistics import (
     glossed,
@@ -111,6 +112,7 @@ def _match(claim: Claim, text: str, series: Series) -> Match:
     named = list(_strike_places(unread, series))
     as_names = _strike_name(unread, naming)
     question = read_question(unread, claim.language, claim.as_of)
+    question = replace(question, recounts=bool(cues(claim.language).past.search(claim.text)))
     if not question.times and _A_YEAR.search(claim.context):
         question = replace(question, past=True)
     left = {word.stem for word in words_in(unread.text)}
@@ -234,6 +236,9 @@ def _unnamed(series: Series, naming: Naming) -> str | None:
 def _on_another_basis(question: Question, series: Series, naming: Naming, stems: set[str]) -> bool:
     """Return whether one is a rate and the other a count, or they are at different prices."""
     if series.scale.per and not (question.per or stems & _OF_A_RATE):
+        return True
+    of = stems_of(series.unit)
+    if "unemploy" in naming.needed and "popul" in of - stems and "labor" not in of:
         return True
     unit = series.scale.unit
     if unit is None or unit.measure not in _MONEY:

@@ -10,7 +10,8 @@ from claimline.documents.sheets import Value
 from claimline.errors import BadInput
 
 _MISSING = re.compile(
-    r"(?:[-–—:.…*?#]+(?: ?[a-z]{1,2})?|n[/.]?[ad]\.?|nan|null|none|x|\[[xzc]\]|[<>≤≥].*|#\S+)?", re.I
+    r"(?:[-–—:.…*?#]+(?: ?[a-z]{1,2})?|n[/.]?[ad]\.?|nan|null|none|x|\[[xzc]\]|[<>≤≥].*|#\S+)?",
+    re.I,
 )
 _NUMBER = re.compile(
     r"""'?(?P<bracket>\()?(?P<sign>[-+−–])?\ ?(?P<money>(?:US)?[$€£])?\ ?(?P<inner_sign>[-−])?

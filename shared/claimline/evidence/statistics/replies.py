@@ -1,17 +1,19 @@
 """The forms in which statistics offices answer: the World Bank's pages of rows, and JSON-stat."""
 
+import re
 from collections import defaultdict
 from math import prod
 from typing import Any
 
 from pydantic import RootModel
 
-from claimline.evidence.statistics.headings import FORECAST, TOTAL, name_and_unit
+from claimline.evidence.statistics.headings import FORECAST, name_and_unit
 from claimline.figures.series.periods import period_of
 from claimline.figures.series.series import Series
 from claimline.method.model import Model
 
 _Values = dict[str, dict[str, float]]
+_WHOLE = re.compile(r"total\b|all[- ]items", re.IGNORECASE)
 _NOT_IN_A_NAME = ("freq", "unit", "geo", "time")
 # These say how a value was worked out, and a speaker does not.
 _IN_THE_HEADING = ("s_adj",)
@@ -102,7 +104,7 @@ class JsonStat(Model):
                 continue
             heading = ", ".join(said[name] for name in _IN_THE_HEADING if name in said)
             parts = (v for k, v in said.items() if k not in (*_NOT_IN_A_NAME, *_IN_THE_HEADING))
-            name = ", ".join((self.label, *(part for part in parts if not TOTAL.fullmatch(part))))
+            name = ", ".join((self.label, *(part for part in parts if not _WHOLE.match(part))))
             key = name, said.get("unit", ""), heading
             values[key][said["geo"]][period.label] = value
             if FORECAST.search(self.status.get(at, "")):

@@ -41,7 +41,7 @@ def decide(question: Question, series: Series) -> Decision | None:
 
 
 def _steps(question: Question, series: Series) -> list[Step]:
-    histories = [History(series, place, question.as_of) for place in question.places]
+    histories = [History(series, place, question) for place in question.places]
     if question.every_year and not question.direction:
         raise Undecided
     if question.since_an_event or question.in_a_term:

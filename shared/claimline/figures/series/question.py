@@ -89,6 +89,8 @@ class Question:
     """Like the last, it dates the claim by something whose date is not known."""
     is_clear: bool
     """False where its cues pull two ways."""
+    recounts: bool = False
+    """It has a verb in the past, so an old table of one event may be what it means."""
     places: tuple[str, ...] = ()
     """The labels of those that it names, in its order."""
     group: str | None = None
@@ -264,4 +266,8 @@ def _amounts(unread: Unread, figures: list[Quantity], language: str) -> Iterator
             yield Amount(replace(figure, ends=None), bound, "to")
         else:
             was = unread.take_before(start, cues.from_value, gap)
-            yield Amount(replace(figure, ends=None), bound, "from") if was else Amount(figure, bound, "plain")
+            yield (
+                Amount(replace(figure, ends=None), bound, "from")
+                if was
+                else Amount(figure, bound, "plain")
+            )

@@ -23,7 +23,7 @@ _SIZES = {
 _PER = re.compile(r"\b(?:per|pour) (\d[\d, ]*\d|(?:hundred )?thousand|million|mille)")
 _BASES = {"thousand": 1e3, "mille": 1e3, "hundred thousand": 1e5, "million": 1e6}
 _MONEY = {"$": r"\$|\busd\b|dollar", "€": r"€|\beur(?:os?)?\b", "£": r"£|\bgbp\b|sterling"}
-_PERCENT = re.compile(r"%|\bper ?cent|\bpourcent")
+_PERCENT = re.compile(r"%|\bper ?cent|\bpourcent|rate of change")
 _MOST_OF_THEM = 0.6
 
 

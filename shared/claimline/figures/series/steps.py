@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Literal
 
 from claimline.figures.series.bands import Band
 from claimline.figures.series.operations import Operation, result_of
 from claimline.figures.series.periods import TIMELESS, YEAR, Period, month_of
-from claimline.figures.series.question import Time
+from claimline.figures.series.question import Question, Time
 from claimline.figures.series.series import Cell, Series
 
 Outcome = Literal["supports", "contradicts", "close"]
@@ -61,8 +60,9 @@ def kindest(steps: Sequence[Step]) -> Step:
 class History:
     """One place's cells, as they stood on the day of the claim."""
 
-    def __init__(self, series: Series, place: str, as_of: date) -> None:
-        self.as_of, self.is_a_rate = as_of, series.scale.is_percent
+    def __init__(self, series: Series, place: str, question: Question) -> None:
+        self.as_of = as_of = question.as_of
+        self._recounts = question.recounts and not question.times
         now = month_of(as_of)
         # A period that had begun decides nothing, but may explain a miss.
         self.begun = {p: cell for p, cell in series.facts(place).items() if p.first <= now}
@@ -74,7 +74,8 @@ class History:
     def latest(self) -> Cell:
         cell = self.cells[max(self.cells, key=lambda period: (period.end, period.months))]
         oldest = max(_STALE_PERIODS * cell.period.months, _STALE_MONTHS)
-        if cell.period != TIMELESS and month_of(self.as_of) - cell.period.end > oldest:
+        is_an_event = cell.period == TIMELESS or (self._recounts and len(self.begun) == 1)
+        if not is_an_event and month_of(self.as_of) - cell.period.end > oldest:
             raise Undecided
         return cell
 
