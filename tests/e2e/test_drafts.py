@@ -124,9 +124,7 @@ def test_an_old_report_is_not_believed_without_its_receipts(check):
     assert claims(new)[0].colour == "orange"
 
 
-def test_the_command_prints_places_and_changes_and_fails_on_orange(
-    claimline, folder, tmp_path
-):
+def test_the_command_prints_places_and_changes_and_fails_on_orange(claimline, folder, tmp_path):
     draft, old = tmp_path / "draft.md", tmp_path / "old.json"
     draft.write_text(drafts.MARKDOWN)
     usual = ("check", draft, "--library", LIBRARY, "--offline", "--data-dir", folder / "data")

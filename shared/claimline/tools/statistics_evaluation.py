@@ -64,7 +64,7 @@ def measure_statistics(
 ) -> tuple[list[str], StatisticsFigures]:
     """Return a label for each line, and the figures."""
     cards = [check(AskedClaim(claim=line.claim, as_of=line.date.isoformat())) for line in lines]
-    predicted = [_LABELS.get(card.colour, "unknown") for card in cards]
+    predicted = [_LABELS.get(card.colour or "", "unknown") for card in cards]
     outcomes: Counter[str] = Counter()
     shown = others = 0
     for line, card, label in zip(lines, cards, predicted, strict=True):

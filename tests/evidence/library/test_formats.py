@@ -107,7 +107,8 @@ def test_each_file_that_is_left_out_says_why(shelf):
         "scan.pdf: The PDF has no text layer: it may be a scan.",
         "torn.pdf: The PDF is damaged: its pages cannot be found.",
         "withdrawn.jsonl, line 1: Its title says that it has been retracted.",
-        "old.doc: It is not PDF, Word (.docx), Markdown, plain text, HTML, JSONL, CSV, Excel or ODS.",
+        "old.doc: It is not PDF, Word (.docx), Markdown, plain text, HTML, JSONL, "
+        "CSV, Excel or ODS.",
     )
     assert found(library, "dam bees") == [BEES["url"]]
 

@@ -1,4 +1,4 @@
-"""The statistics offices, against stand-ins that follow their replies. All figures are fictional."""
+"""The statistics offices, against stand-ins that follow their replies with fictional figures."""
 
 from datetime import timedelta
 

@@ -20,21 +20,29 @@ SAVED = {
     "tabs.tsv": "Town\tYear\tVisitors\nNorrick\t2015\t12400\nOrla\t2015\t6200\n",
     "visitors.csv": "Town,2015,2016\nNorrick,12400,9100\nOrla,6200,:\n",
     "Visitors.csv": "Year,Norrick,Orla\n2015,12400,6200\n2016,9100,..\n",
-    "title.csv": "Table 3: Visitors (thousands)\n\nTown,2015,2016\nNorrick (a),12.4,9.1\nOrla,6.2 p,:\n\n(a) Revised.\n",
-    "padded.csv": 'Visitors,,\n,,\nTown,2015,2016\nNorrick,"12,400","9,100"\nOrla,"6,200",n/a\n,,\n',
-    "commas.csv": "Town;Year;Visitors (thousands)\nNorrick;2015;12,4\nNorrick;2016;9,1\nOrla;2015;6,2\n",
+    "title.csv": "Table 3: Visitors (thousands)\n\nTown,2015,2016\nNorrick (a),12.4,9.1\n"
+    "Orla,6.2 p,:\n\n(a) Revised.\n",
+    "padded.csv": 'Visitors,,\n,,\nTown,2015,2016\nNorrick,"12,400","9,100"\nOrla,"6,200",n/a\n'
+    ",,\n",
+    "commas.csv": "Town;Year;Visitors (thousands)\nNorrick;2015;12,4\nNorrick;2016;9,1\n"
+    "Orla;2015;6,2\n",
     "spaces.csv": "sep=;\nTown;Year;Visitors\nNorrick;2015;12\u202f400\nOrla;2015;6 200\n",
     "dots.csv": "Town;Year;Visitors\nNorrick;2015;12.400,0\nOrla;2015;6.200,0\n",
-    "two-rows.csv": "Town,Visitors,,Beds,\n,2015,2016,2015,2016\nNorrick,12400,9100,6200,7\nOrla,1,2,3,4\n",
+    "two-rows.csv": "Town,Visitors,,Beds,\n,2015,2016,2015,2016\nNorrick,12400,9100,6200,7\n"
+    "Orla,1,2,3,4\n",
     "once.csv": "Town,Year,Visitors\nNorrick,2014,11000\n,2015,12400\nOrla,2014,5000\n,2015,6200\n",
-    "measures.csv": "Town,Indicator,Unit,Year,Value\nNorrick,Visitors,thousands,2015,12.4\nNorrick,Beds,number,2015,6200\n",
-    "stacked.csv": "Beds\nTown,2015,2016\nNorrick,6200,7\n\nVisitors\nTown,2015,2016\nNorrick,12400,9100\n",
+    "measures.csv": "Town,Indicator,Unit,Year,Value\nNorrick,Visitors,thousands,2015,12.4\n"
+    "Norrick,Beds,number,2015,6200\n",
+    "stacked.csv": "Beds\nTown,2015,2016\nNorrick,6200,7\n\nVisitors\nTown,2015,2016\n"
+    "Norrick,12400,9100\n",
     "note.csv": "Town,Year,Visitors\nNorrick,2015,12.4\nOrla,2015,6.2\nFigures in thousands.\n",
-    "dates.csv": "Date,Town,Visitors\n2014-01-01,Norrick,1\n2015-01-01,Norrick,12400\n2016-01-01,Norrick,3\n",
+    "dates.csv": "Date,Town,Visitors\n2014-01-01,Norrick,1\n2015-01-01,Norrick,12400\n"
+    "2016-01-01,Norrick,3\n",
     "utf16.csv": "Town\tYear\tVisitors\r\nNorrick\t2015\t12400\r\nOrla\t2015\t6200\r\n".encode(
         "utf-16"
     ),
-    "report.md": "# Tourism\n\nVisitors\n\n| Town | 2015 | 2016 |\n|---|---|---|\n| Norrick | 12,400 | 9,100 |\n",
+    "report.md": "# Tourism\n\nVisitors\n\n| Town | 2015 | 2016 |\n|---|---|---|\n"
+    "| Norrick | 12,400 | 9,100 |\n",
     "page.html": "<title>Tourism</title><h2>Visitors</h2><table><tr><th>Town<th>2015<th>2016"
     "<tr><td>Norrick<td>12,400<td>9,100</table>",
 }

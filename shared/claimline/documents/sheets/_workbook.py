@@ -39,6 +39,7 @@ def _sheets(data: bytes, max_rows: int, max_cells: int) -> Any:
     if archive and sum(each.file_size for each in archive.infolist()) > _UNPACKED_BYTES:
         return "large"
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    # Calamine gives none for ODS, where a merged heading is then read as in a CSV file.
     merges = not (archive and "content.xml" in archive.namelist())
     sheets = []
     for about in book.sheets_metadata:
@@ -54,7 +55,7 @@ def _sheets(data: bytes, max_rows: int, max_cells: int) -> Any:
             for y, x in _percent_cells(archive, about.name) if archive else ():
                 if isinstance(share := rows[y][x], float):
                     rows[y][x] = f"{100 * share:.9f}%"
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, right) in (merges and sheet.merged_cell_ranges) or ():
             for row in rows[top : bottom + 1] if left < width else ():
                 row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
         sheets.append((about.name, rows))

@@ -29,7 +29,7 @@ from claimline.evidence.library._view import Coverage, Languages, View
 from claimline.evidence.library.archive import is_archive
 from claimline.evidence.library_folder import PUBLISHERS_FILE
 from claimline.evidence.statistics.matching import Claim
-from claimline.evidence.statistics.packages import described_by, is_metadata
+from claimline.evidence.statistics.packages import Described, described_by, is_metadata
 from claimline.evidence.urls import canonical_url
 from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
@@ -151,7 +151,8 @@ class Library:
     def _tables_about(self, query: Query) -> list[Candidate]:
         # The glossary puts a French claim's main words into English, so one embedder serves.
         words = Claim.of(query).without_places
-        meaning = self._embedder and (self._embedder.name, self._embedder.embed([words])[0])
+        embedder = self._embedder
+        meaning = (embedder.name, embedder.embed([words])[0]) if embedder else None
         found = self._guarded(lambda: self._with_series_embedded().tables_about(query, meaning))
         return [
             Candidate(
@@ -255,7 +256,8 @@ class Library:
         return view
 
     def _files(self) -> list[File]:
-        files, described, self._faults = files_in(self._folder, self._path.parent), {}, []
+        files, self._faults = files_in(self._folder, self._path.parent), []
+        described: dict[Path, Described] = {}
         for file in (each for each in files if is_metadata(each.path)):
             try:
                 described |= described_by(file.path)
