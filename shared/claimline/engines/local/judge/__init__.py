@@ -103,6 +103,7 @@ def _in_order(pages: Sequence[Page]) -> list[tuple[Fit, Outcome | None]]:
     fits.sort(key=lambda fit: (strays(fit), not fit.is_its_page, -relevance[fit.page]))
     ordered: list[tuple[Fit, Outcome | None]] = []
     for place, fit in enumerate(fits):
+        fit.is_first = not place
         least = _A_SECOND_SOURCE if place else _UNRELATED
         bears = relevance[fit.page] > least or (fit.is_its_page and not place)
         if strays(fit) and not fit.names:

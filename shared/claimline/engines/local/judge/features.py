@@ -1,6 +1,7 @@
 """What the fitted score is told of one reading."""
 
 import math
+import statistics
 
 from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.subject import Fit
@@ -8,6 +9,7 @@ from claimline.language.cues import cues
 from claimline.language.terms import share, terms
 
 _CERTAIN = 0.9995
+_TOP, _ON_THE_TOPIC = 8, 0.4
 _LEAST_RELEVANCE = -10.0
 
 
@@ -27,6 +29,8 @@ def features(reading: Reading, fit: Fit) -> dict[str, float]:
         "sentences": len(receipt) - 1,
         "relevance": max(_LEAST_RELEVANCE, *(each.relevance for each in ranks)),
         "similarity": max(each.similarity for each in ranks),
+        "page_similarity": statistics.fmean(each.similarity for each in page.ranked[:_TOP]),
+        "sentences_on_it": sum(each.similarity > _ON_THE_TOPIC for each in page.ranked[:_TOP]),
         "behind_the_best": page.best.index(receipt[0]) > 0,
         "shared_words": missing,
         "words_on_the_page": share(claim.terms, page.terms),
@@ -39,11 +43,12 @@ def features(reading: Reading, fit: Fit) -> dict[str, float]:
         "follows_the_context": fit.follows_the_context,
         "figures_agree": bool(claim.figures) and not reading.unmet,
         "figures_unmet": bool(reading.unmet),
-        "figures_clash": bool(reading.clashes),
+        "a_later_page": not fit.is_first,
         "one_denies": denials[0] != denials[1],
     }
     if reading.side == "contradicts":
         found["backwards"] = _log_odds(reading.backwards(receipt))
+        found["shares_differ"] = any(each.measure == "percent" for each in reading.unmet)
         found["mended"] = reading.mended if reading.clashes else 0
     return found
 

@@ -27,6 +27,8 @@ class Fit:
     def __init__(self, page: Page) -> None:
         self.page, self._claim = page, page.claim
         self.names = names_of(page.claim.text, page.claim.language)
+        self.is_first = False
+        """No other page bears more on the claim."""
 
     @cached_property
     def context_share(self) -> float:
