@@ -41,6 +41,7 @@ _KEPT_WITHOUT_PUNCTUATION, _PICKING_GOAL = 0.75, 0.68
 # Processors round differently, and so a row or two can change sides.
 _MAY_FALL = 0.03
 _PAGES_FOR_THE_CHAIN = 4
+_WITHOUT_PUNCTUATION = 60
 
 
 def accuracy() -> Iterator[Row]:
@@ -79,7 +80,8 @@ def _script(bench: Bench, name: str, script: Path) -> Iterator[Row]:
         heading = re.findall(r"^#+ (.*)", lines[: lines.index(claim.claim)], re.MULTILINE)[-1]
         page = chain.page_for(heading, claim.claim, pages)
         plain.append((STANCES.get(claim.label), chain.stance(claim.claim, page, SURE_IN_A_SCRIPT)))
-    yield from _talk(name, figures, plain, bench.spoken_script(script))
+    spoken = bench.spoken_script(script) if script == labelled.SCRIPT else None
+    yield from _talk(name, figures, plain, spoken)
     others = figures.mistaken_for_claims
     what, counted = f"{name}: other lines taken for claims", f"{others.count} of {others.total}"
     yield Row(what, counted, "", "≤ a fifth", 5 * others.count <= others.total)
@@ -91,16 +93,21 @@ def _trivia(bench: Bench) -> Iterator[Row]:
     pages = {page["title"]: Text(page["title"], page["text"]) for page in library}
     # The chain is given the right page.
     plain = [(STANCES[c["label"]], chain.stance(c["claim"], pages[c["page"]])) for c in claims]
-    spoken = bench.trivia(claims, labelled.unpunctuated)
+    spoken = bench.trivia(claims[:_WITHOUT_PUNCTUATION], labelled.unpunctuated)
     yield from _talk("Trivia", bench.trivia(claims), plain, spoken)
 
 
-def _talk(name: str, figures: TalkFigures, plain: Answers, spoken: TalkFigures) -> Iterator[Row]:
+def _talk(
+    name: str, figures: TalkFigures, plain: Answers, spoken: TalkFigures | None
+) -> Iterator[Row]:
     ours = [(STANCES.get(c.label), _STANCE_OF_COLOUR[c.colour]) for c in figures.claims]
     yield from _sides(name, ours, plain)
     yield _row(f"{name}: deciding sentence shown", [_share(figures.shown)], (_SHOWN_GOALS[name],))
-    kept = spoken.outcomes.get("right", 0), figures.outcomes["right"]
-    yield _row(f"{name}: kept without punctuation", [kept], (_KEPT_WITHOUT_PUNCTUATION,))
+    if spoken:
+        said = {claim.claim for claim in spoken.claims}
+        right = sum(c.outcome == "right" and c.claim in said for c in figures.claims)
+        kept = spoken.outcomes.get("right", 0), right
+        yield _row(f"{name}: kept without punctuation", [kept], (_KEPT_WITHOUT_PUNCTUATION,))
     yield Row(f"{name}: outcomes", ", ".join(f"{k} {n}" for k, n in figures.outcomes.items()))
 
 
@@ -126,6 +133,10 @@ def _news(bench: Bench) -> Iterator[Row]:
 def _stances(bench: Bench, name: str, *sets: str) -> Iterator[Row]:
     chain = _chain(bench, english=FRENCH not in sets)
     pairs = [pair for each in sets for pair in labelled.sample(each, fitting=False)]
+    if FRENCH in sets:
+        # Only a clash of figures contradicts in French, and the set has hardly any of its own.
+        every = labelled.pairs(FRENCH, fitting=False)
+        pairs += filter(None, map(labelled.with_another_figure, every))
     ours = [(pair.label, bench.stance(pair)) for pair in pairs]
     plain = [(pair.label, chain.stance(pair.claim, Text("", pair.evidence))) for pair in pairs]
     yield from _sides(name, ours, plain)

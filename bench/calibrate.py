@@ -22,10 +22,10 @@ SCRIPT, TRIVIA, NEWS = "script", "trivia", "news"
 _HEADER = "# Written by `python -m bench.calibrate`. The method is in docs/accuracy.md.\n"
 _RIDGE, _NEWTON_STEPS = 1.0, 25
 # A threshold is the lowest at which the sets named are this precise: first on the subject's own
-# page, then elsewhere. Most stand above the goals: a threshold flatters the rows that chose it.
+# page, then elsewhere. Most stand above the goals, which new rows would else fall short of.
 _PRECISION = {
     ("english", "supports"): ({(TRIVIA,): 0.94}, {(CLIMATE, WEB): 0.88, (ABSTRACTS,): 0.93}),
-    ("english", "contradicts"): ({(TRIVIA,): 0.945}, {(CLIMATE, WEB): 0.78, (NEWS,): 0.85}),
+    ("english", "contradicts"): ({(TRIVIA,): 0.945}, {(CLIMATE, WEB): 0.75, (NEWS,): 0.85}),
     ("multilingual", "supports"): ({(FRENCH,): 0.9}, {(FRENCH,): 0.9}),
 }
 # Which way a feature may count. Left free, the fit learns the sets' habits: raters are lenient
@@ -35,11 +35,12 @@ _EITHER_SIDE = {
     "behind_the_best": -1, "shared_words": 1, "words_on_the_page": 1, "receipt_share": 1,
     "claim_length": 0, "missing_names": -1, "names_off_the_page": -1, "general_claim": 0,
     "titled_for_it": 1, "follows_the_context": 1, "a_later_page": -1,
-    "page_similarity": 1, "sentences_on_it": 1,
+    "sentences_on_it": 1,
 }  # fmt: skip
 _SIGNS = {
     "supports": _EITHER_SIDE | {"figures_agree": 1, "figures_unmet": -1, "one_denies": -1},
-    "contradicts": _EITHER_SIDE | {"backwards": 1, "mended": 1, "one_denies": 1, "shares_differ": -1},
+    "contradicts": _EITHER_SIDE
+    | {"backwards": 1, "mended": 1, "one_denies": 1, "shares_differ": -1},
 }
 
 

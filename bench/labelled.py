@@ -38,6 +38,10 @@ CLIMATE, WEB, FRENCH = "climate-fever", "factcheck-bench", "rte3-fr"
 ABSTRACTS, CITED = "abstracts", "cited-pages"
 STANCES = {"true": "supports", "false": "contradicts"}
 _SECONDS_A_CUE = 10
+_FIGURE, _YEARS = (
+    re.compile(r"(?<![\d.,] )(?<![\w.,-])[1-9]\d*(?![\w-]|[., ]\d)"),
+    range(1000, 2100),
+)
 # How many rows of a half are used: the judge takes a second or two for each.
 _MOST = {
     True: {WEB: 450, CLIMATE: 300, ABSTRACTS: 150, FRENCH: 300, "trivia": 250},
@@ -75,6 +79,18 @@ def pairs(name: str, *, fitting: bool, most: int | None = None) -> list[Pair]:
 
 def sample(name: str, *, fitting: bool) -> list[Pair]:
     return pairs(name, fitting=fitting, most=_MOST[fitting].get(name))
+
+
+def with_another_figure(pair: Pair) -> Pair | None:
+    """Return a supported claim made false, by tripling a figure that its evidence states."""
+    stated = set(_FIGURE.findall(pair.evidence)) if pair.label == "supports" else set()
+    found = next((each for each in _FIGURE.finditer(pair.claim) if each[0] in stated), None)
+    if found is None:
+        return None
+    value = int(found[0])
+    wrong = value + 7 if value in _YEARS else 3 * value
+    claim = f"{pair.claim[: found.start()]}{wrong}{pair.claim[found.end() :]}"
+    return Pair(claim, pair.evidence, "contradicts")
 
 
 def trivia_claims(*, fitting: bool) -> list[dict]:

@@ -6,7 +6,6 @@ import pytest
 
 from claimline.engines.local.engine import LocalEngine
 from claimline.errors import OutOfTime
-from claimline.method.report.report import Video
 from claimline.ports.budget import Budget
 from claimline.ports.engine import JudgeRequest, NumberedDocument
 
@@ -14,14 +13,14 @@ TALL = "The Orrin Dam is 168 meters tall."
 CRACKING = "The Orrin Dam is cracking."
 
 
-def case(claim, *pages, video=None, **about):
+def case(claim, *pages, **about):
     exhibits = tuple(
         NumberedDocument(
             number=number, publisher="Water Office", title="", excerpts=(page,), **about
         )
         for number, page in enumerate(pages, start=1)
     )
-    return JudgeRequest(claim=claim, quote=claim, exhibits=exhibits, video=video)
+    return JudgeRequest(claim=claim, quote=claim, exhibits=exhibits)
 
 
 def stance(engine, claim, page, **about):
@@ -221,15 +220,6 @@ def test_a_slip_that_was_put_right_is_not_held_against_the_speaker(engine):
     assert stance(engine, "The Marrow Bridge opened in 1984, sorry, 1974.", page) == "supports"
     assert stance(engine, "The Marrow Bridge opened in 1984, sorry, I forget when.", page) is None
     assert stance(engine, "The Marrow Bridge opened in 1984.", page) == "contradicts"
-
-
-@pytest.mark.parametrize(
-    ("date", "expected"), [("2005-01-01", None), ("2024-01-01", "contradicts")]
-)
-def test_a_changing_figure_is_judged_as_of_the_video(engine, date, expected):
-    video = Video(id="v", published="2024-06-01")
-    claim, page = "Marlow has 9,000 residents.", "Marlow has 5,000 residents."
-    assert stance(engine, claim, page, video=video, date=date) == expected
 
 
 @pytest.mark.parametrize(

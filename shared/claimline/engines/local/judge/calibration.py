@@ -13,6 +13,10 @@ FILE = Path(__file__).with_suffix(".toml")
 _SURE = 0.9
 # In the reranker's log-odds.
 _ON_THE_TOPIC = -8.0
+# In the judge's log-odds: about 0.95.
+_NO_DOUBT = 3.0
+# A receipt restates a claim when the two share this much of their words.
+_OF_THE_CLAIM, _OF_ITS_OWN = 0.6, 0.5
 
 
 class Weights(NamedTuple):
@@ -41,14 +45,22 @@ def is_sure(reading: Reading, features: Mapping[str, float]) -> bool:
     if weights is None:
         # The model alone is too often wrong on this side, but code can see that two figures clash.
         return features["mended"] >= _SURE and reading.sureness(reading.passage) >= _SURE
-    # On the page that tells the script's own story, no fitted score beats the model's word.
-    if page.english and features["follows_the_context"] and _is_plain(reading, features):
-        return True
-    return weights.is_sure(features)
+    return (page.english and _is_plain(reading, features)) or weights.is_sure(features)
 
 
 def _is_plain(reading: Reading, features: Mapping[str, float]) -> bool:
-    return reading.sureness(reading.passage) >= _SURE and features["relevance"] > _ON_THE_TOPIC
+    """Return whether this is one of the cases in which no fitted score beats the model's word."""
+    if reading.sureness(reading.passage) < _SURE:
+        return False
+    if features["follows_the_context"] and features["relevance"] > _ON_THE_TOPIC:
+        return True
+    answers = (features.get(name, math.inf) for name in ("passage", "receipt", "backwards"))
+    if min(answers) < _NO_DOUBT or features.get("shares_differ"):
+        return False
+    restates = (
+        features["shared_words"] >= _OF_THE_CLAIM and features["receipt_share"] >= _OF_ITS_OWN
+    )
+    return restates or features.get("mended", 0) >= _SURE
 
 
 @cache

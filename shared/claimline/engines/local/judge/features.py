@@ -1,7 +1,6 @@
 """What the fitted score is told of one reading."""
 
 import math
-import statistics
 
 from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.subject import Fit
@@ -29,7 +28,6 @@ def features(reading: Reading, fit: Fit) -> dict[str, float]:
         "sentences": len(receipt) - 1,
         "relevance": max(_LEAST_RELEVANCE, *(each.relevance for each in ranks)),
         "similarity": max(each.similarity for each in ranks),
-        "page_similarity": statistics.fmean(each.similarity for each in page.ranked[:_TOP]),
         "sentences_on_it": sum(each.similarity > _ON_THE_TOPIC for each in page.ranked[:_TOP]),
         "behind_the_best": page.best.index(receipt[0]) > 0,
         "shared_words": missing,

@@ -78,6 +78,13 @@ def _is_of_a_neighbour(reading: Reading, fit: Fit) -> bool:
     if not fit.names:
         # What falls in one town may be rising overall.
         return bool(cue(page.language, "in_one_place").search(said))
+    # Someone can be a professor of two things, and so can two people of one name.
+    both = (
+        cue(claim.language, "is_one_of").search(claim.text),
+        cue(page.language, "is_one_of").search(said),
+    )
+    if all(both) and not (fit.is_titled_for_it or reading.clashes):
+        return True
     # The model knows that Liverpool is in England, but not where a village lies.
     places = cue(claim.language, "in_one_place").findall(claim.text)
     unheard_of = (
