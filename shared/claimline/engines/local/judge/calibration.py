@@ -10,7 +10,7 @@ from typing import NamedTuple
 from claimline.engines.local.judge.reading import Reading
 
 FILE = Path(__file__).with_suffix(".toml")
-_SURE = 0.9
+_SURE, _THE_SAME_MEASURE = 0.9, 0.8
 # In the reranker's log-odds.
 _ON_THE_TOPIC = -8.0
 # In the judge's log-odds: about 0.95.
@@ -44,7 +44,9 @@ def is_sure(reading: Reading, features: Mapping[str, float]) -> bool:
     weights = calibration(page.family).get(reading.side)
     if weights is None:
         # The model alone is too often wrong on this side, but code can see that two figures clash.
-        return features["mended"] >= _SURE and reading.sureness(reading.passage) >= _SURE
+        return (
+            features["mended"] >= _THE_SAME_MEASURE and reading.sureness(reading.passage) >= _SURE
+        )
     return (page.english and _is_plain(reading, features)) or weights.is_sure(features)
 
 
@@ -60,7 +62,7 @@ def _is_plain(reading: Reading, features: Mapping[str, float]) -> bool:
     restates = (
         features["shared_words"] >= _OF_THE_CLAIM and features["receipt_share"] >= _OF_ITS_OWN
     )
-    return restates or features.get("mended", 0) >= _SURE
+    return restates or features.get("mended", 0) >= _THE_SAME_MEASURE
 
 
 @cache
