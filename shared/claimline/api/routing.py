@@ -14,6 +14,7 @@ class Served(NamedTuple):
 FUNCTIONS: dict[str, tuple[Served, ...]] = {
     "analyze": (
         Served("analyses", ("/v1/analyses",)),
+        Served("drafts", ("/v1/analyses",)),
         Served("checks", ("/v1/checks",)),
         Served("config", ("/v1/config",)),
         Served("rulings", ("/v1/rulings",)),
@@ -38,7 +39,9 @@ FUNCTIONS: dict[str, tuple[Served, ...]] = {
 }
 
 # A caption file grows when it is written as a JSON string. Cloud Run takes 32 MiB at most.
-LARGE_BODIES = dict.fromkeys(("/v1/analyses", "/v1/analyses/estimate"), MAX_CAPTION_BYTES * 3 // 2)
+LARGE_BODIES = dict.fromkeys(
+    ("/v1/analyses", "/v1/analyses/estimate", "/v1/analyses/comments"), MAX_CAPTION_BYTES * 3 // 2
+)
 """Paths that may pass the usual limit on a request's body."""
 
 CHANGED_HEADER = "Claimline-Changed"

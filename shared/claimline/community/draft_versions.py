@@ -1,30 +1,32 @@
-"""Passes a moderator's withdrawals on to the later versions of an uploaded draft.
+"""Passes withdrawals, sign-offs and accepted sentences on to an uploaded draft's later versions.
 
 They are read from the earlier versions' logs at each publication and never copied, so undoing one
-undoes it everywhere. A ruling that gives a colour rests on a source as it was, and stays behind.
+undoes it everywhere. A ruling that gives a colour rests on a source as it was, so it stays behind
+unless the new check finds the same sentence.
 """
 
 from collections.abc import Iterator
 
-from claimline.community.records import ACTIONS, rulings_of
+from claimline.community.records import ACTIONS, Action, find_standing, rulings_of
 from claimline.hosted.errors import NotFound
 from claimline.hosted.storage import documents
-from claimline.hosted.storage.records import VIDEOS
-from claimline.method.claims.same_claim import same_context
+from claimline.hosted.storage.records import UPLOADS, VIDEOS
+from claimline.method.ids import digest
+from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report
-from claimline.method.rulings.placing import place_rulings
+from claimline.method.rulings.carrying import carried
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.ports.storage import Store
 
-_WITHDRAWALS = ("withdraw_colour", "withdraw_source")
+_PASSED_ON = ("withdraw_colour", "withdraw_source", "sign_off", "accept")
 
 
 def inherited_rulings(store: Store, outline: Report) -> list[EditorRuling]:
-    """Return its earlier versions' standing withdrawals on claims that it makes, oldest first."""
+    """Return its earlier versions' standing rulings on claims that it makes, oldest first."""
     found: list[EditorRuling] = []
     record = VIDEOS.get(store, outline.video.id) if outline.since else None
     while record and record.since:
-        found[:0] = _withdrawals(store, record.since, outline)
+        found[:0] = _passed_on(store, record.since, outline)
         record = VIDEOS.get(store, record.since)
     return found
 
@@ -37,19 +39,36 @@ def with_later_versions(store: Store, video_id: str) -> Iterator[str]:
         waiting += (later for later, _ in VIDEOS.scan(store, [("since", "==", id)]))
 
 
-def _withdrawals(store: Store, video_id: str, outline: Report) -> list[EditorRuling]:
-    made = rulings_of(action for _, action in ACTIONS.scan(store, [("video_id", "==", video_id)]))
-    standing = [each for each in made if each.action in _WITHDRAWALS and not each.undone]
+def _passed_on(store: Store, video_id: str, outline: Report) -> list[EditorRuling]:
+    logged = (action for _, action in ACTIONS.scan(store, [("video_id", "==", video_id)]))
+    made = rulings_of(each for each in logged if _speaks_for(store, each, outline.video.id))
+    standing = [each for each in made if each.action in _PASSED_ON and not each.undone]
     if not standing:
         return []
     try:
         old = documents.read(store, video_id).report()
     except NotFound:
         return []
-    contexts = {each.id: each.context for each in (*old.passages, *outline.passages)}
-    were, are = (place_rulings(report, standing).places for report in (old, outline))
     return [
         ruling
-        for (ruling, was), (_, now) in zip(were, are, strict=True)
-        if was and now and same_context(contexts[was], contexts[now])
+        for ruling, passage in carried(standing, old, outline)
+        if ruling.action != "accept" or _is_found_again(store, ruling, passage)
     ]
+
+
+def _speaks_for(store: Store, action: Action, video_id: str) -> bool:
+    """Anyone can name a report as their last version, but its owner's word is not theirs."""
+    if not (action.ruling and action.ruling.by_owner):
+        return True
+    return UPLOADS.get(store, digest(action.moderator_id, video_id)) is not None
+
+
+def _is_found_again(store: Store, ruling: EditorRuling, passage: Passage) -> bool:
+    """Return whether the new check found the accepted sentence too, at no lower a tier."""
+    source = ruling.source
+    if source is None or source.receipt is None or find_standing(store, source.id).removed:
+        return False
+    return any(
+        (each.url, each.quote) == (source.url, source.receipt.quote) and each.tier <= source.tier
+        for each in passage.nearest
+    )

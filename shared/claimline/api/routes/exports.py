@@ -1,11 +1,11 @@
 """A published report in other forms. Like every read, these need no account."""
 
-import re
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 
 from claimline.api.dependencies import Id
+from claimline.api.downloads import download
 from claimline.api.origin import Site
 from claimline.api.routes.videos import TheReports
 from claimline.method.views.teen import TeenReport, teen_view
@@ -28,12 +28,16 @@ def teen_report(reports: TheReports, video_id: Id) -> TeenReport:
     responses={200: {"content": {each.media_type: {} for each in FORMATS.values()}}},
 )
 def export_report(
-    reports: TheReports, video_id: Id, format: Format, site: Site, teen: bool = False
+    reports: TheReports,
+    video_id: Id,
+    format: Format,
+    site: Site,
+    teen: bool = False,
+    language: Annotated[str, Query(max_length=40, description="Of our own words.")] = "en",
+    speaker: Annotated[str | None, Query(max_length=200, description="Only their words.")] = None,
 ) -> Response:
     """Return the report as a file to save. `html` and `json` include the transcript."""
-    body = reports.exported(video_id, format, site, teen=teen)
-    name = re.sub(r"[^\w-]", "_", video_id, flags=re.ASCII)
-    saved_as = f'attachment; filename="claimline-{name}{FORMATS[format].ending}"'
-    return Response(
-        body, media_type=FORMATS[format].media_type, headers={"Content-Disposition": saved_as}
+    title, body = reports.exported(
+        video_id, format, site, teen=teen, language=language, speaker=speaker
     )
+    return download(title, FORMATS[format].ending, body, FORMATS[format].media_type)

@@ -1,4 +1,4 @@
-"""A moderator's rulings. They read pages and check claims, so the function that can serves them."""
+"""Editors' rulings. They read pages and check claims, so the function that can serves them."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -7,10 +7,11 @@ from fastapi import APIRouter, Depends
 from pydantic import ConfigDict, Field
 
 from claimline.api.dependencies import Body, Id, IdempotencyKey, SignedIn, provided
+from claimline.community.moderation.owners_rulings import OwnersRulings
 from claimline.community.moderation.review import LogEntry, log_entry
 from claimline.community.moderation.rulings import Rulings
 from claimline.community.moderation.undoing import undo
-from claimline.hosted.accounts.accounts import require_role
+from claimline.hosted.storage.records import Account
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.pipeline.editing.deciding import Reason, RulingRequest
 
@@ -21,7 +22,11 @@ def _rulings(
     rulings: Annotated[Callable[[str], Rulings], provided(lambda service: service.rulings)],
     who: SignedIn,
 ) -> Rulings:
-    return rulings(require_role(who, "moderator").id)
+    return rulings(who.id)
+
+
+def _moderates(who: Account) -> bool:
+    return "moderator" in who.roles
 
 
 Acting = Annotated[Rulings, Depends(_rulings)]
@@ -39,21 +44,29 @@ class Undo(Body):
 
 
 @router.post("", status_code=201)
-def make_ruling(acting: Acting, body: NewRuling, key: IdempotencyKey = None) -> EditorRuling:
-    """Rule on a passage.
+def make_ruling(
+    acting: Acting, who: SignedIn, body: NewRuling, key: IdempotencyKey = None
+) -> EditorRuling:
+    """Rule on a passage, as a moderator or as the sender of an upload.
 
     It shows at once, and holds in later analyses. Only a receipt ever gives a colour.
     """
     request = RulingRequest.model_validate(dict(body))
-    return acting.rule(body.video_id, body.passage_id, request, key)
+    editor = acting if _moderates(who) else OwnersRulings(acting, who)
+    return editor.rule(body.video_id, body.passage_id, request, key)
 
 
 @router.put("/{ruling_id}/undone")
-def undo_ruling(acting: Acting, ruling_id: Id, body: Undo) -> EditorRuling | LogEntry:
+def undo_ruling(
+    acting: Acting, who: SignedIn, ruling_id: Id, body: Undo
+) -> EditorRuling | LogEntry:
     """Undo a ruling, by a correction's `ruling_id` or the id of any line of the log that is
     `in_force`.
 
-    The report goes on saying that it was made, and says that it was undone.
+    The report goes on saying that it was made, and says that it was undone. The sender of an
+    upload can undo their own.
     """
+    if not _moderates(who):
+        OwnersRulings(acting, who).require_their_own(ruling_id)
     action = undo(acting.moderator, ruling_id, body.reason)
     return action.ruling or log_entry(acting.moderator.store, action)

@@ -26,6 +26,8 @@ class Rulings:
     moderator: Moderator
     checker: SourceChecker
     scheduler: str
+    by_owner: bool = False
+    """Whoever acts is the sender of the upload, and readers are told so."""
 
     def rule(
         self, video_id: str, passage_id: str, request: RulingRequest, idempotency_key: str | None
@@ -60,7 +62,10 @@ class Rulings:
         if ruling.source and find_standing(store, ruling.source.id).removed:
             why = message("restore_it", "That source has been removed. Restore it from the log.")
             raise Conflict(why, code="source_removed")
-        return ruling
+        source = ruling.source
+        if source and request.stance:
+            source = source.but(by_owner=self.by_owner)
+        return ruling.but(by_owner=self.by_owner, source=source)
 
     def _verifier(self, video_id: str) -> Verifier:
         record, verifier = VIDEOS.get(self.moderator.store, video_id), self.checker.verifier()

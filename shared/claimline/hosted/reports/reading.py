@@ -14,6 +14,7 @@ from claimline.method.model import Model
 from claimline.method.report.passage import Colour, Passage, Statement
 from claimline.method.report.report import Observed, Report, Signal
 from claimline.method.rulings.overlay import without_removed
+from claimline.method.views.one_speaker import spoken_by
 from claimline.method.views.sharing import for_others
 from claimline.ports.storage import Blobs, Row, Store, read_blob
 from claimline.render import export
@@ -127,10 +128,28 @@ class Reports:
         report, segments = self.read(video_id), self.observed(video_id).segments
         return report.but(observed=report.observed.but(segments=segments))
 
-    def exported(self, video_id: str, format: str, site: str, *, teen: bool) -> bytes:
-        report = self.whole(video_id) if format in ("html", "json") else self.read(video_id)
-        page_url = f"{site}/#video={report.video.id}"
-        return export(report, format, teen=teen, frame=self._jpeg, page_url=page_url)
+    def exported(
+        self,
+        video_id: str,
+        format: str,
+        site: str,
+        *,
+        teen: bool = False,
+        language: str = "en",
+        speaker: str | None = None,
+    ) -> tuple[str, bytes]:
+        """Return the export's title, and its bytes."""
+        needs_transcript = speaker or format in ("html", "json")
+        report = self.whole(video_id) if needs_transcript else self.read(video_id)
+        body = export(
+            spoken_by(report, speaker) if speaker else report,
+            format,
+            teen=teen,
+            frame=self._jpeg,
+            page_url=f"{site}/#video={report.video.id}",
+            language=language,
+        )
+        return " - ".join(filter(None, (report.video.title, speaker))), body
 
     def frame(self, video_id: str, sha256: str) -> bytes:
         frames = self.read(video_id).observed.frames
