@@ -1,17 +1,21 @@
 """The hosted service and its client on a loopback port, with tasks run by hand."""
 
 import mimetypes
+import re
 import socket
 import threading
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import uvicorn
 from starlette.responses import Response
 
 from claimline.api import site
 from claimline.api.app import create_app
+from claimline.method.views.one_speaker import spoken_by
 from claimline.method.views.teen import teen_view
+from claimline.render import export
 
 
 @contextmanager
@@ -42,6 +46,13 @@ def serve_report(page, report):
     }
     for pattern, body in answers.items():
         page.route(pattern, lambda route, _request, body=body: route.fulfill(json=body))
+
+    def one_speaker(route):
+        asked = dict(parse_qsl(urlsplit(route.request.url).query))
+        body = export(spoken_by(report, asked["speaker"]), "json", teen=asked["teen"] == "true")
+        route.fulfill(body=body, content_type="application/json")
+
+    page.route(re.compile(f"/{report.video.id}/export/json.speaker="), one_speaker)
 
 
 def stand_in(monkeypatch, origins):

@@ -10,7 +10,7 @@ from claimline.method.report.passage import Passage
 _SHAPES = {"aside": (23, 2), "grey": (18, 12), "green": (0, 27), "orange": (21, 27)}
 # In percent. A claim of a few seconds in an hour would be thinner than a pixel.
 _LEAST_WIDTH = 0.6
-_MOST_FOR_A_COLOUR = 60
+_MOST_FOR_CLAIMS = 80
 _WIDE_ENOUGH_TO_OUTLINE = 2
 
 
@@ -26,12 +26,12 @@ class Bar(NamedTuple):
 def bars(passages: Sequence[Passage], length: float) -> list[Bar]:
     """Return a bar for each passage. Thin ones are widened, each colour by the same rule."""
     found = []
+    least = min(_LEAST_WIDTH, _MOST_FOR_CLAIMS / (sum(each.checkable for each in passages) or 1))
     for shape, (y, height) in _SHAPES.items():
         theirs = [
             each for each in passages if shape == (each.colour if each.checkable else "aside")
         ]
         for each in theirs:
-            least = min(_LEAST_WIDTH, _MOST_FOR_A_COLOUR / len(theirs))
             width = max(100 * (each.end - each.start) / length, least)
             x = max(0, min(50 * (each.start + each.end) / length - width / 2, 100 - width))
             looks = f"{shape} broad" if width >= _WIDE_ENOUGH_TO_OUTLINE else shape

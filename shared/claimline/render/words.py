@@ -414,7 +414,7 @@ def place(passage: Passage) -> str:
 
 def has_words(passage: Passage) -> bool:
     """Return False for a silence, which a timeline shows and a list leaves out."""
-    return bool(passage.claim or passage.quote or passage.summary or passage.corrections)
+    return bool(passage.claim or passage.quote or passage.corrections)
 
 
 def where(passage: Passage, file: str = "") -> str:

@@ -10,7 +10,7 @@ export async function upload(file) {
   return { document: await base64(file) };
 }
 
-function base64(file) {
+export function base64(file) {
   return new Promise((resolve, reject) => {
     const reader = Object.assign(new FileReader(), { onload: () => resolve(file.size ? reader.result.split(",").pop() : ""), onerror: reject });
     reader.readAsDataURL(file);

@@ -14,7 +14,12 @@ export function go(place) {
 
 /** Changes the address without drawing the page again or adding to the history. */
 export function amend(changes) {
-  history.replaceState(null, "", address({ ...here(), ...changes }));
+  history.replaceState({ seen: true }, "", address({ ...here(), ...changes }));
+}
+
+/** Whether this place in the history was shown before, as after Back or a reload, or a link has just led here. */
+export function isRevisit() {
+  return Boolean(history.state?.seen);
 }
 
 export function redraw() {

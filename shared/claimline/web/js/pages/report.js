@@ -1,8 +1,9 @@
 // The report page. `reading` is the state that its parts share.
 
-import { isModerator } from "../account.js";
+import { act, isModerator, isSignedIn } from "../account.js";
 import { read } from "../api.js";
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, keepingFocus } from "../dom.js";
+import { problemNotice } from "../forms.js";
 import { answersFor } from "../report/answers.js";
 import { copy, loadVotes } from "../report/community.js";
 import { follow } from "../report/follow.js";
@@ -12,12 +13,13 @@ import { passageAt } from "../report/nearby.js";
 import { player } from "../report/player.js";
 import { scoreView, speakersView } from "../report/score.js";
 import { stateView } from "../report/state.js";
+import { totalsView } from "../report/summary.js";
 import { tabs } from "../report/tabs.js";
 import { summaryView } from "../report/teen.js";
 import { timeline } from "../report/timeline.js";
 import { verifiedLayer } from "../report/verified.js";
 import { shownBand, isCheckable } from "../report/words.js";
-import { address, amend, here } from "../route.js";
+import { address, amend, here, isRevisit } from "../route.js";
 import { recall } from "../stored.js";
 import { t } from "../text.js";
 
@@ -26,20 +28,31 @@ export async function reportPage(place, signal) {
   const path = `/v1/videos/${encodeURIComponent(place.video)}`;
   const answers = answersFor(place.video);
   signal.addEventListener("abort", () => (here().video === place.video && recall("teen")) || answers.clear());
-  const reading = { videoId: place.video, path, teen, signal, answers, votes: new Map(), elsewhere: {}, moderator: false, report: null };
+  const reading = { videoId: place.video, path, teen, signal, answers, votes: new Map(), elsewhere: {}, moderator: false, owner: false, speaker: place.speaker, report: null };
   const state = h("div", { role: "status" });
   const element = h("div", h("div.sheet.page.stack", h("h1", t("Report")), state));
   let view = null;
   let stateText = "";
 
-  function onNews(news) {
-    const latest = h("div", stateView(news));
-    // A status that is written again is read out again.
-    if (latest.outerHTML !== stateText) fill(state, latest);
-    stateText = latest.outerHTML;
-    if (!news.report || news.report === reading.report) return;
-    if (news.report.version !== reading.report?.version) reading.observed = null;
-    reading.report = news.report;
+  /** The server cuts a report down to one speaker, so the page, its print and its downloads agree. */
+  async function narrow() {
+    const { whole } = reading;
+    if (!whole.passages.some((passage) => passage.speaker === reading.speaker)) reading.speaker = null;
+    const { speaker } = reading;
+    const report = speaker ? await read(`${path}/export/json?${new URLSearchParams({ speaker, teen })}`) : whole;
+    if (whole !== reading.whole || speaker !== reading.speaker) return;
+    if (speaker || reading.narrowed || report.version !== reading.report?.version) reading.observed = speaker && report.observed;
+    Object.assign(reading, { report, narrowed: Boolean(speaker) });
+  }
+
+  async function showSpeaker(speaker) {
+    reading.speaker = speaker || null;
+    await narrow().catch((error) => {
+      fill(state, problemNotice(error));
+      reading.speaker = null;
+      return narrow();
+    });
+    if (signal.aborted || !reading.report) return;
     if (view) return view.draw();
     view = reportView(reading, state);
     fill(element, view.element);
@@ -49,8 +62,18 @@ export async function reportPage(place, signal) {
     }
   }
 
+  function onNews(news) {
+    const latest = h("div", stateView(news));
+    // A status that is written again is read out again.
+    if (latest.outerHTML !== stateText) fill(state, latest);
+    stateText = latest.outerHTML;
+    if (!news.report || news.report === reading.whole) return;
+    reading.whole = news.report;
+    return showSpeaker(reading.speaker);
+  }
+
   const following = follow(teen ? `${path}/teen` : path, place.analysis, onNews, signal);
-  Object.assign(reading, { expectChange: following.expectChange, refresh: following.refresh });
+  Object.assign(reading, { showSpeaker, expectChange: following.expectChange, refresh: following.refresh });
   await following.first;
   return {
     element,
@@ -66,19 +89,21 @@ function reportView(reading, state) {
   let current = null;
   let moved = false;
   let linkedFor = null;
-  reading.isVeiled = (passage) => reading.teen && isCheckable(passage) && !reading.answers.has(passage.id);
+  const givesAnAnswer = (passage) => isCheckable(passage) || passage.checked_before?.length > 0 || passage.corrections?.length > 0;
+  reading.isVeiled = (passage) => reading.teen && givesAnAnswer(passage) && !reading.answers.has(passage.id);
   const screen = player(reading.report.video, onTime, reading.signal);
   const line = timeline({ isVeiled: reading.isVeiled, choose, enter });
   const verified = verifiedLayer(reading);
   const layers = tabs(reading, verified.element);
-  const [heading, figures, ending] = [h("div"), h("div"), h("div")];
+  const [heading, people, totals, figures, ending] = [h("div"), h("div"), h("section.totals"), h("div"), h("div")];
   const lost = h("p.notice", { role: "alert", hidden: true }, t("The passage in that link is not in this report. The video may have been analysed again since."));
   const askAboutMoment = async () => {
     screen.pause();
     (await import("../report/moment.js")).checkMoment(reading, screen.time(), current?.id);
   };
   const element = h("div.report.wide",
-    h("div.report-head", heading, state, lost),
+    h("div.report-head", heading, people, state, lost),
+    totals,
     h("div.rail",
       h("div.deck", screen.element, line.element, button(t("Was that true?"), askAboutMoment, { class: ["primary", "moment"] })),
       h("div.actions",
@@ -91,7 +116,9 @@ function reportView(reading, state) {
   function draw() {
     const { report } = reading;
     fill(heading, headingView(report));
-    fill(figures, reading.teen ? summaryView(report.summary) : [scoreView(report.score), riskLine(reading), speakersView(report.speakers)]);
+    drawSpeakers();
+    drawTotals();
+    fill(figures, reading.teen ? summaryView(report.summary) : [scoreView(report.score), riskLine(reading), speakersView(report)]);
     fill(ending, endingView(reading));
     line.draw(report);
     verified.draw();
@@ -99,12 +126,39 @@ function reportView(reading, state) {
     loadElsewhere();
   }
 
+  function drawSpeakers() {
+    const { whole, speaker } = reading;
+    const names = [...new Set(whole.passages.map((passage) => passage.speaker).filter(Boolean))];
+    const onchange = ({ target }) => {
+      amend({ speaker: target.value, passage: null });
+      reading.showSpeaker(target.value);
+    };
+    const option = (name) => h("option", { value: name, selected: name === speaker }, name || t("Everyone"));
+    keepingFocus(people, () => fill(people,
+      names.length > 0 && h("label.who", h("span", t("Speaker")), h("select", { onchange, "data-key": "speaker" }, ["", ...names].map(option))),
+      speaker && h("p.notice.on-paper", t("This shows and counts only what {name} says.", { name: speaker }))));
+  }
+
+  function drawTotals() {
+    const folds = new Map([...totals.querySelectorAll("details")].map((each) => [each.dataset.fold, each.open]));
+    fill(totals, !reading.teen && reading.report.passages.length > 0 && totalsView(reading));
+    for (const each of totals.querySelectorAll("details")) each.open = folds.get(each.dataset.fold) ?? each.open;
+  }
+
+  /** It asks for all of the account's uploads, so that the request does not say which is being read. */
+  async function isOwner() {
+    if (!isSignedIn() || reading.report.video.youtube_id) return false;
+    const own = await act("GET", "/v1/me/analyses").catch(() => null);
+    return Boolean(own?.analyses.some((each) => each.upload && each.video_id === reading.videoId));
+  }
+
   async function loadAccount() {
     reading.votes.clear();
     loadVotes(reading);
-    const moderator = await isModerator();
-    if (moderator === reading.moderator) return;
-    reading.moderator = moderator;
+    const [moderator, owner] = await Promise.all([isModerator(), isOwner()]);
+    const editing = (moderator || owner) ? await import("../report/closing.js") : null;
+    if (moderator === reading.moderator && owner === reading.owner) return;
+    Object.assign(reading, { moderator, owner, editing });
     draw();
   }
 
@@ -118,11 +172,12 @@ function reportView(reading, state) {
   }
 
   function share() {
-    copy(location.origin + address({ video: reading.videoId, teen: reading.teen && "1" }), t("Link to this report"));
+    copy(location.origin + address({ video: reading.videoId, teen: reading.teen && "1", speaker: reading.speaker, show: here().show }), t("Link to this report"));
   }
 
   function startAgain() {
     reading.answers.clear();
+    layers.forget();
     draw();
     for (const input of element.querySelectorAll(".ask input")) input.value = "";
   }
@@ -159,15 +214,21 @@ function reportView(reading, state) {
     verified.elementOf(current)?.focus();
   }
 
-  function moveTo({ layer, passage: id }) {
-    // So that the address bar, too, holds a link that opens in teen mode.
-    if (reading.teen) amend({ teen: "1" });
+  async function moveTo({ layer, passage: id, speaker, show }) {
+    const revisit = isRevisit();
+    // The page's own links name no filter. They keep it, unless they lead to another speaker.
+    const leadsAway = id && !reading.report.passages.some((each) => each.id === id);
+    const wanted = leadsAway && !speaker ? null : speaker ?? (revisit || !(layer || id) ? null : reading.speaker);
+    if (wanted !== reading.speaker) await reading.showSpeaker(wanted);
+    // So that the address bar, too, holds a link that opens as this page is.
+    amend({ teen: reading.teen && "1", speaker: reading.speaker });
+    verified.show(show);
     const passage = reading.report.passages.find((each) => each.id === id);
     lost.hidden = !id || Boolean(passage);
     if (passage) {
-      // A change of language comes back here: the video stays where it was, and so does the focus.
-      const redrawn = screen.resumed && !moved;
-      choose(passage, { seek: !redrawn });
+      // Back and a change of language come here too: what is playing stays where it was.
+      const redrawn = revisit && screen.resumed && !moved;
+      choose(passage, { seek: !redrawn && !(revisit && screen.isLoaded()) });
       if (!redrawn) enter();
     } else {
       layers.show(layer);
@@ -190,19 +251,21 @@ function reportView(reading, state) {
     },
     answer(passage, words) {
       reading.answers.set(passage.id, words);
-      line.draw(reading.report);
-      verified.draw();
+      layers.forget();
+      draw();
     },
   });
   draw();
   loadAccount();
+  // Whoever opens the class link again is the next pupil, even where the address stays as it was.
+  addEventListener("popstate", () => reading.teen && here().teen && !isRevisit() && startAgain(), { signal: reading.signal });
   addEventListener("account", loadAccount, { signal: reading.signal });
   return { element, draw, moveTo };
 }
 
 /** Without the figure, which is only ever shown with its parts. */
 function riskLine({ report, videoId }) {
-  const link = h("a", { href: address({ video: videoId, layer: "risk" }) }, t("Risk: {band}", { band: shownBand(report.risk) }));
+  const link = h("a", { href: address({ video: videoId, layer: "risk" }) }, t("Risk: {band}", { band: shownBand(report) }));
   return h("div.risk-line", link, h("span.small", contradictedCount(report.risk)));
 }
 

@@ -52,11 +52,6 @@ function sourceTools(source, reading) {
   ];
 }
 
-export function editButton(passage, reading) {
-  const edit = async () => (await import("../moderation/rulings.js")).rule(reading.videoId, passage.id, reading.refresh);
-  return button(t("Make a ruling"), edit, { class: ["plain"], "data-key": `rule-${passage.id}` });
-}
-
 async function vote(source, value, reading) {
   if (!(await ensureSignedIn())) return;
   try {
@@ -75,8 +70,7 @@ export function participation(passage, reading, link) {
   return h("div.tools",
     tool("suggest", t("Suggest a source"), () => suggest(passage, reading)),
     tool("appeal", t("Appeal"), () => appeal(reading, passage)),
-    tool("link", t("Copy link"), () => copy(location.origin + link)),
-    reading.moderator && editButton(passage, reading));
+    tool("link", t("Copy link"), () => copy(location.origin + link)));
 }
 
 export async function copy(link, label = t("Link to this passage")) {

@@ -30,9 +30,9 @@ export function follow(path, analysisId, onNews, signal) {
       error = thrown;
     }
     if (signal.aborted || mine !== round) return;
-    onNews({ report, analysis, error });
     const wait = pause(error);
     if (wait) timer = setTimeout(look, wait);
+    await onNews({ report, analysis, error });
   }
 
   function forget(error) {

@@ -30,9 +30,11 @@ export function headingView(report) {
 export function endingView(reading) {
   const { report } = reading;
   const { engine, corrections, video } = report;
+  const veiled = new Set(report.passages.filter(reading.isVeiled).map(({ id }) => id));
+  const listed = corrections.filter((each) => !veiled.has(each.passage_id));
   return [
-    corrections.length > 0 && h("section.layer", h("h2", t("Corrections")),
-      h("ul", corrections.map((each) => h("li", correctionView(each, address({ video: reading.videoId, passage: each.passage_id })))))),
+    listed.length > 0 && h("section.layer", h("h2", t("Corrections")),
+      h("ul", listed.map((each) => h("li", correctionView(each, address({ video: reading.videoId, passage: each.passage_id })))))),
     h("div.tools",
       button(t("Appeal against the whole report"), () => appeal(reading), { class: ["plain"] }),
       button(t("Report abuse"), () => appeal(reading, null, { abuse: true }), { class: ["plain"] }),

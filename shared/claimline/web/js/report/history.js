@@ -17,8 +17,9 @@ export function historyView({ checked_before: earlier = [], corrections = [] }) 
 function correctionMark(each) {
   const when = { date: date(each.at) };
   const undoing = ["undo", "source_restored"].includes(each.kind);
+  const made = each.kind === "sign_off" ? t("Signed off on {date}.", when) : t("Corrected on {date}.", when);
   return h("p.corrected", { class: [(each.undone || undoing) && "undone"] },
-    h("b", undoing ? t("Undone on {date}.", when) : t("Corrected on {date}.", when)), " ", wording(each));
+    h("b", undoing ? t("Undone on {date}.", when) : made), " ", wording(each));
 }
 
 function wording(correction) {

@@ -86,7 +86,7 @@ export function contradictedCount(risk) {
 export function riskLayer(reading) {
   const { risk } = reading.report;
   return layer(t("Risk"), t("The weighted mean of the parts that were assessed. Code adds up each part from the findings under it."),
-    h("div.band", h("b", shownBand(risk)), facts(risk.score !== null && t("{n} of 100", { n: risk.score }), contradictedCount(risk))),
+    h("div.band", h("b", shownBand(reading.report)), facts(risk.score !== null && t("{n} of 100", { n: risk.score }), contradictedCount(risk))),
     AXES.map((axis) => riskPart(axis, reading)));
 }
 
@@ -106,7 +106,10 @@ function riskPart(axis, reading) {
 
 export function trailLayer(reading) {
   const searched = ({ claim, repeat_of: repeat, trail }) => claim && !repeat && trail.searches.length + trail.rejected.length > 0;
-  const folds = reading.report.passages.filter(searched).map(({ start, claim, trail }) =>
+  const claims = reading.report.passages.filter(searched);
+  const folds = claims.filter((passage) => !reading.isVeiled(passage)).map(({ start, claim, trail }) =>
     h("details.trail", h("summary", h("span.time", clock(start)), " ", h("bdi", claim)), trailList(trail)));
-  return layer(t("Research trail"), t("What was searched, and why each candidate was set aside."), orEmpty(folds, t("Nothing was searched.")));
+  return layer(t("Research trail"), t("What was searched, and why each candidate was set aside."), folds,
+    folds.length < claims.length && h("p.empty", t("A claim’s trail is shown once you have answered its question.")),
+    !claims.length && h("p.empty", t("Nothing was searched.")));
 }

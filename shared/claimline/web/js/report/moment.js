@@ -21,6 +21,10 @@ export function checkMoment(reading, seconds, chosenId) {
       if (Number.isNaN(wanted)) throw new Problem("wrong_time");
       askWhich(wanted);
     }));
+    // Typing replaces the time that is offered, after a click too.
+    const input = time.querySelector("input");
+    input.select();
+    input.addEventListener("click", () => input.value === clock(at) && input.select(), { once: true });
   }
 
   function askWhich(at) {

@@ -4,14 +4,14 @@ import { h } from "../dom.js";
 import { address } from "../route.js";
 import { clock, date, t, told } from "../text.js";
 import { detailsView } from "./card.js";
-import { editButton, participation, voting } from "./community.js";
+import { participation, voting } from "./community.js";
 import { historyView } from "./history.js";
 import { contextView, nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
 import { chip, isCheckable, passageLabel, placeOf, verdictLine } from "./words.js";
 
 /** `reading` is the report page's state; see pages/report.js. */
-export function passageView(passage, reading) {
+export function passageView(passage, reading, silentUntil) {
   const time = placeOf(passage);
   const seek = h("a.time", {
     href: linkTo(passage.id, reading),
@@ -26,10 +26,10 @@ export function passageView(passage, reading) {
   };
   const checkable = isCheckable(passage);
   return h("article.passage", { id: passage.id, tabindex: -1, "data-key": `passage-${passage.id}`, class: [!checkable && "aside"], onclick },
-    seek, h("div", checkable ? claim(passage, reading) : aside(passage, reading)));
+    seek, h("div", checkable ? claim(passage, reading) : aside(passage, reading, silentUntil)));
 }
 
-export function linkTo(passageId, reading) {
+function linkTo(passageId, reading) {
   return address({ video: reading.videoId, passage: passageId, teen: reading.teen && "1" });
 }
 
@@ -37,14 +37,16 @@ function speaker(passage) {
   return [passage.speaker && h("b.speaker", { dir: "auto" }, passage.speaker), passage.shown && h("span.small", t("Shown on screen"))];
 }
 
-function aside(passage, reading) {
+function aside(passage, reading, silentUntil) {
+  const question = passage.question && told(passage.question, "text");
   const words = passage.quote ? h("q", { dir: "auto" }, passage.quote) : passage.summary;
   return [
-    h("p.finding", h("span.label.grey", passageLabel(passage)), speaker(passage)),
+    h("p.finding", h("span.label.grey", passageLabel(passage)), speaker(passage), silentUntil && h("span.small", t("Until {time}", { time: clock(silentUntil) }))),
     words && h("p.said", words),
-    passage.kind !== "none" && passage.question && h("p.question", told(passage.question, "text")),
-    historyView(passage),
-    reading.moderator && h("div.tools", editButton(passage, reading)),
+    reading.isVeiled(passage)
+      ? questionForm(question, passage.id, (answer) => reading.answer(passage, answer))
+      : [passage.kind !== "none" && question && h("p.question", question), historyView(passage)],
+    reading.editing?.closingButtons(passage, reading),
   ];
 }
 
@@ -99,11 +101,12 @@ function evidence(passage, reading) {
   return [
     // A grey has no source's sentence to lead with, so its reason stays in sight.
     (grey || reading.teen) && why,
-    passage.repeat_of
-      ? h("p.small", h("a", { href: linkTo(passage.repeat_of, reading) }, t("Said before, and counted once")))
-      : [passage.sources.map((source) => sourceView(source, language, voting(source, reading))), nearestView(passage.nearest, language)],
+    passage.repeat_of && h("p.small", h("a", { href: address({ video: reading.videoId, passage: passage.repeat_of }) }, t("Said before, and counted once"))),
+    passage.sources.map((source) => sourceView(source, language, !passage.repeat_of && voting(source, reading))),
+    nearestView(passage.nearest, language, (at) => reading.editing?.acceptButtons(passage, at, reading)),
     passage.remarks?.map((_, at) => h("p.notice", told(passage, "remarks", at))),
     historyView(passage),
+    reading.editing?.closingButtons(passage, reading),
     elsewhere(passage, reading),
     !reading.teen && !waits && detailsView(passage.id, said(passage), !grey && why, h("p.why", verdictLine(passage)),
       passage.reused_from && h("p.why", t("These sources were found on {date}, for the same claim in another video.", { date: date(passage.reused_from) }))),

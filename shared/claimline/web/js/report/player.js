@@ -6,12 +6,12 @@ import { clock, t } from "../text.js";
 import { lengthFits } from "./nearby.js";
 import { youtubePlayer } from "./youtube.js";
 
-// What was in the player when the page was last drawn, for a change of language or mode.
-let kept = null;
+// What was in each report's player when it was last drawn, for a change of language or mode, or for Back.
+const kept = new Map();
 
 export function player(video, onTime, signal) {
   const element = h("div.player");
-  const before = kept?.videoId === video.id ? kept : null;
+  const before = kept.get(video.id);
   const from = h("p.small", { role: "status" });
   let screen = null;
   let file = null;
@@ -64,7 +64,9 @@ export function player(video, onTime, signal) {
   }
 
   signal.addEventListener("abort", () => {
-    kept = here().video === video.id ? { videoId: video.id, time, file, loaded: Boolean(screen), playing: screen?.isPlaying?.() } : null;
+    const stays = here().video === video.id;
+    // YouTube's player is not loaded again unasked.
+    kept.set(video.id, (stays || file) && { time, file, loaded: Boolean(screen), playing: stays && screen?.isPlaying?.() });
   });
   if (before?.file) playFile(before.file, before.playing);
   else if (before?.loaded) playYoutube(false);

@@ -33,10 +33,16 @@ function arithmetic({ evidence, supporting, expected, coloured }) {
 }
 
 /** In order of first speaking, and never without how many of their claims could be checked. */
-export function speakersView(speakers = []) {
+export function speakersView({ speakers = [], passages, score }) {
+  const spoken = new Set(passages.filter((each) => each.claim && each.speaker).map((each) => each.repeat_of ?? each.id)).size;
+  const shared = speakers.reduce((sum, each) => sum + each.checkable, 0) - spoken;
+  const unnamed = score.checkable - spoken;
   const figures = (each) => (each.checkable
     ? `${tn(each.checkable, "{coloured} of {n} claim coloured", "{coloured} of {n} claims coloured", each)} (${t("{green} backed, {orange} challenged, {grey} unsettled", each)})`
     : t("No claim"));
-  return speakers.length > 0 && h("ul.speakers", { "aria-label": t("Speakers") },
-    speakers.map((each) => h("li", h("b", { dir: "auto" }, each.name), " ", h("span.small", figures(each)))));
+  return speakers.length > 0 && [
+    h("ul.speakers", { "aria-label": t("Speakers") }, speakers.map((each) => h("li", h("b", { dir: "auto" }, each.name), " ", h("span.small", figures(each))))),
+    shared > 0 && h("p.small", t("Repeats of another speaker’s claim, counted for both: {n}.", { n: shared })),
+    unnamed > 0 && h("p.small", t("Claims with no named speaker: {n}.", { n: unnamed })),
+  ];
 }

@@ -4,7 +4,7 @@ import { facts, h, outsideLink } from "../dom.js";
 import { date, languageName, t, told } from "../text.js";
 import { stanceName } from "./words.js";
 
-const CONTEXT_TIER = 3;
+export const CONTEXT_TIER = 3;
 
 /** `language` is the claim's. `controls` go under it: the vote buttons, where it can be voted on. */
 export function sourceView(source, language, controls) {
@@ -27,11 +27,12 @@ export function sourceView(source, language, controls) {
   return h("details.folded", { "data-fold": source.id }, h("summary", summary), figure);
 }
 
-export function nearestView(sentences, language) {
+/** `controls(at)` go under each. */
+export function nearestView(sentences, language, controls) {
   return sentences?.length > 0 && h("div.nearest",
     h("p.small", t("Nearest sentences found. They are not judged to confirm or contradict anything.")),
-    sentences.map((each) => h("figure", quoted(each),
-      h("figcaption", facts([h("bdi", publisherName(each)), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language), date(each.date))))));
+    sentences.map((each, at) => h("figure", quoted(each),
+      h("figcaption", facts([h("bdi", publisherName(each)), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language), date(each.date)), controls?.(at)))));
 }
 
 export function publisherName({ url, publisher }) {
@@ -56,7 +57,8 @@ function whereabouts({ file, page, language, trusted }, claimLanguage) {
 
 function standing(source) {
   const origin = { creator: t("Linked by the creator"), community: t("Added by a reader"), editor: t("Added by an editor") }[source.origin];
-  return [origin, source.by_editor && source.origin !== "editor" && t("Stance set by an editor"), weight(source), source.disputed && t("Disputed")].filter(Boolean);
+  const who = source.by_owner ? [t("Stance set by the report’s owner")] : [origin, source.by_editor && source.origin !== "editor" && t("Stance set by an editor")];
+  return [...who, weight(source), source.disputed && t("Disputed")].filter(Boolean);
 }
 
 function weight(source) {

@@ -57,6 +57,7 @@ export function tabs(reading, verified) {
     nav,
     panels: layers.map(({ panel }) => panel),
     draw: () => prepare(current),
+    forget: () => layers.forEach((layer) => (layer.builtFrom = null)),
     prepareAll: () => Promise.all(layers.map(prepare)),
     show(name) {
       current = layers.find((layer) => layer.name === name) ?? layers[0];

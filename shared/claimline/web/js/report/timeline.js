@@ -7,7 +7,8 @@ import { COLOURS, chip, colourName, isCheckable, passageLabel } from "./words.js
 
 // Green rises above the line and orange hangs below it, so the shape says what the colour does.
 const SHAPES = { green: [0, 27], orange: [21, 27], grey: [18, 12], veiled: [14, 20], aside: [23, 2] };
-const DENSE = 120;
+// The share of the line from which a bar has an outline, which would swallow a thinner one.
+const BROAD = 0.02;
 // How far, in pixels, a finger may land from a coloured bar that is too thin to hit.
 const REACH = 12;
 const BY_FINGER = "(pointer: coarse), (max-width: 40rem)";
@@ -80,7 +81,7 @@ export function timeline({ isVeiled, choose, enter }) {
     const shape = isCheckable(passage) ? coloured : "aside";
     const [y, height] = SHAPES[shape];
     const width = share(Math.max(passage.end - passage.start, length / 1000));
-    const rect = h("rect", { class: [shape], x: share(passage.start), width, y, height });
+    const rect = h("rect", { class: [shape, passage.end - passage.start >= length * BROAD && "broad"], x: share(passage.start), width, y, height });
     rect.style.setProperty("--width", width);
     rect.style.setProperty("--middle", share((passage.start + passage.end) / 2));
     return { passage, rect, shape };
@@ -92,13 +93,12 @@ export function timeline({ isVeiled, choose, enter }) {
       passages = report.passages;
       length = Math.max(report.video.duration ?? 0, passages.at(-1)?.end ?? 0) || 1;
       element.hidden = !passages.length;
-      element.classList.toggle("dense", passages.length > DENSE);
       slider.setAttribute("aria-valuemax", Math.ceil(length));
       bars = passages.map(bar);
-      // Orange is widened and drawn on top, but never so far that the whole line looks orange.
-      const [orange, rest] = [true, false].map((wanted) => bars.filter(({ shape }) => (shape === "orange") === wanted));
-      picture.style.setProperty("--fair", `${Math.min(100, 60 / orange.length)}%`);
-      fill(picture, [...rest, ...orange].map(({ rect }) => rect), head);
+      // Both colours are widened alike, but never so far that they fill the line. Orange is drawn on top.
+      const [rest, green, orange] = [["aside", "grey", "veiled"], ["green"], ["orange"]].map((shapes) => bars.filter(({ shape }) => shapes.includes(shape)));
+      picture.style.setProperty("--fair", `${Math.min(100, 80 / (orange.length + green.length))}%`);
+      fill(picture, [...rest, ...green, ...orange].map(({ rect }) => rect), head);
       fill(end, clock(length));
     },
     show(seconds, passage) {

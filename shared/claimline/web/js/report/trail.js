@@ -11,7 +11,7 @@ export function trailList({ searches, rejected }) {
   const outcomes = { failed: t("Failed"), skipped: t("Skipped") };
   return h("ul",
     searches.map(({ provider, query, outcome, found, ...search }) => h("li",
-      h("b", provider), " ", h("q", { dir: "auto" }, query), " ",
+      h("b", provider === "library" ? t("library") : provider), " ", h("q", { dir: "auto" }, query), " ",
       h("span.small", outcomes[outcome] ?? tn(found, "{n} result", "{n} results"), ". ", told(search, "detail")))),
     rejected.map(({ url, reason, ...rejection }) => h("li",
       t("Set aside:"), " ", outsideLink((rejection.messages?.title ? told(rejection, "title") : rejection.title) || url || t("Untitled"), LINKED_REASONS.includes(reason) ? url : null), " ",

@@ -29,12 +29,17 @@ export function kindName(kind) {
   }[kind] ?? t("No claim");
 }
 
+export function isOpen(passage) {
+  return isCheckable(passage) && passage.colour === "grey" && !passage.signed_off;
+}
+
 export function passageLabel(passage) {
   return isCheckable(passage) ? claimLabel(passage) : kindName(passage.kind !== "fact" && passage.kind);
 }
 
 /** The one phrase that a passage or a card leads with. The verdict and its confidence are details. */
-export function claimLabel({ colour, label, check }) {
+export function claimLabel({ colour, label, check, signed_off: signedOff }) {
+  if (signedOff) return t("Signed off");
   if (colour === "grey" && ["pending", "search_unavailable", "out_of_time"].includes(check)) return t("Not checked yet");
   return {
     "green supported": t("Backed by sources"),
@@ -84,8 +89,10 @@ export function bandName(band) {
   }[band] ?? t("Not assessed");
 }
 
-export function shownBand(risk) {
-  return bandName(risk.shown_band ?? risk.band);
+export function shownBand({ risk, passages }) {
+  const band = risk.shown_band ?? risk.band;
+  // An earlier release published reports that were Routine despite an orange claim.
+  return bandName(band === "Routine" && passages.some(({ colour }) => colour === "orange") ? "Worth a closer look" : band);
 }
 
 /** Why a candidate was set aside, for the research trail. */
