@@ -3,8 +3,9 @@
 import { server } from "../js/account.js";
 import { button, fill, h, keepingFocus, outsideLink } from "../js/dom.js";
 import { cardOf, cardView } from "../js/report/card.js";
-import { loadVotes, suggest, voting } from "../js/report/community.js";
+import { loadVotes, voting } from "../js/report/community.js";
 import { claimsAt, isCheckable, passageAt } from "../js/report/nearby.js";
+import { suggest } from "../js/report/sending.js";
 import { chip, passageLabel } from "../js/report/words.js";
 import { address } from "../js/route.js";
 import { clock, t } from "../js/text.js";

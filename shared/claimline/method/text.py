@@ -25,7 +25,8 @@ def counted(number: int, noun: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     """Put a text on one line, and cut it at a word if it is over the limit."""
-    text = " ".join(text.split())
+    # One that needs neither is returned itself, so that a message keeps its code.
+    text = text if (line := " ".join(text.split())) == text else line
     return text if len(text) <= limit else text[: limit - 1].rsplit(" ", 1)[0] + "…"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from claimline.engines.local import talk
 from claimline.figures.quantities import quantities
+from claimline.method.messages import message
 from claimline.method.report.passage import Statement
 from claimline.method.report.report import Signal, SignalKind
 
@@ -43,7 +44,8 @@ def _cues(
     text: str, language: str, *, is_fact: bool, cited: bool
 ) -> Iterator[tuple[SignalKind, tuple[int, int], str]]:
     if word := talk.cue(language, "signals.emotional").search(text):
-        yield "emotional_language", word.span(), f"Charged wording: “{word.group()}”."
+        note: str = message("charged_wording", "Charged wording: “{words}”.", words=word.group())
+        yield "emotional_language", word.span(), note
     for frame, note in _FRAMES.items():
         if phrase := talk.cue(language, f"signals.{frame}").search(text):
             yield "framing", phrase.span(), note

@@ -7,7 +7,7 @@ import { dialog, form, pages, toast } from "../forms.js";
 import { ensureSignedIn } from "../gate.js";
 import { problemText } from "../problems.js";
 import { remedyName } from "../moderation/deciding.js";
-import { adultForm } from "../report/community.js";
+import { adultForm } from "../report/sending.js";
 import { hasEnded } from "../report/follow.js";
 import { address, go, redraw } from "../route.js";
 import { keepScript } from "../script.js";

@@ -4,18 +4,16 @@ import { act, isModerator, isSignedIn } from "../account.js";
 import { read } from "../api.js";
 import { button, fill, h, keepingFocus } from "../dom.js";
 import { problemNotice } from "../forms.js";
-import { answersFor } from "../report/answers.js";
 import { copy, loadVotes } from "../report/community.js";
 import { follow } from "../report/follow.js";
 import { endingView, headingView, titleOf } from "../report/heading.js";
 import { contradictedCount } from "../report/layers.js";
 import { passageAt } from "../report/nearby.js";
 import { player } from "../report/player.js";
-import { scoreView, speakersView } from "../report/score.js";
 import { stateView } from "../report/state.js";
-import { totalsView } from "../report/summary.js";
+import { scoreView, speakersView, totalsView } from "../report/summary.js";
 import { tabs } from "../report/tabs.js";
-import { summaryView } from "../report/teen.js";
+import { answersFor, summaryView } from "../report/teen.js";
 import { timeline } from "../report/timeline.js";
 import { verifiedLayer } from "../report/verified.js";
 import { shownBand, isCheckable } from "../report/words.js";
@@ -40,6 +38,7 @@ export async function reportPage(place, signal) {
     if (!whole.passages.some((passage) => passage.speaker === reading.speaker)) reading.speaker = null;
     const { speaker } = reading;
     const report = speaker ? await read(`${path}/export/json?${new URLSearchParams({ speaker, teen })}`) : whole;
+    if (report.changes) reading.changesView ??= (await import("../report/changes.js")).changesView;
     if (whole !== reading.whole || speaker !== reading.speaker) return;
     if (speaker || reading.narrowed || report.version !== reading.report?.version) reading.observed = speaker && report.observed;
     Object.assign(reading, { report, narrowed: Boolean(speaker) });
@@ -141,7 +140,7 @@ function reportView(reading, state) {
 
   function drawTotals() {
     const folds = new Map([...totals.querySelectorAll("details")].map((each) => [each.dataset.fold, each.open]));
-    fill(totals, !reading.teen && reading.report.passages.length > 0 && totalsView(reading));
+    fill(totals, !reading.teen && reading.report.passages.length > 0 && totalsView(reading), reading.changesView?.(reading.report));
     for (const each of totals.querySelectorAll("details")) each.open = folds.get(each.dataset.fold) ?? each.open;
   }
 

@@ -3,7 +3,6 @@
 import { button, facts, h, outsideLink } from "../dom.js";
 import { address, go } from "../route.js";
 import { clock, date, t, told } from "../text.js";
-import { changesView } from "./changes.js";
 import { appeal } from "./community.js";
 import { correctionView } from "./history.js";
 
@@ -23,7 +22,6 @@ export function headingView(report) {
       report.passages.some(({ line }) => line) && h("a", { href: address({ since: video.id }) }, t("Check a new version"))),
     report.out_of_date && h("p.notice", t("The video has changed since this analysis, so times may be off.")),
     report.unread && h("p.notice", t("Part of this was not read, and so not checked."), " ", h("span", { lang: "en" }, report.unread.join(" "))),
-    changesView(report),
   ];
 }
 

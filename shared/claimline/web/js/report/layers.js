@@ -28,7 +28,7 @@ export function claimedLayer(reading) {
   const strengths = { hedged: t("Hedged"), emphatic: t("Emphatic") };
   const rows = reading.report.passages.filter((passage) => passage.kind !== "none").map((passage) =>
     row(passage.start, reading,
-      h("p", { dir: "auto" }, passage.claim || passage.summary || passage.quote),
+      h("p", { dir: "auto" }, passage.claim || passage.quote || passage.summary),
       facts(kindName(passage.kind), passage.speaker, strengths[passage.strength], passage.rebuttal && t("A rebuttal"),
         passage.repeat_of && t("Said before"), passage.timing === "model" && t("Time and words are the model’s"))));
   return layer(t("Claimed"), t("What the speaker asserts, before any source is consulted."), orEmpty(rows, t("Nothing was claimed.")));
