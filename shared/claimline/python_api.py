@@ -117,13 +117,14 @@ class Claimline:
         as_of: date | str | None = None,
         language: str | None = None,
     ) -> Report:
-        """The report on a YouTube link, a draft, a caption or media file, or a video's address.
+        """Check a YouTube link, a draft, a caption or media file, or a video's address, and return
+        its report.
 
         With `since`, the report of its last version, it has `changes`, and only those are checked.
         `as_of` is the day on which the words were said, and `language` the one they are in.
 
-        A repeated check returns the stored report, unless `again`. `description` is the video's,
-        as text. Raises `Stopped`, which holds the report so far, at a spent quota or the cost cap.
+        A repeated check returns the stored report, unless `again`. `description` is the video's, as
+        text. Raises `Stopped`, which holds the report so far, at a spent quota or the cost cap.
         """
         description = None if description is None else _text(description, "description")
         with self._opened(input, Occasion.of(as_of, language)) as source:
@@ -160,10 +161,10 @@ class Claimline:
         as_of: date | str | None = None,
         language: str | None = None,
     ) -> Batch:
-        """Each of many inputs, any of which may be a folder, a playlist or a channel.
+        """Check many inputs, any of which may be a folder, a playlist or a channel.
 
-        The total cost is logged first. An input that fails is listed in `failed`, and a second
-        call does only what is left.
+        The total cost is logged first. An input that fails is listed in `failed`, and a second call
+        does only what is left.
         """
         given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         paths = [_path(each, "inputs") for each in given]
@@ -181,7 +182,8 @@ class Claimline:
         reason: str | None = None,
         **fields: str | float | None,
     ) -> Report:
-        """The report with an editor's ruling on one passage, given by id, `file:line` or time.
+        """Make an editor's ruling on one passage, given by its id or time, and return the new
+        report.
 
         Later checks of the same input keep it. docs/newsroom.md lists the actions and their fields.
         """
@@ -205,7 +207,7 @@ class Claimline:
             return KeptRulings(parts.blobs).laid_over(_report(report))
 
     def undo(self, report: Report, ruling: str | None = None, *, reason: str) -> Report:
-        """The report with the ruling of this id undone, or else its latest."""
+        """Undo the ruling with this id, or else the latest, and return the new report."""
         reason = editing.checked_reason(reason)
         with self._call() as parts:
             kept = KeptRulings(parts.blobs)
@@ -221,7 +223,8 @@ class Claimline:
         as_of: date | str | None = None,
         language: str | None = None,
     ) -> Card:
-        """The card for one sentence that stands alone, or for one of the claims of a `moment`.
+        """Check one sentence that stands alone, or one of the claims of a `moment`, and return its
+        card.
 
         `sources` are as for `check_text`.
         """
@@ -250,7 +253,9 @@ class Claimline:
         as_of: date | str | None = None,
         language: str | None = None,
     ) -> list[SpokenClaim]:
-        """Up to five claims made around a time, given in seconds or as "12:34". None is checked.
+        """List up to five claims made around a time, given in seconds or as "12:34".
+
+        None is checked.
 
         If the input was checked before they are its report's, the likeliest first.
         """
@@ -269,13 +274,16 @@ class Claimline:
     def plan(
         self, input: StrPath, *, description: str | None = None, duration: float | None = None
     ) -> Plan:
-        """What a check would analyse, and its likely cost. Calls no model."""
+        """Say what a check would analyse, and its likely cost. Calls no model."""
         description = None if description is None else _text(description, "description")
         with self._opened(input) as source:
             return plan_for(source, description, duration)
 
     def proof(self, report: Report) -> bytes:
-        """A zip file that `audit` verifies anywhere. Any own document that it quotes is logged."""
+        """Pack a report into a zip file that `audit` verifies anywhere.
+
+        Any own document that it quotes is logged.
+        """
         if own := proof.own_documents_in(_report(report)):
             log.warning("The proof quotes your own documents: %s.", ", ".join(own))
         with self._call() as parts:
@@ -284,7 +292,7 @@ class Claimline:
             return proof.bundle(report, self.export(report, "html"), parts.policy, parts.blobs)
 
     def commented(self, report: Report, draft: StrPath) -> bytes:
-        """A copy of the Word file that was checked, with a comment on each claim."""
+        """Return a copy of the Word file that was checked, with a comment on each claim."""
         from claimline.render.commented import commented
 
         path = Path(_path(draft, "draft"))
@@ -313,7 +321,9 @@ class Claimline:
             return auditor.audit(_report(report))
 
     def export(self, report: Report, format: str, *, teen: bool = False) -> bytes:
-        """As `claimline.export`, with a media file's frames in the HTML page."""
+        """Render a report as `claimline.export` does, with a media file's frames in the
+        HTML page.
+        """
         frame = frames_in(self._components.blobs)
         return render.export(_report(report), format, teen=teen, frame=frame)
 
@@ -399,7 +409,7 @@ def export(
     video_title: str | None = None,
     video_url: str | None = None,
 ) -> bytes:
-    """As "html", "markdown", "csv", "vtt", "json", "sources" or "claimreview".
+    """Render a report as "html", "markdown", "csv", "vtt", "json", "sources" or "claimreview".
 
     The last takes `page_url`, `organisation`, `video_title` and `video_url`.
 
@@ -439,7 +449,7 @@ def _report(value: object) -> Report:
 
 
 def _path(value: StrPath, name: str) -> StrPath:
-    """With `~` expanded, as a shell would have done."""
+    """Check a path or link that the caller gave, and expand `~` as a shell would have done."""
     is_path = isinstance(value, os.PathLike)
     text = _text(os.fspath(value) if is_path else value, name)
     if "\0" in text:
@@ -449,12 +459,16 @@ def _path(value: StrPath, name: str) -> StrPath:
 
 
 def _folder(value: StrPath | None, name: str) -> Path | None:
-    """Absolute, since a notebook may change its working folder between calls."""
+    """Make a folder's path absolute, since a notebook may change its working folder
+    between calls.
+    """
     return None if value is None else Path(_path(value, name)).absolute()
 
 
 def _in_a_notebook(report: Report, **_: object) -> dict[str, str]:
-    """The HTML page, in a frame so that its styles and the notebook's leave each other alone."""
+    """Render a report for a notebook, in a frame so that its styles and the notebook's leave each
+    other alone.
+    """
     # Most sites refuse to be shown inside a frame.
     page = export(report, "html").decode().replace("<head>", '<head><base target="_blank">', 1)
     return {

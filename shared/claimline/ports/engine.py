@@ -132,11 +132,12 @@ class Finding(Model):
 
 
 class Engine(Protocol):
-    """Safe to call from several threads.
+    """A model that cuts speech into claims and judges documents against them.
 
-    Each method makes one model call when nothing fails, records it with `budget.spend`, and
-    raises only `claimline.errors`: `Unavailable`, `EngineRefused`, `BadReply`, `CutOff`,
-    `OutOfTime`, `OverBudget`, or `BadInput` for a video or language that it cannot take.
+    It is safe to call from several threads. Each method makes one model call when nothing fails,
+    records it with `budget.spend`, and raises only `claimline.errors`: `Unavailable`,
+    `EngineRefused`, `BadReply`, `CutOff`, `OutOfTime`, `OverBudget`, or `BadInput` for a video or
+    language that it cannot take.
     """
 
     @property
@@ -144,20 +145,23 @@ class Engine(Protocol):
 
     @property
     def window_seconds(self) -> float:
-        """The longest stretch to cut in one call."""
+        """Return the longest stretch to cut in one call."""
 
     def cut(self, window: Window, budget: Budget) -> WindowResult: ...
 
     def claims_at(self, window: Window, budget: Budget) -> tuple[Statement, ...]:
-        """The factual claims of a short window, for the moment check."""
+        """Find the factual claims of a short window, for the moment check."""
 
     def require_language(self, claim: str) -> None:
-        """Raises `BadInput` if the claim is in a language that it cannot judge. Calls nothing."""
+        """Raise `BadInput` if the claim is in a language that this engine cannot judge.
+
+        Calls nothing.
+        """
 
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]: ...
 
     def estimate_usd(self, seconds: float, *, watching: bool) -> float:
-        """The likely cost of a whole analysis of a video this long. Calls nothing."""
+        """Estimate the cost of a whole analysis of a video this long. Calls nothing."""
 
     def close(self) -> None:
         """Delete all media that it uploaded. Not while another thread is using this engine."""
@@ -166,12 +170,12 @@ class Engine(Protocol):
 class Embedder(Protocol):
     @property
     def name(self) -> str:
-        """Changes whenever the vectors would."""
+        """Return a name that changes whenever the vectors would."""
 
     def embed(self, texts: list[str]) -> list[bytes]:
-        """One unit-length vector per text, as little-endian float32."""
+        """Return one unit-length vector per text, as little-endian float32."""
 
 
 class Reranker(Protocol):
     def relevance(self, claim: str, sentence: str) -> float:
-        """Log-odds that the sentence bears on the claim, for it or against it."""
+        """Return the log-odds that the sentence bears on the claim, for it or against it."""

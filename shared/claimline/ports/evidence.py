@@ -121,7 +121,7 @@ class SourcePolicy(Protocol):
         """
 
     def named(self, name: str) -> Publisher | None:
-        """The approved publisher that goes by this name or domain."""
+        """Return the approved publisher that goes by this name or domain, or None."""
 
 
 class SearchProvider(Protocol):
@@ -132,16 +132,21 @@ class SearchProvider(Protocol):
     def scope(self) -> Scope: ...
 
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
-        """Best first; empty only when the provider answered that it has nothing.
+        """Find candidate sources, best first.
 
-        Raises `RateLimited` when out of its budget, `Unavailable` on any other failure,
-        and `OutOfTime` or `OverBudget`.
+        The list is empty only when the provider answered that it has nothing.
+
+        Raises `RateLimited` when out of its budget, `Unavailable` on any other failure, and
+        `OutOfTime` or `OverBudget`.
         """
 
 
 class PageReader(Protocol):
     def read(self, url: str, budget: Budget) -> Document:
-        """Raises `NotASource`, `OutOfTime`, or `Unavailable` when a later try may succeed."""
+        """Fetch a page and return its text.
+
+        Raises `NotASource`, `OutOfTime`, or `Unavailable` when a later try may succeed.
+        """
 
 
 class TableShelf(Protocol):
@@ -154,7 +159,10 @@ class TableShelf(Protocol):
 
 class Records(Protocol):
     def work(self, doi: str, budget: Budget) -> Work | None:
-        """None for an unknown DOI. Raises as `SearchProvider.search` does."""
+        """Look up a paper's record, or return None for an unknown DOI.
+
+        Raises as `SearchProvider.search` does.
+        """
 
 
 class RateLimiter(Protocol):

@@ -198,7 +198,7 @@ class Auditor:
 
 
 def receipts_in(report: Report) -> Iterator[tuple[str, Receipt]]:
-    """Each with the address that it is from."""
+    """Yield every receipt in a report, with the address that it is from."""
     for _, cited in _cited(report):
         if receipt := _receipt_of(cited):
             yield cited.url, receipt
@@ -237,7 +237,11 @@ def _rightly_named(source: _Cited, publisher: Publisher) -> bool:
 
 
 def _headline_faults(source: _Cited, receipt: Receipt, page: Document) -> Iterator[Difference]:
-    """`page` has the very text that was retrieved. A date may come from a paper's record."""
+    """Yield a difference for each of a source's title, date and page number that its page does not
+    bear out.
+
+    `page` has the very text that was retrieved. A date may come from a paper's record.
+    """
     date = source.date if isinstance(source, Source) else page.date
     for name, stated, actual in (
         ("title", source.title, shorten(page.title, TITLE_CHARS)),

@@ -33,7 +33,10 @@ log = logging.getLogger(__name__)
 
 
 class Components:
-    """Each argument that is not given comes from the settings. Nothing is built until used."""
+    """Builds the parts of a check.
+
+    Each argument that is not given comes from the settings. Nothing is built until used.
+    """
 
     def __init__(
         self,
@@ -63,7 +66,7 @@ class Components:
         return engines.engine(self.general, self.engine_name, blobs=lambda: self.blobs)
 
     def use_engine(self, engine: Engine) -> None:
-        """In place of the configured one, before anything has been checked."""
+        """Use this engine in place of the configured one. Call it before anything is checked."""
         vars(self)["engine"] = engine
 
     @BuiltOnce
@@ -78,7 +81,10 @@ class Components:
 
     @BuiltOnce
     def library(self) -> "Library | None":
-        """Not yet brought up to date with its folder: `index_library` does that."""
+        """Open the library, if there is one.
+
+        `index_library` brings it up to date with its folder.
+        """
         return library(self.general, self.policy)
 
     @BuiltOnce
@@ -126,7 +132,10 @@ class Components:
 
     @property
     def own_reuse(self) -> "Reuse":
-        """Apart from a server's results in the same folder: these may quote private documents."""
+        """Return the store of reusable results for the user's own checks.
+
+        It is apart from a server's in the same folder, since these may quote private documents.
+        """
         from claimline.pipeline.second_pass.reuse import Reuse
 
         return Reuse(self.store, f"own:{self.fingerprint}", self.clock)
@@ -148,13 +157,19 @@ class Components:
         return video.media_lab(self.general)
 
     def download(self, url: str, folder: Path) -> tuple[Path, str]:
-        """Goes wherever the page sends it, so it is not for a server."""
+        """Download a page's video into `folder`.
+
+        This follows wherever the page leads, so a server must not use it.
+        """
         from claimline.inputs.media.download import download
 
         return download(url, folder)
 
     def reload_publishers(self) -> None:
-        """If a `publishers.toml` has been edited, build again what rests on it. No model does."""
+        """Discard whatever rests on the source policy if a `publishers.toml` has been edited.
+
+        Loaded models are kept.
+        """
         from claimline.evidence.publishers import Publishers
 
         built = vars(self).get("policy")
@@ -181,7 +196,9 @@ class Components:
         return self.library.skipped if self.library else ()
 
     def ready_verifier(self, progress: "Progress") -> "Verifier":
-        """For the user's own checks, which alone may cite their own documents."""
+        """Index the library, and return the verifier for the user's own checks, which alone may
+        cite their own documents.
+        """
         from claimline.pipeline.second_pass.own_documents import with_own_documents
 
         self.index_library(progress)
@@ -191,13 +208,13 @@ class Components:
         return with_own_documents(self.verifier)
 
     def delete_uploads(self) -> None:
-        """Only an engine that watches is ever sent a file."""
+        """Delete any file that was sent to the engine. Only one that watches is ever sent any."""
         if self.engine.info.watches:
             self.engine.close()
 
     @property
     def fingerprint(self) -> str:
-        """Changes with anything here that could change a result."""
+        """Return a hash of everything here that could change a result."""
         return digest(
             METHOD_VERSION,
             self.general.offline,

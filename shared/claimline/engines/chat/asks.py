@@ -23,7 +23,10 @@ _UNSAFE = re.compile(r"<(?![\s\d=])|\[(?=/?[A-Z_]{3,30}\])|[\ud800-\udfff]")
 
 
 def first_pass(window: Window, assumed_seconds: float) -> Ask:
-    """`assumed_seconds` stands in for an unknown length, in the estimate of cost only."""
+    """Build the prompt that cuts a window into passages.
+
+    `assumed_seconds` stands in for an unknown length, in the estimate of cost only.
+    """
     clip = _clip(window)
     schema = schemas.first_pass(hears=clip is not None, sees=bool(clip and clip.has_picture))
     prompts = ("first_pass", "statements", "passages", *(("watching",) if clip else ()))
@@ -44,7 +47,10 @@ def moment(window: Window) -> Ask:
 
 
 def judge(case: JudgeRequest) -> Ask:
-    """What is the same for every claim of a video comes first, so that a provider can cache it."""
+    """Build the prompt that judges a claim's documents.
+
+    What is the same for every claim of a video comes first, so that a provider can cache it.
+    """
     instructions, video = (
         _instructions("judge", *(("series",) if case.series else ()), "material"),
         _video(case.video) if case.video else {},
@@ -76,14 +82,16 @@ def _document(exhibit: NumberedDocument) -> dict[str, Any]:
 
 
 def search(query: Query) -> tuple[str, str]:
-    """The instructions and material of a grounded search."""
+    """Return the instructions and material of a grounded search."""
     wanted = "title" if query.title else "query"
     material = {"task": "search", wanted: query.text, "language": query.language}
     return _instructions("search"), _as_data(material)
 
 
 def _as_data(fields: dict[str, Any]) -> str:
-    """JSON, so that no text can end its own string and pose as another field, or as us."""
+    """Write the material as JSON, so that no text can end its own string and pose as another field,
+    or as us.
+    """
     text = json.dumps(_given(fields), ensure_ascii=False, separators=(",", ":"))
     return _UNSAFE.sub(lambda found: f"\\u{ord(found.group()):04x}", text)
 

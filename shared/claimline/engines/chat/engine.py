@@ -32,7 +32,10 @@ class ChatEngine:
         trusted: bool | Exam = True,
         rules: Callable[[Window, Budget], WindowResult] | None = None,
     ) -> None:
-        """`rules` is a first pass to fall back on, for a model that is not trusted."""
+        """Wrap a chat model as an engine.
+
+        `rules` is a first pass to fall back on, for a model that is not trusted.
+        """
         self._rules = rules
         self._trusted = trusted
         self._model = model
@@ -74,7 +77,7 @@ class ChatEngine:
         return tuple(each for each in said if trusted or spoken_only(each, window).claim)
 
     def require_language(self, claim: str) -> None:
-        """A chat model reads any language."""
+        """Accept every claim, since a chat model reads any language."""
 
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
         if not (case.exhibits or case.series):
@@ -126,5 +129,8 @@ class ChatEngine:
 
 
 def _is_wordless(window: Window) -> bool:
-    """A model that is shown nothing would have to make something up."""
+    """Return whether a window has neither media nor words.
+
+    A model that is shown nothing would have to make something up.
+    """
     return window.media is None and not (window.transcript and window.transcript.segments)

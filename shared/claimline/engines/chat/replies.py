@@ -142,7 +142,10 @@ def _objects(values: Iterable[Any]) -> list[_Fields]:
 
 
 def _is_storable(fields: _Fields) -> bool:
-    """JSON can spell half of a surrogate pair, which no store can write."""
+    """Return whether some fields can be stored.
+
+    JSON can spell half of a surrogate pair, which no store can write.
+    """
     try:
         json.dumps(fields, ensure_ascii=False).encode()
     except (UnicodeError, RecursionError):
@@ -158,7 +161,10 @@ def _list(fields: _Fields, name: str) -> list[Any]:
 def _validated(
     record: type[_Record], fields: _Fields, essential: tuple[str, ...] = ()
 ) -> _Record | None:
-    """The record, less any optional field that is malformed, unless its meaning hangs on one."""
+    """Validate a record, dropping any optional field that is malformed.
+
+    Returns None if its meaning hangs on one.
+    """
     given = {
         name: value
         for name, value in fields.items()

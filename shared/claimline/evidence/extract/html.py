@@ -26,7 +26,10 @@ _MEDIA_TYPES = {"VideoObject", "AudioObject", "PodcastEpisode", "RadioEpisode", 
 
 
 def read_html(data: bytes, url: str | None = None, charset: str | None = None) -> Extract:
-    """`url` resolves relative addresses; `charset` is the server's label. Raises `NotASource`."""
+    """Extract a page's article and details.
+
+    `url` resolves relative addresses; `charset` is the server's label. Raises `NotASource`.
+    """
     try:
         return _read(page_text(data, charset), url, saved=False)
     except Unreadable as error:

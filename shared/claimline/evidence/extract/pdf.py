@@ -49,7 +49,7 @@ class PdfExtract(Extract):
 def read_pdf(
     data: bytes, budget: Budget | None = None, *, file_title: str = "", max_pages: int = _MAX_PAGES
 ) -> PdfExtract:
-    """Raises `NotASource`, and `OutOfTime` if a budget is given.
+    """Extract a PDF's text and details. Raises `NotASource`, and `OutOfTime` if a budget is given.
 
     `file_title` stands in where the PDF stores no title and does not open with a heading.
     """

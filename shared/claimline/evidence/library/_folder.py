@@ -26,7 +26,7 @@ class File(NamedTuple):
 
     @property
     def title(self) -> str:
-        """For a document that gives itself none."""
+        """Return the file's name as a title, for a document that gives itself none."""
         return PurePosixPath(self.name).stem
 
     def size(self) -> int:
@@ -36,7 +36,10 @@ class File(NamedTuple):
             return 0
 
     def stamp(self) -> str:
-        """Changes when the file does. Empty if it is so new that a change might not show."""
+        """Return a text that changes when the file does.
+
+        It is empty if the file is so new that a change might not show.
+        """
         try:
             status = self.path.stat()
         except OSError:
@@ -58,7 +61,9 @@ class File(NamedTuple):
 
 
 def files_in(folder: Path, index_dir: Path) -> list[File]:
-    """With any sub-folder that cannot be opened, so that it can be reported."""
+    """List a library's files, with any sub-folder that cannot be opened, so that it can be
+    reported.
+    """
     require_folder(folder)
     if not os.access(folder, os.R_OK | os.X_OK):
         raise BadInput(f"{folder} cannot be read: permission denied.")
@@ -94,6 +99,8 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
 
 
 def _is_assets(folder: Path, pages: set[str]) -> bool:
-    """Browsers save a page's frames and advertisements beside it, in `<page>_files`."""
+    """Return whether a folder is a saved page's `<page>_files`, where browsers put its frames and
+    advertisements.
+    """
     page, _, ending = folder.name.rpartition("_")
     return page in pages and ending in ("files", "fichiers", "archivos")

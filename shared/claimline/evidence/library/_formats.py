@@ -69,13 +69,19 @@ def is_readable(file: File) -> bool:
 
 
 def steps_in(file: File) -> int:
-    """A long JSONL file is read in steps, each of which an interruption leaves done."""
+    """Return how many steps reading a file takes.
+
+    A long JSONL file is read in steps, each of which an interruption leaves done.
+    """
     is_jsonl = file.path.suffix.lower() in _JSONL
     return 1 + file.size() // _STEP_BYTES if is_jsonl else 1
 
 
 def read_file(file: File, first_step: int, steps: int) -> Iterator[Contents]:
-    """What each remaining step finds. A file or a line that cannot be used is left out."""
+    """Read a library's file, yielding what each remaining step finds.
+
+    A file or a line that cannot be used is left out.
+    """
     try:
         if file.path.suffix.lower() in _JSONL:
             yield from _read_jsonl(file, first_step, steps)
@@ -152,7 +158,10 @@ def _read_jsonl(file: File, first_step: int, steps: int) -> Iterator[Contents]:
 
 
 def _lines(text: str) -> tuple[str, list[str]]:
-    """What to call them, and the records. Some exports write one array in place of lines."""
+    """Split a JSONL text into records, and say what to call them.
+
+    Some exports write one array in place of lines.
+    """
     if text.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             return "item", [json.dumps(item) for item in json.loads(text, strict=False)]

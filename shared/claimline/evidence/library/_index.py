@@ -91,7 +91,9 @@ class Listed(NamedTuple):
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
-    """As against a full disk or a busy file, which rebuilding would not cure."""
+    """Return whether an error means a damaged index, and not a full disk or a busy file, which
+    rebuilding would not cure.
+    """
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
 
 
@@ -100,7 +102,7 @@ def embedded_text(title: str, text: str) -> str:
 
 
 class Index:
-    """For one thread at a time. Each change is one transaction."""
+    """The library's SQLite index, for one thread at a time. Each change is one transaction."""
 
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(path, _BUSY_SECONDS, check_same_thread=False)
@@ -120,7 +122,7 @@ class Index:
 
     @property
     def generation(self) -> int:
-        """Changes when another process has written."""
+        """Return a number that changes when another process has written."""
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def files(self) -> dict[str, Indexed]:
@@ -128,7 +130,10 @@ class Index:
         return {name: Indexed(*state) for name, *state in rows}
 
     def put(self, name: str, state: Indexed, contents: Contents) -> None:
-        """One step of a file. The first replaces whatever was known of it."""
+        """Store what one step of reading a file found.
+
+        The first step replaces whatever was known of it.
+        """
         now = datetime.now(UTC).isoformat(timespec="seconds")
         with self._db:
             if state.steps_done == 1:
@@ -215,11 +220,11 @@ class Index:
             self._db.execute(f"DELETE FROM vectors WHERE key NOT IN ({used})")
 
     def left_out(self) -> list[tuple[str, str]]:
-        """Each file with each reason."""
+        """List each file that was left out, in whole or part, with each reason."""
         return self._db.execute("SELECT file, why FROM left_out ORDER BY file, rowid").fetchall()
 
     def chunks(self) -> Iterator[tuple[int, str, str | None]]:
-        """Every chunk, with its document's canonical URL and language."""
+        """Yield every chunk, with its document's canonical URL and language."""
         query = "SELECT chunks.id, canonical, language FROM parts JOIN chunks ON part = parts.id"
         return self._db.execute(query)
 
@@ -248,7 +253,7 @@ class Index:
         ]
 
     def excerpts(self, chunk_ids: Iterable[int]) -> list[Part]:
-        """Each chunk's part with the chunk as its text. Chunks that have gone are left out."""
+        """Load each chunk's part with the chunk as its text. Chunks that have gone are left out."""
         query = (
             f"SELECT {_PART.format(text='chunks.text')} FROM chunks JOIN parts ON part = parts.id"
             " WHERE chunks.id = ?"
@@ -259,7 +264,10 @@ class Index:
     def matches(
         self, terms: list[str], stems: list[str], *, in_title: bool
     ) -> Iterator[Iterator[tuple[int, float]]]:
-        """Chunks with any term or stem, best first by BM25. Writers wait until the block ends."""
+        """Yield the chunks with any term or stem, best first by BM25.
+
+        Writers wait until the block ends.
+        """
         query = f"{'title' if in_title else '{title text}'} : ({_any_of(terms)})"
         if stems:
             query += f" OR stems : ({_any_of(stems)})"

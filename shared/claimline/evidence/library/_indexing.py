@@ -13,7 +13,10 @@ _EMBEDDING_BATCH = 64
 
 
 def state_of(file: File, known: dict[str, Indexed]) -> Indexed:
-    """The stamp is taken first, so that a change made during the reading shows next time."""
+    """Return a file's stamp, its hash and how much of it is indexed.
+
+    The stamp is taken first, so that a change made during the reading shows next time.
+    """
     stamp, stored = file.stamp(), known.get(file.name)
     if stored and stamp and stored.stamp == stamp:
         return stored
@@ -64,7 +67,9 @@ def embed_series(index: Index, embedder: Embedder, progress: Progress | None) ->
 def embed(
     index: Index, chunks: Collection[int], embedder: Embedder, progress: Progress | None
 ) -> None:
-    """Those of the chunks that this embedder has not yet seen, here or in another process."""
+    """Embed and store those chunks that this embedder has not yet seen, here or in
+    another process.
+    """
     wanted = [chunk for chunk in index.unembedded(embedder.name) if chunk in chunks]
     for first in range(0, len(wanted), _EMBEDDING_BATCH):
         excerpts = index.excerpts(wanted[first : first + _EMBEDDING_BATCH])

@@ -47,10 +47,11 @@ _WORDS_TO_TELL_LANGUAGE = 2
 
 
 class Library:
-    """Safe to share between threads, and its `index_dir` between processes and libraries.
+    """A folder of documents that can be searched and quoted.
 
-    The folder is read at first use and again at each `refresh`. It is never written to.
-    `embedder` reads English, and `multilingual` is not called until another language is met.
+    It is safe to share between threads, and its `index_dir` between processes and libraries. The
+    folder is read at first use and again at each `refresh`, and is never written to. `embedder`
+    reads English, and `multilingual` is not called until another language is met.
     """
 
     name = "library"
@@ -96,7 +97,10 @@ class Library:
 
     @property
     def fingerprint(self) -> str:
-        """A hash of the documents' files as they are now, and of trust. It indexes nothing."""
+        """Return a hash of the documents' files as they are now, and of trust.
+
+        It indexes nothing.
+        """
         files = list(filter(is_readable, self._files()))
         known = self._guarded(lambda: self._index().files())
         digests = [(file.name, state_of(file, known).digest) for file in files]
@@ -104,11 +108,14 @@ class Library:
 
     @property
     def skipped(self) -> tuple[str, ...]:
-        """What was left out, and why."""
+        """Return a line for each thing that was left out, with the reason."""
         return tuple(self._guarded(lambda: self._current().rejections() + self._left_out()))
 
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
-        """The user's own documents are passed over unless the query asks for them."""
+        """Find the documents that best match a claim or a title.
+
+        The user's own documents are passed over unless the query asks for them.
+        """
         budget.timeout()
         query = query.but(text=one_line(query.text[:MAX_CLAIM_CHARS]))
         if not terms(query.text):
@@ -133,7 +140,7 @@ class Library:
         ]
 
     def document(self, url: str) -> Document | None:
-        """The accepted document at this address, however spelt, or behind this doi.org link.
+        """Return the accepted document at this address, however spelt, or behind this doi.org link.
 
         A `library:` address is looked up in the index, and never opens a file.
         """
@@ -187,7 +194,7 @@ class Library:
         return self._guarded(lambda: self._embedded(language).about(query, vectors))
 
     def _embedders(self, view: View, language: str | None) -> dict[Coverage, Embedder]:
-        """Which embedder compares a claim in this language with which chunks."""
+        """Choose which embedder compares a claim in this language with which chunks."""
         wanted: dict[Languages, Embedder | None]
         if self._multilingual is None:
             wanted = {"all": self._embedder}
@@ -299,11 +306,14 @@ class Library:
 
 
 def _language_of(claim: str, usual: str | None) -> str | None:
-    """Names and one word are too little to go on: a wrong guess embeds the whole library."""
+    """Detect a claim's language, or assume the usual one if it is little but names.
+
+    A wrong guess embeds the whole library.
+    """
     plain = [word for word in claim.split() if word.islower()]
     return detect(claim, usual) if len(plain) >= _WORDS_TO_TELL_LANGUAGE else usual
 
 
 def _code(language: str | None) -> str | None:
-    """`fr` for `fr-CA`."""
+    """Reduce a language tag to its code: `fr` for `fr-CA`."""
     return re.split("[-_]", language.lower())[0] if language else None

@@ -52,7 +52,7 @@ def is_heading(block: str) -> bool:
 
 
 def unwrapped(text: str) -> str:
-    """One block a line, whether the text came so or was wrapped at a margin."""
+    """Return a text with one block a line, joining lines that were wrapped at a margin."""
     lines = [one_line(line) for line in text.splitlines()]
     margin = _margin(lines)
     blocks: list[list[str]] = []
@@ -65,7 +65,7 @@ def unwrapped(text: str) -> str:
 
 
 def _margin(lines: list[str]) -> int | None:
-    """The width that the text was wrapped at, if a full line breaks off in mid-sentence."""
+    """Return the width that the text was wrapped at, if a full line breaks off in mid-sentence."""
     width = max((len(line) for line in lines if " " in line), default=0)
     wrapped = width in _WRAP_WIDTHS and any(
         line and _is_full(previous, line, width) and not _SENTENCE_END.search(previous)
@@ -109,7 +109,7 @@ def _link(value: str) -> str | None:
 
 
 def _header(text: str) -> tuple[dict[str, str], str]:
-    """What the file says of itself, and the rest of it."""
+    """Split a file into the fields that it states of itself, and the rest."""
     fields, body = front_matter(text)
     lines = body.split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]

@@ -44,7 +44,7 @@ class Coverage(NamedTuple):
 
 
 class View:
-    """Good until the index changes."""
+    """What the source policy accepts of the index. It is good until the index changes."""
 
     def __init__(self, index: Index, policy: SourcePolicy, *, trusted: bool = False) -> None:
         self._index = index
@@ -145,7 +145,7 @@ class View:
         return None
 
     def rejections(self) -> list[str]:
-        """One line for each file with documents that the policy refuses."""
+        """Return one line for each file with documents that the policy refuses."""
         by_file: dict[str, Counter[str]] = defaultdict(Counter)
         for name, url in self._index.addresses_by_file():
             if reason := self._rejected.get(url):

@@ -83,7 +83,7 @@ class Citation(Model):
 
 
 class EarlierClaim(Model):
-    """As it stood in the draft's last version."""
+    """A claim as it stood in the draft's last version."""
 
     claim: str
     colour: Colour
@@ -177,7 +177,9 @@ class Passage(Statement, Worded):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def challenge(self) -> Literal["awaiting_review", "reviewed"] | None:
-        """Set when a reader's source counts, and disagrees with the analysis's colour."""
+        """Say whether a reader's counted source disagrees with the analysis's colour, and if that
+        was reviewed.
+        """
         if not (sources := self.challengers):
             return None
         return "reviewed" if all(source.reviewed for source in sources) else "awaiting_review"
@@ -207,16 +209,19 @@ class Passage(Statement, Worded):
 
     @property
     def needs_check(self) -> bool:
-        """Whether the second pass still has work to do here. A repeat shares the first's."""
+        """Return whether the second pass still has work to do here.
+
+        A repeat shares the first's result.
+        """
         searchable = self.checkable and not self.repeat_of and not self.unknown_subject
         return searchable and self.check not in ("done", "unreadable")
 
     @property
     def awaits_the_web(self) -> bool:
-        """It has a result from what could be reached, while the widest search was down."""
+        """Return whether its result came from narrower searches while the widest was down."""
         return self.check == "done" and not self.repeat_of and self.trail.search_was_down
 
     @property
     def unfinished(self) -> bool:
-        """Whether the next run, or upkeep, should check it again."""
+        """Return whether the next run, or upkeep, should check it again."""
         return self.needs_check or self.awaits_the_web

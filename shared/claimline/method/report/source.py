@@ -216,7 +216,7 @@ class Trail(Model):
 
     @property
     def search_was_down(self) -> bool:
-        """One provider failing is no outage; all of the widest kind failing is."""
+        """Return whether every provider of the widest kind failed. One failing is no outage."""
         for scope in ("web", "specialist", "library", "statistics"):
             if outcomes := [each.outcome for each in self.for_the_claim if each.scope == scope]:
                 return "ok" not in outcomes
@@ -224,5 +224,5 @@ class Trail(Model):
 
     @property
     def searched_widely(self) -> bool:
-        """Whether the web or the library answered, and not only specialist indexes."""
+        """Return whether the web or the library answered, and not only specialist indexes."""
         return any(s.outcome == "ok" and s.scope in ("web", "library") for s in self.for_the_claim)

@@ -12,7 +12,7 @@ from claimline.method.scoring.votes import has_receipt, with_standing
 
 
 def assess(passage: Passage) -> Passage:
-    """The passage with every derived field computed afresh."""
+    """Return the passage with every derived field computed afresh."""
     passage = passage.but(sources=tuple(with_standing(source) for source in passage.sources))
     if passage.unknown_subject:
         # It is never searched, so there is nothing to wait for.
@@ -45,20 +45,25 @@ def assess(passage: Passage) -> Passage:
 
 
 def for_readers(passage: Passage) -> Passage:
-    """Assessed, and without what only a draft keeps."""
+    """Assess a passage, and drop what only an outline keeps: proposals, and nearest sentences
+    beside a colour.
+    """
     passage = assess(passage)
     # A proposal holds a model's unchecked links and publishers, which no reader is shown.
     return passage.but(proposals=(), nearest=_nearest_to_show(passage))
 
 
 def counted_sources(passage: Passage) -> list[Source]:
-    """The independent sources that count. A tie goes to an editor's, then to the analysis's."""
+    """Return the independent sources that count.
+
+    A tie goes to an editor's, then to the analysis's.
+    """
     counted = (source for source in passage.sources if source.counted)
     return independent(sorted(counted, key=lambda s: (s.origin == "community", not s.by_editor)))
 
 
 def provisional_sources(passage: Passage) -> list[Source]:
-    """What would count if every proposed source were borne out."""
+    """Return the sources that would count if every proposed one were borne out."""
     proposed = (s for s in passage.sources if s.state == "proposed" and s.tier <= MAX_COUNTING_TIER)
     return independent([*counted_sources(passage), *proposed])
 
@@ -78,7 +83,9 @@ def _may_have_a_colour(passage: Passage) -> bool:
 
 
 def _misheard(passage: Passage, colour: Colour) -> bool:
-    """A source may contradict our mishearing rather than the speaker."""
+    """Return whether an orange rests on unclear words, where the source may contradict only our
+    mishearing.
+    """
     return passage.unclear and colour == "orange"
 
 

@@ -45,7 +45,7 @@ _GREY["too_recent"] = message(
 
 
 def explain(passage: Passage, deciding: Sequence[Source]) -> str:
-    """`passage` has its colour already; `deciding` are the sources that gave it."""
+    """Say why a passage has its colour. `deciding` are the sources that gave it."""
     why = _why(passage, deciding)
     stands = any(each.stands and each.kind != "sign_off" for each in passage.corrections)
     if stands and passage.grey_reason != "withdrawn":

@@ -133,7 +133,7 @@ def _by_arithmetic(claim: Said, publication: Publication, finding: Finding) -> F
 def stance_of(
     engine: Engine, claim: str, text: str, budget: Budget, ranker: SentenceRanker | None = None
 ) -> Stance | None:
-    """What a check would make of one text: the same excerpts, judge and safeguards."""
+    """Judge one text against a claim, with the same excerpts, judge and safeguards as a check."""
     request, _ = _request(claim, claim, [Text("", text)], None, ranker or SentenceRanker())
     findings = engine.judge(request, budget)
     finding = _the_finding([finding for finding in findings if finding.number == 1])

@@ -83,12 +83,15 @@ def search_budget(budget: Budget) -> Budget:
 
 
 def may_read(url: str, policy: SourcePolicy) -> bool:
-    """A DOI link is judged by where it leads."""
+    """Return whether the source policy lets us fetch an address.
+
+    A DOI link is judged later, by where it leads.
+    """
     return is_doi_link(url) or policy.rule(url).accepted
 
 
 def proposal_titled(title: str, passage: Passage) -> Proposal | None:
-    """The proposal that a publication of this title would be."""
+    """Find the passage's proposed source that has about this title, or None."""
     found = set(words(title))
     for proposal in passage.proposals:
         wanted = set(words(proposal.title))
@@ -140,7 +143,10 @@ def ask(provider: SearchProvider, query: Query, budget: Budget) -> tuple[Search,
 
 
 def _each_once(leads: Sequence[Lead]) -> list[Lead]:
-    """An address keeps its first place and origin, with the most that any provider knew of it."""
+    """Merge leads to one address.
+
+    It keeps its first place and origin, with the most that any provider knew of it.
+    """
     merged: dict[tuple[str, bool], Lead] = {}
     for lead in leads:
         key = canonical_url(lead.candidate.url) or lead.candidate.url, lead.own_document
@@ -152,9 +158,10 @@ def _each_once(leads: Sequence[Lead]) -> list[Lead]:
 
 
 def _screen(leads: Sequence[Lead], policy: SourcePolicy) -> tuple[list[Lead], list[Rejection]]:
-    """Those that may be read, with only the best few that could be no more than context.
+    """Part the leads that may be read from those that are rejected.
 
-    The user's own documents are not held to those few: they may be all that there is.
+    Of those that could be no more than context, only the best few are read. The user's own
+    documents are not held to those few: they may be all that there is.
     """
     allowed, context, rejected = [], 0, []
     for lead in leads:

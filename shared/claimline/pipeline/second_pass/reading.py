@@ -83,7 +83,10 @@ class Reading:
     def publication(
         self, lead: Lead, video: Video | None, speaker: str | None, budget: Budget
     ) -> Publication:
-        """Raises `NotASource`, or `Unavailable` or `OutOfTime` where a later try may succeed."""
+        """Read a lead, and return it as a publication that the method allows.
+
+        Raises `NotASource`, or `Unavailable` or `OutOfTime` where a later try may succeed.
+        """
         if lead.own_document and self.own_documents:
             return self._own_publication(lead.candidate.url, video)
         document = self._trusted(lead.candidate.url) or self._listed(lead, budget)
@@ -167,7 +170,10 @@ class Reading:
     def _refuse_echoes(
         self, document: Document, publisher: Publisher, video: Video | None, speaker: str | None
     ) -> None:
-        """The plain cases. The judge is asked about interviews, hearings and books."""
+        """Raise `NotASource` for a page that is plainly the speaker's own words.
+
+        The judge is asked about interviews, hearings and books.
+        """
         if video and document.is_the_file(video.id):
             raise NotASource("echo_of_speaker", "It is the very file that is being checked.")
         if self.is_a_version(document.url):

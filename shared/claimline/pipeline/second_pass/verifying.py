@@ -62,11 +62,15 @@ class Verifier:
     ranker: SentenceRanker = field(default_factory=SentenceRanker)
 
     def reading_with(self, reader: Reader) -> "Verifier":
-        """For one analysis, whose reader remembers the pages that it has fetched."""
+        """Return a copy that uses this reader, so that one analysis can remember the pages it has
+        fetched.
+        """
         return replace(self, reading=replace(self.reading, reader=reader))
 
     def verify(self, passage: Passage, video: Video | None, budget: Budget) -> Passage:
-        """The passage with its sources, its trail and `check` set; not yet assessed.
+        """Search, read and judge, and return the passage with its sources, trail and `check` set.
+
+        It is not yet assessed.
 
         An outage or the deadline is an outcome, not an error: the passage comes back with its
         proposed sources and still `needs_check`. Raises `EngineRefused` and `OverBudget`, which
@@ -231,13 +235,16 @@ def _add(
 
 
 def _same_work(one: Publication, other: Publication) -> bool:
-    """Many sites serve a page whatever a model has added to its address."""
+    """Return whether two publications are one work.
+
+    Many sites serve a page whatever a model has added to its address.
+    """
     same_text = one.document.text == other.document.text
     return one.work == other.work or (same_text and (one.guessed or other.guessed))
 
 
 def _outcome_without_a_source(passage: Passage, pages: _Pages, budget: Budget) -> Check:
-    """A failure is never reported as "nothing found"."""
+    """Say why a passage got no source. A failure is never reported as "nothing found"."""
     if budget.remaining <= 0:
         return "out_of_time"
     if passage.trail.search_was_down or not passage.trail.for_the_claim:

@@ -97,7 +97,9 @@ def _in_order(pages: Sequence[Page]) -> list[tuple[Fit, Outcome | None]]:
     followed = max((fit.context_share for fit in fits if fit.follows_the_context), default=0)
 
     def strays(fit: Fit) -> bool:
-        """Another page follows the context far better, and this is not the subject's own."""
+        """Return whether another page follows the context far better, and this is not the subject's
+        own.
+        """
         return fit.context_share < followed - _FITS_AS_WELL and not fit.is_titled_for_it
 
     fits.sort(key=lambda fit: (strays(fit), not fit.is_its_page, -relevance[fit.page]))

@@ -129,7 +129,10 @@ class Fit:
         return bool(rivals) and not any(own <= said for own in self.subjects if len(own) > 1)
 
     def _is_another_kind(self, said: str) -> bool:
-        """One place lends its name to a dam, a bridge and a tower."""
+        """Return whether the page is about another kind of thing.
+
+        One place lends its name to a dam, a bridge and a tower.
+        """
         ours = kinds_in(self._claim.text, self._claim.language)
         theirs = kinds_in(f"{self.page.headline}. {said}", self.page.language)
         return bool(ours and theirs) and ours.isdisjoint(theirs) and not self.page.english
