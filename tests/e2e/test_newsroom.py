@@ -94,5 +94,5 @@ def test_a_ruling_on_a_private_report_passes_audit_and_outlives_a_new_check(
 def test_real_debates_get_their_speakers_and_earlier_checks(claimline, said):
     library = ("--library", said.parent / "library", "--offline", "--json")
     figures = claimline("eval", "debates", said, *library).json
-    for name, least in {"speaker": 0.98, "recall": 0.5, "precision": 0.85}.items():
+    for name, least in {"speaker": 0.98, "recall": 0.6, "precision": 0.9}.items():
         assert figures[name]["value"] >= least, name

@@ -64,8 +64,8 @@ def test_the_client_and_the_exported_page_say_the_same(page, show, new_page):
 
 def test_sources_that_are_not_plain_evidence_look_different(page, show):
     show(page, varied())
-    expect(page.locator(".disputed")).to_be_hidden()
-    page.get_by_text("Disputed by readers: Town Crier").click()
+    expect(page.locator("#p0 .disputed")).to_be_hidden()
+    page.locator("#p0").get_by_text("Disputed by readers: Town Crier").click()
     rule = "each => getComputedStyle(each).borderLeftStyle"
     kinds = (".counted", ".proposed", ".context", ".disputed")
     assert len({page.locator(f".source{kind}").first.evaluate(rule) for kind in kinds}) == 4

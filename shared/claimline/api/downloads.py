@@ -16,7 +16,7 @@ def download(title: str, ending: str, body: bytes, media_type: str) -> Response:
     name = " ".join(_UNSAFE.sub(" ", title).split())[:_NAME_CHARS].strip(". ")
     plain = _UNSAFE.sub("", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode())
     whole = quote(f"{name or 'claimline'}{ending}", errors="replace")
-    named = f"filename=\"{plain.strip() or 'claimline'}{ending}\"; filename*=UTF-8''{whole}"
+    named = f"filename*=UTF-8''{whole}; filename=\"{plain.strip() or 'claimline'}{ending}\""
     return Response(
         body, media_type=media_type, headers={"Content-Disposition": f"attachment; {named}"}
     )

@@ -23,6 +23,7 @@ from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass.loading import OpenInput, Progress
 from claimline.pipeline.first_pass.observe import with_frames
 from claimline.pipeline.first_pass.outline import make_outline
+from claimline.pipeline.first_pass.same_claim_checked import SameClaimJudge
 from claimline.pipeline.inputs import MediaAddress, MediaFile
 from claimline.pipeline.policy import check_passage, limits
 from claimline.pipeline.runs import Run, RunStore
@@ -122,10 +123,12 @@ def outline_of(source: OpenInput) -> Report:
 
 def _outlined(run: Run, source: OpenInput, checker: "Checker") -> Run:
     run = _first_pass(run, source, checker)
-    outline = with_earlier_checks(run.outlined, source.parts.archive, own_documents=True)
-    return run.but(
-        outline=outline.but(setup=source.parts.fingerprint if source.is_a_draft else None)
-    )
+    parts, engine = source.parts, checker.verifier.engine
+    meter = Meter(checker.cost_cap_usd, run.usage, checker.total)
+    judge = SameClaimJudge(engine, Budget(limits(engine).window, meter))
+    outline = with_earlier_checks(run.outlined, parts.archive, own_documents=True, judge=judge)
+    setup = parts.fingerprint if source.is_a_draft else None
+    return run.but(outline=outline.but(setup=setup), usage=meter.used)
 
 
 def _first_pass(run: Run, source: OpenInput, checker: "Checker") -> Run:

@@ -114,7 +114,7 @@ def test_an_export_has_the_language_and_speaker_asked_for_and_the_reports_title(
     answer = service.client.get(path, params={"language": "fr", "speaker": "Tom"})
     assert "Contredit" in answer.text and "number 1000" not in answer.text
     assert answer.headers["Content-Disposition"] == (
-        'attachment; filename="Debat eau 2 - Tom.md"; '
-        "filename*=UTF-8''D%C3%A9bat%20eau%202%20-%20Tom.md"
+        "attachment; filename*=UTF-8''D%C3%A9bat%20eau%202%20-%20Tom.md; "
+        'filename="Debat eau 2 - Tom.md"'
     )
     assert service.client.get(path, params={"language": "xx"}).status_code == 422

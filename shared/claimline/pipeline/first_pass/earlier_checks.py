@@ -13,6 +13,11 @@ from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report
 from claimline.method.report.speakers import turns
 from claimline.method.report.transcript import Transcript
+from claimline.pipeline.first_pass.same_claim_checked import (
+    SameClaimJudge,
+    confirmed,
+    shares_more_than_names,
+)
 from claimline.ports.archive import Archive, Match
 from claimline.ports.evidence import Candidate, SourcePolicy
 
@@ -27,10 +32,16 @@ _HUNDREDTH = 0.01
 _LEAST_SHARE_OF_WORDS = 0.5
 
 
-def with_earlier_checks(outline: Report, archive: Archive | None, *, own_documents: bool) -> Report:
+def with_earlier_checks(
+    outline: Report,
+    archive: Archive | None,
+    *,
+    own_documents: bool,
+    judge: SameClaimJudge | None = None,
+) -> Report:
     """Attach to each passage the archive's fact-checks that match it.
 
-    Calls no judge and reaches no network.
+    Where a claim and a check share only names, `judge` decides. Without one, it is left out.
     """
     language = outline.video.language
     if archive is None or (caveat := archive.caveat(language)) is None:
@@ -38,7 +49,11 @@ def with_earlier_checks(outline: Report, archive: Archive | None, *, own_documen
     said = _said_in_each(outline)
     texts = list(dict.fromkeys(text for each in said for text in each))
     matches = archive.matches(texts, language, own_documents=own_documents)
-    found = dict(zip(texts, matches, strict=True))
+    claims = {passage.claim for passage in outline.passages if passage.checkable}
+    found = {
+        text: confirmed(text, near, language, judge if text in claims else None)
+        for text, near in zip(texts, matches, strict=True)
+    }
     passages = (
         passage.but(checked_before=_best(((t, m) for t in each for m in found[t]), language))
         for passage, each in zip(outline.passages, said, strict=True)
@@ -59,7 +74,7 @@ def with_checks_found(
             continue
         ours, theirs = keywords(claim), keywords(check.claim)
         share = len(ours & theirs) / max(min(len(ours), len(theirs)), 2)
-        if share >= _LEAST_SHARE_OF_WORDS:
+        if share >= _LEAST_SHARE_OF_WORDS and shares_more_than_names(claim, check, language):
             found.append((claim, Match(share, check.but(publisher=publisher.name))))
     return passage.but(checked_before=first_few((*passage.checked_before, *_best(found, language))))
 

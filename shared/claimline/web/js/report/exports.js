@@ -27,7 +27,7 @@ export function offerExports(reading, prepareForPrint) {
     fill(problem);
     try {
       const response = await ask(event);
-      const [, name] = /filename\*=UTF-8''(.+)/.exec(response.headers.get("Content-Disposition"));
+      const [, name] = /filename\*=UTF-8''([^;]+)/.exec(response.headers.get("Content-Disposition"));
       download(decodeURIComponent(name), await response.blob());
     } catch (error) {
       fill(problem, problemNotice(error));
