@@ -6,7 +6,7 @@ import { percent, t, tn } from "../text.js";
 import { publisherName } from "./source.js";
 import { isCheckable, isOpen, placeOf } from "./words.js";
 
-const LISTED = 5;
+const LISTED = 3;
 
 export function totalsView({ report, videoId }) {
   const said = report.passages.filter(isCheckable);
