@@ -7,7 +7,7 @@ from claimline.method.report.own_documents import is_own_document
 from claimline.method.report.passage import Colour
 from claimline.method.report.source import Nearest, Receipt, Source
 from claimline.render import words
-from claimline.render.locales import t
+from claimline.render.locales import t, told
 
 STYLES: dict[Colour, str] = {"green": "green", "orange": "dark_orange", "grey": "grey58"}
 MARGIN = 8
@@ -20,6 +20,8 @@ def show_source(source: Source, spoken_in: str | None) -> None:
     stance = t(words.STANCES[source.stance]) if source.receipt else t("Proposed, not checked")
     credit = words.publisher(source) + f" ({', '.join(facts)}), {stance}".lower()
     row("", text(words.pair(credit, source.title)), bar="│")
+    if source.figures:
+        row("", text(told(source.figures.working)), bar="│")
     show_quotation(source.url, source.receipt, spoken_in, "│")
 
 

@@ -75,6 +75,8 @@ def _show_sentence(
     """Print a quotation with one line of credit. A nearest one has its number for `accept`."""
     number, bar = ("[1]", "┆") if work is receipt else ("", "│")
     row(number, text(words.quoted(" ".join(receipt.whole.split())), "italic"), bar=bar)
+    if work.figures and work is not receipt:
+        row("", text(told(work.figures.working)), bar=bar)
     link = [] if is_own_document(work.url) else [work.url]
     facts = [*facts, words.publisher(work), *words.whereabouts(receipt, spoken_in), *link]
     # Unwrapped, so that the address can be clicked or copied.

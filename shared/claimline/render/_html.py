@@ -15,6 +15,7 @@ from claimline.method.scoring.tally import tally
 from claimline.method.text import clock
 from claimline.method.views.teen import TeenReport
 from claimline.render import _outside, words
+from claimline.render._chart import chart
 from claimline.render._timeline import bars
 from claimline.render.locales import language, t, tn, told
 
@@ -74,6 +75,7 @@ def _environment() -> Environment:
         "words": words,
         "tally": tally,
         "bars": bars,
+        "chart": chart,
         "outside": _outside,
         "t": t,
         "tn": tn,

@@ -40,7 +40,7 @@ def test_a_chat_engine_chooses_in_the_one_call_and_is_shown_no_value(tmp_path):
     (option,) = json.loads(ask.material)["series"]
     assert case.exhibits and (option["places"], option["periods"]) == (["Norrick"], ["2015", "2025"])
     assert "12.4" not in ask.material and "series" in ask.schema["required"]
-    reply = Answer(text='{"series": [1], "findings": []}', hit_limit=False)
+    reply = Answer(['{"series": [1], "findings": []}'])
     assert [each.series for each in replies.findings(reply, case.but(exhibits=()))] == [(1,)]
 
 

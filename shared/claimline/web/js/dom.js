@@ -1,6 +1,6 @@
 // Building the page. Strings only ever become text nodes: nothing here parses HTML.
 
-const SVG_TAGS = new Set(["svg", "rect", "line"]);
+const SVG_TAGS = new Set(["svg", "rect", "line", "polyline", "circle", "path", "text"]);
 
 /** `h("p.small", {lang: "en"}, "text", child)`. Attributes are optional; `onclick` adds a listener. */
 export function h(selector, ...rest) {
