@@ -64,7 +64,9 @@ def ten_times() -> Path:
             (folder / name).write_text("\n".join([lines[0], *lines[1:][-2:]]), "utf-8")
             source = {"path": f"{resource_['sources'][0]['path']}-{n}"}
             title = f"{resource_['title']}, cohort {n}"
-            package["resources"].append(resource_ | {"path": name, "title": title, "sources": [source]})
+            package["resources"].append(
+                resource_ | {"path": name, "title": title, "sources": [source]}
+            )
     (folder / "datapackage.json").write_text(json.dumps(package), "utf-8")
     (folder / "publishers.toml").write_bytes((SET / "library" / "publishers.toml").read_bytes())
     return folder
@@ -99,7 +101,7 @@ def large() -> None:
             start, parts = time.process_time(), parts_for(folder)
             said = parts.library.skipped if parts.library else ()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            print(f"{rows:,} rows: {time.process_time() - start:.1f} s, {peak:.0f} MB. {' '.join(said)}")
+            print(f"{rows:,} rows: {time.process_time() - start:.1f} s, {peak:.0f} MB.", *said)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ def test_the_example_shows_green_orange_grey_and_a_rebuttal(example):
         "grey",
     ]
     assert by_start[37]["rebuttal"]
-    assert by_start[89]["sources"][0]["figures"]["working"] == "12.4 in 2015, 6.2 in 2025: down 50%."
+    assert (
+        by_start[89]["sources"][0]["figures"]["working"] == "12.4 in 2015, 6.2 in 2025: down 50%."
+    )
     assert "310,000" in by_start[28]["sources"][0]["receipt"]["quote"]
     assert "only when it is sure" in " ".join(report["uncertainty"])
     assert "This page is fictional." not in [each["quote"] for each in by_start[56]["nearest"]]

@@ -122,7 +122,9 @@ def _finding(claim: Passage | Card, *, every_source: bool = False) -> Finding:
 def _quotation(work: Source | Nearest, receipt: Receipt, stance: str) -> Quotation:
     title = shorten(work.title, _TITLE_CHARS)
     working = work.figures.working if work.figures else ""
-    return Quotation(working=working, stance=stance, quoted_data=receipt.whole, title=title, link=receipt.link)
+    return Quotation(
+        working=working, stance=stance, quoted_data=receipt.whole, title=title, link=receipt.link
+    )
 
 
 def _where(passage: Passage) -> str:

@@ -87,4 +87,7 @@ def _data(value: Param) -> Any:
     if isinstance(value, str):
         # It can quote a request, which JSON allows to hold half of a surrogate pair.
         return value.encode(errors="replace").decode()
+    if isinstance(value, float):
+        # A subclass may say how English writes it, but only a plain one can be stored.
+        return float(value)
     return [_data(each) for each in value] if isinstance(value, Sequence) else value

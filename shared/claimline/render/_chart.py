@@ -35,14 +35,28 @@ def chart(figures: TableFigures) -> Chart | None:
         return round(LEFT + (RIGHT - LEFT) * (_month(period) - first) / (last - first), 1)
 
     def y(value: float) -> float:
-        return round(BOTTOM - (BOTTOM - TOP) * ((value - low) / (high - low) if high > low else 0.5), 1)
+        return round(
+            BOTTOM - (BOTTOM - TOP) * ((value - low) / (high - low) if high > low else 0.5), 1
+        )
 
     drawn = {(line.place, period) for line in figures.lines for period, _ in line.points}
-    ends = (figures.cells[each.cells[at]] for each in figures.sums for at in (0, -1) if max(each.cells, default=len(figures.cells)) < len(figures.cells))
+    ends = (
+        figures.cells[each.cells[at]]
+        for each in figures.sums
+        for at in (0, -1)
+        if max(each.cells, default=len(figures.cells)) < len(figures.cells)
+    )
     return Chart(
-        lines=[(line.place, " ".join(f"{x(p)},{y(v)}" for p, v in line.points)) for line in figures.lines],
-        cells=[(x(c.period), y(c.value)) for c in dict.fromkeys(ends) if (c.place, c.period) in drawn],
-        claimed=[(x(each.period), None if each.value is None else y(each.value)) for each in claimed],
+        lines=[
+            (line.place, " ".join(f"{x(p)},{y(v)}" for p, v in line.points))
+            for line in figures.lines
+        ],
+        cells=[
+            (x(c.period), y(c.value)) for c in dict.fromkeys(ends) if (c.place, c.period) in drawn
+        ],
+        claimed=[
+            (x(each.period), None if each.value is None else y(each.value)) for each in claimed
+        ],
         periods=(periods[0], periods[-1]),
         scale=t("Scale: {low} to {high}", low=shown(low, 3), high=shown(high, 3)),
     )

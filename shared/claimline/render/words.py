@@ -110,6 +110,7 @@ REASONS: dict[Reason, str] = {
     "figures": marked("Its figures say otherwise"),
     "another_measure": marked("Measures something else"),
     "stale_source": marked("From another time"),
+    "close_call": marked("Too close to call"),
     "duplicate": marked("Counts as one with another source"),
     "outranked": marked("Stronger sources were kept"),
     "dissent": marked("Disagrees with the majority"),
@@ -247,8 +248,8 @@ def found_in(receipt: Receipt) -> str:
 
 
 def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str]:
-    """List a receipt's file, its page, a nearest sentence's date, and its language if not the
-    claim's.
+    """List a receipt's file, its page, a nearest entry's date and working, and its language if
+    not the claim's.
     """
     if receipt is None:
         return []
@@ -256,6 +257,7 @@ def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str
         t("Trusted by you") if receipt.trusted else receipt.file,
         receipt.page and t("Page {n}", n=receipt.page),
         receipt.date if isinstance(receipt, Nearest) else None,
+        told(receipt.figures.working) if isinstance(receipt, Nearest) and receipt.figures else None,
     ]
     if receipt.language and primary(receipt.language) != primary(claim_language or "en"):
         facts.append(t("In {language}", language=language_name(receipt.language)))

@@ -17,6 +17,7 @@ ROWS = [
 ]
 SAVED = {
     "long.csv": "Town,Year,Visitors\nNorrick,2015,12400\nNorrick,2016,9100\nOrla,2015,6200\n",
+    "order.csv": "Visitors,Town,Year\n１２４００,Norrick,2015\n300-,Orla,2015\n",
     "tabs.tsv": "Town\tYear\tVisitors\nNorrick\t2015\t12400\nOrla\t2015\t6200\n",
     "visitors.csv": "Town,2015,2016\nNorrick,12400,9100\nOrla,6200,:\n",
     "Visitors.csv": "Year,Norrick,Orla\n2015,12400,6200\n2016,9100,..\n",

@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -24,6 +25,7 @@ Value = str | float
 _PROGRAM = Path(__file__).with_name("_workbook.py")
 _SECONDS = 60
 _SEPARATORS = ",;\t|"
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．－％", "0123456789.-%")
 _SAMPLE_ROWS = 200
 _LONGEST_CAPTION = 200
 _TOO_LARGE = f"is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells."
@@ -43,6 +45,7 @@ def read_delimited(text: str) -> Sheet:
         raise Unreadable(_TOO_LARGE, code="too_large")
     if text[:4].lower() == "sep=":
         text = text.partition("\n")[2]
+    text = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_FULL_WIDTH)
     rows: list[list[Value]] = []
     cells = 0
     try:

@@ -60,7 +60,7 @@ def read_sheet(sheet: Sheet, about: About) -> Reading:
     """Return its series, and why any table with figures in it gave none."""
     reading = Reading()
     for frame in frames_in(sheet.rows):
-        if not any(is_number(cell) for _, row in frame.rows for cell in row[1:]):
+        if not any(_has_a_figure(row) for _, row in frame.rows):
             continue
         reading.url = reading.url or headings.address_in([*frame.above, *frame.below])
         try:
@@ -68,6 +68,11 @@ def read_sheet(sheet: Sheet, about: About) -> Reading:
         except NotUnderstood as error:
             reading.not_understood.append(str(error))
     return reading
+
+
+def _has_a_figure(row: Row) -> bool:
+    """Return whether it has a number past its first cell, or a first one beside its period."""
+    return any(map(is_number, row[1:])) or (is_number(row[0]) and any(map(period_in, row[1:])))
 
 
 class _Table:

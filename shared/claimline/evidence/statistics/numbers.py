@@ -17,7 +17,8 @@ _NUMBER = re.compile(
     r"""'?(?P<bracket>\()?(?P<sign>[-+−–])?\ ?(?P<money>(?:US)?[$€£])?\ ?(?P<inner_sign>[-−])?
     (?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)
     (?P<power>[eE][-+]?\d{1,2})?
-    (?(bracket)%?\))\ ?(?P<unit>%|[$€£]|(?![bdefprsu]{1,3}\b)[^\W\d]+(?:\ [^\W\d]+)?)??
+    (?P<last_sign>-)?(?(bracket)%?\))
+    \ ?(?P<unit>%|[$€£]|(?![bdefprsu]{1,3}\b)[^\W\d]+(?:\ [^\W\d]+)?)??
     \ ?(?P<flag>[bdefprsu]{1,3}|\(\w{1,12}\)|\[[\w ]{1,12}\]|[*†‡]+|[¹²³⁴-⁹]+)?""",
     re.VERBOSE,
 )
@@ -80,7 +81,10 @@ def number_in(cell: Value, decimal: str) -> Number | None:
         return None
     digits = digits.replace("," if decimal == "." else ".", "").replace(",", ".")
     value = float(digits + (found["power"] or ""))
-    negative = found["bracket"] or found["inner_sign"] or found["sign"] not in (None, "+")
+    negative = any(found.group("bracket", "inner_sign", "last_sign")) or found["sign"] not in (
+        None,
+        "+",
+    )
     unit = " ".join(filter(None, (found["money"], found["unit"])))
     return (
         Number(-value if negative else value, unit, found["flag"] or "")

@@ -2,6 +2,7 @@
 
 import { facts, h, outsideLink } from "../dom.js";
 import { date, languageName, t, told } from "../text.js";
+import { chartView } from "./chart.js";
 import { stanceName } from "./words.js";
 
 export const CONTEXT_TIER = 3;
@@ -16,6 +17,7 @@ export function sourceView(source, language, controls) {
   const figure = h("figure.source", { class: looks },
     flags.length > 0 && h("p.flags", flags.map((flag) => h("span", flag))),
     receipt && quoted(receipt),
+    chartView(source.figures),
     h("figcaption",
       h("p", h("b.stance", stanceName(source.stance)), " ", h("b", { dir: "auto" }, publisherName(source)), ", ",
         outsideLink(source.title, receipt?.link ?? source.url)),
@@ -31,7 +33,7 @@ export function sourceView(source, language, controls) {
 export function nearestView(sentences, language, controls) {
   return sentences?.length > 0 && h("div.nearest",
     h("p.small", t("Nearest sentences found. They are not judged to confirm or contradict anything.")),
-    sentences.map((each, at) => h("figure", quoted(each),
+    sentences.map((each, at) => h("figure", quoted(each), chartView(each.figures),
       h("figcaption", facts([h("bdi", publisherName(each)), ", ", outsideLink(each.title, each.link)], ...whereabouts(each, language), date(each.date)), controls?.(at)))));
 }
 
@@ -49,10 +51,10 @@ export function contextView({ context }) {
   return context && h("p.said.leans", t("Context:"), " ", h("bdi", context.replaceAll("\n", " · ")));
 }
 
-function whereabouts({ file, page, language, trusted }, claimLanguage) {
+function whereabouts({ figures, file, page, language, trusted }, claimLanguage) {
   const [own, claims] = [language, claimLanguage ?? "en"].map((tag) => tag?.split("-")[0].toLowerCase());
   const name = own && own !== claims && languageName(own);
-  return [trusted && t("Trusted by you"), file, page && t("Page {n}", { n: page }), name && t("In {language}", { language: name })];
+  return [trusted && t("Trusted by you"), file, page && t("Page {n}", { n: page }), figures && told(figures, "working"), name && t("In {language}", { language: name })];
 }
 
 function standing(source) {

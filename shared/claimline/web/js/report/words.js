@@ -116,6 +116,7 @@ export function reasonName(reason) {
     figures: t("Its figures say otherwise"),
     another_measure: t("Measures something else"),
     stale_source: t("From another time"),
+    close_call: t("Too close to call"),
     duplicate: t("Counts as one with another source"),
     outranked: t("Stronger sources were kept"),
     dissent: t("Disagrees with the majority"),
