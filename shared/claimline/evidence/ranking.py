@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from claimline.evidence.split_text import SplitText, split
@@ -132,13 +132,17 @@ def word_shares(
     count = sum(map(len, held))
     weight = {stem: math.log(2 + count / (1 + frequency[stem])) for stem in wanted}
     whole = math.fsum(weight.values()) or 1
+
+    @cache
+    def share(own: frozenset[str], around: frozenset[str]) -> float:
+        near = math.fsum(weight[stem] for stem in around - own)
+        return (math.fsum(weight[stem] for stem in own) + _NEIGHBOUR_WEIGHT * near) / whole
+
     shares = {}
     for number, (document, title) in enumerate(zip(held, titles, strict=True)):
         in_title, before = stems(title) & wanted, frozenset[str]()
         for index, own in enumerate(document):
-            near = math.fsum(weight[stem] for stem in (in_title | before) - own)
-            score = math.fsum(weight[stem] for stem in own) + _NEIGHBOUR_WEIGHT * near
-            shares[number, index], before = score / whole if own else 0.0, own
+            shares[number, index], before = share(own, in_title | before) if own else 0.0, own
     return shares
 
 

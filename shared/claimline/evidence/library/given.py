@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
+from functools import cached_property
 
 from claimline.documents.text import one_line
 from claimline.errors import BadInput
 from claimline.evidence.extract.values import iso_date
 from claimline.evidence.library._text import unwrapped
-from claimline.evidence.ranking import SentenceRanker, Text
+from claimline.evidence.ranking import word_shares
+from claimline.evidence.split_text import SplitText
 from claimline.evidence.urls import canonical_url
 from claimline.method.constants import MAX_PAGE_BYTES, MB
 from claimline.method.report.own_documents import given_publisher, own_address
@@ -46,12 +48,18 @@ class GivenSources:
         """Return them all, or where there are many, those with the best sentences by words."""
         found = [] if query.title else list(self._documents.values())
         if len(found) > _MAX_CANDIDATES:
-            ranked = SentenceRanker().rank(query.text, [Text(d.title, d.text) for d in found])
-            found = [found[n] for n in dict.fromkeys(each.document for each in ranked)]
+            shares = word_shares(query.text, self._sentences, [each.title for each in found])
+            ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+            found = [found[n] for n in dict.fromkeys(document for document, _ in ranked)]
         return [
             Candidate(url=each.url, title=each.title, date=each.date, trusted=True)
             for each in found[:_MAX_CANDIDATES]
         ]
+
+    @cached_property
+    def _sentences(self) -> list[SplitText]:
+        """Cut each source once for all claims. The cache that pages share holds too few."""
+        return [SplitText(each.text) for each in self._documents.values()]
 
     def document(self, url: str) -> Document | None:
         return self._documents.get(_key(url))
