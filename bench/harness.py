@@ -165,9 +165,13 @@ def pids(process: Process) -> list[int]:
 
 
 def cpu_seconds(processes: Iterable[Process]) -> float:
-    """From each process's own clock: the counts in /proc are rounded down to 10 ms."""
+    return sum(clock_of(pid)() for each in processes for pid in pids(each))
+
+
+def clock_of(pid: int) -> Callable[[], float]:
+    """Return a process's own clock: the counts in /proc are rounded down to 10 ms."""
     # What clock_getcpuclockid gives, which Python does not expose.
-    return sum(time.clock_gettime(~pid << 3 | 2) for each in processes for pid in pids(each))
+    return lambda: time.clock_gettime(~pid << 3 | 2)
 
 
 @contextmanager
