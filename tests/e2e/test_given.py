@@ -9,6 +9,7 @@ import pytest
 
 import claimline as package
 from claimline import Claimline, ClaimlineError, export
+from claimline.evidence import split_text
 from tests.support.desk import BRIDGE, DAM, MILL, TALLER
 from tests.support.public_data import ROOT
 
@@ -57,6 +58,15 @@ def test_an_answer_that_repeats_its_passage_is_not_taken_for_a_version_of_it(des
 def test_the_passage_that_decides_is_found_among_many(desk):
     others = [{"title": f"Bees {n}", "text": f"Hive {n} visits the meadow."} for n in range(40)]
     assert package.claim(DAM, [*others, ORLA]).colour == "green"
+
+
+def test_many_passages_are_cut_into_sentences_once_for_all_claims(desk, monkeypatch):
+    cut, spans = [], split_text.sentence_spans
+    monkeypatch.setattr(split_text, "sentence_spans", lambda text: cut.append(text) or spans(text))
+    others = [f"Bees visit meadow {number}." for number in range(50)]
+    report = Claimline().check_text("\n\n".join([DAM, BRIDGE, MILL]), [DAM, BRIDGE, MILL, *others])
+    assert colours(report) == ["green"] * 3
+    assert cut.count(others[-1]) == 1
 
 
 def test_passages_of_one_document_are_one_source(desk):

@@ -1,8 +1,8 @@
 """Sources that a caller hands over in memory, to stand in for the library during one call."""
 
+import threading
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from functools import cached_property
 
 from claimline.documents.text import one_line
 from claimline.errors import BadInput
@@ -36,6 +36,8 @@ class GivenSources:
     def __init__(self, sources: object, policy: SourcePolicy, now: datetime) -> None:
         self._policy = policy
         self._documents: dict[str, Document] = {}
+        self._cut: list[SplitText] = []
+        self._cutting = threading.Lock()
         for each in _documents(sources, now):
             key = _key(each.url)
             if earlier := self._documents.get(key):
@@ -48,7 +50,7 @@ class GivenSources:
         """Return them all, or where there are many, those with the best sentences by words."""
         found = [] if query.title else list(self._documents.values())
         if len(found) > _MAX_CANDIDATES:
-            shares = word_shares(query.text, self._sentences, [each.title for each in found])
+            shares = word_shares(query.text, self._sentences(), [each.title for each in found])
             ranked = sorted(shares, key=shares.__getitem__, reverse=True)
             found = [found[n] for n in dict.fromkeys(document for document, _ in ranked)]
         return [
@@ -56,10 +58,11 @@ class GivenSources:
             for each in found[:_MAX_CANDIDATES]
         ]
 
-    @cached_property
     def _sentences(self) -> list[SplitText]:
         """Cut each source once for all claims. The cache that pages share holds too few."""
-        return [SplitText(each.text) for each in self._documents.values()]
+        with self._cutting:
+            self._cut = self._cut or [SplitText(each.text) for each in self._documents.values()]
+            return self._cut
 
     def document(self, url: str) -> Document | None:
         return self._documents.get(_key(url))
