@@ -20,6 +20,7 @@ from bench import (
     replay,
     revisions,
     rings,
+    screen,
     votes,
     web,
 )
@@ -40,6 +41,7 @@ _PARTS = (
     given.given,
     local.captions,
     local.media,
+    screen.screen,
     web.web,
     accuracy.accuracy,
     kept.kept,

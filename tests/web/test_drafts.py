@@ -67,3 +67,18 @@ def test_a_cut_sentence_is_shown_to_its_writer_and_not_to_a_reader(page, new_pag
     expect(page.locator(".changes")).to_contain_text(cut)
     expect(reader.locator(".changes")).to_contain_text("owner sees what was cut")
     assert "Zqcut" not in reader.content()
+
+
+def test_a_picture_can_be_uploaded_and_its_claim_is_shown_with_it(page, site, hosted, tmp_path):
+    from tests.support.samples.screen import Caption, picture
+
+    hosted.world.document(1)
+    picture([Caption(claim(0, 999))]).save(shot := tmp_path / "shot.png")
+    sign_in(page, site, hosted.account("viewer", 1))
+    page.locator(".drop input").set_input_files(shot)
+    analyse(page, hosted)
+    expect(page.locator(".passage .claim")).to_have_text(claim(0, 999))
+    expect(page.locator(".passage .label.orange")).to_be_visible()
+    expect(page.locator(".passage")).to_contain_text("Shown on screen")
+    expect(page.locator(".passage img.frame")).to_have_js_property("naturalWidth", 480)
+    assert_accessible(page)

@@ -121,7 +121,7 @@ def show_changes(changes: Iterable[words.Changed], file: str) -> None:
 def show_head(passage: Passage, file: str) -> None:
     """Print a claim under its place, finding and id."""
     finding = marked_text(passage.colour, words.phrase(passage))
-    shown = t("Shown on screen") if passage.shown and file else None
+    shown = words.shown(passage) if file or not passage.line else None
     about = "".join(f" · {each}" for each in (passage.speaker, shown, passage.id) if each)
     out.print()
     # Unwrapped, so that an editor can jump there.

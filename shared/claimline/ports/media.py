@@ -6,6 +6,7 @@ from typing import Protocol
 
 from claimline.method.model import Model
 from claimline.method.report.report import Scene
+from claimline.method.report.screen import ScreenText
 from claimline.method.report.transcript import Transcript
 from claimline.ports.budget import Budget
 
@@ -16,6 +17,19 @@ class MediaInfo(Model):
     has_picture: bool
     """A cover image does not count."""
     mime_type: str
+
+    @property
+    def is_a_still(self) -> bool:
+        return self.mime_type.startswith("image/")
+
+
+class Seen(Model):
+    scenes: tuple[Scene, ...] = ()
+    """End to end, with no gaps. Empty for sound alone, and for a still picture."""
+    screen: tuple[ScreenText, ...] | None = None
+    """Its sentences, in order. None when there is no picture."""
+    unread: tuple[str, ...] = ()
+    """A sentence for any text that was passed over."""
 
 
 class MediaLab(Protocol):
@@ -38,8 +52,10 @@ class MediaLab(Protocol):
         are no words to hear.
         """
 
-    def scenes(self, path: Path, budget: Budget) -> tuple[Scene, ...]:
-        """End to end, with no gaps. Empty when there is no picture."""
+    def look(
+        self, path: Path, budget: Budget, progress: Callable[[float], None] | None = None
+    ) -> Seen:
+        """Find the scenes and read the screen, in one pass. `progress` is as for `transcribe`."""
 
     def frames(self, path: Path, times: Sequence[float]) -> list[bytes]:
         """A small JPEG for each time, in the order given. Empty when there is no picture."""

@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
-from claimline.method.constants import EXPECTED_SOURCES, MAX_COUNTING_TIER, RISK_WEIGHTS
+from claimline.method.constants import (
+    EXPECTED_SOURCES,
+    MAX_COUNTING_TIER,
+    PICTURE_SECONDS,
+    RISK_WEIGHTS,
+)
 from claimline.method.report.card import Card
 from claimline.method.report.earlier_checks import EarlierCheck
 from claimline.method.report.own_documents import is_own_document
@@ -256,6 +261,7 @@ def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str
     facts = [
         t("Trusted by you") if receipt.trusted else receipt.file,
         receipt.page and t("Page {n}", n=receipt.page),
+        t("Read from a scan by a machine") if receipt.text_kind == "scan" else None,
         receipt.date if isinstance(receipt, Nearest) else None,
         told(receipt.figures.working) if isinstance(receipt, Nearest) and receipt.figures else None,
     ]
@@ -411,7 +417,15 @@ def place(passage: Passage) -> str:
     n = str(passage.line)
     named = {"page": t("Page {n}", n=n), "paragraph": t("Paragraph {n}", n=n)}
     line = named.get(passage.line_unit or "", t("Line {n}", n=n)) if passage.line else ""
-    return " · ".join(filter(None, [line, t("Shown on screen") if passage.shown else ""]))
+    return " · ".join(filter(None, [line, shown(passage)]))
+
+
+def shown(passage: Passage) -> str:
+    """Say that it is on the screen, and for how long. Empty if it is spoken."""
+    if (stay := passage.on_screen) and stay.end > PICTURE_SECONDS:
+        start, end = clock(stay.start), clock(stay.end)
+        return t("Shown on screen from {start} to {end}", start=start, end=end)
+    return t("Shown on screen") if passage.shown else ""
 
 
 def has_words(passage: Passage) -> bool:

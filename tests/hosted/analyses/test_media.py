@@ -1,9 +1,11 @@
+from base64 import b64encode
+
 import pytest
 
 from claimline.errors import BadInput
 from claimline.inputs.captions import read_captions
 from claimline.method.report.report import Scene
-from claimline.ports.media import MediaInfo
+from claimline.ports.media import MediaInfo, Seen
 from tests.support.service import captions
 
 ADDRESS = "https://files.example/My%20talk.mp4?signature=private"
@@ -32,8 +34,8 @@ class Lab:
     def transcribe(self, path, budget, progress=None, language=None):
         return read_captions(captions(2))
 
-    def scenes(self, path, budget):
-        return (Scene(start=0, end=40),)
+    def look(self, path, budget, progress=None):
+        return Seen(scenes=(Scene(start=0, end=40),))
 
     def frames(self, path, times):
         return [f"picture at {time}".encode() for time in times]
@@ -91,3 +93,20 @@ def test_a_frame_stays_until_the_last_report_that_shows_it_is_deleted(either):
     assert either.client.get(f"/v1/videos/{frame}").content == b"picture at 0.0"
     either.client.delete("/v1/me", headers=bo)
     assert list(either.service.blobs.keys("frame")) == []
+
+
+PNG = b"\x89PNG\r\n\x1a\n" + bytes(50)
+
+
+def test_a_server_without_the_media_extra_refuses_a_picture_before_charging(hosted):
+    hosted.service.media_lab = None
+    answer = hosted.start(hosted.account("ada", 1), document=b64encode(PNG).decode())
+    assert (answer.json()["code"], hosted.credits("ada")) == ("no_pictures", 1)
+
+
+def test_a_damaged_picture_is_refunded(hosted):
+    started = hosted.start(hosted.account("ada", 1), document=b64encode(PNG).decode()).json()
+    hosted.pump()
+    status = hosted.client.get(f"/v1/analyses/{started['id']}")
+    assert "The file is corrupt" in status.text
+    assert hosted.credits("ada") == 1

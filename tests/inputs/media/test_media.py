@@ -174,7 +174,7 @@ def test_sound_that_starts_late_is_timed_from_the_picture(lab, tmp_path):
 @pytest.mark.parametrize("suffix", ["mp4", "webm", "ts"])
 def test_scenes_meet_at_the_cuts_and_frames_show_them(lab, sample, suffix):
     path = sample(suffix)
-    scenes = lab.scenes(path, Budget())
+    scenes = lab.look(path, Budget()).scenes
     assert [scene.start for scene in scenes] == pytest.approx([0, 4, 8], abs=0.5)
     assert [scene.end for scene in scenes[:-1]] == [scene.start for scene in scenes[1:]]
     assert scenes[-1].end == lab.probe(path).duration
@@ -196,7 +196,7 @@ def test_a_frame_is_small_and_upright(lab, tmp_path):
 
 
 def test_sound_alone_has_no_scenes_or_frames(lab, sample):
-    assert lab.scenes(sample("mp3"), Budget()) == ()
+    assert lab.look(sample("mp3"), Budget()).scenes == ()
     assert lab.frames(sample("mp3"), [1]) == []
 
 

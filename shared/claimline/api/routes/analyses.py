@@ -27,7 +27,7 @@ class Wanted(Said):
     )
     transcript: str | None = Field(None, description="The text of a caption file or a draft.")
     document: Base64Bytes | None = Field(
-        None, strict=False, description="Any such file, Word and PDF too, in base64."
+        None, strict=False, description="Any such file, Word, PDF or a picture, in base64."
     )
     since: str | None = Field(
         None,

@@ -152,11 +152,11 @@ class _Step:
             engine = stack.enter_context(task.own_keys.engine_for(key))
             self._start_the_clock(engine)
             path = stack.enter_context(
-                task.media.on_disk(self.analysis.id, work.media_url, self._listening_budget())
+                task.media.on_disk(self.analysis.id, work, self._listening_budget())
             )
             content = self._content(work, path, engine)
             if work.subject is None:
-                work = Checkpoint(subject=content, media_url=work.media_url)
+                work = Checkpoint(subject=content, media_url=work.media_url, picture=work.picture)
                 self._save(work, content, moved_on=False)
             while True:
                 work = work.but(first_pass=cut_next(content, work.first_pass, engine, self.budget))

@@ -2,6 +2,7 @@
 
 import itertools
 import tempfile
+from base64 import b64decode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from claimline.errors import BadInput, Unavailable
 from claimline.hosted.analyses.ending import MEDIA
+from claimline.hosted.analyses.orders import Checkpoint
 from claimline.hosted.storage.records import frame_use_key, temporary_key
 from claimline.inputs.media import HEAD_BYTES, container_of, mime_type_of
 from claimline.method.constants import MAX_MEDIA_BYTES
@@ -30,17 +32,15 @@ class MediaFiles:
     """None where the `media` extra is not installed."""
 
     @contextmanager
-    def on_disk(self, analysis_id: str, url: str | None, budget: Budget) -> Iterator[Path | None]:
-        """Downloaded once for the analysis. None when there is no address."""
-        if url is None:
+    def on_disk(self, analysis_id: str, work: Checkpoint, budget: Budget) -> Iterator[Path | None]:
+        """Lend the order's media file or picture, or None if it has neither."""
+        if work.picture:
+            chunks = iter([b64decode(work.picture)])
+        elif work.media_url:
+            chunks = self._downloaded_once(analysis_id, work.media_url, budget)
+        else:
             yield None
             return
-        key = temporary_key(analysis_id, MEDIA)
-        if not self.blobs.exists(key):
-            self.blobs.write(key, _if_media(self.downloader().stream(url, MAX_MEDIA_BYTES, budget)))
-        chunks = self.blobs.read(key)
-        if chunks is None:
-            raise Unavailable("The downloaded file has gone from the blob store.")
         with tempfile.TemporaryDirectory(prefix="claimline-") as folder:
             path = Path(folder) / MEDIA
             with path.open("wb") as file:
@@ -50,6 +50,14 @@ class MediaFiles:
             except BadInput as error:
                 # The reason is shown to the user, to whom our path means nothing.
                 raise BadInput(str(error).replace(str(path), "The file"), code=error.code) from None
+
+    def _downloaded_once(self, analysis_id: str, url: str, budget: Budget) -> Iterator[bytes]:
+        key = temporary_key(analysis_id, MEDIA)
+        if not self.blobs.exists(key):
+            self.blobs.write(key, _if_media(self.downloader().stream(url, MAX_MEDIA_BYTES, budget)))
+        if (chunks := self.blobs.read(key)) is None:
+            raise Unavailable("The downloaded file has gone from the blob store.")
+        return chunks
 
     def content_of(self, path: Path, video: Video, engine: Engine, budget: Budget) -> VideoContent:
         if (lab := self.lab()) is not None:

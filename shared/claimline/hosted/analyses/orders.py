@@ -1,9 +1,11 @@
 """What a user asks to have analysed, checked before anything is charged."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from claimline.documents.pictures import picture_type
 from claimline.errors import BadInput, NotConfigured
 from claimline.hosted.accounts.quotas import Quota
 from claimline.hosted.errors import NoCredits
@@ -18,7 +20,7 @@ from claimline.hosted.storage.records import (
     VideoRecord,
 )
 from claimline.language.text import words
-from claimline.method.constants import LARGE_UPLOAD_BYTES, OWN_KEY_ANALYSES_PER_DAY
+from claimline.method.constants import LARGE_UPLOAD_BYTES, OWN_KEY_ANALYSES_PER_DAY, PICTURE_SECONDS
 from claimline.method.ids import digest, sha256
 from claimline.method.messages import message
 from claimline.method.model import Model
@@ -37,14 +39,17 @@ from claimline.ports.platform import Listing
 from claimline.ports.storage import Store, Transaction
 
 _UNPAID_READS = Quota("large uploads without credits", OWN_KEY_ANALYSES_PER_DAY)
+_NO_PICTURES = message("no_pictures", "This server cannot read pictures: paste the words instead.")
 _NOT_SPEECH = re.compile(r"\[[^][]*\]|\([^()]*\)")
 
 
 class Checkpoint(Model):
-    """What the next first_pass task starts from. At first, one of the first three is set."""
+    """What the next first_pass task starts from. At first, one of the first four is set."""
 
     listing: Listing | None = None
     media_url: str | None = None
+    picture: str | None = None
+    """In base64. It is decoded and read only by the task, once it is paid for."""
     subject: VideoContent | None = None
     first_pass: FirstPass = FirstPass()
     since: str | None = None
@@ -109,6 +114,7 @@ class Orders:
     now: Now
     offline: bool
     can_listen: Callable[[], bool]
+    can_read_pictures: Callable[[], bool]
 
     def admit(
         self,
@@ -146,6 +152,10 @@ class Orders:
 
     def read(self, url: str | None, transcript: str | bytes | None, title: str = "") -> Order:
         """Reaches no network."""
+        if isinstance(transcript, bytes) and url is None and picture_type(transcript):
+            if not self.can_read_pictures():
+                raise NotConfigured(_NO_PICTURES, code="no_pictures")
+            return _for_a_picture(transcript, clean_title(title))
         if transcript is not None and url is None:
             return _for_captions(read_transcript(transcript, title))
         if url is None or transcript is not None:
@@ -170,6 +180,12 @@ def has_sent(store: Store, who: Account, record: VideoRecord) -> bool:
 
 def for_youtube(youtube_id: str) -> Order:
     return Order(Video(id=youtube_id, youtube_id=youtube_id))
+
+
+def _for_a_picture(data: bytes, title: str) -> Order:
+    video = Video(id="", title=title, duration=PICTURE_SECONDS, duration_source="media")
+    work = Checkpoint(picture=b64encode(data).decode())
+    return Order(video, work, digest("picture", sha256(data), title))
 
 
 def _for_captions(captions: Captions) -> Order:

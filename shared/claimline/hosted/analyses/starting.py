@@ -256,7 +256,7 @@ class AnalysisStarter:
         return next((each.video for each in records if each.current or each.running), None)
 
     def _likely_cost(self, order: Order) -> float:
-        watching = order.work.subject is None and self.engine().info.watches
+        watching = not (order.work.subject or order.work.picture) and self.engine().info.watches
         usd = self.engine().estimate_usd(
             order.video.duration or _LENGTH_TO_ASSUME, watching=watching
         )

@@ -1,10 +1,11 @@
-"""Sound and video files. This module is light; the others need the `media` extra."""
+"""Sound, video and picture files. This module is light; the others need the `media` extra."""
 
 import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
+from claimline.documents.pictures import picture_type
 from claimline.errors import BadInput
 from claimline.settings import extras
 from claimline.system.files import read_head
@@ -60,8 +61,8 @@ def container_of(head: bytes) -> Container | None:
 
 
 def is_media(head: bytes) -> bool:
-    """Whether a file that begins with these bytes is sound or video."""
-    return container_of(head) is not None
+    """Whether a file that begins with these bytes is sound, video or a picture."""
+    return bool(container_of(head) or picture_type(head))
 
 
 def is_media_file(path: Path) -> bool:

@@ -1,8 +1,9 @@
-"""Scenes and frames. PyAV decodes, so that OpenCV never opens an untrusted file itself."""
+"""Scenes, text and frames. PyAV decodes, so that OpenCV never opens an untrusted file itself."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path
 
 import av
@@ -11,9 +12,12 @@ import numpy as np
 from av.container import InputContainer
 from scenedetect import AdaptiveDetector, FrameTimecode
 
-from claimline.inputs.media import _file
+from claimline.documents.pictures.ocr import Pixels
+from claimline.inputs.media import _file, _screen
+from claimline.inputs.media._captions import sentences_shown
 from claimline.method.report.report import Scene
 from claimline.ports.budget import Budget
+from claimline.ports.media import Seen
 
 # Cuts are found between small frames a quarter of a second apart, which is plenty for a timeline.
 _SAMPLES_PER_SECOND = 4
@@ -25,19 +29,28 @@ _SEEK_BEYOND_SECONDS = 5
 # Broadcast containers have no index and may land past the key frame that we need.
 _SEEK_MARGINS = (0, 15, math.inf)
 _SAME_MOMENT = 0.002
+_READ_PIXELS = 1920
+_TOO_MUCH_TEXT = "The screen held more text than is read, so some of it was passed over."
 
 
-def scenes(path: Path, duration: float, budget: Budget) -> tuple[Scene, ...]:
+def look(path: Path, duration: float, budget: Budget, progress: Callable[[float], None]) -> Seen:
+    reader, next_reading = _screen.ScreenReader(), 0.0
     detector = AdaptiveDetector(min_scene_len=_SAMPLES_PER_SECOND)
     times: list[float] = []
     cuts: list[float] = []
     with _file.opened(path) as media:
         if (stream := _file.picture_of(media)) is None:
-            return ()
+            return Seen()
         stream.thread_type = "AUTO"
         stream.codec_context.skip_frame = "NONREF"
-        for time, frame in _timed(media, stream, path):
+        shape = float(stream.sample_aspect_ratio or 1)
+        for time, frame in _held(_timed(media, stream, path), duration):
             budget.timeout()
+            if time >= next_reading:
+                next_reading = (time // _screen.SAMPLE_SECONDS + 1) * _screen.SAMPLE_SECONDS
+                grey = _upright(frame, shape, _screen.SAMPLE_SIDE, "gray")
+                reader.see(time, grey, partial(_upright, frame, shape, _READ_PIXELS))
+                progress(min(1, time / duration))
             if times and time - times[-1] < 1 / _SAMPLES_PER_SECOND:
                 continue
             position = FrameTimecode(len(times), fps=float(_SAMPLES_PER_SECOND))
@@ -47,7 +60,22 @@ def scenes(path: Path, duration: float, budget: Budget) -> tuple[Scene, ...]:
             )
             cuts += (times[cut.frame_num] for cut in detector.process_frame(position, small))
     edges = [0, *(round(cut, 3) for cut in cuts if 0 < cut < duration), duration]
-    return tuple(Scene(start=start, end=end) for start, end in pairwise(edges))
+    return Seen(
+        scenes=tuple(Scene(start=start, end=end) for start, end in pairwise(edges)),
+        screen=sentences_shown(reader.texts(duration)),
+        unread=(_TOO_MUCH_TEXT,) * reader.skipped,
+    )
+
+
+def _held(
+    frames: Iterator[tuple[float, av.VideoFrame]], duration: float
+) -> Iterator[tuple[float, av.VideoFrame]]:
+    """Yield a frame twice if it stays long, as in a slide show, so that it is seen to be still."""
+    for (time, frame), (following, _) in pairwise(chain(frames, [(duration, None)])):
+        assert frame is not None
+        yield time, frame
+        if following - time > _screen.SAMPLE_SECONDS:
+            yield time + _screen.SAMPLE_SECONDS, frame
 
 
 def frames(path: Path, times: Sequence[float]) -> list[bytes]:
@@ -57,7 +85,9 @@ def frames(path: Path, times: Sequence[float]) -> list[bytes]:
         stream.thread_type = "AUTO"
         reel = _Reel(media, stream, path)
         shape = float(stream.sample_aspect_ratio or 1)
-        jpegs = {time: _jpeg(reel.at(time), shape) for time in sorted(set(times))}
+        jpegs = {
+            time: jpeg(_upright(reel.at(time), shape, _FRAME_PIXELS)) for time in sorted(set(times))
+        }
     return [jpegs[time] for time in times]
 
 
@@ -101,15 +131,23 @@ class _Reel:
             raise _file.corrupt(self._path)
 
 
-def _jpeg(frame: av.VideoFrame, pixel_shape: float) -> bytes:
+def jpeg(pixels: Pixels) -> bytes:
+    height, width = pixels.shape[:2]
+    scale = min(1, _FRAME_PIXELS / max(height, width))
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
+
+
+def _upright(frame: av.VideoFrame, pixel_shape: float, side: int, format: str = "bgr24") -> Pixels:
+    """Return the frame as a player shows it, at most `side` pixels long."""
     width = frame.width * pixel_shape
-    scale = min(1, _FRAME_PIXELS / max(width, frame.height))
+    scale = min(1, side / max(width, frame.height))
     image = frame.to_ndarray(
-        format="bgr24",
+        format=format,
         interpolation="AREA",
         width=max(1, round(width * scale)),
         height=max(1, round(frame.height * scale)),
     )
     # Phones store a video on its side, with a note of how to turn it.
-    upright = np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)), np.uint8)
-    return cv2.imencode(".jpg", upright, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
+    return np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)), np.uint8)

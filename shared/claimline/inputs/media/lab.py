@@ -1,14 +1,17 @@
-"""The media port on this machine's processor: PyAV, faster-whisper and PySceneDetect."""
+"""The media port on this machine's processor: PyAV, faster-whisper, PySceneDetect and RapidOCR."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from claimline.inputs.media import _file
+from claimline.documents.pictures import picture_type
+from claimline.errors import BadInput
+from claimline.inputs.media import HEAD_BYTES, _file
 from claimline.inputs.media._speech import Listener
-from claimline.method.report.report import Scene
+from claimline.method.constants import PICTURE_SECONDS
 from claimline.method.report.transcript import Transcript
 from claimline.ports.budget import Budget
-from claimline.ports.media import MediaInfo
+from claimline.ports.media import MediaInfo, Seen
+from claimline.system.files import read_head
 
 
 class LocalMediaLab:
@@ -16,6 +19,10 @@ class LocalMediaLab:
         self._listener = Listener(model_dir)
 
     def probe(self, path: Path) -> MediaInfo:
+        if kind := _picture_type(path):
+            return MediaInfo(
+                duration=PICTURE_SECONDS, has_audio=False, has_picture=True, mime_type=kind
+            )
         return _file.probe(path)
 
     def transcribe(
@@ -25,6 +32,8 @@ class LocalMediaLab:
         progress: Callable[[float], None] | None = None,
         language: str | None = None,
     ) -> Transcript:
+        if _picture_type(path):
+            raise BadInput(f"{path} is a picture, and has no sound.", code="no_audio")
         duration = self.probe(path).duration
         report = progress or (lambda _: None)
         transcript = self._listener.transcribe(
@@ -38,12 +47,22 @@ class LocalMediaLab:
         )
         return transcript.but(segments=tuple(inside))
 
-    def scenes(self, path: Path, budget: Budget) -> tuple[Scene, ...]:
-        from claimline.inputs.media import _picture
+    def look(
+        self, path: Path, budget: Budget, progress: Callable[[float], None] | None = None
+    ) -> Seen:
+        from claimline.inputs.media import _picture, _still
 
-        return _picture.scenes(path, self.probe(path).duration, budget)
+        if _picture_type(path):
+            return _still.look(path)
+        return _picture.look(path, self.probe(path).duration, budget, progress or (lambda _: None))
 
     def frames(self, path: Path, times: Sequence[float]) -> list[bytes]:
-        from claimline.inputs.media import _picture
+        from claimline.inputs.media import _picture, _still
 
+        if _picture_type(path):
+            return [_picture.jpeg(_still.opened(path).pixels)] * len(times)
         return _picture.frames(path, times)
+
+
+def _picture_type(path: Path) -> str | None:
+    return picture_type(read_head(path, HEAD_BYTES))

@@ -120,7 +120,8 @@ def _without_gaps(ordered: Sequence[Passage], duration: float) -> list[Passage]:
         limit = next_start[passage.start]
         shares_stretch = any(p.start == passage.start for p in ordered[position + 1 : position + 2])
         end = max(passage.end, passage.start + TIME_TOLERANCE)
-        if limit - end <= _LONGEST_PAUSE:
+        # Words that have left the screen do not pause: they have gone.
+        if limit - end <= (0 if passage.on_screen else _LONGEST_PAUSE):
             tiled.append(passage.but(end=limit))
         else:
             tiled += [passage.but(end=end), *([] if shares_stretch else [_gap(end, limit)])]

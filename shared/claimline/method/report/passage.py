@@ -9,6 +9,7 @@ from pydantic import Field, computed_field
 from claimline.method.claims.same_claim import claim_key
 from claimline.method.model import Model, Worded
 from claimline.method.report.earlier_checks import EarlierCheck
+from claimline.method.report.screen import Stay
 from claimline.method.report.source import Nearest, Reason, Source, Stance, Trail
 from claimline.method.report.transcript import Unit
 from claimline.method.rulings.correction import Correction
@@ -132,16 +133,18 @@ class Passage(Statement, Worded):
 
     id: str
     repeat_of: str | None = None
-    timing: Literal["transcript", "model"] = "transcript"
-    """Whether the quote and times were found in a transcript or are the model's own."""
+    timing: Literal["transcript", "model", "screen"] = "transcript"
+    """Whether the quote and times are from a transcript, the screen, or the model itself."""
     unclear: bool = False
-    """A number or name in the claim was doubtfully heard."""
+    """A number or name in the claim was doubtfully heard, or read."""
     creator_links: tuple[str, ...] = ()
     line: int | None = Field(default=None, exclude_if=not_)
     """In a draft, where its sentence begins: the line, unless `line_unit` says otherwise."""
     line_unit: Unit | None = Field(default=None, exclude_if=not_)
     shown: bool = Field(default=False, exclude_if=not_)
     """It is text on the screen, and nobody says it."""
+    on_screen: Stay | None = Field(default=None, exclude_if=not_)
+    """Where we read it in the picture. It can stay past `end`, where the next passage begins."""
     citations: tuple[Citation, ...] = Field(default=(), exclude_if=not_)
     was: EarlierClaim | None = Field(default=None, exclude_if=not_)
 

@@ -9,6 +9,7 @@ from pydantic import Field, computed_field
 from claimline.method.constants import METHOD_VERSION, REPORT_SCHEMA
 from claimline.method.model import Model, Worded
 from claimline.method.report.passage import EarlierClaim, Passage
+from claimline.method.report.screen import ScreenText
 from claimline.method.report.source import Source
 from claimline.method.report.transcript import Segment, Timing
 from claimline.method.rulings.correction import Correction
@@ -142,6 +143,8 @@ class Observed(Model):
     segments: tuple[Segment, ...] = ()
     scenes: tuple[Scene, ...] = ()
     frames: tuple[Frame, ...] = ()
+    screen: tuple[ScreenText, ...] | None = Field(default=None, exclude_if=lambda s: s is None)
+    """The sentences read in the picture, but for subtitles. None if it was not read."""
 
 
 class EngineInfo(Worded):

@@ -83,10 +83,10 @@ def _may_have_a_colour(passage: Passage) -> bool:
 
 
 def _misheard(passage: Passage, colour: Colour) -> bool:
-    """Return whether an orange rests on unclear words, where the source may contradict only our
-    mishearing.
+    """Return whether the colour rests on unclear words. A source may contradict only our
+    mishearing, and what may be misread gets neither colour.
     """
-    return passage.unclear and colour == "orange"
+    return passage.unclear and (colour == "orange" or passage.on_screen is not None)
 
 
 def _provisional(passage: Passage) -> Colour | None:

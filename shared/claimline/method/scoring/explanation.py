@@ -63,6 +63,10 @@ def _why(passage: Passage, deciding: Sequence[Source]) -> str:
         return message("pending", "Not checked yet.")
     searched = reason in ("nothing_found", "judge_unsure")
     why = _GREY[reason]
+    if reason == "unclear_speech" and passage.on_screen:
+        why = message(
+            "unclear_text", "A number or name here could not be read clearly, so it is not judged."
+        )
     if passage.withdrawn:
         why = message(
             "colour_withdrawn",

@@ -111,7 +111,7 @@ def shown_band(band: Band | None, report: Report) -> ShownBand | None:
     if band != "Routine":
         return band
     score = report.score
-    thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * score.checkable
+    thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * max(1, score.checkable)
     if thin or report.unread:
         return "Too little checked to say"
     challenged = any(passage.colour == "orange" for passage in report.passages)

@@ -21,6 +21,8 @@ _NOTES = table("note", {
     "estimated": "The transcript had no times: they are estimated from the number of words.",
     "automatic": "A machine wrote the transcript, and may have misheard names and numbers.",
     "frames": "Frames were sampled for you to look at; the picture was not evaluated.",
+    "screen": "Words that hold still on the screen were read by a machine. The rest of the "
+    "picture was not evaluated.",
     "words_only": "Only the words were evaluated, not the picture or the sound.",
     "synthetic": "Synthetic or spliced footage can pass unnoticed; a suspicion of it is never "
     "proof.",
@@ -124,7 +126,7 @@ def _names(searches: Iterable[Search]) -> list[str]:
 
 def _what_was_heard(report: Report) -> Iterator[str]:
     observed = report.observed
-    if observed.timing is None:
+    if observed.timing is None and (observed.by_model or observed.screen is None):
         yield _NOTES["no_transcript"]
     elif n := sum(p.timing == "model" and p.checkable for p in report.passages):
         yield message(
@@ -145,13 +147,20 @@ def _what_was_heard(report: Report) -> Iterator[str]:
             n=len(heard),
             poor=poor,
         )
-    if n := sum(passage.unclear for passage in scored(report.passages)):
+    unclear = [passage for passage in scored(report.passages) if passage.unclear]
+    if n := sum(passage.on_screen is not None for passage in unclear):
+        yield message(
+            "misread", "A number or name was doubtfully read in {claims}.", claims=_claims(n)
+        )
+    if n := sum(passage.on_screen is None for passage in unclear):
         yield message(
             "misheard", "A number or name was doubtfully heard in {claims}.", claims=_claims(n)
         )
 
 
 def _what_was_seen(report: Report) -> str:
+    if not report.engine.watches and report.observed.screen is not None:
+        return _NOTES["screen"]
     if not report.engine.watches:
         return _NOTES["frames" if report.observed.frames else "words_only"]
     return message(

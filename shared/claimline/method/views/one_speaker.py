@@ -50,7 +50,7 @@ def spoken_by(report: Report, speaker: str) -> Report:
         report.but(
             passages=tuple(theirs),
             # A model's account of a scene may tell what anyone in it says.
-            observed=report.observed.but(segments=segments, scenes=()),
+            observed=report.observed.but(segments=segments, scenes=(), screen=None),
             signals=tuple(signals),
             corrections=tuple(each for each in report.corrections if each.passage_id in ids),
             unplaced_sources=(),

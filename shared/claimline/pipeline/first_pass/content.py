@@ -7,6 +7,7 @@ from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
 from claimline.method.model import Model
 from claimline.method.report.occasion import Occasion
 from claimline.method.report.report import Chapter, Scene, Video
+from claimline.method.report.screen import ScreenText
 from claimline.method.report.transcript import Transcript
 from claimline.method.text import clock
 from claimline.ports.budget import Budget
@@ -20,6 +21,9 @@ class VideoContent(Model):
     transcript: Transcript | None = None
     media: Media | None = None
     scenes: tuple[Scene, ...] = ()
+    screen: tuple[ScreenText, ...] | None = None
+    """The sentences on the screen that nobody says. None if the picture was not read."""
+    unread: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
 

@@ -11,6 +11,7 @@ from claimline.method.model import Model
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Scene, Signal
 from claimline.method.report.transcript import Transcript
+from claimline.pipeline.first_pass import screen
 from claimline.pipeline.first_pass.clip_times import on_the_videos_clock
 from claimline.pipeline.first_pass.content import VideoContent, refuse_if_too_long
 from claimline.pipeline.retry import retry_rate_limited
@@ -46,6 +47,8 @@ class FirstPass(Model):
     signals: tuple[Signal, ...] = ()
     scenes: tuple[Scene, ...] = ()
     notes: tuple[str, ...] = ()
+    screen_reached: int | None = None
+    """Once the speech is cut: how many of the sentences on the screen have been."""
 
 
 def watches(content: VideoContent, engine: Engine) -> bool:
@@ -58,6 +61,9 @@ def cut_next(content: VideoContent, so_far: FirstPass, engine: Engine, budget: B
     Raises `FirstPassFailed` when both attempts are spent. After any other error from the engine,
     `so_far` is still good and the same call can be made again.
     """
+    is_silent = not (content.transcript or watches(content, engine))
+    if content.screen and (is_silent or so_far.screen_reached is not None):
+        return _with_the_screen(content, so_far, engine, budget)
     window = _next_window(content, so_far, engine)
     try:
         cut = retry_rate_limited(lambda: engine.cut(window, budget), budget)
@@ -70,12 +76,38 @@ def cut_next(content: VideoContent, so_far: FirstPass, engine: Engine, budget: B
     if progress.reached < duration:
         return progress
     wrong = objection(progress.spans, duration)
+    if wrong is None and content.screen:
+        if not watches(content, engine):
+            return progress.but(screen_reached=0, attempt=1)
+        progress = progress.but(passages=tuple(screen.marked(progress.passages, content.screen)))
     if wrong is None:
         return progress.but(done=True)
     if progress.invalid:
         wrong += f" {progress.invalid} had times outside the video or words that nobody said."
     afresh = FirstPass(attempt=progress.attempt, window_seconds=progress.window_seconds)
     return _second_attempt(afresh, wrong)
+
+
+def _with_the_screen(
+    content: VideoContent, so_far: FirstPass, engine: Engine, budget: Budget
+) -> FirstPass:
+    """Add the claims of the next sentences on the screen, for an engine that cannot see them."""
+    assert content.screen
+    start = so_far.screen_reached or 0
+    shown = content.screen[start : start + screen.SENTENCES_A_CALL]
+    window = screen.window_of(shown, content.video)
+    try:
+        cut = retry_rate_limited(lambda: engine.cut(window, budget), budget)
+    except BadReply as error:
+        return _second_attempt(so_far, str(error))
+    if cut.cut_off:
+        return _second_attempt(so_far, "The reply was cut off.")
+    return so_far.but(
+        done=start + len(shown) == len(content.screen),
+        screen_reached=start + len(shown),
+        language=so_far.language or cut.language,
+        passages=(*so_far.passages, *screen.claims_in(cut, window, shown)),
+    )
 
 
 def _second_attempt(so_far: FirstPass, wrong: str) -> FirstPass:

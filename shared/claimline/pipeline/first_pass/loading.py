@@ -123,8 +123,9 @@ class OpenInput:
                 video = self.listing.video.but(duration=duration or self.listing.video.duration)
                 return self._with_captions(self.listing.but(video=video), can_watch=True)
             case MediaFile(path):
-                length = self.parts.media_lab.probe(path).duration
-                return VideoContent(video=video.but(duration=length), media=Media(path=path))
+                info = self.parts.media_lab.probe(path)
+                media = None if info.is_a_still else Media(path=path)
+                return VideoContent(video=video.but(duration=info.duration), media=media)
             case MediaAddress(url):
                 return VideoContent(video=video, media=Media(url=url))
         return self.content()
@@ -169,8 +170,8 @@ class OpenInput:
     def _heard(self) -> VideoContent:
         """Listening is slow and depends on the media alone, so it is kept apart from any report."""
         spoken = Occasion(language=self.occasion.language)
-        heard = RunStore(self.parts.blobs, digest("heard", self.identity, *spoken.key))
-        if (kept := heard.load()) and kept.subject.transcript:
+        heard = RunStore(self.parts.blobs, digest("heard and seen", self.identity, *spoken.key))
+        if (kept := heard.load()) and (kept.subject.transcript or kept.subject.screen):
             return self.here(kept.subject)
         url = self.input.url if isinstance(self.input, MediaAddress) else None
         content = from_media(
@@ -179,7 +180,7 @@ class OpenInput:
             self.parts.media_lab,
             Budget(),
             can_watch=self.parts.engine.info.watches,
-            progress=lambda share: self.progress("Listening", share, 1),
+            progress=lambda step, share: self.progress(step, share, 1),
         )
         return heard.save(Run(subject=content)).subject
 

@@ -61,7 +61,7 @@ def make_outline(
         for passage in (_in_the_draft(each, transcript) for each in tiled)
     )
     missed = tuple(_missed(first_pass, duration))
-    unread = transcript.unread if transcript else ()
+    unread = (*(transcript.unread if transcript else ()), *subject.unread)
     return Report(
         status="verifying",
         analysed_at=now,
@@ -77,6 +77,7 @@ def make_outline(
             automatic=transcript.automatic if transcript else False,
             segments=transcript.segments if transcript else (),
             scenes=subject.scenes or first_pass.scenes,
+            screen=subject.screen,
         ),
         signals=tuple(sorted(dict.fromkeys(first_pass.signals), key=lambda signal: signal.start)),
         notes=tuple(dict.fromkeys((*subject.notes, *first_pass.notes, *missed))),
@@ -104,7 +105,8 @@ def _attributed(placed: Sequence[Passage], subject: VideoContent, engine: Engine
         labels = {segment.speaker for segment in transcript.segments}
         given = [video.title, video.channel, subject.description, transcript.text, *labels]
         placed = named_only_by(placed, " ".join(filter(None, given)))
-    return with_every_turn(placed, transcript)
+    spoken = with_every_turn([each for each in placed if not each.on_screen], transcript)
+    return [*spoken, *(each for each in placed if each.on_screen)]
 
 
 def _saw_a_picture(subject: VideoContent, engine: Engine) -> bool:
@@ -119,7 +121,7 @@ def _without_the_picture(info: EngineInfo) -> EngineInfo:
 
 def _missed(first_pass: FirstPass, duration: float) -> Iterator[str]:
     share = coverage(first_pass.spans, duration)
-    if share < _COVERAGE_WORTH_A_NOTE:
+    if first_pass.spans and share < _COVERAGE_WORTH_A_NOTE:
         yield f"The first pass described {int(share * 100)}% of the video, and not the rest."
     if first_pass.invalid:
         yield (

@@ -17,6 +17,7 @@ from claimline.method.report.occasion import Occasion
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Video
 from claimline.method.text import clock
+from claimline.pipeline.first_pass import screen
 from claimline.pipeline.first_pass.clip_times import later, offset
 from claimline.pipeline.first_pass.content import VideoContent
 from claimline.pipeline.first_pass.cutting import watches
@@ -54,10 +55,39 @@ def claims_around(
     if not 0 <= at <= duration + (MOMENT_AFTER if rough else TIME_TOLERANCE):
         raise BadInput(f"That time is outside the video, which lasts {clock(duration)}.")
     start, end = max(0.0, at - MOMENT_BEFORE), min(duration, at + MOMENT_AFTER)
+    found = [
+        *_spoken_between(content, start, end, duration, engine, budget),
+        *_shown_between(content, start, end, engine, budget),
+    ]
+    claims = {
+        passage.claim_key: SpokenClaim.model_validate(dict(passage) | occasion_of(content.video))
+        for passage in found
+    }
+    nearest = sorted(claims.values(), key=lambda claim: abs(claim.start - at))[:MOMENT_MAX_CLAIMS]
+    return sorted(nearest, key=lambda claim: claim.start)
+
+
+def _shown_between(
+    content: VideoContent, start: float, end: float, engine: Engine, budget: Budget
+) -> list[Passage]:
+    """Return the claims on the screen, but for those that may be misread."""
+    shown = [s for s in content.screen or () if s.stay.start <= end and start < s.stay.end]
+    if not shown or (content.transcript is None and watches(content, engine)):
+        return []
+    window = screen.window_of(shown[: screen.SENTENCES_A_CALL], content.video)
+    claims = screen.claims_in(engine.cut(window, budget), window, shown)
+    return [each for each in claims if not (each.unclear or each.unknown_subject)]
+
+
+def _spoken_between(
+    content: VideoContent, start: float, end: float, duration: float, engine: Engine, budget: Budget
+) -> list[Passage]:
     transcript = content.transcript.between(start, end) if content.transcript else None
     if transcript is not None and not transcript.segments:
         return []
     if transcript is None and not watches(content, engine):
+        if content.screen:
+            return []
         raise BadInput("This engine needs the captions around that time.", code="no_transcript")
     window = Window(
         video=content.video,
@@ -81,13 +111,7 @@ def claims_around(
         until = passage.end if finder else passage.start + TIME_TOLERANCE
         return start <= until and passage.start <= end
 
-    claims = {
-        passage.claim_key: SpokenClaim.model_validate(dict(passage) | occasion_of(content.video))
-        for passage, _ in filter(None, placed)
-        if passage.claim and inside(passage)
-    }
-    nearest = sorted(claims.values(), key=lambda claim: abs(claim.start - at))[:MOMENT_MAX_CLAIMS]
-    return sorted(nearest, key=lambda claim: claim.start)
+    return [passage for passage, _ in filter(None, placed) if passage.claim and inside(passage)]
 
 
 def occasion_of(video: Video) -> dict[str, str | None]:

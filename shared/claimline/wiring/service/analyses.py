@@ -51,6 +51,7 @@ class AnalysisWiring(ReportWiring):
                 self.media_lab is not None
                 or (self.engine.info.watches and extras.is_installed("decoding"))
             ),
+            can_read_pictures=lambda: self.media_lab is not None,
         )
 
     @BuiltOnce

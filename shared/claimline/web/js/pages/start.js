@@ -93,7 +93,7 @@ export function startPage(place, signal) {
     h("section",
       notices,
       !since && h("form.paste", { onsubmit }, link, h("button.primary", t("Check it"))),
-      h("label.drop", t("Drop captions or a script here, or choose a file"), h("input.unseen", { type: "file", onchange })),
+      h("label.drop", t("Drop captions, a script or a picture here, or choose a file"), h("input.unseen", { type: "file", onchange })),
       pasting,
       h("details", { open: Boolean(chosenDay) }, h("summary", t("Was it said some time ago?")), day),
       next),

@@ -10,6 +10,8 @@ import { contextView, nearestView, sourceView } from "./source.js";
 import { questionForm } from "./teen.js";
 import { chip, isCheckable, passageLabel, placeOf, verdictLine } from "./words.js";
 
+const PICTURE_SECONDS = 1;
+
 /** `reading` is the report page's state; see pages/report.js. */
 export function passageView(passage, reading, silentUntil) {
   const time = placeOf(passage);
@@ -34,7 +36,20 @@ function linkTo(passageId, reading) {
 }
 
 function speaker(passage) {
-  return [passage.speaker && h("b.speaker", { dir: "auto" }, passage.speaker), passage.shown && h("span.small", t("Shown on screen"))];
+  const stay = passage.on_screen;
+  const shown = stay?.end > PICTURE_SECONDS
+    ? t("Shown on screen from {start} to {end}", { start: clock(stay.start), end: clock(stay.end) })
+    : t("Shown on screen");
+  return [passage.speaker && h("b.speaker", { dir: "auto" }, passage.speaker), passage.shown && h("span.small", shown)];
+}
+
+function frame({ on_screen: stay }, reading) {
+  return stay?.frame && h("img.frame", {
+    src: `${reading.path}/frames/${encodeURIComponent(stay.frame)}`,
+    alt: t("The picture at {time}", { time: clock(stay.time) }),
+    loading: "lazy",
+    onerror: ({ target }) => target.remove(),
+  });
 }
 
 function aside(passage, reading, silentUntil) {
@@ -53,6 +68,7 @@ function aside(passage, reading, silentUntil) {
 function claim(passage, reading) {
   const words = [
     h("h3.claim", { dir: "auto", lang: reading.report.video.language }, passage.claim),
+    frame(passage, reading),
     contextView(passage),
     passage.resolved?.length > 0 && h("p.said.resolved",
       t("We read {pairs}.", { pairs: passage.resolved.map((each) => t("“{said}” as “{meant}”", each)).join(", ") })),
@@ -86,7 +102,7 @@ function elsewhere(passage, reading) {
 
 function said(passage) {
   return passage.quote && passage.quote !== passage.claim && h("p.said",
-    passage.rebuttal ? t("Rebutting, the speaker says:") : t("Said:"), " ", h("q", { dir: "auto" }, passage.quote));
+    passage.shown ? t("Shown:") : passage.rebuttal ? t("Rebutting, the speaker says:") : t("Said:"), " ", h("q", { dir: "auto" }, passage.quote));
 }
 
 function evidence(passage, reading) {

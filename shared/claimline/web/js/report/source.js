@@ -51,10 +51,10 @@ export function contextView({ context }) {
   return context && h("p.said.leans", t("Context:"), " ", h("bdi", context.replaceAll("\n", " · ")));
 }
 
-function whereabouts({ figures, file, page, language, trusted }, claimLanguage) {
+function whereabouts({ figures, file, page, language, trusted, text_kind: kind }, claimLanguage) {
   const [own, claims] = [language, claimLanguage ?? "en"].map((tag) => tag?.split("-")[0].toLowerCase());
   const name = own && own !== claims && languageName(own);
-  return [trusted && t("Trusted by you"), file, page && t("Page {n}", { n: page }), figures && told(figures, "working"), name && t("In {language}", { language: name })];
+  return [trusted && t("Trusted by you"), file, page && t("Page {n}", { n: page }), kind === "scan" && t("Read from a scan by a machine"), figures && told(figures, "working"), name && t("In {language}", { language: name })];
 }
 
 function standing(source) {
