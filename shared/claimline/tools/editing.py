@@ -22,7 +22,7 @@ def request_for(
     fields: dict[str, Any],
     seconds_of: Callable[[float | str], float],
 ) -> RulingRequest:
-    given = fields | {"action": str(action).replace("-", "_"), "reason": reason}
+    given: dict[str, Any] = fields | {"action": str(action).replace("-", "_"), "reason": reason}
     times = {name: given[name] for name in ("start", "end") if given.get(name) is not None}
     given |= {name: seconds_of(time) for name, time in times.items()}
     if unknown := sorted(given.keys() - RulingRequest.model_fields.keys()):
