@@ -17,7 +17,7 @@ from claimline.cli.console import (
 )
 from claimline.evidence.publishers import Publishers
 from claimline.method.constants import MAX_COUNTING_TIER
-from claimline.method.report.source import Publisher, Reason, Ruling
+from claimline.method.report.source import Admission, Publisher, Reason
 from claimline.settings.base import General
 
 _BARE_DOMAIN = re.compile(r"[\w-]+\.[\w.-]+(?:/|$)")
@@ -49,36 +49,36 @@ def publisher(
     policy = Publishers.for_settings(settings)
     if _BARE_DOMAIN.match(url):
         url = f"https://{url}"
-    ruling, site = policy.rule(url), policy.site(url)
-    if site and ruling.reason == "no_publisher" and policy.is_home(url):
+    admission, site = policy.rule(url), policy.site(url)
+    if site and admission.reason == "no_publisher" and policy.is_home(url):
         # Whoever gives a home page is asking about the site.
-        ruling = ruling.but(publisher=site, reason=None)
+        admission = admission.but(publisher=site, reason=None)
         say("This is a home page: the site is approved, but a source must be one of its works.")
     if as_json:
-        print_json(_fields(ruling))
+        print_json(_fields(admission))
     else:
-        print_line("\n".join(_lines(ruling, site)))
+        print_line("\n".join(_lines(admission, site)))
 
 
-def _fields(ruling: Ruling) -> dict[str, object]:
-    found = ruling.publisher
+def _fields(admission: Admission) -> dict[str, object]:
+    found = admission.publisher
     return {
-        "accepted": ruling.accepted,
+        "accepted": admission.accepted,
         "name": found.name if found else None,
         "tier": found.tier if found else None,
-        "canonical_url": ruling.canonical_url,
-        "reason": ruling.reason,
+        "canonical_url": admission.canonical_url,
+        "reason": admission.reason,
     }
 
 
-def _lines(ruling: Ruling, site: Publisher | None) -> list[str]:
-    if found := ruling.publisher:
+def _lines(admission: Admission, site: Publisher | None) -> list[str]:
+    if found := admission.publisher:
         use = "counts as evidence" if found.tier <= MAX_COUNTING_TIER else "shown as context only"
         lines = [f"Accepted: {found.name}, tier {found.tier} ({use})."]
     else:
-        lines = [f"Rejected ({ruling.reason}): {_WHY[ruling.reason]}."]
+        lines = [f"Rejected ({admission.reason}): {_WHY[admission.reason]}."]
         if site:
             lines.append(f"The site itself is approved: {site.name}, tier {site.tier}.")
-    if ruling.canonical_url:
-        lines.append(ruling.canonical_url)
+    if admission.canonical_url:
+        lines.append(admission.canonical_url)
     return lines

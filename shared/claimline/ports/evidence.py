@@ -10,7 +10,7 @@ from claimline.errors import ClaimlineError
 from claimline.figures.series.series import Series
 from claimline.method.model import Model
 from claimline.method.report.earlier_checks import EarlierCheck
-from claimline.method.report.source import Publisher, Reason, Ruling, Scope, TextKind
+from claimline.method.report.source import Admission, Publisher, Reason, Scope, TextKind
 from claimline.ports.budget import Budget
 
 
@@ -114,7 +114,7 @@ class NotASource(ClaimlineError):
 
 
 class SourcePolicy(Protocol):
-    def rule(self, url: str, *, trusted: bool = False) -> Ruling:
+    def rule(self, url: str, *, trusted: bool = False) -> Admission:
         """Say whose page this is, or why it is no source. Never raises, whatever the text.
 
         For a `trusted` page, which the user saved, an unlisted or tier 3 site counts as tier 2.
@@ -171,7 +171,3 @@ class RateLimiter(Protocol):
 
         Returns the seconds to wait for it, or None, booking nothing, if that is over `max_wait`.
         """
-
-
-# Released name.
-Reader = PageReader

@@ -21,7 +21,7 @@ from claimline.method.report.own_documents import (
     own_publisher,
 )
 from claimline.method.report.report import Report
-from claimline.method.report.source import Nearest, Publisher, Receipt, Ruling, Source
+from claimline.method.report.source import Admission, Nearest, Publisher, Receipt, Source
 from claimline.method.report.speakers import speaker_totals
 from claimline.method.scoring.conclude import conclude
 from claimline.method.scoring.risk import shown_band
@@ -109,19 +109,19 @@ class Auditor:
     def _policy_faults(self, source: _Cited) -> Iterator[Difference]:
         if is_own_document(source.url):
             # Whether to trust them was the user's choice at the time, so either tier is right.
-            ruling = Ruling(publisher=own_publisher(source.url, trusted=True))
+            admission = Admission(publisher=own_publisher(source.url, trusted=True))
         elif (receipt := _receipt_of(source)) and receipt.text_kind == "given":
-            ruling = Ruling(publisher=given_publisher(canonical_url(source.url) or ""))
+            admission = Admission(publisher=given_publisher(canonical_url(source.url) or ""))
         elif receipt and receipt.trusted:
-            ruling = self.policy.rule(source.url, trusted=True)
+            admission = self.policy.rule(source.url, trusted=True)
         else:
-            ruling = self.policy.rule(source.url)
-        if ruling.publisher is None:
-            detail = f"{source.url} is not accepted as a source ({ruling.reason})."
-        elif source.tier < ruling.publisher.tier:
-            detail = f"{source.url} is tier {ruling.publisher.tier}, not {source.tier}."
-        elif not _rightly_named(source, ruling.publisher):
-            detail = f"{source.url} belongs to {ruling.publisher.name}, not {source.publisher}."
+            admission = self.policy.rule(source.url)
+        if admission.publisher is None:
+            detail = f"{source.url} is not accepted as a source ({admission.reason})."
+        elif source.tier < admission.publisher.tier:
+            detail = f"{source.url} is tier {admission.publisher.tier}, not {source.tier}."
+        elif not _rightly_named(source, admission.publisher):
+            detail = f"{source.url} belongs to {admission.publisher.name}, not {source.publisher}."
         else:
             return
         yield Difference(kind="policy", where="", detail=detail)

@@ -119,8 +119,21 @@ class Components:
             shelf = self.library.document
         if not self.general.offline:
             records = web.records(self.general, self.backends.limiter)
-        reading = Reading(self.policy, self.clock, self.reader, shelf, records, tables=self.library)
-        return Verifier(self.engine, self.providers, reading, self.backends.blobs, self.ranker)
+        reading = Reading(
+            policy=self.policy,
+            clock=self.clock,
+            reader=self.reader,
+            library=shelf,
+            records=records,
+            tables=self.library,
+        )
+        return Verifier(
+            engine=self.engine,
+            providers=self.providers,
+            reading=reading,
+            blobs=self.backends.blobs,
+            ranker=self.ranker,
+        )
 
     @property
     def blobs(self) -> Blobs:

@@ -17,14 +17,20 @@ class GivenComponents(Components):
 
     def __init__(self, base: Components, sources: object) -> None:
         given = GivenSources(sources, base.policy, base.clock())
-        reading = Reading(given, base.clock, library=given.document)
+        reading = Reading(policy=given, clock=base.clock, library=given.document)
         vars(self).update(
             vars(base),
             engine=base.engine,
             library=None,
             archive=None,
             providers=[given],
-            verifier=Verifier(base.engine, [given], reading, self.blobs, base.ranker),
+            verifier=Verifier(
+                engine=base.engine,
+                providers=[given],
+                reading=reading,
+                blobs=self.blobs,
+                ranker=base.ranker,
+            ),
         )
 
     @property

@@ -86,10 +86,10 @@ class Suggestions:
             return _Result.model_validate_json(earlier).source(self.store)
         report = documents.read(self.store, wanted.video_id).report()
         passage = _passage(report, wanted.passage_id)
-        ruling = self.policy.rule(wanted.url)
+        admission = self.policy.rule(wanted.url)
         # A DOI link is judged by where it leads.
-        if not ruling.accepted and not (is_doi_link(wanted.url) and doi_in(wanted.url)):
-            reason = ruling.reason or "not_approved"
+        if not admission.accepted and not (is_doi_link(wanted.url) and doi_in(wanted.url)):
+            reason = admission.reason or "not_approved"
             raise BadInput(REFUSALS[reason], code=reason)
         self._refuse_repeats(report, passage, _names(wanted.url))
         self.checker.refuse_unless_open()

@@ -53,11 +53,15 @@ class View:
         self.series = SeriesView(index)
         held = {url for _, url, _ in chunks} | self.series.addresses
         addresses = {url for url in held if not is_own_document(url)}
-        rulings = {url: policy.rule(url, trusted=trusted) for url in addresses}
-        listed = {url: policy.rule(url) for url in addresses} if trusted else rulings
-        self.trusted = {url for url in addresses if rulings[url].publisher != listed[url].publisher}
+        admissions = {url: policy.rule(url, trusted=trusted) for url in addresses}
+        listed = {url: policy.rule(url) for url in addresses} if trusted else admissions
+        self.trusted = {
+            url for url in addresses if admissions[url].publisher != listed[url].publisher
+        }
         """The addresses that count only because the user trusts the library."""
-        self._rejected = {url: ruling.reason for url, ruling in rulings.items() if ruling.reason}
+        self._rejected = {
+            url: admission.reason for url, admission in admissions.items() if admission.reason
+        }
         self._usable = {chunk: url for chunk, url, _ in chunks if url not in self._rejected}
         self._refused = {chunk: url for chunk, url, _ in chunks if url in self._rejected}
         accepted = {url for url in addresses if listed[url].accepted}

@@ -13,7 +13,7 @@ from claimline.evidence.split_text import SplitText
 from claimline.evidence.urls import canonical_url
 from claimline.method.constants import MAX_PAGE_BYTES, MB
 from claimline.method.report.own_documents import given_publisher, own_address
-from claimline.method.report.source import Publisher, Ruling, Scope
+from claimline.method.report.source import Admission, Publisher, Scope
 from claimline.method.text import shorten
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy
@@ -67,9 +67,9 @@ class GivenSources:
     def document(self, url: str) -> Document | None:
         return self._documents.get(_key(url))
 
-    def rule(self, url: str, *, trusted: bool = False) -> Ruling:
+    def rule(self, url: str, *, trusted: bool = False) -> Admission:
         if (canonical := canonical_url(url)) and canonical in self._documents:
-            return Ruling(canonical_url=canonical, publisher=given_publisher(canonical))
+            return Admission(canonical_url=canonical, publisher=given_publisher(canonical))
         return self._policy.rule(url, trusted=trusted)
 
     def named(self, name: str) -> Publisher | None:

@@ -21,10 +21,10 @@ from claimline.evidence.publishers._entries import (
     operator_entries,
 )
 from claimline.evidence.urls import canonical_url, registrable_domain
-from claimline.method.report.source import Publisher, Reason, Ruling, Tier
+from claimline.method.report.source import Admission, Publisher, Reason, Tier
 from claimline.settings.base import General
 
-# Raise it when the same lists would give other rulings, so that stored reports are made afresh.
+# Raise it when the same lists would give other admissions, so that stored reports are made afresh.
 _RULES_VERSION = 1
 _ARTICLE = re.compile(r"^the ")
 _DOMAIN = re.compile(r"[\w.-]+")
@@ -125,25 +125,25 @@ class Publishers:
         current = {place: entry.publisher for entry in self._entries for place in entry.places}
         return tuple(dict.fromkeys(current.values()))
 
-    def rule(self, url: str, *, trusted: bool = False) -> Ruling:
-        ruling = self._ruling(url)
-        return _with_trust(ruling) if trusted else ruling
+    def rule(self, url: str, *, trusted: bool = False) -> Admission:
+        admission = self._admission(url)
+        return _with_trust(admission) if trusted else admission
 
-    def _ruling(self, url: str) -> Ruling:
+    def _admission(self, url: str) -> Admission:
         canonical = canonical_url(url)
         if canonical is None:
-            return Ruling(reason="invalid_url")
+            return Admission(reason="invalid_url")
         address = Address.parse(canonical)
         if ".." in address.segments:
             # Hidden behind an escaped slash: servers differ on which page that is.
-            return Ruling(reason="invalid_url")
+            return Admission(reason="invalid_url")
         found = self._site(address)
         if isinstance(found, str):
-            return Ruling(canonical_url=canonical, reason=found)
+            return Admission(canonical_url=canonical, reason=found)
         approved, publisher = found
         if reason := excluded_area(address, publisher, approved):
-            return Ruling(canonical_url=canonical, reason=reason)
-        return Ruling(canonical_url=canonical, publisher=publisher)
+            return Admission(canonical_url=canonical, reason=reason)
+        return Admission(canonical_url=canonical, publisher=publisher)
 
     def site(self, url: str) -> Publisher | None:
         """Return the approved publisher of the site, whether or not this page of it can be a
@@ -192,18 +192,18 @@ class Publishers:
         return Address(host, segments, frozenset()), value
 
 
-def _with_trust(ruling: Ruling) -> Ruling:
-    """Return the ruling on a page that the user vouches for. Social media and video stay out."""
-    publisher = ruling.publisher
-    if ruling.reason == "not_approved" and ruling.canonical_url:
-        address = Address.parse(ruling.canonical_url)
+def _with_trust(admission: Admission) -> Admission:
+    """Return the admission on a page that the user vouches for. Social media and video stay out."""
+    publisher = admission.publisher
+    if admission.reason == "not_approved" and admission.canonical_url:
+        address = Address.parse(admission.canonical_url)
         domain = registrable_domain(address.host)
         publisher = Publisher(domain=domain, name=domain, tier=3)
         if excluded_area(address, publisher, Address(domain, (), frozenset())) == "audio_or_video":
-            return ruling.but(reason="audio_or_video")
+            return admission.but(reason="audio_or_video")
     if publisher is None:
-        return ruling
-    return ruling.but(publisher=publisher.but(tier=min(publisher.tier, 2)), reason=None)
+        return admission
+    return admission.but(publisher=publisher.but(tier=min(publisher.tier, 2)), reason=None)
 
 
 def _overrides(approved: Place, excluded: Place, reason: Reason) -> bool:

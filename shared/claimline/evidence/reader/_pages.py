@@ -76,10 +76,10 @@ class WebReader:
     def _admit(self, url: httpx.URL, budget: Budget) -> None:
         if is_within(url, _DOI_RESOLVER):
             return
-        ruling = self._policy.rule(str(url))
-        if not ruling.accepted:
+        admission = self._policy.rule(str(url))
+        if not admission.accepted:
             message = f"The source policy does not accept this address at {url.host}."
-            raise NotASource(ruling.reason or "not_approved", message)
+            raise NotASource(admission.reason or "not_approved", message)
         if not self._robots.allow(url, budget):
             raise NotASource("unreadable", f"The robots.txt of {url.host} forbids this page.")
 

@@ -58,7 +58,7 @@ class Publisher(Model):
     """Shared by the sites of one publisher (bbc.com and bbc.co.uk), which count once."""
 
 
-class Ruling(Model):
+class Admission(Model):
     """The source policy's answer for one address."""
 
     canonical_url: str | None = None

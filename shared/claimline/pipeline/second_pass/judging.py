@@ -107,11 +107,25 @@ def judge(
     stray = [] if matched else list(dict(stances).values())
     declined = next((finding.declined for finding in findings if finding.declined), None)
     if any(each.tier <= MAX_COUNTING_TIER for each in sources):
-        return Judged(sources, rejected, stray, (), declined, chosen)
+        return Judged(
+            sources=sources,
+            rejected=rejected,
+            stray=stray,
+            nearest=(),
+            declined=declined,
+            chosen=chosen,
+        )
     near = nearest(claim, publications, [each.title for each in texts], ranking, findings)
     first = {n.quote: n for each in (*stale, *dropped) if (n := set_aside(each.source))}
     near = (*first.values(), *(each for each in near if each.quote not in first))
-    return Judged(sources, rejected, stray, near, declined, chosen)
+    return Judged(
+        sources=sources,
+        rejected=rejected,
+        stray=stray,
+        nearest=near,
+        declined=declined,
+        chosen=chosen,
+    )
 
 
 def _by_arithmetic(claim: Said, publication: Publication, finding: Finding) -> Finding:

@@ -165,11 +165,13 @@ def _screen(leads: Sequence[Lead], policy: SourcePolicy) -> tuple[list[Lead], li
     """
     allowed, context, rejected = [], 0, []
     for lead in leads:
-        ruling = policy.rule(lead.candidate.url, trusted=lead.candidate.trusted)
-        is_context = ruling.publisher is not None and ruling.publisher.tier > MAX_COUNTING_TIER
+        admission = policy.rule(lead.candidate.url, trusted=lead.candidate.trusted)
+        is_context = (
+            admission.publisher is not None and admission.publisher.tier > MAX_COUNTING_TIER
+        )
         context += is_context
-        if not (lead.own_document or ruling.accepted or may_read(lead.candidate.url, policy)):
-            rejected.append(lead.rejected(Rejection(reason=ruling.reason or "not_approved")))
+        if not (lead.own_document or admission.accepted or may_read(lead.candidate.url, policy)):
+            rejected.append(lead.rejected(Rejection(reason=admission.reason or "not_approved")))
         elif is_context and context > _CONTEXT_LEADS:
             rejected.append(lead.rejected(Rejection(reason="not_read")))
         else:

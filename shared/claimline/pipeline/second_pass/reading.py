@@ -30,7 +30,6 @@ from claimline.ports.evidence import (
 
 DocumentLookup = Callable[[str], Document | None]
 """The library's copy of an address, if it has one."""
-Shelf = DocumentLookup
 
 _RECORD_SECONDS = 6
 _ANY_WAIT = 3600.0
@@ -78,7 +77,9 @@ class Reading:
             work = canonical_url(document.url) or document.url
         self._refuse_echoes(document, publisher, video, speaker)
         voice = publisher.group or publisher.domain
-        return Publication(document, publisher.name, publisher.tier, work, voice)
+        return Publication(
+            document=document, publisher=publisher.name, tier=publisher.tier, work=work, voice=voice
+        )
 
     def publication(
         self, lead: Lead, video: Video | None, speaker: str | None, budget: Budget
@@ -136,14 +137,20 @@ class Reading:
             raise NotASource("not_found", "It is no longer in the library.")
         publisher = own_publisher(url, trusted=document.trusted)
         self._refuse_echoes(document, publisher, video, None)
-        return Publication(document, publisher.name, publisher.tier, url, publisher.group or url)
+        return Publication(
+            document=document,
+            publisher=publisher.name,
+            tier=publisher.tier,
+            work=url,
+            voice=publisher.group or url,
+        )
 
     def _publisher_of(self, url: str, *, trusted: bool = False) -> Publisher:
-        ruling = self.policy.rule(url, trusted=trusted)
-        if ruling.publisher is None:
-            reason = ruling.reason or "not_approved"
+        admission = self.policy.rule(url, trusted=trusted)
+        if admission.publisher is None:
+            reason = admission.reason or "not_approved"
             raise NotASource(reason, REFUSALS[reason])
-        return ruling.publisher
+        return admission.publisher
 
     def _document(self, lead: Lead, budget: Budget) -> Document:
         candidate = lead.candidate

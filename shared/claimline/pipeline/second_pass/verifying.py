@@ -28,7 +28,7 @@ from claimline.pipeline.second_pass.reading import Publication, Reading
 from claimline.pipeline.second_pass.tables import Tables, look_up
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Engine, SeriesOption
-from claimline.ports.evidence import Candidate, NotASource, Reader, SearchProvider
+from claimline.ports.evidence import Candidate, NotASource, PageReader, SearchProvider
 from claimline.ports.storage import Blobs
 
 MAX_DOCUMENTS = 6
@@ -61,7 +61,7 @@ class Verifier:
     blobs: Blobs
     ranker: SentenceRanker = field(default_factory=SentenceRanker)
 
-    def reading_with(self, reader: Reader) -> "Verifier":
+    def reading_with(self, reader: PageReader) -> "Verifier":
         """Return a copy that uses this reader, so that one analysis can remember the pages it has
         fetched.
         """

@@ -174,18 +174,18 @@ class FolderArchive:
         """Return the check and whether it is the user's own, or why it is left out."""
         if not 0 < len(review.claim) <= MAX_CLAIM_CHARS:
             return f"the claim is missing, or over {MAX_CLAIM_CHARS:,} characters."
-        ruling = self._policy.rule(review.url)
-        if ruling.publisher is None and review.url and not review.ours:
-            if ruling.canonical_url is None:
+        admission = self._policy.rule(review.url)
+        if admission.publisher is None and review.url and not review.ours:
+            if admission.canonical_url is None:
                 return "the address is not a plain http or https one."
-            site = urlsplit(ruling.canonical_url).hostname
+            site = urlsplit(admission.canonical_url).hostname
             return f"{site} is not an approved publisher. A publishers.toml can add it."
         check = EarlierCheck(
-            url=review.url if ruling.canonical_url else own_address(file.name),
+            url=review.url if admission.canonical_url else own_address(file.name),
             title=shorten(review.title, _TITLE_CHARS),
-            publisher=ruling.publisher.name if ruling.publisher else OWN_PUBLISHER,
+            publisher=admission.publisher.name if admission.publisher else OWN_PUBLISHER,
             date=review.date,
             claim=review.claim,
             rating=shorten(review.rating, _TITLE_CHARS),
         )
-        return check, ruling.publisher is None
+        return check, admission.publisher is None
