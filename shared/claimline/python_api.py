@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from claimline import render
 from claimline.errors import BadInput, ClaimlineError
@@ -49,6 +49,9 @@ from claimline.tools.audit import Audit, Auditor
 from claimline.tools.current_pages import current_pages
 from claimline.wiring.components import Components
 from claimline.wiring.given import GivenComponents
+
+if TYPE_CHECKING:
+    from claimline.pipeline.second_pass.verifying import Verifier
 
 __all__ = [
     "Batch",
@@ -191,13 +194,15 @@ class Claimline:
         with self._call() as parts:
             kept = KeptRulings(parts.blobs)
             report = kept.laid_over(_report(report))
-            editor = Editing(
-                report,
-                lambda: (
-                    apart_from(Wording.of(report), parts.ready_verifier(self._progress)),
-                    self._budget(),
-                ),
-            )
+
+            def checker() -> tuple["Verifier", Budget]:
+                # Accepting a sentence searches nothing, so the library need not be ready.
+                if request.action == "accept":
+                    return parts.verifier, self._budget()
+                ready = parts.ready_verifier(self._progress)
+                return apart_from(Wording.of(report), ready), self._budget()
+
+            editor = Editing(report, checker)
             ruled = editing.passage_named(report, passage, time_in_seconds)
             return kept.keep(report, editor.ruling(ruled, request, parts.clock()))
 

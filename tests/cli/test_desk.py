@@ -71,7 +71,7 @@ def test_one_contradicted_claim_among_many_is_not_routine():
 
 def test_accept_makes_a_nearest_sentence_a_source_without_the_library(desk, saved):
     ran = desk.run("rule", saved, "talk.md:5", "accept", "--nearest", 1, "--stance", "supports")
-    assert ran.code == 0, ran.err
+    assert (ran.code, ran.err.strip()) == (0, f"Saved in {saved}.")
     mill = claims_in(saved)[2]
     assert (mill["colour"], mill["sources"][0]["receipt"]["quote"]) == ("green", LOOMS)
     assert desk.colours(desk.draft) == ["green", "orange", "green", "grey"]

@@ -163,6 +163,7 @@ class Editing:
             | self._as_the_editors(passage, work, stance)
             | {
                 "receipt": Receipt.model_validate(dict(near)),
+                "note": near.figures.working if near.figures else "",
                 "fingerprint": fingerprint(text) if text else "",
                 "voice": (listed.group or listed.domain) if listed else own_file(near.url) or work,
                 "fact_checker": bool(listed and listed.fact_checker),
