@@ -44,6 +44,7 @@ from claimline.pipeline.first_pass.content import VideoContent, from_listing
 from claimline.pipeline.first_pass.cutting import cut_next
 from claimline.pipeline.first_pass.earlier_checks import with_earlier_checks
 from claimline.pipeline.first_pass.outline import make_outline
+from claimline.pipeline.first_pass.same_claim_checked import SameClaimJudge
 from claimline.pipeline.policy import Scheduler, limits, may_pass
 from claimline.pipeline.second_pass.revising import unchanged
 from claimline.ports.archive import Archive
@@ -169,10 +170,15 @@ class _Step:
             outline = make_outline(content, work.first_pass, engine, task.policy(), task.clock())
             if path:
                 outline = task.media.with_frames(outline, path)
-        record = VIDEOS.get(task.store, self.analysis.video.id)
-        private = record is not None and record.is_private(task.scheduler)
-        task.refresh_library()
-        outline = with_earlier_checks(outline, task.archive(), own_documents=private)
+            record = VIDEOS.get(task.store, self.analysis.video.id)
+            private = record is not None and record.is_private(task.scheduler)
+            task.refresh_library()
+            outline = with_earlier_checks(
+                outline,
+                task.archive(),
+                own_documents=private,
+                judge=SameClaimJudge(engine, self.budget),
+            )
         if since := (record and record.since) or work.since:
             self._save_revision(outline, since)
         else:

@@ -8,8 +8,15 @@ from claimline.method.constants import (
     MAX_COUNTING_TIER,
     MAX_SOURCES,
 )
+from claimline.method.messages import message, table
 from claimline.method.report.source import Reason, Rejection, Source
 from claimline.method.scoring.independence import independent
+
+_STANCES = table("set_aside_stance", {
+    "supports": "supports the claim",
+    "contradicts": "contradicts the claim",
+    "qualifies": "qualifies the claim",
+})  # fmt: skip
 
 
 def select(
@@ -52,6 +59,9 @@ def _weigh_sides(ranked: list[Source]) -> tuple[list[Source], list[Source]]:
 
 
 def _left_out(source: Source, reason: Reason) -> Rejection:
-    quoted = f": “{source.receipt.whole}”" if source.receipt else "."
-    detail = f"{source.publisher} {source.stance} the claim{quoted}"
+    said = {"who": source.publisher, "stance": _STANCES[source.stance]}
+    detail = message("set_aside_source", "{who} {stance}.", **said)
+    if source.receipt:
+        quote = source.receipt.whole
+        detail = message("set_aside_quote", "{who} {stance}: “{quote}”", **said, quote=quote)
     return Rejection(url=source.url, title=source.title, reason=reason, detail=detail)
