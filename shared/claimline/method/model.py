@@ -29,7 +29,8 @@ class Model(BaseModel):
         """Stop reading a list at its first fault: naming a million of them takes gigabytes."""
         for field in cls.__pydantic_fields__.values():
             if get_args(field.annotation)[1:] == (...,) and _FAIL_FAST not in field.metadata:
-                field.metadata.append(_FAIL_FAST)
+                # First, since it applies to the tuple itself and not to a validator around it.
+                field.metadata.insert(0, _FAIL_FAST)
 
     def but(self, **changes: Any) -> Self:
         """Return a copy with some fields changed."""
