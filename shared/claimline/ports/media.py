@@ -33,11 +33,17 @@ class Seen(Model):
 
 
 class MediaLab(Protocol):
-    """Each call raises `BadInput` for a file that cannot be used, with the code `missing_file`,
-    `empty_file`, `not_media`, `corrupt_media`, `truncated_media`, `too_large` or `too_long`."""
+    """Reads sound and video files.
+
+    Each call raises `BadInput` for a file that cannot be used, with the code `missing_file`,
+    `empty_file`, `not_media`, `corrupt_media`, `truncated_media`, `too_large` or `too_long`.
+    """
 
     def probe(self, path: Path) -> MediaInfo:
-        """Reads the file to its end without decoding it, so that a cut is found early."""
+        """Return a file's length and streams.
+
+        It is read to its end without decoding, so that a cut is found early.
+        """
 
     def transcribe(
         self,
@@ -46,10 +52,12 @@ class MediaLab(Protocol):
         progress: Callable[[float], None] | None = None,
         language: str | None = None,
     ) -> Transcript:
-        """`progress` is given the share done, from 0 to 1. With no `language`, it is detected.
+        """Turn a file's speech into a transcript.
 
-        Raises `BadInput` with the code `no_audio`, `silent_media` or `no_speech` when there
-        are no words to hear.
+        `progress` is given the share done, from 0 to 1. With no `language`, it is detected.
+
+        Raises `BadInput` with the code `no_audio`, `silent_media` or `no_speech` when there are no
+        words to hear.
         """
 
     def look(
@@ -58,4 +66,6 @@ class MediaLab(Protocol):
         """Find the scenes and read the screen, in one pass. `progress` is as for `transcribe`."""
 
     def frames(self, path: Path, times: Sequence[float]) -> list[bytes]:
-        """A small JPEG for each time, in the order given. Empty when there is no picture."""
+        """Return a small JPEG for each time, in the order given, or nothing if there is
+        no picture.
+        """

@@ -95,7 +95,10 @@ class FirstPassTask:
             self.resume(analysis)
 
     def resume(self, analysis: Analysis) -> None:
-        """What follows a saved step. A second delivery does it again, in case the first died."""
+        """Start whatever follows the last saved step: the next window, or the second pass.
+
+        It is safe to repeat, in case the first delivery died.
+        """
         if analysis.ended:
             return
         if analysis.outline is None:
@@ -203,7 +206,10 @@ class _Step:
         self.budget = Budget(limits(engine, self.task.scheduler).window, self.meter)
 
     def _listening_budget(self) -> Budget:
-        """Listening cannot be resumed, and one machine has no platform that would cut it off."""
+        """Return the budget for transcribing.
+
+        On one machine it has no deadline, since listening cannot be resumed.
+        """
         return self.budget if self.task.scheduler == "cloud_queue" else Budget(math.inf, self.meter)
 
     def _content(self, work: Checkpoint, path: Path | None, engine: Engine) -> VideoContent:
@@ -292,7 +298,9 @@ class _Step:
     def _commit(
         self, edit: Callable[[Transaction, Analysis], Analysis], *, last: bool = False
     ) -> None:
-        """Every write also records what has been spent, whether or not it came to anything."""
+        """Apply `edit` to the stored analysis under the lease, and book what has been
+        spent so far.
+        """
         spent = self.meter.operator_usd
 
         def work(transaction: Transaction) -> Analysis:

@@ -33,7 +33,10 @@ class MediaFiles:
 
     @contextmanager
     def on_disk(self, analysis_id: str, work: Checkpoint, budget: Budget) -> Iterator[Path | None]:
-        """Lend the order's media file or picture, or None if it has neither."""
+        """Yield the path of a temporary copy of the media file, or None if there is no address.
+
+        The file is downloaded once for the analysis.
+        """
         if work.picture:
             chunks = iter([b64decode(work.picture)])
         elif work.media_url:
@@ -74,7 +77,7 @@ class MediaFiles:
 
 
 def _if_media(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Stops at the first bytes of anything else, rather than after two gigabytes."""
+    """Pass a download through, but refuse it at its first bytes if it is not audio or video."""
     head = b""
     while len(head) < HEAD_BYTES and (chunk := next(chunks, None)) is not None:
         head += chunk

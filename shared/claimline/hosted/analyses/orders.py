@@ -125,7 +125,9 @@ class Orders:
         *,
         own_key: bool,
     ) -> Order:
-        """As `read`, but a large upload is not parsed for someone who could not pay for it."""
+        """Make an order as `read` does, but refuse to parse a large upload for someone who could
+        not pay for it.
+        """
         if transcript is None or url is not None or len(transcript) <= LARGE_UPLOAD_BYTES:
             return self.read(url, transcript, title)
         sent_as = digest("sent", sha256(transcript), clean_title(title))
@@ -141,7 +143,10 @@ class Orders:
         return order.record(self.store) is not None
 
     def revising(self, order: Order, since: str | None) -> Order:
-        """As the next version of that report's draft, which makes it a report of its own."""
+        """Mark the order as the next version of the draft in report `since`.
+
+        That makes it a report of its own.
+        """
         if since is None:
             return order
         if order.content is None:
@@ -151,7 +156,7 @@ class Orders:
         return replace(order, work=work, alias=alias, sent_as=None)
 
     def read(self, url: str | None, transcript: str | bytes | None, title: str = "") -> Order:
-        """Reaches no network."""
+        """Make an order from a link or an uploaded text, without reaching the network."""
         if isinstance(transcript, bytes) and url is None and picture_type(transcript):
             if not self.can_read_pictures():
                 raise NotConfigured(_NO_PICTURES, code="no_pictures")

@@ -61,18 +61,23 @@ def container_of(head: bytes) -> Container | None:
 
 
 def is_media(head: bytes) -> bool:
-    """Whether a file that begins with these bytes is sound, video or a picture."""
+    """Return whether a file that begins with these bytes is sound, video or a picture."""
     return bool(container_of(head) or picture_type(head))
 
 
 def is_media_file(path: Path) -> bool:
-    """False for a pipe, which can be read only once and so is left unread."""
+    """Return whether a path is a sound or video file.
+
+    A pipe is left unread, since it can be read only once.
+    """
     # `Path.is_file` raises on a name that is too long or a folder that may not be entered.
     return os.path.isfile(path) and is_media(read_head(path, HEAD_BYTES))  # noqa: PTH113
 
 
 def mime_type_of(path: Path) -> str:
-    """From its streams, since one container may hold a film or only sound."""
+    """Work out a media file's type from its streams, since one container may hold a film or only
+    sound.
+    """
     extras.require("decoding")
     from claimline.inputs.media import _file
 

@@ -20,7 +20,9 @@ _LONGEST_PAUSE = 5.0
 def place(
     statement: Statement, finder: Finder | None, duration: float, *, watched: bool
 ) -> tuple[Passage, Span] | None:
-    """The passage, without its id, and the time that it covers; None if it is invalid.
+    """Turn an engine's statement into a passage with no id yet, and the time that it covers.
+
+    Returns None if it is invalid.
 
     `watched` says that the engine had the video, and so may know things the transcript lacks.
     """
@@ -56,7 +58,10 @@ def place(
 
 
 def _one_turn(statement: Statement, finder: Finder) -> Spoken | None:
-    """Of a quote that spans speakers, the part that makes the claim, or else the first."""
+    """Find a statement's quote in the transcript.
+
+    If it spans speakers, keep the part that makes the claim, or else the first.
+    """
     spoken = finder.find(statement.quote, statement.start, statement.speaker)
     if spoken is None or not spoken.turns:
         return spoken
@@ -73,7 +78,9 @@ def _one_turn(statement: Statement, finder: Finder) -> Spoken | None:
 def place_signal(
     signal: Signal, finder: Finder | None, duration: float, *, watched: bool
 ) -> Signal | None:
-    """A signal stands only if its words were said, or its picture could have been seen."""
+    """Return a signal timed by the transcript, or None if its words were not said or its picture
+    could not have been seen.
+    """
     if signal.spoken and finder:
         spoken = finder.find(signal.excerpt, signal.start)
         if spoken is None:
@@ -88,14 +95,19 @@ def place_signal(
 
 
 def length_changed(analysed: Video, today: Video) -> bool:
-    """Only two lengths from the platform can be compared: captions and models give rough ones."""
+    """Return whether the video's length has changed.
+
+    Only the platform's lengths are compared, since captions and models give rough ones.
+    """
     if analysed.duration_source != "youtube_api" or not (analysed.duration and today.duration):
         return False
     return abs(analysed.duration - today.duration) > TIME_TOLERANCE
 
 
 def tile(placed: Iterable[Passage], video_id: str, duration: float) -> tuple[Passage, ...]:
-    """In order, with gaps filled, ids given, and each repeat pointing to its first passage."""
+    """Put passages in order, fill the gaps, give ids, and point each repeat to its
+    first passage.
+    """
     distinct = {(passage.start, passage.claim): passage for passage in placed}
     ordered = sorted(distinct.values(), key=lambda passage: passage.start)
     firsts: dict[str, str] = {}

@@ -71,7 +71,7 @@ class Score(Model):
 
 
 class SpeakerTotals(Model):
-    """Never shown without `coloured` of `checkable`."""
+    """What came of one speaker's claims. It is never shown without `coloured` of `checkable`."""
 
     name: str
     checkable: int
@@ -194,7 +194,7 @@ class Since(Model):
 
 
 class DraftChanges(Model):
-    """Passage ids."""
+    """What a draft's new version changed, as lists of passage ids."""
 
     fixed: tuple[str, ...] = ()
     """Orange before, and green now."""
@@ -250,5 +250,5 @@ class Report(Worded):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def as_of(self) -> str:
-        """The ISO date that its claims are judged as of."""
+        """Return the ISO date that its claims are judged as of."""
         return self.video.said_on or self.analysed_at.date().isoformat()

@@ -31,7 +31,9 @@ _NOTES = table("note", {
 
 
 def uncertainty(report: Report) -> tuple[str, ...]:
-    """The report's passages have been assessed and scored."""
+    """Write the sentences of the uncertainty note, for a report that has been assessed
+    and scored.
+    """
     return (
         *_what_was_checked(report),
         *_where_we_searched(report),

@@ -36,7 +36,9 @@ def from_transcript(
 
 
 def listing_of(link: YouTubeLink, catalogue: Catalogue | None, budget: Budget) -> Listing:
-    """What the platform says of a video, or only its id when the platform cannot be reached."""
+    """Return what the platform says of a video, or only its id when the platform cannot
+    be reached.
+    """
     try:
         if catalogue is not None:
             return catalogue.listing(link.id, budget)
@@ -48,7 +50,7 @@ def listing_of(link: YouTubeLink, catalogue: Catalogue | None, budget: Budget) -
 def from_listing(
     listing: Listing, captions: CaptionSource | None, budget: Budget, *, can_watch: bool
 ) -> VideoContent:
-    """A YouTube video, with its captions where the platform allows it."""
+    """Gather a YouTube video's content, with its captions where the platform allows it."""
     video = listing.video
     content = VideoContent(video=video, media=watchable(listing))
     transcript, why_not = _fetch_captions(video, captions, budget)
@@ -75,7 +77,10 @@ def from_listing(
 
 
 def watchable(listing: Listing) -> Media | None:
-    """Gemini fetches a video from YouTube itself, and only a public one."""
+    """Return the video as media for an engine, or None if it is unlisted.
+
+    Gemini fetches only public videos from YouTube.
+    """
     return None if listing.unlisted else Media(url=listing.video.url)
 
 

@@ -152,7 +152,7 @@ def _next_window(content: VideoContent, so_far: FirstPass, engine: Engine) -> Wi
 
 
 def _at_a_sentence_end(transcript: Transcript, start: float, end: float) -> float:
-    """A claim cut in two by a window's edge would be lost, or half of it checked."""
+    """Move a window's end back to the end of a sentence, so that no claim is cut in two."""
     earliest = max(end - _SENTENCE_SEARCH, (start + end) / 2)
     near = [segment for segment in transcript.segments if earliest < segment.end <= end]
     whole = [segment for segment in near if segment.text.rstrip("\"'”’»)").endswith(tuple(".?!。"))]

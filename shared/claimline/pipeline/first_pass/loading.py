@@ -116,7 +116,7 @@ class OpenInput:
         return content
 
     def preview(self, duration: float | None) -> VideoContent:
-        """Media is neither downloaded nor listened to."""
+        """Return what is known of the input without downloading or listening to any media."""
         video = Video(id=self.identity, title=self.title, duration_source="media")
         match self.input:
             case YouTubeLink():
@@ -146,7 +146,7 @@ class OpenInput:
         return path
 
     def here(self, content: VideoContent) -> VideoContent:
-        """Stored content, pointing at where the media is today."""
+        """Return stored content with its media's path set to where the file is today."""
         return content.but(media=content.media and content.media.but(path=self.media_path))
 
     def _identity(self) -> str:
@@ -168,7 +168,10 @@ class OpenInput:
         return from_listing(listing, self.parts.captions, budget, can_watch=can_watch)
 
     def _heard(self) -> VideoContent:
-        """Listening is slow and depends on the media alone, so it is kept apart from any report."""
+        """Transcribe the media, or load the stored transcript.
+
+        Listening is slow and depends on the media alone, so it is kept apart from any report.
+        """
         spoken = Occasion(language=self.occasion.language)
         heard = RunStore(self.parts.blobs, digest("heard and seen", self.identity, *spoken.key))
         if (kept := heard.load()) and (kept.subject.transcript or kept.subject.screen):
@@ -192,7 +195,7 @@ def opened(
     progress: Progress,
     occasion: Occasion | None = None,
 ) -> Iterator[OpenInput]:
-    """Whatever is downloaded for it is deleted on the way out."""
+    """Open an input for checking, and on the way out delete whatever was downloaded for it."""
     input = given if isinstance(given, Captions) else classify(given)
     for warning in input.transcript.warnings if isinstance(input, Captions) else ():
         log.warning("Captions: %s", warning)

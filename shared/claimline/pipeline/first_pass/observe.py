@@ -31,7 +31,10 @@ def from_media(
     can_watch: bool,
     progress: Callable[[str, float], None] = lambda *_: None,
 ) -> VideoContent:
-    """Raises `BadInput` for a corrupt or truncated file, and for one with nothing to check."""
+    """Gather a media file's transcript and scenes.
+
+    Raises `BadInput` for a corrupt or truncated file, and for one with nothing to check.
+    """
     info = lab.probe(path)
     transcript, no_words = None, None
     given = video.language if video.language_given else None
@@ -62,7 +65,9 @@ def from_media(
 
 
 def with_frames(draft: Report, path: Path, lab: MediaLab, blobs: Blobs) -> Report:
-    """Keep frames in the blob store: at new scenes, at spoken claims, and at each shown claim."""
+    """Take frames at scene changes and claims, store them as blobs, and list them in
+    the outline.
+    """
     scenes = [min(s.start + _INTO_THE_SCENE, (s.start + s.end) / 2) for s in draft.observed.scenes]
     spoken = [each.start for each in draft.passages if each.checkable and not each.on_screen]
     shown = [each.on_screen.time for each in draft.passages if each.on_screen]
@@ -89,7 +94,7 @@ def frame_key(frame_sha256: str) -> str:
 
 
 def frames_in(blobs: Blobs) -> Callable[[str], bytes | None]:
-    """Gives a frame's JPEG by its SHA-256."""
+    """Return a function that loads a frame's JPEG by its SHA-256."""
     return lambda name: read_blob(blobs, frame_key(name))
 
 

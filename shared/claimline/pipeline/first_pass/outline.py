@@ -99,7 +99,10 @@ def _in_the_draft(passage: Passage, transcript: Transcript | None) -> Passage:
 
 
 def _attributed(placed: Sequence[Passage], subject: VideoContent, engine: Engine) -> list[Passage]:
-    """An engine that saw the picture may have read a name there. Any other had only our text."""
+    """Settle who says each passage.
+
+    Only an engine that saw the picture may give a name that our text does not hold.
+    """
     video, transcript = subject.video, subject.transcript
     if transcript and not _saw_a_picture(subject, engine):
         labels = {segment.speaker for segment in transcript.segments}
@@ -131,7 +134,10 @@ def _missed(first_pass: FirstPass, duration: float) -> Iterator[str]:
 
 
 def _proposed(passage: Passage, video: Video, policy: SourcePolicy) -> Iterator[Source]:
-    """Shown by title until the second pass has looked. The link is a search, never the model's."""
+    """Yield a model's proposals as sources, to show until the second pass has looked.
+
+    The link is a search, never the model's own.
+    """
     seen = set()
     for proposal in passage.proposals:
         publisher = policy.named(proposal.publisher)
@@ -155,14 +161,16 @@ def _proposed(passage: Passage, video: Video, policy: SourcePolicy) -> Iterator[
 
 
 def _as_phrase(title: str) -> str:
-    """Quotation marks would end the phrase, and `!word` redirects to another site."""
+    """Quote a title for a search engine, without the `"` that would end the phrase or the `!` that
+    redirects.
+    """
     return '"' + title.replace('"', " ").replace("!", " ") + '"'
 
 
 def _creator_links(
     passage: Passage, links: Sequence[ListedLink], chapters: Sequence[Chapter]
 ) -> tuple[str, ...]:
-    """The description's links that match this passage by time or by words, best first."""
+    """Return the description's links that match this passage by time or by words, best first."""
     claim = {stem for stem in stems(passage.claim or "") if len(stem) > 3}
     chapter = max((c.start for c in chapters if c.start <= passage.start), default=None)
 
