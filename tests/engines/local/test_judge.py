@@ -202,6 +202,16 @@ def test_a_figure_that_is_nearly_right_is_not_contradicted(engine, claim, page):
     assert stance(engine, claim, page) != "contradicts"
 
 
+def test_a_long_page_is_not_chosen_for_holding_the_words_of_the_context(engine):
+    page = (
+        "The Orrin Statue was registered as a landmark in Vellshire and in Orland. "
+        "People come from two states to see it. The college owns its garden."
+    )
+    asked = case("They're registered in Vellshire and in Orland.", page)
+    context = "The Electoral College is all that matters.\nVoters are on the rolls in two states."
+    assert engine.judge(asked.but(context=context), Budget())[0].stance is None
+
+
 def test_a_myth_about_another_figure_does_not_refute_the_claim(engine):
     assert stance(engine, TALL, "Claims that the Orrin Dam is 200 meters tall are false.") is None
 

@@ -120,6 +120,13 @@ def test_a_claim_keeps_its_own_words_and_gets_the_earlier_ones_as_context(engine
     assert before in last.context
 
 
+def test_a_new_story_with_no_name_takes_the_place_of_the_last_name(engine):
+    story = "The biggest radio telescope on the planet stands in a remote hollow."
+    spoken = ("Skerrow is a volcanic island.", story, "It took five years.", "It has 400 panels.")
+    last = engine.cut(window(*spoken), Budget()).statements[-1]
+    assert last.context.splitlines() == [story, "It took five years."]
+
+
 def test_he_is_never_made_the_person_who_is_addressed(engine):
     spoken = "Governor Vell, yesterday Mr. Orrin said he used the laws to pay little tax."
     assert claims(engine, spoken) == [spoken]

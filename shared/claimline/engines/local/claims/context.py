@@ -1,14 +1,21 @@
 """The earlier words that a claim leans on. They go beside the claim, and never into it."""
 
+from collections import deque
 from typing import NamedTuple
 
-from claimline.engines.local.claims.sentences import brings_in_a_name, names_its_subject
+from claimline.engines.local.claims.sentences import (
+    brings_in_a_name,
+    has_no_subject,
+    names_its_subject,
+)
+from claimline.language.terms import terms
 from claimline.method.report.speakers import is_numbered
 from claimline.method.text import shorten
 
 _LINE_CHARS = 240
 # Further back than this, a name is seldom what "it" means.
 _FURTHEST_NAME = 12
+_TERMS_OF_A_NEW_STORY, _LATELY = 6, 4
 
 
 class _Said(NamedTuple):
@@ -28,6 +35,7 @@ class Earlier:
         self._named: _Said | None = None
         self._last: _Said | None = None
         self._since_named = 0
+        self._lately: deque[set[str]] = deque(maxlen=_LATELY)
 
     def forget(self) -> None:
         """Drop the earlier sentences, after words that may have named anything."""
@@ -36,8 +44,16 @@ class Earlier:
     def hear(self, sentence: str, speaker: str | None) -> None:
         self._last = _Said(sentence, speaker)
         self._since_named += 1
-        if brings_in_a_name(sentence, self._language):
+        said = set(terms(sentence, self._language))
+        if brings_in_a_name(sentence, self._language) or self._turns_the_talk(sentence, said):
             self._named, self._since_named = self._last, 0
+        self._lately.append(said)
+
+    def _turns_the_talk(self, sentence: str, said: set[str]) -> bool:
+        """Return whether a sentence starts a new story, in a talk with no headings to say so."""
+        if self._heading or has_no_subject(sentence, self._language):
+            return False
+        return len(said) >= _TERMS_OF_A_NEW_STORY and all(map(said.isdisjoint, self._lately))
 
     def context_of(self, claim: str, speaker: str | None) -> str:
         """Return the heading, and the sentences before unless the claim names its own subject."""

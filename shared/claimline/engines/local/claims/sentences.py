@@ -34,7 +34,9 @@ def has_a_verb(sentence: str, language: str) -> bool:
 
 
 def _is_a_headline(sentence: str) -> bool:
-    return not any(word.islower() for word in _LONG_WORD.findall(sentence))
+    """Return whether it is all in capitalised words, with a figure that a bare name would lack."""
+    has_a_figure = re.search(r"\d \w", sentence) is not None
+    return has_a_figure and not any(word.islower() for word in _LONG_WORD.findall(sentence))
 
 
 def is_an_order(sentence: str, language: str) -> bool:

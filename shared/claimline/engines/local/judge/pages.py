@@ -93,6 +93,13 @@ class Page:
                 chosen.setdefault(sentence, each.sentence)
         return tuple(chosen.values())
 
+    @cached_property
+    def context_similarity(self) -> float:
+        """Return how near in meaning its nearest sentence is to the claim's context."""
+        context, texts = " ".join(self.claim.context.split()), [Text(self.headline, self.body)]
+        found = self.models.ranker.rank(context, texts, english=self.english, reranked=0)
+        return max((each.similarity for each in found), default=0)
+
     def sentence(self, place: int) -> str:
         return self.text.run(place, place)
 

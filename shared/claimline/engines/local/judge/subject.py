@@ -15,8 +15,10 @@ Name = frozenset[str]
 _AFTER_THE_TOPIC = re.compile(r" [-–—|·] .*|\s*\([^()]*\)$")
 _NUMERAL = re.compile(r"(?<=\w )[IVX]+(?=(?:er)?\b)")
 # Shares of the context's words that the page holds.
-_CONTEXT_FITS, _CONTEXT_MISFITS = 0.5, 0.35
+_CONTEXT_FITS, _CONTEXT_MISFITS = 0.45, 0.35
 _FEWEST_CONTEXT_TERMS = 3
+# A long page holds half of the words of any talk, so one of its sentences must be near in meaning.
+_MEANS_THE_SAME, _MEANS_SOMETHING_ELSE = 0.45, 0.35
 # Across languages, and between "China" and "Chinese", only the start of a name stays the same.
 _NAME_LETTERS = 4
 
@@ -70,7 +72,8 @@ class Fit:
     @cached_property
     def follows_the_context(self) -> bool:
         is_telling = len(self._context_terms) >= _FEWEST_CONTEXT_TERMS
-        return is_telling and self.context_share >= _CONTEXT_FITS
+        fits = is_telling and self.context_share >= _CONTEXT_FITS
+        return fits and self.page.context_similarity >= _MEANS_THE_SAME
 
     @property
     def is_its_page(self) -> bool:
@@ -85,7 +88,9 @@ class Fit:
             is_a_stranger = self.subjects and not any(map(self._on_the_page, self.subjects))
             if is_a_stranger or self._has_a_rival(title, words_of(page.headline, page.language)):
                 return not self.follows_the_context or self._has_a_rival(title, frozenset())
-            return self.context_share < _CONTEXT_MISFITS and page.language == self._claim.language
+            if self.context_share < _CONTEXT_MISFITS and page.language == self._claim.language:
+                return True
+            return page.context_similarity < _MEANS_SOMETHING_ELSE
         # Only one can be the first, so a page that names another holder bears on the claim.
         if cue(self._claim.language, "one_holder").search(self._claim.text):
             return len(self.names_off_the_page) > 1
