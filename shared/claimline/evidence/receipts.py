@@ -7,6 +7,7 @@ from itertools import islice
 from urllib.parse import quote as percent_encode
 from urllib.parse import urldefrag
 
+from claimline.documents.pictures import ILLEGIBLE
 from claimline.evidence.split_text import SplitText, split, squeezed
 from claimline.language import detect
 from claimline.language.negation import negations
@@ -39,7 +40,9 @@ def find_receipt(document: Document, quotation: str, *also: str) -> Receipt | No
         sha256=sha256(document.text),
         link=first.link,
         also=tuple(others),
-        text_kind=document.text_kind,
+        text_kind="scan"
+        if any(_is_scanned(document, q.quote) for q in (first, *others))
+        else document.text_kind,
         language=_language_of(first.quote, document),
         file=own_file(document.url),
         page=page_of(document, first.quote),
@@ -51,7 +54,18 @@ def _quotation(document: Document, words: str) -> Quotation | None:
     found = find_quotation(document.text, words)
     if found is None or (document.text_kind == "excerpt" and _is_cut_short(found)):
         return None
+    if document.scanned_pages and ILLEGIBLE in found:
+        return None
     return Quotation(quote=found, link=link_to(document.url, found, page_of(document, found)))
+
+
+def _is_scanned(document: Document, quotation: str) -> bool:
+    """Return whether any of these words of its text were read from a page's picture."""
+    start = document.text.find(quotation)
+    later = (page for at, page in document.page_starts if start < at < start + len(quotation))
+    pages = {page_of(document, quotation), *later}
+    # A document that was joined from several files has no pages, and any of it may be the scan.
+    return any(None in pages or page in pages for page in document.scanned_pages)
 
 
 def _language_of(quotation: str, document: Document) -> str | None:

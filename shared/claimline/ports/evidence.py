@@ -95,6 +95,8 @@ class Document(Model):
     language: str | None = None
     """Of the text as a whole, where that is already known."""
     page_starts: tuple[PageStart, ...] = ()
+    scanned_pages: tuple[int, ...] = ()
+    """Those whose text was read from their picture."""
     trusted: bool = False
     """It counts because the user says so: their own, or saved from an unlisted or tier 3 site."""
     files: tuple[SavedFile, ...] = ()

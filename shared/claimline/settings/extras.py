@@ -44,6 +44,10 @@ def require(feature: Feature, otherwise: str = "") -> None:
     if not is_installed(feature):
         what, extra, _ = _NEEDS[feature]
         raise NotConfigured(
-            f"{what} needs the `{extra}` extra. {otherwise} "
-            f'In Claimline\'s folder, run: pip install ".[{extra}]"'
+            f"{what} needs the `{extra}` extra. {otherwise} To add it, {command_for(feature)}"
         )
+
+
+def command_for(feature: Feature) -> str:
+    """Return how to install a feature, as the end of a sentence."""
+    return f'in Claimline\'s folder, run: pip install ".[{_NEEDS[feature].extra}]"'

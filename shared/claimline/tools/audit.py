@@ -138,9 +138,9 @@ class Auditor:
         text = self._kept_text(receipt)
         if page is not None and sha256(page.text) == receipt.sha256:
             text = page.text
-            if receipt.text_kind == "page":
+            if receipt.text_kind in ("page", "scan"):
                 yield from _headline_faults(source, receipt, page)
-        elif page is not None and receipt.text_kind == "page" and text is not None:
+        elif page is not None and receipt.text_kind in ("page", "scan") and text is not None:
             changed.append(source.url)
         if text is None:
             yield _without_the_text(source, receipt, page.text if page else None)
@@ -284,7 +284,11 @@ def _cited(report: Report) -> Iterator[tuple[str, _Cited]]:
 
 def _unspoken_quotes(report: Report) -> Iterator[Difference]:
     spoken = normalise(" ".join(segment.text for segment in report.observed.segments))
+    shown = normalise(" ".join(each.text for each in report.observed.screen or ()))
     for number, passage in enumerate(report.passages):
+        if shown and passage.timing == "screen" and normalise(passage.quote) not in shown:
+            detail = f"“{passage.quote}” is not among the words read on the screen."
+            yield Difference(kind="quote", where=f"passages[{number}].quote", detail=detail)
         if spoken and passage.timing == "transcript" and normalise(passage.quote) not in spoken:
             detail = f"“{passage.quote}” is not in the transcript."
             yield Difference(kind="quote", where=f"passages[{number}].quote", detail=detail)

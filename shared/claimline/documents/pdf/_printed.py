@@ -4,6 +4,7 @@ PDFium runs in a process of its own, since it cannot share one between threads, 
 be given a limit on memory. So that it starts quickly, this file imports nothing of ours.
 """
 
+import base64
 import json
 import math
 import sys
@@ -33,6 +34,8 @@ _THICKEST_RULE = 2.5
 _LARGEST_DOT = 6
 _MOST_SEGMENTS = 400
 _CELL = 4
+# About 170 dots an inch on A4, whatever size a page says that it is.
+_SCAN_PIXELS = 2000
 
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top."""
@@ -76,6 +79,9 @@ def main() -> None:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         print(json.dumps({"refused": "locked" if locked else "damaged"}))
         return
+    if sys.argv[1] == "picture":
+        print(json.dumps(_picture(pdf, int(sys.argv[2]))))
+        return
     fields = {key.lower(): text for key in _FIELDS if (text := _field(pdf, key))}
     print(json.dumps({"fields": fields, "pages": len(pdf)}))
     for index in range(min(len(pdf), int(sys.argv[1]))):
@@ -87,6 +93,15 @@ def main() -> None:
             continue
         print(json.dumps(_page(pdf, page, text)))
         page.close()
+
+
+def _picture(pdf: Any, number: int) -> dict[str, Any]:
+    try:
+        page = pdf[number - 1]
+        bitmap = page.render(_SCAN_PIXELS / max(page.get_size()), grayscale=True)
+    except (pdfium.PdfiumError, ValueError):
+        return {}
+    return {"height": bitmap.height, "grey": base64.b64encode(bitmap.buffer).decode()}
 
 
 def _field(pdf: Any, key: str) -> str:

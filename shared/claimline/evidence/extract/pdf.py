@@ -15,8 +15,10 @@ from claimline.evidence.extract.values import bare_doi, web_address
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource, PageStart
 
+NO_TEXT = "The PDF has no text layer: it may be a scan."
 _MAX_PAGES = 300
 _MAX_SECONDS = 300
+_SECONDS_TO_DRAW = 60
 _LEAST_LETTERS_A_PAGE = 30
 # A scanner's stamp is no sentence.
 _SENTENCE = re.compile(r"(?: \w+){3}\.")
@@ -44,28 +46,48 @@ class PdfExtract(Extract):
     page_starts: tuple[PageStart, ...] = ()
     page_count: int = 0
     """Of the whole file, however much of it was read."""
+    scanned_pages: tuple[int, ...] = ()
+    """Those whose text was read from their picture."""
 
 
 def read_pdf(
-    data: bytes, budget: Budget | None = None, *, file_title: str = "", max_pages: int = _MAX_PAGES
+    data: bytes,
+    budget: Budget | None = None,
+    *,
+    file_title: str = "",
+    max_pages: int = _MAX_PAGES,
+    max_scans: int = 0,
 ) -> PdfExtract:
     """Extract a PDF's text and details. Raises `NotASource`, and `OutOfTime` if a budget is given.
 
     `file_title` stands in where the PDF stores no title and does not open with a heading.
+    Up to `max_scans` pages with no text are read by their picture, which needs the `media` extra.
     """
     try:
         found = pdf.read(
             data, max_pages=max_pages, seconds=(budget or Budget()).timeout(_MAX_SECONDS)
         )
+        scans = {
+            n: pdf.read_scan(data, n, seconds=_SECONDS_TO_DRAW) for n in found.scans[:max_scans]
+        }
     except Unreadable as error:
         raise NotASource("unreadable", f"The PDF {error}") from None
-    text, page_starts = _running_text(found.blocks)
+    scans = {page: blocks for page, blocks in scans.items() if blocks}
+    scanned = [block for blocks in scans.values() for block in blocks]
+    # The few words that a scanned page has as text, such as a stamp, are in its picture too.
+    printed = [block for block in found.blocks if not _pages_of(block) <= scans.keys()]
+    blocks = sorted((*printed, *scanned), key=lambda block: min(_pages_of(block)))
+    text, page_starts = _running_text(blocks if scans else found.blocks)
     info, page_count = found.fields, found.page_count
     pages = max(min(page_count, max_pages), 1)
     sparse = sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * pages
     if sparse and not _SENTENCE.search(text):
-        raise NotASource("unreadable", "The PDF has no text layer: it may be a scan.")
+        raise NotASource("unreadable", NO_TEXT)
     first = list(map(without_footnote_marks, found.first_page))
+    # One misread letter would make another address, so a scan states none.
+    address = _own_address(first)
+    if page_starts and (opening := scans.get(page_starts[0][1])):
+        first = [block.text for block in opening]
     title = info.get("title", "")
     if not title or _NOT_A_TITLE.search(title):
         prose = first[0].endswith(".") or text.startswith(f"{first[0].rstrip('-')} ")
@@ -76,11 +98,16 @@ def read_pdf(
         text=text,
         date=next(filter(None, map(published_on, first)), None),
         doi=bare_doi(info.get("doi")),
-        stated_url=web_address(info.get("url")) or web_address(_own_address(first)),
+        stated_url=web_address(info.get("url")) or web_address(address),
         page_starts=page_starts,
         page_count=page_count,
+        scanned_pages=tuple(scans),
         tables=tuple(sheets_in(found.blocks)),
     )
+
+
+def _pages_of(block: Block) -> set[int]:
+    return {page for _, page, _ in _pieces([block])} or {0}
 
 
 def _own_address(first_page: list[str]) -> str | None:

@@ -13,6 +13,7 @@ from claimline.documents.tables import text_lines
 from claimline.documents.text import one_line
 from claimline.errors import BadInput, OutOfTime
 from claimline.evidence.extract import Extract
+from claimline.evidence.extract.pdf import NO_TEXT, PdfExtract, read_pdf
 from claimline.evidence.extract.values import iso_date, titled_retracted
 from claimline.evidence.library._folder import File
 from claimline.evidence.library._table_files import is_a_table, read_tables, series_in
@@ -24,6 +25,7 @@ from claimline.language import detect
 from claimline.method.constants import MAX_DOCUMENT_BYTES, MAX_PDF_BYTES, MB
 from claimline.method.report.own_documents import own_address
 from claimline.ports.evidence import NotASource, PageStart
+from claimline.settings import extras
 from claimline.system.files import read_bytes, read_text
 
 KINDS = "PDF, Word (.docx), Markdown, plain text, HTML, JSONL, CSV, Excel or ODS"
@@ -31,6 +33,8 @@ _MAX_JSONL_BYTES = 256 * MB
 # A saved page can carry its pictures inside it, so it may be as large as a PDF.
 _MAX_FILE_BYTES = MAX_PDF_BYTES
 _MAX_PDF_PAGES = 2000
+_MAX_SCANNED_PAGES = 100
+TO_READ_SCANS = f"To read scans, {extras.command_for('media')}"
 _STEP_BYTES = MB // 4
 _PAGES_NAMED = 10
 _JSONL = (".jsonl", ".ndjson")
@@ -48,6 +52,7 @@ class Part(NamedTuple):
     doi: str | None
     language: str | None
     page_starts: tuple[PageStart, ...] = ()
+    scanned_pages: tuple[int, ...] = ()
 
 
 @dataclass
@@ -111,7 +116,10 @@ def _read_whole(file: File) -> Contents:
     tables = series_in(extract.tables, About(extract.title))
     warnings += [f"{file.name}: {why}" for why in tables.not_understood]
     series = [(part, each) for each in tables.series]
-    return Contents([part._replace(page_starts=page_starts)], warnings, series)
+    scanned = extract.scanned_pages if isinstance(extract, PdfExtract) else ()
+    return Contents(
+        [part._replace(page_starts=page_starts, scanned_pages=scanned)], warnings, series
+    )
 
 
 def _read_table(file: File) -> Contents:
@@ -214,11 +222,13 @@ def _html(file: File) -> _Read:
 
 
 def _pdf(file: File) -> _Read:
-    from claimline.evidence.extract.pdf import read_pdf
-
     data = read_bytes(file.path, _MAX_FILE_BYTES)
+    scans = _MAX_SCANNED_PAGES if extras.is_installed("media") else 0
+    remedy = "" if scans else f" {TO_READ_SCANS}"
     try:
-        pdf = read_pdf(data, file_title=file.title, max_pages=_MAX_PDF_PAGES)
+        pdf = read_pdf(data, file_title=file.title, max_pages=_MAX_PDF_PAGES, max_scans=scans)
+    except NotASource as error:
+        raise NotASource(error.reason, f"{error}{remedy * (str(error) == NO_TEXT)}") from None
     except OutOfTime:
         raise NotASource("unreadable", "The PDF takes too long to read.") from None
     warning = ""
@@ -226,7 +236,7 @@ def _pdf(file: File) -> _Read:
         warning = f"Only its first {_MAX_PDF_PAGES} pages are read."
     elif blank := sorted({*range(1, pdf.page_count + 1)} - {page for _, page in pdf.page_starts}):
         named = ", ".join(map(str, blank[:_PAGES_NAMED])) + (", …" if blank[_PAGES_NAMED:] else "")
-        warning = f"Only its pages with no text, which may be scans, are left out: {named}."
+        warning = f"Only its pages with no text, which may be scans, are left out: {named}.{remedy}"
     return _Read(pdf, pdf.page_starts, warning)
 
 

@@ -22,7 +22,7 @@ from claimline.figures.series.series import Series
 from claimline.ports.evidence import Document, SavedFile, Table
 
 # Raise it when the tables, or the way that files are read and cut, change.
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 _BUSY_SECONDS = 60
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS left_out (file TEXT REFERENCES files ON DELETE CASCAD
 CREATE INDEX IF NOT EXISTS left_out_by_file ON left_out (file);
 CREATE TABLE IF NOT EXISTS parts (
     id INTEGER PRIMARY KEY, file TEXT REFERENCES files ON DELETE CASCADE,
-    canonical TEXT, url TEXT, title TEXT, date TEXT, doi TEXT, language TEXT, page_starts TEXT,
+    canonical TEXT, url TEXT, title TEXT, date TEXT, doi TEXT, language TEXT, pages TEXT,
     text TEXT);
 CREATE INDEX IF NOT EXISTS parts_by_file ON parts (file);
 CREATE INDEX IF NOT EXISTS parts_by_address ON parts (canonical);
@@ -88,6 +88,11 @@ class Listed(NamedTuple):
     needed: str
     allowed: str
     places: str
+
+
+def _with_pages(part: Part, starts: list[list[int]], scanned: list[int]) -> Part:
+    page_starts = tuple((offset, page) for offset, page in starts)
+    return part._replace(page_starts=page_starts, scanned_pages=tuple(scanned))
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
@@ -193,8 +198,8 @@ class Index:
     def _put_part(self, name: str, part: Part) -> None:
         part_id = self._db.execute(
             "INSERT INTO parts (file, canonical, url, title, text, date, doi, language,"
-            " page_starts) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (name, *part[:-1], json.dumps(part.page_starts)),
+            " pages) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (name, *part[:-2], json.dumps([part.page_starts, part.scanned_pages])),
         ).lastrowid
         title, language = part.title, part.language
         self._db.executemany(
@@ -238,18 +243,18 @@ class Index:
 
     def parts(self, canonical: str) -> list[Stored]:
         rows = self._db.execute(
-            f"SELECT {_PART.format(text='text')}, page_starts, indexed_at, name, digest"
+            f"SELECT {_PART.format(text='text')}, pages, indexed_at, name, digest"
             " FROM parts JOIN files ON file = name WHERE canonical = ? ORDER BY file, id",
             (canonical,),
         )
         return [
             Stored(
-                Part(*part)._replace(page_starts=tuple(map(tuple, json.loads(page_starts)))),
+                _with_pages(Part(*part), *json.loads(pages)),
                 datetime.fromisoformat(indexed_at),
                 name,
                 digest,
             )
-            for *part, page_starts, indexed_at, name, digest in rows
+            for *part, pages, indexed_at, name, digest in rows
         ]
 
     def excerpts(self, chunk_ids: Iterable[int]) -> list[Part]:

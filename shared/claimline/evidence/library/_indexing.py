@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection
 
 from claimline.evidence.library._folder import File
-from claimline.evidence.library._formats import Contents, read_file, steps_in
+from claimline.evidence.library._formats import TO_READ_SCANS, Contents, read_file, steps_in
 from claimline.evidence.library._index import Index, Indexed, embedded_text
 from claimline.evidence.our_outputs import WHY_NOT_A_SOURCE, is_our_file, is_our_text
 from claimline.ports.engine import Embedder
+from claimline.settings import extras
 
 Progress = Callable[[int, int], None]
 _EMBEDDING_BATCH = 64
@@ -25,6 +26,8 @@ def state_of(file: File, known: dict[str, Indexed]) -> Indexed:
 
 
 def read_changes(index: Index, files: list[File], progress: Progress | None) -> None:
+    if extras.is_installed("media"):
+        index.remove({name for name, why in index.left_out() if why.endswith(TO_READ_SCANS)})
     known = index.files()
     states = {file.name: state_of(file, known) for file in files}
     index.remove(known.keys() - states.keys())

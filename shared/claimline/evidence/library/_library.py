@@ -39,6 +39,7 @@ from claimline.method.text import counted
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Embedder
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy, Table
+from claimline.settings import extras
 from claimline.system.files import PRIVATE_FILE, make_private_folder
 
 _Result = TypeVar("_Result")
@@ -104,7 +105,8 @@ class Library:
         files = list(filter(is_readable, self._files()))
         known = self._guarded(lambda: self._index().files())
         digests = [(file.name, state_of(file, known).digest) for file in files]
-        return hashlib.sha256(repr((FORMAT_VERSION, self._trusted, digests)).encode()).hexdigest()
+        state = (FORMAT_VERSION, self._trusted, extras.is_installed("media"), digests)
+        return hashlib.sha256(repr(state).encode()).hexdigest()
 
     @property
     def skipped(self) -> tuple[str, ...]:

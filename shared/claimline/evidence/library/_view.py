@@ -143,6 +143,7 @@ class View:
                     retrieved_at=max(each.indexed_at for each in stored),
                     language=parts[0].language,
                     page_starts=parts[0].page_starts if alone else (),
+                    scanned_pages=tuple(page for part in parts for page in part.scanned_pages),
                     files=tuple(SavedFile(name=name, sha256=sha256) for name, sha256 in files),
                     trusted=address in self.trusted,
                 )

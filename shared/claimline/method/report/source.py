@@ -12,8 +12,8 @@ from claimline.method.report.cells import TableFigures
 Stance = Literal["supports", "contradicts", "qualifies"]
 Tier = Literal[1, 2, 3]
 Origin = Literal["analysis", "creator", "community", "editor"]
-TextKind = Literal["page", "excerpt", "given"]
-"""Where a text is from: its page, a provider's excerpt of it, or the caller's own copy."""
+TextKind = Literal["page", "excerpt", "given", "scan"]
+"""Where a text is from: its page, a provider's excerpt, the caller's copy, or a page's picture."""
 
 Reason = Literal[
     # From the address alone.
