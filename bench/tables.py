@@ -59,11 +59,12 @@ def ten_times() -> Path:
         text = (SET / "library" / resource_["path"]).read_text("utf-8")
         (folder / resource_["path"]).write_text(text, "utf-8")
         lines = text.splitlines()
+        short = [",".join(line.split(",")[:6]) for line in (lines[0], *lines[1:][-2:])]
         for n in range(9):
             name = f"{n}-{resource_['path']}"
-            (folder / name).write_text("\n".join([lines[0], *lines[1:][-2:]]), "utf-8")
+            (folder / name).write_text("\n".join(short), "utf-8")
             source = {"path": f"{resource_['sources'][0]['path']}-{n}"}
-            title = f"{resource_['title']}, cohort {n}"
+            title = f"{resource_['title']}, by cohort of birth"
             package["resources"].append(
                 resource_ | {"path": name, "title": title, "sources": [source]}
             )

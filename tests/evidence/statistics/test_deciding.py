@@ -85,6 +85,7 @@ grey   France's public debt is $3 trillion.
 grey   France's public debt has doubled.
 grey   France's public debt has grown by 5% a year since 2005.
 green  Unemployment is higher in France than in Germany.
+green  France has overtaken Germany in unemployment.
 orange Unemployment is lower in France than in Germany.
 green  Unemployment in France is three times as high as in Germany.
 green  Italy has the highest unemployment in the G7.

@@ -130,7 +130,7 @@ def test_an_audit_says_when_the_table_has_been_revised(tmp_path):
 )
 def test_the_exports_give_the_figures_and_the_page_draws_them(tmp_path, claim, working):
     checked = reported(shelf_with(tmp_path), claim)
-    for form in ("html", "md", "csv"):
+    for form in ("html", "markdown", "csv"):
         assert working in export(checked, form).decode()
     page = export(checked, "html").decode()
     assert (

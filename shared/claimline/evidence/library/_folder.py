@@ -10,7 +10,6 @@ from typing import NamedTuple
 from claimline.errors import BadInput
 from claimline.evidence.library_folder import PUBLISHERS_FILE, require_folder
 from claimline.evidence.statistics.packages import Described
-from claimline.method.ids import sha256
 
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 # The coarsest file clocks tick every two seconds.
@@ -57,7 +56,7 @@ class File(NamedTuple):
 
     @property
     def _metadata(self) -> str:
-        return f" {sha256(repr(self.described))[:16]}" if self.described else ""
+        return f" {self.described.digest}" if self.described else ""
 
 
 def files_in(folder: Path, index_dir: Path) -> list[File]:
@@ -67,35 +66,37 @@ def files_in(folder: Path, index_dir: Path) -> list[File]:
     require_folder(folder)
     if not os.access(folder, os.R_OK | os.X_OK):
         raise BadInput(f"{folder} cannot be read: permission denied.")
-    files = [
-        # A name that is not valid Unicode could be neither stored nor printed.
-        File(path, path.relative_to(folder).as_posix().encode(errors="backslashreplace").decode())
-        for path in _walk(folder, {index_dir.resolve()})
-    ]
+    files = _walk(folder, "", {index_dir.resolve()})
     return [file for file in files if file.name != PUBLISHERS_FILE]
 
 
-def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, inside: str, visited: set[Path]) -> Iterator[File]:
     visited.add(folder.resolve())
     try:
         with os.scandir(folder) as found:
             entries = sorted(found, key=lambda entry: entry.name)
     except OSError:
-        yield folder
+        yield File(folder, inside.removesuffix("/") or ".")
         return
     pages = {Path(entry.name).stem for entry in entries if entry.name.endswith((".html", ".htm"))}
     for entry in entries:
-        path = Path(entry.path)
         if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
             continue
+        # A name that is not valid Unicode could be neither stored nor printed.
+        path, name = (
+            folder / entry.name,
+            inside + entry.name.encode(errors="backslashreplace").decode(),
+        )
         try:
-            is_file, is_folder = path.is_file(), path.is_dir()
+            # The listing already knows what each entry is, unless it is a link.
+            known = path if entry.is_symlink() else entry
+            is_file, is_folder = known.is_file(), known.is_dir()
         except OSError:
             is_file, is_folder = True, False  # Reading it will say what is wrong.
         if is_file:
-            yield path
+            yield File(path, name)
         elif is_folder and path.resolve() not in visited and not _is_assets(path, pages):
-            yield from _walk(path, visited)
+            yield from _walk(path, f"{name}/", visited)
 
 
 def _is_assets(folder: Path, pages: set[str]) -> bool:

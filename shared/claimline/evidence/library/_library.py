@@ -273,7 +273,7 @@ class Library:
             except BadInput as error:
                 self._faults.append(f"{file.name}: {error}")
         return [
-            file._replace(described=about)
+            File(file.path, file.name, about)
             for file in files
             if (about := described.get(file.path))
             or not (is_metadata(file.path) or is_archive(file))

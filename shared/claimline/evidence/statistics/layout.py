@@ -22,7 +22,7 @@ from claimline.evidence.statistics.headings import (
 from claimline.evidence.statistics.numbers import NotUnderstood, is_number, number_in
 from claimline.figures.series.periods import TIMELESS, YEAR, Period, month_named
 from claimline.figures.series.series import Layout, Series, scale_of
-from claimline.language.places import code_of
+from claimline.language.places import code_of, mentions
 from claimline.language.statistics import stems_of, vocabulary
 
 MAX_SERIES = 5000
@@ -90,7 +90,9 @@ class _Table:
         title, unit = headings.title_of([self._label(line) for line in frame.above])
         outside, outside_unit = name_and_unit(about.title)
         self._title = outside if about.stated or not title else title
-        self._over = title if about.stated else "" if not title else outside
+        # Beside a title, a file's name matters only if it says of whom or of where.
+        tells = stems_of(outside) & vocabulary().narrowing or any(mentions(outside))
+        self._over = title if about.stated else outside if title and tells else ""
         if about.sheet and not (title or about.stated):
             self._title, self._over = name_and_unit(about.sheet)[0], outside
             outside_unit = name_and_unit(about.sheet)[1] or outside_unit

@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from claimline.documents.text import one_line
 from claimline.errors import BadInput
 from claimline.method.constants import MB
-from claimline.system.files import read_text
+from claimline.method.ids import sha256
+from claimline.system.files import decode, read_bytes
 
 _PACKAGE = "datapackage.json"
 _SIDECAR = ".metadata.json"
@@ -16,13 +19,18 @@ _MAX_BYTES = 50 * MB
 _DESCRIPTION_CHARS = 300
 
 
-class Described(NamedTuple):
+@dataclass(frozen=True)
+class Described:
     title: str = ""
     unit: str = ""
     description: str = ""
     url: str | None = None
     headings: tuple[tuple[str, str], ...] = ()
     """A column's name in the file, and its heading in words."""
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(repr(self))[:16]
 
 
 def is_metadata(path: Path) -> bool:
@@ -31,8 +39,13 @@ def is_metadata(path: Path) -> bool:
 
 def described_by(path: Path) -> dict[Path, Described]:
     """Return each table that the file describes. Raises `BadInput`."""
+    return _described(path, read_bytes(path, _MAX_BYTES))
+
+
+@lru_cache(maxsize=8)
+def _described(path: Path, data: bytes) -> dict[Path, Described]:
     try:
-        stated = json.loads(read_text(path, _MAX_BYTES))
+        stated = json.loads(decode(data))
         if path.name == _PACKAGE:
             return {path.parent / name: about for name, about in _resources(stated)}
         return {path.with_name(path.name.removesuffix(_SIDECAR) + ".csv"): _chart(stated)}

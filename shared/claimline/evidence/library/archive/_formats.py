@@ -5,6 +5,8 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from claimline.documents.text import one_line
@@ -47,6 +49,8 @@ _COLUMNS = {
     "date": ("date", "reviewdate", "datepublished", "published", "claimreviewreviewdate"),
     "title": ("title", "headline", "titre", "name"),
 }
+_IN_A_RATING = (b"rating", b"ruling", b"label", b"verdict")
+_NO_LETTERS = bytes(byte for byte in range(256) if not bytes([byte]).isalpha())
 _OUR_AUTHOR = "Claimline"
 
 
@@ -73,8 +77,20 @@ def is_archive(file: File) -> bool:
     ending = file.path.suffix.lower()
     if ending not in (*_TABLES, *_LINES, *_DOCUMENTS):
         return False
+    # A check asks this of every file several times, and a library may hold thousands of tables.
+    stamp = file.stamp()
+    return (_opens_as_one if stamp else _opens_as_one.__wrapped__)(file.path, ending, stamp)
+
+
+@lru_cache(maxsize=65536)
+def _opens_as_one(path: Path, ending: str, _stamp: str) -> bool:
     try:
-        head = decode(read_head(file.path, _HEAD_BYTES))
+        start = read_head(path, _HEAD_BYTES)
+        if ending in _TABLES:
+            letters = start.translate(None, _NO_LETTERS).lower()
+            if not any(word in letters for word in _IN_A_RATING):
+                return False
+        head = decode(start)
         if ending in _TABLES:
             return _table(head.split("\n")) is not None
     except (BadInput, csv.Error):
