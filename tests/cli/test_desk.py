@@ -14,6 +14,7 @@ from claimline.method.report.report import Report
 from claimline.method.rulings.carrying import carried
 from claimline.method.scoring.conclude import conclude
 from claimline.pipeline.editing.deciding import ruling_on
+from claimline.render import words
 from tests.support.command import claims
 from tests.support.desk import BRIDGE, DAM, FERRY, MILL, TALLER
 from tests.support.samples.reports import WHEN, passage, report, source, varied
@@ -65,8 +66,10 @@ def test_the_counts_add_up_and_a_repeat_shows_its_evidence(capsys):
 
 def test_one_contradicted_claim_among_many_is_not_routine():
     backed = [passage(f"It fell {n} metres.", source("A"), source("B")) for n in range(20)]
-    risk = report(*backed, passage("It rose.", source("A", "contradicts"))).risk
-    assert (risk.band, risk.shown_band) == ("Routine", "Worth a closer look")
+    new = report(*backed, passage("It rose.", source("A", "contradicts")))
+    assert (new.risk.band, new.risk.shown_band) == ("Routine", "Worth a closer look")
+    old = conclude(new.but(method_version="1.1"))
+    assert (old.risk.shown_band, words.band(old)) == ("Routine", "Worth a closer look")
 
 
 def test_accept_makes_a_nearest_sentence_a_source_without_the_library(desk, saved):

@@ -24,7 +24,7 @@ from claimline.method.report.report import Report
 from claimline.method.report.source import Admission, Nearest, Publisher, Receipt, Source
 from claimline.method.report.speakers import speaker_totals
 from claimline.method.scoring.conclude import conclude
-from claimline.method.scoring.risk import shown_band
+from claimline.method.scoring.risk import recorded_band
 from claimline.method.text import counted, listed, shorten
 from claimline.pipeline.second_pass.judging import TITLE_CHARS
 from claimline.pipeline.second_pass.reading import DocumentLookup
@@ -80,9 +80,9 @@ class Auditor:
     tables: TableShelf | None = None
 
     def audit(self, report: Report) -> Audit:
-        shown, stored = shown_band(report.risk.band, report), report.risk.shown_band
-        # Method 1.0 stored none, and an orange claim once left a report Routine.
-        if stored is None or (stored == report.risk.band and shown == "Worth a closer look"):
+        if report.risk.shown_band is None:
+            # Method 1.0 stored none.
+            shown = recorded_band(report.risk.band, report)
             report = report.but(risk=report.risk.but(shown_band=shown))
         # The first release stored no totals for speakers.
         report = report.but(speakers=report.speakers or speaker_totals(report.passages))

@@ -74,7 +74,7 @@ def risk(report: Report) -> Risk:
     return Risk(
         score=overall,
         band=reached,
-        shown_band=shown_band(reached, report),
+        shown_band=recorded_band(reached, report),
         harm=parts["harm"],
         factuality=parts["factuality"],
         persuasion=parts["persuasion"],
@@ -108,14 +108,20 @@ def band(score: int) -> Band:
 def shown_band(band: Band | None, report: Report) -> ShownBand | None:
     """Return the band that readers are told. Finding little wrong is no comfort where little was
     settled, part was not read, or a claim is orange. A warning always stands."""
-    if band != "Routine":
-        return band
+    shown = _unless_thin(band, report)
+    challenged = any(passage.colour == "orange" for passage in report.passages)
+    return "Worth a closer look" if shown == "Routine" and challenged else shown
+
+
+def recorded_band(band: Band | None, report: Report) -> ShownBand | None:
+    """Return the `shown_band` of the report's own method, so that an old one reads as it did."""
+    return (_unless_thin if report.method_version in ("1.0", "1.1") else shown_band)(band, report)
+
+
+def _unless_thin(band: Band | None, report: Report) -> ShownBand | None:
     score = report.score
     thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * max(1, score.checkable)
-    if thin or report.unread:
-        return "Too little checked to say"
-    challenged = any(passage.colour == "orange" for passage in report.passages)
-    return "Worth a closer look" if challenged else band
+    return "Too little checked to say" if band == "Routine" and (thin or report.unread) else band
 
 
 def _total(found: _Findings | None) -> int | None:
