@@ -207,7 +207,7 @@ class Claimline:
             return kept.keep(report, editor.ruling(ruled, request, parts.clock()))
 
     def with_rulings(self, report: Report) -> Report:
-        """A saved report with the rulings that were made or undone since it was saved."""
+        """Return a saved report with the rulings that were made or undone since it was saved."""
         with self._call() as parts:
             return KeptRulings(parts.blobs).laid_over(_report(report))
 

@@ -57,7 +57,11 @@ def _passed_on(store: Store, video_id: str, outline: Report) -> list[EditorRulin
 
 
 def _speaks_for(store: Store, action: Action, video_id: str) -> bool:
-    """Anyone can name a report as their last version, but its owner's word is not theirs."""
+    """Return whether a ruling may pass to this report.
+
+    An owner's passes only to their own uploads, since anyone can name a report as their last
+    version.
+    """
     if not (action.ruling and action.ruling.by_owner):
         return True
     return UPLOADS.get(store, digest(action.moderator_id, video_id)) is not None

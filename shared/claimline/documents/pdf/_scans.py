@@ -10,7 +10,10 @@ from claimline.documents.pictures.layout import Printed, paragraphs
 
 
 def blocks_of_scan(number: int, page: Mapping[str, Any]) -> list[Block]:
-    """`page` is its picture, as `_printed.py` writes it."""
+    """Read a scanned page's paragraphs by OCR.
+
+    `page` is its picture, as `_printed.py` writes it.
+    """
     import numpy as np
 
     from claimline.documents.pictures import ocr

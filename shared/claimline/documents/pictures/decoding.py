@@ -24,7 +24,7 @@ class Picture(NamedTuple):
 
 
 def decoded(data: bytes) -> Picture:
-    """Raises `Unreadable`."""
+    """Decode a picture's bytes, turned upright, or raise `Unreadable`."""
     if picture_type(data) == "image/heic":
         raise Unreadable("is a HEIC picture. Save it as JPEG or PNG.", code="not_media")
     try:

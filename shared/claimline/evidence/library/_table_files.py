@@ -36,7 +36,7 @@ def is_a_table(file: File) -> bool:
 
 
 def read_tables(file: File) -> Reading:
-    """Raises `BadInput`."""
+    """Read the series in a table's file, or raise `BadInput`."""
     ending, stated = file.path.suffix.lower(), file.described or Described()
     if ending == ".json":
         return _reply(read_text(file.path, MAX_TABLE_BYTES))

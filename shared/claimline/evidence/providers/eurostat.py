@@ -76,7 +76,7 @@ def _codes(claim: Claim) -> list[str]:
 
 
 def _listings(data: bytes) -> list[Listing]:
-    """Raises `ValueError` unless it is the table of contents."""
+    """Parse Eurostat's table of contents into the tables that we can use, or raise `ValueError`."""
     found: dict[str, Listing] = {}
     try:
         for row in csv.DictReader(

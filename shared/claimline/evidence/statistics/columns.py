@@ -52,7 +52,7 @@ class Column:
 
 
 def columns_of(frame: Frame, separator: str, *, numbered_notes: bool) -> list[Column]:
-    """Raises `NotUnderstood`."""
+    """Split a table into columns with their headings and cells, or raise `NotUnderstood`."""
     columns = [
         Column(
             at,

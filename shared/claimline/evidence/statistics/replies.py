@@ -68,7 +68,9 @@ class WorldBankReply(RootModel[tuple[Paging] | tuple[Paging, list[_Observation] 
 
 
 def _unit(name: str, stated: str) -> str:
-    """Growth "in constant dollars" is a percentage all the same."""
+    """Return a series' unit, adding `%` for growth, which is a percentage even "in constant
+    dollars".
+    """
     return f"%, {stated}".strip(", ") if "growth" in name.lower() and "%" not in stated else stated
 
 

@@ -33,7 +33,10 @@ def rank(question: Question, series: Series, history: History) -> Step:
     others = [series.facts(label) for label in labels if label != subject.place]
 
     def field(cell: Cell) -> tuple[Cell, ...]:
-        """Surveys are not made every year, so with no date each place has its latest."""
+        """Return a cell and the other places' cells to rank it against.
+
+        Surveys are not made every year, so with no date each place has its latest.
+        """
         periods = [cell.period.moved(-n) for n in range(1 if dated else _YEARS_BEHIND + 1)]
         found = (next((facts[p] for p in periods if p in facts), None) for facts in others)
         return cell, *sorted(filter(None, found), key=lambda c: -question.extreme * c.value)

@@ -18,7 +18,10 @@ _LOOK_ALIKE = re.compile("[il]+")
 
 
 def sentences_shown(texts: Iterable[ScreenText]) -> tuple[ScreenText, ...]:
-    """`texts` are paragraphs in order of their start. Logos and labels are too short to be kept."""
+    """Join on-screen texts into sentences, each once.
+
+    `texts` are paragraphs in order of their start. Logos and labels are too short to be kept.
+    """
     whole = _each_once(_sentences(_continued(_each_once(texts))))
     return tuple(each for each in whole if len(words(each.text)) >= _LEAST_WORDS)
 

@@ -61,7 +61,10 @@ class ScreenReader:
         self._rest_until, self._lines_read = 0.0, 0
 
     def see(self, time: float, grey: Pixels, whole: Callable[[], Pixels]) -> None:
-        """`whole` gives the same frame in colour and at full size."""
+        """Take in the next frame, and note which text has come or gone.
+
+        `whole` gives the same frame in colour and at full size.
+        """
         # Only upright strokes count, since the bar behind a ticker holds still.
         contrast = cv2.subtract(grey, cv2.blur(grey, (7, 1)), dtype=cv2.CV_16S)
         edges = (contrast > _EDGE).astype(np.int8) - (contrast < -_EDGE)

@@ -26,7 +26,10 @@ def unspoken(screen: Iterable[ScreenText], speech: Transcript | None) -> list[Sc
 
 
 def _repeats(shown: ScreenText, speech: Transcript) -> bool:
-    """A caption with another figure, or the opposite sense, makes a claim of its own."""
+    """Return whether an on-screen text only repeats what is said around it.
+
+    A caption with another figure, or the opposite sense, makes a claim of its own.
+    """
     from rapidfuzz.fuzz import partial_ratio, ratio
 
     near = speech.between(shown.stay.start - _AROUND_SECONDS, shown.stay.end + _AROUND_SECONDS)
