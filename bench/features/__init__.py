@@ -86,7 +86,9 @@ def _costs(
                 interface.seconds(f"before_{feature}")
             before, seconds = requests(), interface.seconds(feature)
             written = 1 if feature in ("help", "stored", "claim", "moment", "search") else claims
-            least = nothing + (requests() - before) * floor.request + written * floor.claim
+            bare = f"bare_{feature}"
+            empty = interface.seconds(bare) if interface.offers(bare) else nothing
+            least = empty + (requests() - before) * floor.request + written * floor.claim
             costs[feature] = _Cost(seconds, least)
             print(f"    {FEATURES[feature]}, {claims}: {seconds:.3f} s", file=sys.stderr)
     return costs

@@ -1,7 +1,8 @@
 """Each feature through each interface, in a process of its own, so that its time stands alone.
 
 An interface has a method for each feature that it offers, and `nothing`, its emptiest call.
-A method may use what an earlier one in `FEATURES` left. One named `before_` a feature is not timed.
+A method may use what an earlier one in `FEATURES` left. One named `before_` a feature is not timed,
+and one named `bare_` takes the place of `nothing` in its floor.
 """
 
 import json
@@ -80,6 +81,9 @@ class _Commands:
     def nothing(self) -> None:
         libraries = "import typer, rich.console, pydantic_settings"
         subprocess.run([sys.executable, "-c", libraries], check=True)
+
+    def bare_help(self) -> None:
+        subprocess.run([sys.executable, "-c", "import typer"], check=True)
 
     def help(self) -> None:
         assert "Commands" in self._run("--help")
