@@ -10,7 +10,6 @@ from claimline.documents.blocks import Block, Unreadable
 from claimline.documents.pdf._flow import blocks_of
 from claimline.documents.pdf._grids import page_lines
 from claimline.documents.pdf._lines import Word
-from claimline.documents.pdf._scans import blocks_of_scan
 from claimline.documents.text import one_line
 from claimline.errors import OutOfTime
 
@@ -32,7 +31,7 @@ class Pdf(NamedTuple):
 
 def read(data: bytes, *, max_pages: int, seconds: float) -> Pdf:
     """Read the first pages. Raises `Unreadable`, or `OutOfTime`."""
-    about, *printed = _run(data, seconds, max_pages)
+    about, *printed = run_program(data, seconds, max_pages)
     if "refused" in about:
         raise Unreadable(_REFUSALS[about["refused"]])
     pages, scans = [], []
@@ -49,13 +48,7 @@ def read(data: bytes, *, max_pages: int, seconds: float) -> Pdf:
     )
 
 
-def read_scan(data: bytes, page: int, *, seconds: float) -> list[Block]:
-    """Read one of the `scans` by its picture. Needs the `media` extra, and raises as `read`."""
-    [picture] = _run(data, seconds, "picture", page)
-    return blocks_of_scan(page, picture) if picture else []
-
-
-def _run(data: bytes, seconds: float, *arguments: str | int) -> Any:
+def run_program(data: bytes, seconds: float, *arguments: str | int) -> Any:
     """Return what the program wrote, a line at a time: of the file, and then of each page."""
     command = [sys.executable, "-P", str(_PROGRAM), *map(str, arguments)]
     try:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from claimline.documents import pdf
 from claimline.documents.blocks import Block, Unreadable
 from claimline.documents.footnote_marks import without_footnote_marks
+from claimline.documents.pdf.scans import read_scan
 from claimline.documents.sheets import sheets_in
 from claimline.documents.tables import text_lines
 from claimline.evidence.extract import Extract
@@ -67,9 +68,7 @@ def read_pdf(
         found = pdf.read(
             data, max_pages=max_pages, seconds=(budget or Budget()).timeout(_MAX_SECONDS)
         )
-        scans = {
-            n: pdf.read_scan(data, n, seconds=_SECONDS_TO_DRAW) for n in found.scans[:max_scans]
-        }
+        scans = {n: read_scan(data, n, seconds=_SECONDS_TO_DRAW) for n in found.scans[:max_scans]}
     except Unreadable as error:
         raise NotASource("unreadable", f"The PDF {error}") from None
     scans = {page: blocks for page, blocks in scans.items() if blocks}
