@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimline.method.constants import METHOD_VERSION
 from claimline.method.report.passage import Harm
 from claimline.method.report.report import EngineInfo, Signal
 from claimline.method.scoring.conclude import conclude
-from claimline.method.scoring.risk import band, combine
+from claimline.method.scoring.risk import band, combine, recorded_band, shown_band
 from tests.support.samples.records import draft, passage, source
 
 FULL = EngineInfo(name="t", model="t", assesses_harm=True, signals=("framing", "missing_context"))
@@ -60,3 +61,10 @@ def test_the_uncertainty_note_says_what_this_run_left_out():
     assert report.risk.harm is None
     for words in ("Not assessed: harm", "Not checked yet: 1 claim", "Captions blocked.", "spliced"):
         assert words in note
+
+
+@pytest.mark.parametrize("method", ["1.1", METHOD_VERSION])
+def test_a_report_with_no_claims_never_reads_routine_though_an_old_one_keeps_its_record(method):
+    report = conclude(draft(passage(kind="opinion")).but(method_version=method))
+    assert shown_band("Routine", report) == "Too little checked to say"
+    assert (recorded_band("Routine", report) == "Routine") == (method == "1.1")

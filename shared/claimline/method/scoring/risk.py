@@ -108,6 +108,8 @@ def band(score: int) -> Band:
 def shown_band(band: Band | None, report: Report) -> ShownBand | None:
     """Return the band that readers are told. Finding little wrong is no comfort where little was
     settled, part was not read, or a claim is orange. A warning always stands."""
+    if band == "Routine" and not report.score.checkable:
+        return "Too little checked to say"
     shown = _unless_thin(band, report)
     challenged = any(passage.colour == "orange" for passage in report.passages)
     return "Worth a closer look" if shown == "Routine" and challenged else shown
@@ -120,7 +122,7 @@ def recorded_band(band: Band | None, report: Report) -> ShownBand | None:
 
 def _unless_thin(band: Band | None, report: Report) -> ShownBand | None:
     score = report.score
-    thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * max(1, score.checkable)
+    thin = 100 * score.coloured < constants.MIN_COLOURED_FOR_ROUTINE * score.checkable
     return "Too little checked to say" if band == "Routine" and (thin or report.unread) else band
 
 

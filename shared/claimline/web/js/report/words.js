@@ -89,9 +89,10 @@ export function bandName(band) {
   }[band] ?? t("Not assessed");
 }
 
-export function shownBand({ risk, passages }) {
+export function shownBand({ risk, passages, score }) {
   const band = risk.shown_band ?? risk.band;
-  // An earlier release published reports that were Routine despite an orange claim.
+  // An earlier release published reports that were Routine despite an orange claim, or with no claim.
+  if (band === "Routine" && score?.checkable === 0) return bandName("Too little checked to say");
   return bandName(band === "Routine" && passages.some(({ colour }) => colour === "orange") ? "Worth a closer look" : band);
 }
 
