@@ -5,7 +5,6 @@ Wording only condemns a short page: a long article may well be about cookies or 
 
 import re
 
-from claimline.documents.html.consent import mostly_notice
 from claimline.evidence.extract.values import titled_retracted
 from claimline.ports.evidence import NotASource
 
@@ -74,6 +73,8 @@ def refuse_walls(titles: list[str], text: str, shown: str, *, locked: bool, play
     `text` is the article as extracted, and `shown` all that a visitor sees. `locked` and `player`
     mean that the markup says that the page is paid for, or is audio or video.
     """
+    from claimline.documents.html.consent import mostly_notice
+
     parts = [part.strip(" ?…") for title in titles for part in _TITLE_PARTS.split(title)]
     short = len(text) < _SHORT
     wholly_dead = any(_DEAD_TITLE.fullmatch(title) for title in titles)
