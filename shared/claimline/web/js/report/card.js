@@ -1,11 +1,10 @@
 // The answer for one claim, and the pieces of it that a passage shows too.
 
-import { h } from "../dom.js";
-import { t, told } from "../text.js";
+import { h, outsideLink } from "../dom.js";
+import { t, tn, told } from "../text.js";
 import { historyView } from "./history.js";
 import { contextView, nearestView, sourceView } from "./source.js";
-import { trailList } from "./trail.js";
-import { chip, claimLabel, verdictLine } from "./words.js";
+import { chip, claimLabel, reasonName, verdictLine } from "./words.js";
 
 /** Everything that is not the one phrase or a source's sentence. `key` keeps it open through a redraw. */
 export function detailsView(key, ...children) {
@@ -31,4 +30,19 @@ export function cardView(card, controls = () => null) {
 
 export function cardOf(passage, { video, engine }) {
   return { ...passage, language: video.language, limits: engine.limits, messages: { ...passage.messages, limits: engine.messages?.limits } };
+}
+
+// Only a page that lost to better ones is linked: the others may be anything, or nothing.
+const LINKED_REASONS = ["dissent", "outranked", "duplicate"];
+
+/** What was searched for one claim, and what was set aside. */
+export function trailList({ searches, rejected }) {
+  const outcomes = { failed: t("Failed"), skipped: t("Skipped") };
+  return h("ul",
+    searches.map(({ provider, query, outcome, found, ...search }) => h("li",
+      h("b", provider === "library" ? t("library") : provider), " ", h("q", { dir: "auto" }, query), " ",
+      h("span.small", outcomes[outcome] ?? tn(found, "{n} result", "{n} results"), ". ", told(search, "detail")))),
+    rejected.map(({ url, reason, ...rejection }) => h("li",
+      t("Set aside:"), " ", outsideLink((rejection.messages?.title ? told(rejection, "title") : rejection.title) || url || t("Untitled"), LINKED_REASONS.includes(reason) ? url : null), " ",
+      h("span.small", reasonName(reason), ". ", told(rejection, "detail")))));
 }

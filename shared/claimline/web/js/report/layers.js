@@ -2,7 +2,7 @@
 
 import { button, facts, h } from "../dom.js";
 import { clock, number, percent, t, tn, told } from "../text.js";
-import { trailList } from "./trail.js";
+import { trailList } from "./card.js";
 import { axisName, shownBand, kindName, signalName } from "./words.js";
 
 const AXES = ["harm", "factuality", "persuasion", "context"];

@@ -4,7 +4,6 @@ import { button, fill, h } from "../dom.js";
 import { here } from "../route.js";
 import { clock, t } from "../text.js";
 import { lengthFits } from "./nearby.js";
-import { youtubePlayer } from "./youtube.js";
 
 // What was in each report's player when it was last drawn, for a change of language or mode, or for Back.
 const kept = new Map();
@@ -27,7 +26,9 @@ export function player(video, onTime, signal) {
     fill(element, screen.element, below).classList.add("loaded");
   }
 
-  function playYoutube(autoplay) {
+  async function playYoutube(autoplay) {
+    const { youtubePlayer } = await import("./youtube.js");
+    if (signal.aborted || screen) return;
     show(youtubePlayer(video.youtube_id, time, autoplay, tick, signal));
     screen.element.focus();
   }
