@@ -150,9 +150,7 @@ def _term(word: str) -> str:
 
 
 def _show_verdict(claim: Passage | Card) -> None:
-    """Print a claim's verdict, only where it adds something, since a terminal cannot
-    fold it away.
-    """
+    """Print a claim's verdict if it has a confidence or no colour. Else it repeats the colour."""
     if claim.confidence or claim.colour is None:
         row("", text(words.verdict(claim), "dim"))
 

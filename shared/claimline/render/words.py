@@ -190,7 +190,7 @@ def phrase(claim: Passage | Card) -> str:
 
 
 def label(passage: Passage) -> str:
-    """Return the method's label, for markup that other programs read."""
+    """Return a passage's rating for other programs: its label, or its kind if it is no claim."""
     if not passage.checkable:
         return t(KINDS["none" if passage.kind == "fact" else passage.kind])
     if passage.colour == "grey" and passage.check == "pending":

@@ -23,7 +23,10 @@ class OwnersView:
     reports: Reports
 
     def report(self, who: Account, video_id: str) -> Report:
-        """Return the report. Cut words are read from the last version, so they go when it does."""
+        """Return the owner's report, with what changed since the version before it.
+
+        Cut words are read from that version, so they go when it is deleted.
+        """
         record = self._theirs(who, video_id)
         report, outline = self.reports.whole(video_id), self.outlines.current(video_id)
         stored = {passage.id: passage for passage in outline.passages}

@@ -71,7 +71,10 @@ def of_its_time(
 
 
 def _looks_back(source: Source, quoted: Said, as_of: date, written: int) -> bool:
-    """Return whether a later source says how things stood then, or checks what was said then."""
+    """Return whether a later source bears on the time of the claim.
+
+    It does if it speaks of that year, or goes against the claim as a fact-check or with "never".
+    """
     was_wrong = source.stance != "supports" and (
         source.fact_checker or quoted.has(quoted.cues.never)
     )

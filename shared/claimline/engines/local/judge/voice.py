@@ -22,9 +22,10 @@ _QUOTED = re.compile('["“«][^"”»]*["”»]?')
 
 
 def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> Veto | None:
-    """Say why a sentence is not the page's own word. The model often takes it to be.
+    """Return why a sentence is not the page's own word, or None if it is.
 
-    A page that tells the speaker's own story (`is_the_source`) tells it through its witnesses.
+    It may be an instruction, hearsay, taken back later, or someone's statement. An authority's
+    statement stands, as does a witness's on the page that the context chose (`is_the_source`).
     """
     voice = _Voice(page)
     text = normalise(page.sentence(place))
