@@ -29,6 +29,7 @@ def test_a_pasted_draft_is_checked_revised_and_compared(page, site, hosted):
     analyse(page, hosted)
     page.reload()
     expect(page.locator(".changes h3")).to_have_text(["Fixed", "New"])
+    press(page, "Show what was cut")
     expect(page.locator(".changes li").first).to_contain_text(f"It was: {claim(1)}")
     assert len(hosted.world.gemini.calls("judge")) == judged + 2
     assert_accessible(page)

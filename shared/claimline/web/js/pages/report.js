@@ -88,6 +88,7 @@ function reportView(reading, state) {
   let current = null;
   let moved = false;
   let linkedFor = null;
+  let changes = {};
   const givesAnAnswer = (passage) => isCheckable(passage) || passage.checked_before?.length > 0 || passage.corrections?.length > 0;
   reading.isVeiled = (passage) => reading.teen && givesAnAnswer(passage) && !reading.answers.has(passage.id);
   const screen = player(reading.report.video, onTime, reading.signal);
@@ -140,7 +141,9 @@ function reportView(reading, state) {
 
   function drawTotals() {
     const folds = new Map([...totals.querySelectorAll("details")].map((each) => [each.dataset.fold, each.open]));
-    fill(totals, !reading.teen && reading.report.passages.length > 0 && totalsView(reading), reading.changesView?.(reading.report));
+    // Kept while the report is the same, since its owner may have asked to see what was cut.
+    if (changes.of !== reading.report) changes = { of: reading.report, view: reading.changesView?.(reading.report) };
+    fill(totals, !reading.teen && reading.report.passages.length > 0 && totalsView(reading), changes.view);
     for (const each of totals.querySelectorAll("details")) each.open = folds.get(each.dataset.fold) ?? each.open;
   }
 
