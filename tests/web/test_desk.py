@@ -36,7 +36,7 @@ def saved(page, step):
 def test_a_writer_closes_every_claim_and_takes_the_proof_and_the_word_copy(new_page, tmp_path):
     with OpenClaims(tmp_path) as hosted, listening(hosted.service) as site:
         page, reader = new_page(), new_page()
-        totals = page.locator(".totals h2")
+        totals = page.locator(".totals > h2")
         sign_in(page, site, hosted.account("writer", 2))
         page.locator(".drop input").set_input_files(word_file(WRONG, NEAR, UNSOURCED))
         analyse(page, hosted)
