@@ -212,6 +212,12 @@ def test_a_long_page_is_not_chosen_for_holding_the_words_of_the_context(engine):
     assert engine.judge(asked.but(context=context), Budget())[0].stance is None
 
 
+def test_a_pronoun_after_the_verb_is_not_the_subject_of_any_page(engine):
+    asked = case("Dating puts it at 5,000 years old.", "Dating puts the core at 900 years old.")
+    context = "On a beach, someone found a little flint tool.\nIt weighs about twelve grams."
+    assert engine.judge(asked.but(context=context), Budget())[0].stance is None
+
+
 def test_a_myth_about_another_figure_does_not_refute_the_claim(engine):
     assert stance(engine, TALL, "Claims that the Orrin Dam is 200 meters tall are false.") is None
 

@@ -93,7 +93,10 @@ def _cue(language: str, name: str) -> re.Pattern[str]:
 def _is_narration(sentence: str, plain: str, language: str) -> bool:
     """Return whether it tells of something at length, with no word of the teller's own view."""
     is_long = len(terms(sentence, language)) >= _NARRATED_TERMS
-    return is_long and not any(_cue(language, cue).search(plain) for cue in _OF_THE_TELLER)
+    # What is told as past has been stated, whatever follows it.
+    told = _cue(language, "past").search(plain)
+    opening = plain[: told.start()] if told else plain
+    return is_long and not any(_cue(language, cue).search(opening) for cue in _OF_THE_TELLER)
 
 
 def _looks_factual(sentence: str) -> bool:

@@ -64,6 +64,12 @@ def has_no_subject(sentence: str, language: str) -> bool:
     return False
 
 
+def has_a_pronoun(sentence: str, language: str) -> bool:
+    """Return whether it has an "it" or a "them" anywhere, which may stand for earlier words."""
+    pronouns = (token for token in tagged(sentence, language) if token.tag is Tag.PRONOUN)
+    return any(_points_back(sentence, token, language) for token in pronouns)
+
+
 def names_its_subject(sentence: str, language: str) -> bool:
     """Return whether a name comes before the verb, and before any word that points back."""
     return _name_comes_first(sentence, language, before=FINITE)

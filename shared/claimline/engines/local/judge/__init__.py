@@ -100,7 +100,8 @@ def _in_order(pages: Sequence[Page]) -> list[tuple[Fit, Outcome | None]]:
         """Return whether another page follows the context far better, and this is not the subject's
         own.
         """
-        return fit.context_share < followed - _FITS_AS_WELL and not fit.is_titled_for_it
+        is_behind = fit.context_share < followed - _FITS_AS_WELL or not fit.follows_the_context
+        return followed > 0 and is_behind and not fit.is_titled_for_it
 
     fits.sort(key=lambda fit: (strays(fit), not fit.is_its_page, -relevance[fit.page]))
     ordered: list[tuple[Fit, Outcome | None]] = []

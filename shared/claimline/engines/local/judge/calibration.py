@@ -11,8 +11,6 @@ from claimline.engines.local.judge.reading import Reading
 
 FILE = Path(__file__).with_suffix(".toml")
 _SURE, _THE_SAME_MEASURE = 0.9, 0.8
-# In the reranker's log-odds.
-_ON_THE_TOPIC = -8.0
 # In the judge's log-odds: about 0.95.
 _NO_DOUBT = 3.0
 # On a stranger's page, so little of the claim is no receipt, whatever the model makes of it.
@@ -58,7 +56,7 @@ def _is_plain(reading: Reading, features: Mapping[str, float]) -> bool:
     """Return whether this is one of the cases in which no fitted score beats the model's word."""
     if reading.sureness(reading.passage) < _SURE:
         return False
-    if features["follows_the_context"] and features["relevance"] > _ON_THE_TOPIC:
+    if features["follows_the_context"]:
         return True
     answers = (features.get(name, math.inf) for name in ("passage", "receipt", "backwards"))
     if min(answers) < _NO_DOUBT or features.get("shares_differ"):

@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
-from claimline.engines.local.claims.sentences import has_no_subject, names_in, names_its_subject
+from claimline.engines.local.claims.sentences import (
+    has_a_pronoun,
+    has_no_subject,
+    names_in,
+    names_its_subject,
+)
 from claimline.engines.local.judge.cues import cue, kinds_in
 from claimline.engines.local.judge.pages import Page, Sentences
 from claimline.language.terms import share, terms
@@ -15,8 +20,9 @@ Name = frozenset[str]
 _AFTER_THE_TOPIC = re.compile(r" [-–—|·] .*|\s*\([^()]*\)$")
 _NUMERAL = re.compile(r"(?<=\w )[IVX]+(?=(?:er)?\b)")
 # Shares of the context's words that the page holds.
-_CONTEXT_FITS, _CONTEXT_MISFITS = 0.45, 0.35
-_FEWEST_CONTEXT_TERMS = 3
+_CONTEXT_FITS, _CONTEXT_MISFITS, _CONTEXT_TOUCHES = 0.45, 0.35, 0.25
+_FEWEST_CONTEXT_TERMS, _TELLING_TERMS = 2, 3
+_LONGEST_NAME = 3
 # A long page holds half of the words of any talk, so one of its sentences must be near in meaning.
 _MEANS_THE_SAME, _MEANS_SOMETHING_ELSE = 0.45, 0.35
 # Across languages, and between "China" and "Chinese", only the start of a name stays the same.
@@ -45,7 +51,10 @@ class Fit:
     def leans(self) -> bool:
         """Return whether only the context can say what the claim is about."""
         claim = self._claim
-        return bool(claim.context) and has_no_subject(claim.text, claim.language)
+        if not claim.context:
+            return False
+        names_nothing = not self.names and has_a_pronoun(claim.text, claim.language)
+        return names_nothing or has_no_subject(claim.text, claim.language)
 
     @cached_property
     def subjects(self) -> list[Name]:
@@ -71,9 +80,12 @@ class Fit:
 
     @cached_property
     def follows_the_context(self) -> bool:
-        is_telling = len(self._context_terms) >= _FEWEST_CONTEXT_TERMS
-        fits = is_telling and self.context_share >= _CONTEXT_FITS
-        return fits and self.page.context_similarity >= _MEANS_THE_SAME
+        """Return whether the page tells the story that the claim's context tells."""
+        count = len(self._context_terms)
+        least = _CONTEXT_TOUCHES if count >= _TELLING_TERMS else 1
+        if count < _FEWEST_CONTEXT_TERMS or self.context_share < least:
+            return False
+        return self.page.context_similarity >= _MEANS_THE_SAME
 
     @property
     def is_its_page(self) -> bool:
@@ -84,10 +96,13 @@ class Fit:
         """Return whether the page as a whole is about something else."""
         page = self.page
         if self.leans and not self.is_titled_for_it:
-            title = names_of(page.headline, page.language)
-            is_a_stranger = self.subjects and not any(map(self._on_the_page, self.subjects))
-            if is_a_stranger or self._has_a_rival(title, words_of(page.headline, page.language)):
-                return not self.follows_the_context or self._has_a_rival(title, frozenset())
+            if self._has_a_rival(self._title_names, words_of(page.headline, page.language)):
+                return True
+            # A look-alike's story means much the same, so it must have the context's words too.
+            if self.subjects and not any(map(self._on_the_page, self.subjects)):
+                return not (self.follows_the_context and self.context_share >= _CONTEXT_FITS)
+            if self.follows_the_context:
+                return False
             if self.context_share < _CONTEXT_MISFITS and page.language == self._claim.language:
                 return True
             return page.context_similarity < _MEANS_SOMETHING_ELSE
@@ -112,7 +127,13 @@ class Fit:
         if is_of_another and self._has_a_rival(named[:1], said):
             return True
         said |= words_of(page.headline, page.language)
-        return self._has_a_rival([*named, *names_of(page.headline, page.language)], said)
+        return self._has_a_rival([*named, *self._title_names], said)
+
+    @cached_property
+    def _title_names(self) -> list[Name]:
+        """Return the names in its title, unless that is a headline with a capital to each word."""
+        topic, language = _AFTER_THE_TOPIC.sub("", self.page.headline), self.page.language
+        return [name for name in names_of(topic, language) if len(name) <= _LONGEST_NAME]
 
     def is_named_in_the_claim(self, text: str) -> bool:
         """Return whether the page's words share part of a name with the claim."""
