@@ -168,6 +168,6 @@ def test_the_promised_python_names_import():
     assert all(getattr(package, name) for name in package.__all__)
 
 
-def test_no_folder_but_the_commands_has_more_than_twenty_python_files():
+def test_no_folder_has_more_than_twenty_python_files():
     counts = Counter(file.parent.relative_to(PACKAGE).as_posix() for file in PACKAGE.rglob("*.py"))
-    assert {folder for folder, count in counts.items() if count > 20} <= {"cli"}
+    assert {folder for folder, count in counts.items() if count > 20} == set()

@@ -3,7 +3,7 @@ import json
 import typer
 from typer.testing import CliRunner
 
-from claimline.cli.backup import backup, restore
+from claimline.cli.operating.backup import backup, restore
 from claimline.settings.base import General
 from claimline.wiring.backends import Backends
 

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from claimline import Claimline
-from claimline.cli.problems import show_problems
-from claimline.cli.timeline import show_report
+from claimline.cli.printing.problems import show_problems
+from claimline.cli.printing.timeline import show_report
 from claimline.errors import BadInput
 from claimline.method.claims.revision import compared_with
 from claimline.method.report.report import Report

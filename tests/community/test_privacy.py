@@ -4,7 +4,7 @@ import zlib
 import typer
 from typer.testing import CliRunner
 
-from claimline.cli.audit_export import audit_export
+from claimline.cli.operating.audit_export import audit_export
 from claimline.method.ids import digest
 from tests.support.community import GREEN, GREY, VIDEO
 from tests.support.service import captions

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from claimline.cli.timeline import show_card, show_report, show_teen_view
+from claimline.cli.printing.timeline import show_card, show_report, show_teen_view
 from claimline.method.report.card import card
 from claimline.method.views.teen import teen_view
 from claimline.render import export

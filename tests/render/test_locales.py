@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po
 from pydantic import ValidationError
 
 from claimline.api.problems import problem_for
-from claimline.cli.timeline import show_report
+from claimline.cli.printing.timeline import show_report
 from claimline.errors import BadInput
 from claimline.method.messages import Message, message, sentences
 from claimline.method.report.report import Report

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from claimline.cli.timeline import show_card, show_teen_view
+from claimline.cli.printing.timeline import show_card, show_teen_view
 from claimline.method.report.card import card
 from claimline.method.views.teen import teen_view
 from claimline.render import export

@@ -21,15 +21,15 @@ _COMMANDS = {
     "undo": ("rule:undo", "Undo a ruling."),
     "audit": ("audit:audit", "Recompute a report, and find each receipt again."),
     "eval": ("evaluate:evaluate", "Measure an engine or a whole check on labelled data."),
-    "doctor": ("doctor:doctor", "Say which engines and search providers are configured."),
+    "doctor": ("operating.doctor:doctor", "Say which engines and search providers are configured."),
     "export": ("export:export", "Turn a report into a page, a table or another format."),
-    "serve": ("serve:serve", "Run the service on this machine."),
+    "serve": ("operating.serve:serve", "Run the service on this machine."),
     "mcp": ("mcp:mcp", "Serve the checks to an assistant, over MCP."),
-    "user": ("user:user", "Manage the service's accounts."),
-    "smoke": ("smoke:smoke", "Check a running service from outside."),
-    "audit-export": ("audit_export:audit_export", "Export the public reports and votes."),
-    "backup": ("backup:backup", "Save every document and blob in one archive."),
-    "restore": ("backup:restore", "Fill an empty store from an archive."),
+    "user": ("operating.user:user", "Manage the service's accounts."),
+    "smoke": ("operating.smoke:smoke", "Check a running service from outside."),
+    "audit-export": ("operating.audit_export:audit_export", "Export the public reports and votes."),
+    "backup": ("operating.backup:backup", "Save every document and blob in one archive."),
+    "restore": ("operating.backup:restore", "Fill an empty store from an archive."),
 }
 _SHARED_FLAGS = ("--json", "--offline")
 

@@ -13,7 +13,7 @@ from claimline.cli.console import (
     print_json,
     print_line,
 )
-from claimline.cli.progress import claimline_for
+from claimline.cli.printing.progress import claimline_for
 from claimline.cli.reports import is_a_zip, load_report
 from claimline.method.text import counted
 from claimline.tools.audit import Audit

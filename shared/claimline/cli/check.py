@@ -25,11 +25,11 @@ from claimline.cli.console import (
     say,
 )
 from claimline.cli.outputs import Output, outputs
-from claimline.cli.problems import show_problems
-from claimline.cli.progress import claimline_for
+from claimline.cli.printing.problems import show_problems
+from claimline.cli.printing.progress import claimline_for
+from claimline.cli.printing.summary import show_batch
+from claimline.cli.printing.timeline import show_report, show_teen_view
 from claimline.cli.reports import is_a_zip, load_report, read_description
-from claimline.cli.summary import show_batch
-from claimline.cli.timeline import show_report, show_teen_view
 from claimline.errors import BadInput
 from claimline.method.constants import MAX_DOCUMENT_BYTES
 from claimline.method.report.report import Report

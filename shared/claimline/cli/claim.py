@@ -19,8 +19,8 @@ from claimline.cli.console import (
     print_line,
     say,
 )
-from claimline.cli.progress import claimline_for
-from claimline.cli.timeline import show_card
+from claimline.cli.printing.progress import claimline_for
+from claimline.cli.printing.timeline import show_card
 from claimline.errors import BadInput
 from claimline.method.text import clock, counted
 from claimline.python_api import time_in_seconds

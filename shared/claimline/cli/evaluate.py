@@ -20,7 +20,7 @@ from claimline.cli.console import (
     print_json,
 )
 from claimline.cli.outputs import outputs
-from claimline.cli.progress import index_library, progress
+from claimline.cli.printing.progress import index_library, progress
 from claimline.errors import BadInput
 from claimline.method.constants import MB, VERIFY_PASS_SECONDS
 from claimline.method.report.card import Card

@@ -16,7 +16,7 @@ from claimline.cli.console import (
     print_json,
     print_line,
 )
-from claimline.cli.progress import claimline_for
+from claimline.cli.printing.progress import claimline_for
 from claimline.cli.reports import read_description
 from claimline.method.text import clock
 from claimline.pipeline.plan import Plan

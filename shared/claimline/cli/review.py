@@ -20,10 +20,10 @@ from claimline.cli.console import (
     say,
 )
 from claimline.cli.outputs import Output, output_for
-from claimline.cli.progress import claimline_for
+from claimline.cli.printing.progress import claimline_for
+from claimline.cli.printing.timeline import show_claim
 from claimline.cli.reports import load_report
 from claimline.cli.rule import Out
-from claimline.cli.timeline import show_claim
 from claimline.errors import BadInput
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report

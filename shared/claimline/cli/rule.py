@@ -19,7 +19,7 @@ from claimline.cli.console import (
     say,
 )
 from claimline.cli.outputs import Output, output_for
-from claimline.cli.progress import claimline_for
+from claimline.cli.printing.progress import claimline_for
 from claimline.cli.reports import load_report
 from claimline.method.report.report import Report
 from claimline.method.rulings.ruling import RulingAction

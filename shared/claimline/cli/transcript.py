@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from claimline.cli.console import AsJson, DataDir, Offline, out, plain, print_json, say
-from claimline.cli.progress import progress
+from claimline.cli.printing.progress import progress
 from claimline.method.text import clock
 from claimline.pipeline.inputs import MediaFile, classify_file
 from claimline.ports.budget import Budget

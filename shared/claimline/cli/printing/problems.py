@@ -3,8 +3,14 @@
 from collections import defaultdict
 
 from claimline.cli.console import out
-from claimline.cli.layout import MARGIN, heading, row, text
-from claimline.cli.timeline import show_changes, show_ending, show_head, show_history, show_totals
+from claimline.cli.printing.layout import MARGIN, heading, row, text
+from claimline.cli.printing.timeline import (
+    show_changes,
+    show_ending,
+    show_head,
+    show_history,
+    show_totals,
+)
 from claimline.method.messages import code_of
 from claimline.method.report.own_documents import is_own_document
 from claimline.method.report.passage import Passage

@@ -14,7 +14,7 @@ from claimline.cli.console import (
     print_line,
     say,
 )
-from claimline.cli.progress import progress
+from claimline.cli.printing.progress import progress
 from claimline.tools.doctor import tried
 from claimline.wiring.components import Components
 from claimline.wiring.status import cost_usd, questions, status

@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.text import Text
 
 from claimline.cli.console import out
-from claimline.cli.layout import (
+from claimline.cli.printing.layout import (
     MARGIN,
     STYLES,
     heading,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from claimline.cli.console import DataDir, EngineName, Library, Offline, TrustLibrary, out, say
-from claimline.cli.progress import progress
+from claimline.cli.printing.progress import progress
 from claimline.errors import BadInput, ClaimlineError
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def serve(
 
     from claimline.api.app import create_app
     from claimline.api.site import add_site
-    from claimline.cli.user import local_identity
+    from claimline.cli.operating.user import local_identity
     from claimline.hosted.logs import log_as_json
     from claimline.method.constants import MAX_CAPTION_BYTES
     from claimline.system.files import read_bytes

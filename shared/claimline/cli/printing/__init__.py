@@ -1,0 +1,1 @@
+"""How reports and progress are shown in a terminal."""
