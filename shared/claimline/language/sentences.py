@@ -13,9 +13,10 @@ _BEFORE_A_NUMBER = re.compile(
 )
 _MAYBE_LAST = re.compile(r"(?:\b[A-ZÉ]|\b(?:approx|env|etc|hab|incl|esp|resp|ex|éd))\.$")
 _LONGEST_ABBREVIATION = 10
-# The library takes the "m." of "40 m. It opened" for an initial.
-_AFTER_A_UNIT = re.compile(
-    r"(?P<sentence>\d\s?(?:[mgtlsh]|[kcm]m|kg|ft|mi|in|lbs?|oz|ha|min|sec|°\s?[CF])\.)"
+# The library takes the "m." of "40 m. It opened" for an initial, and "me." for the state of Maine.
+_MISSED_END = re.compile(
+    r"(?P<sentence>(?:\d\s?(?:[mgtlsh]|[kcm]m|kg|ft|mi|in|lbs?|oz|ha|min|sec|°\s?[CF])"
+    r"| (?:me|no|ill|art|arc|fed|fig|may|miss|ore|con|ok|OK|Fed|May))\.)"
     r"[^\S\n]+(?=[A-ZÀ-Ý](?:[a-zà-ÿ'’]|\s))"
 )
 
@@ -24,7 +25,7 @@ def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]
     """Yield where each sentence starts and ends. A line break ends a block, and so a sentence."""
     for start, end in _joined(text, unmended_sentence_spans(text, language)):
         opening = start
-        for stop in _AFTER_A_UNIT.finditer(text, start, end):
+        for stop in _MISSED_END.finditer(text, start, end):
             yield opening, stop.end("sentence")
             opening = stop.end()
         yield opening, end
