@@ -14,7 +14,14 @@ from pathlib import Path
 
 from deploy.layout import FUNCTIONS, PACKAGE, REQUIREMENTS, ROOT
 
-_LEFT_OUT = ("__main__.py", "cli", "engines/local", "mcp")
+_LEFT_OUT = (
+    "__main__.py",
+    "cli",
+    "engines/local",
+    "mcp",
+    "documents/pictures/ocr.py",
+    "documents/pictures/decoding.py",
+)
 
 
 def build_functions(folder: Path) -> dict[str, Path]:
