@@ -124,7 +124,8 @@ def _points(sentence: str, plain: str, language: str) -> int:
         points -= 1 if len(terms(plain[: opinion.start()], language)) >= _CLAUSE_TERMS else 2
     if not any(_cue(language, cue).search(plain) for cue in _NOT_FLAT):
         # A statement about the world, as a narrator or an encyclopedia would put it.
-        is_slight = content < _CLAUSE_TERMS and _cue(language, "vague_subject").search(plain)
+        least = _CLAUSE_TERMS if names_in(sentence, language) else _NARRATED_TERMS
+        is_slight = content < least and _cue(language, "vague_subject").search(plain)
         points += 1 if is_slight else 3 + (content >= _DETAILED_TERMS)
     return points
 
