@@ -79,7 +79,12 @@ def first_source(report):
     [
         (lambda r: r["score"], "evidence", 99, "recomputed"),
         (lambda r: r["risk"], "score", 99, "recomputed"),
-        (lambda r: claims(r)[-1], "colour", "green", "recomputed"),
+        (
+            lambda r: min(claims(r), key=lambda p: p["colour"] != "grey"),
+            "colour",
+            "green",
+            "recomputed",
+        ),
         (lambda r: claims(r)[0], "quote", "Words that nobody said.", "quote"),
         (
             lambda r: first_source(r)["receipt"],
