@@ -98,9 +98,11 @@ class Fit:
         if self.leans and not self.is_titled_for_it:
             if self._has_a_rival(self._title_names, words_of(page.headline, page.language)):
                 return True
-            # A look-alike's story means much the same, so it must have the context's words too.
+            # A look-alike's story means much the same. Under a name, it needs the words too.
             if self.subjects and not any(map(self._on_the_page, self.subjects)):
-                return not (self.follows_the_context and self.context_share >= _CONTEXT_FITS)
+                topic = words_of(_AFTER_THE_TOPIC.sub("", page.headline), page.language)
+                fits = len(topic) > _LONGEST_NAME or self.context_share >= _CONTEXT_FITS
+                return not (fits and self.follows_the_context)
             if self.follows_the_context:
                 return False
             if self.context_share < _CONTEXT_MISFITS and page.language == self._claim.language:
