@@ -1,4 +1,4 @@
-"""Loopback stand-ins for the search providers. None is a recording: see docs/search.md.
+"""Loopback stand-ins for the search providers. None is a recording: see docs/live-services.md.
 
     with Providers() as providers:
         providers.nominate("http://water.example/dam", "The dam", when="168 metres")
