@@ -1,11 +1,12 @@
-"""Fountain screenplays. Dialogue is said and centred text is shown. Action is direction."""
+"""Fountain screenplays. Dialogue is said and centred text is shown. Action is direction.
 
-import io
+screenplain parses the format, but loses line numbers and notes, and installs 27 MB to write PDFs.
+"""
+
 import re
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import groupby
+from typing import NamedTuple
 
 from claimline.documents.blocks import link
 from claimline.inputs.cues import check_count
@@ -20,8 +21,24 @@ _CHARACTER = re.compile(
 _TITLE_PAGE = re.compile(r"\s*(?:title|credit|authors?|source|draft date|contact):", re.IGNORECASE)
 _VOICE_OVER = re.compile(r"\((?:V\.O|O\.S)\.\)\s*$")
 _BONEYARD = re.compile(r"/\*.*?\*/", re.DOTALL)
-_NOTE = re.compile(r"\[\[.*?\]\]", re.DOTALL)
+_NOTE = re.compile(r"\[\[(?:[^\n\[]|\[(?!\[)|\n(?! ?\n))*?\]\]")
 _MOST_NOTES = 2000
+# Stands for a line break inside something that was cut, so that later lines keep their numbers.
+_CUT_BREAK = "\0"
+
+_TITLE_LINE = re.compile(r"[^:]+:|\s{3}|\t")
+_SECTION = re.compile(r"#{1,6}(?=[^#])")
+_CENTRED = re.compile(r"\s*>(.*)<\s*")
+_SCENE_HEADING = re.compile(r"\.[^.]|(?:INT|EXT|EST|INT/EXT|I/E)[ .]", re.IGNORECASE)
+_EMPHASIS = re.compile(r"(?<!\\)\*(?=[^\s*])([^*]+)(?<![\s\\])\*|\b_(?=\S)([^_]+)(?<=\S)_\b")
+_MOST_NESTED_EMPHASIS = 4
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    cited: tuple[str, ...]
+    """The addresses in its notes, and in any notes that stand alone below it."""
 
 
 def recognises(text: str) -> bool:
@@ -35,55 +52,103 @@ def recognises(text: str) -> bool:
 
 
 def blocks(text: str) -> Iterator[Block]:
-    from screenplain.parsers.fountain import parse
+    """Yield a screenplay's sections, dialogue and centred text, and its action as directions.
 
+    With no dialogue at all, the action is what is said.
+    """
     check_count(text.count("/*") + text.count("[["), _MOST_NOTES, "notes")
-    lines = _Lines(_BONEYARD.sub(lambda cut: "\n" * cut[0].count("\n"), text))
-    # Any first paragraph with a colon in each line would be taken for a title page.
-    paragraphs = list(parse(io.StringIO(text.lstrip() if _TITLE_PAGE.match(text) else f"\n{text}")))
-    has_dialogue = any(type(each).__name__.endswith("Dialog") for each in paragraphs)
-    for each in paragraphs:
-        match type(each).__name__:
-            case "Section":
-                yield Block(lines.numbered([each.text]), "heading")
-            case "Dialog":
-                yield _dialogue(each, lines)
-            case "DualDialog":
-                yield from (_dialogue(side, lines) for side in (each.left, each.right))
-            case "Action" if each.centered:
-                yield Block(lines.numbered(each.lines), "shown")
-            case "Action" if not str(each.lines[0]).startswith("="):
-                yield Block(lines.numbered(each.lines), "direction" if has_dialogue else "speech")
+    paragraphs = [lines for each in _paragraphs(text) if (lines := _without_notes(each))]
+    if _TITLE_PAGE.match(text) and all(_TITLE_LINE.match(line.text) for line in paragraphs[0]):
+        del paragraphs[0]
+    found = [block for lines in paragraphs for block in _read(lines)]
+    has_dialogue = any(block.kind == "speech" for block in found)
+    for block in found:
+        is_said = block.kind == "direction" and not has_dialogue
+        yield block._replace(kind="speech") if is_said else block
 
 
-def _dialogue(dialog: Any, lines: "_Lines") -> Block:
-    said = lines.numbered(text for is_parenthetical, text in dialog.blocks if not is_parenthetical)
-    return Block(said, speaker=without_markup(str(dialog.character).partition("(")[0]) or None)
+def _paragraphs(text: str) -> Iterator[list[tuple[int, str]]]:
+    """Yield each paragraph's numbered lines, without the boneyard. A note stays on one line."""
+    text = text.replace(_CUT_BREAK, "")
+    text = _BONEYARD.sub(lambda cut: _CUT_BREAK * cut[0].count("\n"), text)
+    text = _NOTE.sub(lambda note: note[0].replace("\n", f" {_CUT_BREAK}"), text)
+    numbered, number = [], 1
+    for line in text.split("\n"):
+        before_its_words = len(line) - len(line.lstrip(_CUT_BREAK))
+        numbered.append((number + before_its_words, line.replace(_CUT_BREAK, "")))
+        number += 1 + line.count(_CUT_BREAK)
+    # In Fountain, a line of two spaces keeps a paragraph going.
+    for is_blank, lines in groupby(numbered, lambda each: each[1] in ("", " ")):
+        if not is_blank:
+            yield list(lines)
 
 
-class _Lines:
-    """The parser keeps neither line numbers nor notes, so each line is found again, in order."""
-
-    def __init__(self, text: str) -> None:
-        self._written = text.split("\n")
-        self._numbers: defaultdict[str, list[int]] = defaultdict(list)
-        bare = _NOTE.sub(lambda note: "\n" * note[0].count("\n"), text)
-        for number, line in enumerate(bare.split("\n"), start=1):
-            self._numbers[_letters(line)].append(number)
-        self._last = 0
-
-    def numbered(self, lines: Iterable[object]) -> tuple[tuple[int, str], ...]:
-        return tuple(self._found(str(line)) for line in lines if str(line).strip())
-
-    def _found(self, line: str) -> tuple[int, str]:
-        numbers = self._numbers[_letters(line)]
-        later = numbers[bisect_right(numbers, self._last) :]
-        self._last = later[0] if later else min(self._last + 1, len(self._written))
-        written, *below = self._written[self._last - 1 : self._last + 1]
-        notes = _NOTE.findall(written) + [each for each in below if _NOTE.fullmatch(each.strip())]
-        cited = addresses_in(" ".join(note.strip("[] ") for note in notes))
-        return self._last, without_markup(line) + "".join(map(link, cited))
+def _without_notes(paragraph: list[tuple[int, str]]) -> list[_Line]:
+    """Return the lines that have words, with their notes reduced to the addresses in them."""
+    lines: list[_Line] = []
+    for number, written in paragraph:
+        notes = " ".join(note.strip("[] ") for note in _NOTE.findall(written))
+        cited = tuple(addresses_in(notes)) if notes else ()
+        if (text := _NOTE.sub("", written)).strip():
+            lines.append(_Line(number, text, cited))
+        elif lines:
+            lines[-1] = lines[-1]._replace(cited=lines[-1].cited + cited)
+    return lines
 
 
-def _letters(line: str) -> str:
-    return re.sub(r"[\W_]", "", line).casefold()
+def _read(lines: list[_Line]) -> Iterator[Block]:
+    """Yield a paragraph's blocks. A scene heading, a transition or a synopsis has none."""
+    first = lines[0].text
+    if first.startswith("=") or (len(lines) == 1 and _is_scene_or_transition(first)):
+        return
+    if all(_SECTION.match(line.text) or line.text.startswith("=") for line in lines):
+        for line in lines:
+            if _SECTION.match(line.text):
+                yield Block(_numbered([line], "#"), "heading")
+    elif all(_CENTRED.fullmatch(line.text) for line in lines):
+        yield Block(
+            _numbered(line._replace(text=line.text.strip()[1:-1]) for line in lines), "shown"
+        )
+    elif len(lines) > 1 and _is_character(first):
+        speaker = _plain(first.partition("(")[0].strip().removeprefix("@").removesuffix("^"))
+        yield Block(_numbered(_without_parentheticals(lines[1:])), speaker=speaker or None)
+    else:
+        yield Block(_numbered(lines, "!"), "direction")
+
+
+def _is_scene_or_transition(line: str) -> bool:
+    if line.startswith("!") or _CENTRED.fullmatch(line):
+        return False
+    is_transition = line.startswith(">") or (line.isupper() and line.endswith("TO:"))
+    return is_transition or bool(_SCENE_HEADING.match(line))
+
+
+def _is_character(line: str) -> bool:
+    """Return whether a paragraph's first line names who speaks the rest of it."""
+    if line.startswith("!") or line.endswith("  "):
+        return False
+    return line.startswith("@") or line.partition("(")[0].isupper()
+
+
+def _without_parentheticals(lines: list[_Line]) -> Iterator[_Line]:
+    inside = False
+    for line in lines:
+        inside = inside or line.text.lstrip().startswith("(")
+        if not inside:
+            yield line
+        inside = inside and not line.text.rstrip().endswith(")")
+
+
+def _numbered(lines: Iterable[_Line], marks: str = "") -> tuple[tuple[int, str], ...]:
+    """Return each line's number and its plain words and links, without any leading `marks`."""
+    return tuple(
+        (line.number, words + "".join(map(link, line.cited)))
+        for line in lines
+        if (words := _plain(line.text.lstrip(marks)))
+    )
+
+
+def _plain(text: str) -> str:
+    for _ in range(_MOST_NESTED_EMPHASIS):
+        text = _EMPHASIS.sub(r"\1\2", text)
+    return without_markup(text.replace("\\*", "*"))
