@@ -11,6 +11,8 @@ from claimline.render import locales
 
 PACKAGE = locales.FOLDER.parent.parent
 _STRING = r'("(?:[^"\\\n]|\\.)*")'
+_WRITERS = ("message", "plural", "table", "log.info", "log.warning", "log.error", "re.compile")
+_SENTENCE = re.compile(r"\w\S* .*\w\w.*\.|[A-Z][a-z]* [a-z]+ .*: it")
 _VOCABULARIES = (Colour, GreyReason, Kind, Label, Verdict, SignalKind)
 
 
@@ -57,3 +59,23 @@ def _in_python(code):
 
 def _is_text(node):
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def uncoded(file, *, but_in=()):
+    """Yield each sentence that a module writes with no code, outside calls of `but_in`."""
+
+    def within(node):
+        match node:
+            case ast.Expr(ast.Constant()):
+                return
+            case ast.Call(func) if ast.unparse(func) in (*_WRITERS, *but_in):
+                return
+            case ast.Constant(str(text)):
+                yield text
+            case ast.JoinedStr(parts):
+                yield "".join(each.value if _is_text(each) else "it" for each in parts)
+            case _:
+                for child in ast.iter_child_nodes(node):
+                    yield from within(child)
+
+    yield from filter(_SENTENCE.fullmatch, within(ast.parse(file.read_text("utf-8"))))

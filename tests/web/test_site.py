@@ -14,11 +14,15 @@ def client():
     return TestClient(app)
 
 
-def test_every_file_is_served_whole_under_the_policy(client):
+def test_every_file_is_served_whole_under_the_policy_or_one_that_allows_nothing(client):
     for file in filter(lambda path: path.is_file(), FOLDER.rglob("*")):
         answer = client.get(f"/{file.relative_to(FOLDER).as_posix()}")
         assert answer.content == file.read_bytes()
-        assert all(answer.headers[name] == value for name, value in HEADERS.items())
+        wanted = dict(HEADERS)
+        if file.name not in ("index.html", "sw.js"):
+            wanted["Content-Security-Policy"] = "default-src 'none'; frame-ancestors 'none'"
+        assert {name: answer.headers[name] for name in wanted} == wanted
+    assert client.get("/").headers["Content-Security-Policy"] == HEADERS["Content-Security-Policy"]
     assert "unsafe" not in HEADERS["Content-Security-Policy"]
 
 

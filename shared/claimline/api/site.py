@@ -39,13 +39,19 @@ HEADERS = {
     # File names carry no version, so a browser must ask whether its copy is still current.
     "Cache-Control": "no-cache",
 }
-"""Sent with every file of the client, here and by Firebase Hosting."""
+"""Sent with every file of the client by Firebase Hosting, where HTTP/2 packs repeated headers."""
+_RUNS_ALONE = ("/", "/index.html", "/sw.js")
+# Any other file is run under its page's policy. Over HTTP/1.1, repeating that one in some forty
+# answers would be a tenth of the first load, so each has a shorter one, which allows nothing.
+_PART_HEADERS = {"Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'"}
 
 
 class _Files(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
-        response.headers.update(HEADERS)
+        response.headers.update(
+            HEADERS if scope["path"] in _RUNS_ALONE else HEADERS | _PART_HEADERS
+        )
         return response
 
 

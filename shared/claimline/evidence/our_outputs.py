@@ -8,9 +8,13 @@ import re
 from pathlib import Path
 
 from claimline.errors import BadInput
+from claimline.method.messages import message
 from claimline.system.files import decode, read_head
 
-WHY_NOT_A_SOURCE = "Claimline wrote it, so it is set aside: a report cannot confirm its claims."
+WHY_NOT_A_SOURCE = message(
+    "library.our_output",
+    "Claimline wrote it, so it is set aside: a report cannot confirm its claims.",
+)
 
 _HEAD_BYTES = 256 * 1024
 # Each is a pattern of its own, since one that opens with fixed words is found far more quickly.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from claimline.errors import BadInput
 from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
+from claimline.method.messages import message
 from claimline.method.report.transcript import Timing, Written
 
 ADJOINING_SECONDS = 0.25
@@ -68,6 +69,20 @@ class Skipped(list[str]):
         return isinstance(error, Broken)
 
 
+def cue_on(line: int) -> str:
+    return message("cue.on_line", "the cue on line {line}", line=line)
+
+
+def untimed(where: str, words: str) -> str:
+    return message(
+        "cue.untimed", "{where} has no times ({text})", where=where, text=repr(words[:60])
+    )
+
+
+def between(first: str, last: str) -> str:
+    return message("between", "{first} to {last}", first=first, last=last)
+
+
 def damaged(problem: str) -> BadInput:
     return BadInput(f"is damaged: {problem}.", code="damaged_captions")
 
@@ -100,7 +115,7 @@ def stated_time(value: object, where: str) -> float:
     except (ValueError, OverflowError):
         number = math.nan
     if not 0 <= number < math.inf:
-        raise Broken(f"{where} has no readable time")
+        raise Broken(message("cue.no_time", "{where} has no readable time", where=where))
     return number
 
 

@@ -15,7 +15,9 @@ from typing_extensions import TypedDict
 from claimline.method.text import listed
 
 SENTENCES = "sentences"
-"""The one code that is in no catalogue: its `parts` are said one after another."""
+"""A code that is in no catalogue: its `parts` are said one after another."""
+LANGUAGE = "language"
+"""The other: the name of the language whose `tag` it gives."""
 
 _Key = TypeVar("_Key", bound=str)
 Param = str | int | float | Sequence[str]
@@ -64,13 +66,24 @@ def term(word: str) -> Message:
     return _coded(word.replace("_", " "), f"term.{word}", {})
 
 
+def language_called(english: str, tag: str) -> Message:
+    return _coded(english, LANGUAGE, {"tag": tag})
+
+
 def sentences(*parts: str) -> str:
     """Join messages one after another.
 
     A part that is no message, such as a claim, is never translated.
     """
     said = [part for part in parts if part]
-    return said[0] if len(said) == 1 else _coded(" ".join(said), SENTENCES, {"parts": said})
+    if len(said) < 2:
+        return "".join(said) and said[0]
+    return _coded(" ".join(said), SENTENCES, {"parts": said})
+
+
+def in_turn(parts: Sequence[str]) -> str:
+    """Join messages with commas, and no "and" before the last."""
+    return _coded(", ".join(parts), SENTENCES, {"parts": list(parts), "between": ", "})
 
 
 def code_of(text: str) -> str | None:

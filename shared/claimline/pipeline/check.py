@@ -12,6 +12,7 @@ from claimline.method.claims.revision import compared_with
 from claimline.method.claims.timeline import length_changed
 from claimline.method.claims.versions import Wording
 from claimline.method.ids import digest
+from claimline.method.messages import message
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report
 from claimline.method.scoring.conclude import conclude
@@ -160,7 +161,9 @@ def _as_of_today(report: Report, source: OpenInput, old: Report | None = None) -
         return conclude(report.but(out_of_date=length_changed(report.video, source.listing.video)))
     except BadInput as error:
         # The video has gone, or the key is refused: neither takes away a report that was paid for.
-        note = f"The video could not be looked up again. {error}"
+        note = message(
+            "not_looked_up", "The video could not be looked up again. {why}", why=str(error)
+        )
         return conclude(report.but(notes=(*report.notes, note)))
 
 

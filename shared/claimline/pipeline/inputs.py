@@ -116,7 +116,8 @@ def classify_url(url: str) -> YouTubeLink | MediaAddress:
 def read_transcript(text: str | bytes, title: str = "") -> Captions:
     """Parse uploaded captions or a draft. Its hash is of the words and times, not of the file."""
     transcript = read_captions(text, "The transcript")
-    return Captions(transcript, sha256(transcript.model_dump_json()), clean_title(title))
+    known_by = sha256(transcript.model_dump_json(exclude={"messages"}))
+    return Captions(transcript, known_by, clean_title(title))
 
 
 def clean_title(title: str) -> str:

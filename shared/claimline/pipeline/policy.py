@@ -18,6 +18,7 @@ from claimline.errors import (
     Unavailable,
 )
 from claimline.method.constants import FIRST_PASS_SECONDS, SECOND_PASS_SECONDS, VERIFY_PASS_SECONDS
+from claimline.method.messages import message
 from claimline.method.report.passage import Passage
 from claimline.method.report.source import Rejection
 from claimline.ports.budget import Budget
@@ -78,7 +79,10 @@ def check_passage(
     except Exception as error:
         ours = isinstance(error, ClaimlineError)
         # Only our own messages are known to hold no key.
-        why = f"A passage failed: {error if ours else f'unexpected {type(error).__name__}.'}"
+        unexpected = message("unexpected", "unexpected {kind}.", kind=type(error).__name__)
+        why = message(
+            "passage_failed", "A passage failed: {why}", why=str(error) if ours else unexpected
+        )
         log.error(why, exc_info=not ours)
         trail = passage.trail.but(rejected=(Rejection(reason="not_read", detail=why),))
         return Outcome(passage.but(check="search_unavailable", trail=trail))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import Field, ValidationError
 
 from claimline.errors import NotConfigured
-from claimline.method.model import Model
+from claimline.method.model import Worded
 from claimline.method.report.report import Report, Usage
 from claimline.method.scoring.conclude import conclude
 from claimline.pipeline.first_pass.content import VideoContent
@@ -16,8 +16,10 @@ from claimline.ports.storage import Blobs, read_blob
 FORMAT = 1
 
 
-class Run(Model):
+class Run(Worded):
     """One analysis, as far as it has got."""
+
+    prose = ("stopped",)
 
     format: int = FORMAT
     subject: VideoContent

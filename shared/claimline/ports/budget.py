@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from claimline.errors import OutOfTime, OverBudget
+from claimline.method.messages import message
 from claimline.method.report.report import Usage
 
 
@@ -60,7 +61,7 @@ class Budget:
         """
         remaining = self.remaining
         if remaining <= 0:
-            raise OutOfTime("The time limit was reached.")
+            raise OutOfTime(message("time_limit", "The time limit was reached."))
         return min(at_most, remaining)
 
     def afford(self, estimate_usd: float = 0.0) -> None:
@@ -72,8 +73,13 @@ class Budget:
             cap, spent = meter.cap_usd, meter.used.cost_usd
             if cap is not None and spent + estimate_usd > cap:
                 raise OverBudget(
-                    f"Stopped at the cost cap of ${cap:g}, with ${spent:.4f} spent. "
-                    "Raise CLAIMLINE_COST_CAP_USD to go on."
+                    message(
+                        "cost_cap",
+                        "Stopped at the cost cap of ${cap}, with ${spent} spent. Raise "
+                        "CLAIMLINE_COST_CAP_USD to go on.",
+                        cap=f"{cap:g}",
+                        spent=f"{spent:.4f}",
+                    )
                 )
 
     def spend(self, usage: Usage) -> None:

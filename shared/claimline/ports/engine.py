@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 from pydantic import Field
 
-from claimline.method.model import Model
+from claimline.method.model import Model, Worded
 from claimline.method.report.passage import Statement
 from claimline.method.report.report import EngineInfo, Scene, Signal, Video
 from claimline.method.report.source import Stance
@@ -38,7 +38,9 @@ class Window(Model):
     """What was wrong with the first attempt."""
 
 
-class WindowResult(Model):
+class WindowResult(Worded):
+    prose = ("notes",)
+
     statements: tuple[Statement, ...]
     """In order, covering the window. A claim said again has the same `claim` text."""
     signals: tuple[Signal, ...] = ()

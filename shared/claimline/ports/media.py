@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from claimline.method.model import Model
+from claimline.method.model import Model, Worded
 from claimline.method.report.report import Scene
 from claimline.method.report.screen import ScreenText
 from claimline.method.report.transcript import Transcript
@@ -23,7 +23,9 @@ class MediaInfo(Model):
         return self.mime_type.startswith("image/")
 
 
-class Seen(Model):
+class Seen(Worded):
+    prose = ("unread",)
+
     scenes: tuple[Scene, ...] = ()
     """End to end, with no gaps. Empty for sound alone, and for a still picture."""
     screen: tuple[ScreenText, ...] | None = None

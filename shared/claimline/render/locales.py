@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from claimline.errors import BadInput
-from claimline.method.messages import SENTENCES, Message, message
+from claimline.method.messages import LANGUAGE, SENTENCES, Message, message
 
 FOLDER = Path(__file__).parents[1] / "web" / "locales"
 _language = ContextVar("language", default="en")
@@ -102,7 +102,9 @@ class _Catalogue:
 
     def say(self, key: tuple[str, str], values: Mapping[str, Any]) -> str:
         if key == (SENTENCES, ""):
-            return " ".join(map(self._slot, values["parts"]))
+            return str(values.get("between", " ")).join(map(self._slot, values["parts"]))
+        if key == (LANGUAGE, ""):
+            return language_name(values["tag"])
         forms = self._entries[key]
         template: str = forms if isinstance(forms, str) else forms[self._form(values["n"])]
         return template.format_map({name: self._slot(value) for name, value in values.items()})

@@ -169,7 +169,9 @@ def warnings(view: View) -> list[str]:
     if view.out_of_date:
         found.append(t("The video has changed since this analysis, so times may be off."))
     if view.unread:
-        found.append(" ".join([t("Part of this was not read, and so not checked."), *view.unread]))
+        found.append(
+            " ".join([t("Part of this was not read, and so not checked."), *map(told, view.unread)])
+        )
     return found
 
 
@@ -226,7 +228,7 @@ def standing(source: Source) -> list[str]:
 
 
 def note(source: Source) -> str:
-    """Return a source's note without the quotation that the local judge repeats in it."""
+    """Return a source's note without its quotation, which older reports repeat in it."""
     said, quote = told(source.note), source.receipt and " ".join(source.receipt.quote.split())
     return told(said.rpartition(quote)[2].strip()) if quote else said
 

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from claimline.errors import NotConfigured
+from claimline.method.messages import message
 
 Feature = Literal["local", "media", "decoding", "mcp"]
 
@@ -50,4 +51,5 @@ def require(feature: Feature, otherwise: str = "") -> None:
 
 def command_for(feature: Feature) -> str:
     """Return how to install a feature, as the end of a sentence."""
-    return f'in Claimline\'s folder, run: pip install ".[{_NEEDS[feature].extra}]"'
+    command = f'pip install ".[{_NEEDS[feature].extra}]"'
+    return message("to_install", "in Claimline's folder, run: {command}", command=command)

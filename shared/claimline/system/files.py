@@ -11,6 +11,7 @@ from pathlib import Path
 
 from claimline.errors import BadInput
 from claimline.method.constants import MB
+from claimline.method.messages import message
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _STRAY_BYTES = {
@@ -29,17 +30,36 @@ def read_head(path: Path, count: int) -> bytes:
         with path.open("rb") as file:
             return file.read(count)
     except FileNotFoundError:
-        raise BadInput(f"{path}: no such file.", code="missing_file") from None
+        raise BadInput(
+            message("file.missing", "{path}: no such file.", path=str(path)), code="missing_file"
+        ) from None
     except IsADirectoryError:
-        raise BadInput(f"{path} is a folder, not a file.") from None
+        raise BadInput(
+            message("file.folder", "{path} is a folder, not a file.", path=str(path))
+        ) from None
     except OSError as error:
-        raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+        raise BadInput(
+            message(
+                "file.unreadable",
+                "{path} cannot be read: {cause}.",
+                path=str(path),
+                cause=str(error.strerror),
+            )
+        ) from None
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     data = read_head(path, limit + 1)
     if len(data) > limit:
-        raise BadInput(f"{path} is over the limit of {limit / MB:g} MB.", code="too_large")
+        raise BadInput(
+            message(
+                "file.large",
+                "{path} is over the limit of {limit} MB.",
+                path=str(path),
+                limit=f"{limit / MB:g}",
+            ),
+            code="too_large",
+        )
     return data
 
 
@@ -51,7 +71,9 @@ def decode(data: bytes, name: str = "The file") -> str:
     """Decode text however it was saved, with Unix line ends and no byte-order mark."""
     text = _decoded(data)
     if _is_binary(text[:_SAMPLE]):
-        raise BadInput(f"{name} is binary, not text.", code="binary_file")
+        raise BadInput(
+            message("file.binary", "{path} is binary, not text.", path=name), code="binary_file"
+        )
     # Files that were joined end to end carry marks in the middle; old ones end in Ctrl-Z.
     text = text.replace("\ufeff", "").replace("\x00", "").rstrip("\x1a")
     # Windows line ends that were converted twice have two carriage returns.

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from claimline.errors import NotConfigured, Unavailable
+from claimline.method.messages import message
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +41,14 @@ def prepared(
                 _install(downloaded, folder, convert)
     except OSError as error:
         raise NotConfigured(
-            f"The model {repo} cannot be stored in {model_dir}: {error.strerror or error}. "
-            "CLAIMLINE_MODEL_DIR chooses another folder."
+            message(
+                "model.not_stored",
+                "The model {model} cannot be stored in {folder}: {cause}. CLAIMLINE_MODEL_DIR "
+                "chooses another folder.",
+                model=repo,
+                folder=str(model_dir),
+                cause=str(error.strerror or error),
+            )
         ) from None
     return folder
 
@@ -69,8 +76,13 @@ def _download(repo: str, revision: str, files: Sequence[str], into: Path) -> Non
         # The client's failures share no base class: its own, its HTTP library's and the disk's.
         except Exception as error:
             raise Unavailable(
-                f"The model {repo} could not be downloaded ({_cause(error)}). "
-                "Check the connection to huggingface.co and try again.",
+                message(
+                    "model.not_downloaded",
+                    "The model {model} could not be downloaded ({cause}). Check the "
+                    "connection to huggingface.co and try again.",
+                    model=repo,
+                    cause=_cause(error),
+                ),
                 code="model_download",
             ) from None
 

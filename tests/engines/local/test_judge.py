@@ -290,7 +290,7 @@ def test_each_exhibit_gets_its_own_finding_from_any_thread(engine):
     assert others == [first, first]
     first = sorted(first, key=lambda finding: finding.number)
     assert [(f.number, f.stance) for f in first] == [(1, None), (2, "supports"), (3, "contradicts")]
-    assert (first[1].quote, first[1].note) == (TALL, f"Water Office states: {TALL}")
+    assert (first[1].quote, first[1].note) == (TALL, "")
     assert budget.meter.used.model_calls == 3
 
 

@@ -173,7 +173,7 @@ def _show_other(passages: Sequence[Passage]) -> None:
     if not any(map(words.has_words, passages)):
         return
     kinds = dict.fromkeys(_term(p.kind) for p in passages if p.kind not in ("none", "fact"))
-    said = " ".join(passage.quote or passage.summary for passage in passages)
+    said = " ".join(passage.quote or told(passage.summary) for passage in passages)
     what = ", ".join(kinds) or t("nothing to check")
     out.print()
     row(clock(passages[0].start), text(shorten(f"· {what}  {said}", width() - MARGIN), "dim"))

@@ -13,6 +13,7 @@ from claimline.documents.html._walk import blocks_in
 from claimline.documents.html.consent import strip_notices
 from claimline.documents.tables import text_lines
 from claimline.documents.text import one_line
+from claimline.method.messages import message
 
 __all__ = ["article", "fragment", "is_bare", "linked_article", "parse", "strip_unseen", "whole"]
 
@@ -27,7 +28,9 @@ _NOT_XML_REFERENCE = re.compile(
     r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
     r"|(?i:x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f])));?"
 )
-_TOO_COMPLEX = "has markup that is too large or too deeply nested to read."
+_TOO_COMPLEX = message(
+    "file.intricate", "has markup that is too large or too deeply nested to read."
+)
 _SURROUNDINGS = ("nav", "aside", "footer", "button", "select")
 _MENU_LINKS = "count(//a[@href][not(ancestor::p or ancestor::td or starts-with(@href, '#'))])"
 _MOST_LOOSE_LINKS = 5
@@ -42,7 +45,7 @@ def parse(markup: str) -> HtmlElement:
     try:
         tree = document_fromstring(markup.encode(errors="replace"), parser=parser)
     except etree.LxmlError:
-        raise Unreadable("is empty.", code="empty_file") from None
+        raise Unreadable(message("file.empty", "is empty."), code="empty_file") from None
     # A fatal error means that the parser gave up part way, and half a page can mislead.
     if parser.error_log.filter_from_fatals() or tree.xpath(_SPRAWLS):
         raise Unreadable(_TOO_COMPLEX, code="too_large")

@@ -9,6 +9,7 @@ from w3lib.encoding import html_encoding, to_unicode
 
 from claimline.documents.blocks import Unreadable
 from claimline.errors import BadInput
+from claimline.method.messages import message
 from claimline.system.files import decode, is_utf8
 
 _ARCHIVE = re.compile(rb"content-type:\s*multipart/related", re.IGNORECASE)
@@ -38,7 +39,7 @@ def unpacked(data: bytes) -> Saved:
     except RecursionError:
         page = None
     if page is None or not isinstance(body := page.get_payload(decode=True), bytes):
-        raise Unreadable("is a web archive with no page in it.")
+        raise Unreadable(message("file.empty_archive", "is a web archive with no page in it."))
     url = page["Content-Location"] or archive["Snapshot-Content-Location"]
     return Saved(body, "".join(str(url).split()) if url else None, page.get_content_charset())
 
@@ -56,4 +57,4 @@ def page_text(data: bytes, charset: str | None) -> str:
     try:
         return decode(data)
     except BadInput:
-        raise Unreadable("is not text.") from None
+        raise Unreadable(message("file.not_text", "is not text.")) from None

@@ -4,6 +4,7 @@ from claimline.documents.blocks import Contents, unmarked
 from claimline.documents.markdown import _dialects
 from claimline.documents.markdown.front_matter import front_matter
 from claimline.documents.text import COLOUR_CODE, without_pictures
+from claimline.method.messages import message
 
 
 def read(text: str, *, keep_unclosed: bool = False) -> Contents:
@@ -20,7 +21,11 @@ def read(text: str, *, keep_unclosed: bool = False) -> Contents:
     )
     text, cut = _dialects.without_comments(text, keep_unclosed=keep_unclosed)
     reader = Reader(_dialects.as_commonmark(text))
-    unread = f"The comment on line {cut} is never closed, so all that follows it is left out."
+    unread = message(
+        "unread.comment",
+        "The comment on line {line} is never closed, so all that follows it is left out.",
+        line=cut,
+    )
     return Contents(list(reader.blocks()), (unread,) if cut else ())
 
 

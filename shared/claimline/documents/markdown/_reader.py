@@ -14,6 +14,7 @@ from claimline.documents.blocks import Block, Kind, Unreadable, block_of
 from claimline.documents.markdown._inline import words_of
 from claimline.documents.tables import Spanning, table_of
 from claimline.documents.text import addresses, is_title
+from claimline.method.messages import message
 
 # A level of a list counts twice. Past this the parser drops the rest of the file, in silence.
 _MAX_NESTING = 100
@@ -38,7 +39,10 @@ class Reader:
                 self._lines[_place(fence) - 1] = ""
             self._tokens = self._parser.parse("\n".join(self._lines), self._found)
         if any(token.level >= _MAX_NESTING - 1 for token in self._tokens):
-            raise Unreadable("has lists or quotations nested too deeply to read.", code="too_large")
+            raise Unreadable(
+                message("file.nested", "has lists or quotations nested too deeply to read."),
+                code="too_large",
+            )
         self._notes = dict(self._footnotes())
 
     def blocks(self) -> Iterator[Block]:

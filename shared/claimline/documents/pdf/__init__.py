@@ -12,9 +12,13 @@ from claimline.documents.pdf._grids import page_lines
 from claimline.documents.pdf._lines import Word
 from claimline.documents.text import one_line
 from claimline.errors import OutOfTime
+from claimline.method.messages import message
 
 _PROGRAM = Path(__file__).with_name("_printed.py")
-_REFUSALS = {"locked": "needs a password.", "damaged": "is damaged: its pages cannot be found."}
+_REFUSALS = {
+    "locked": message("file.locked", "needs a password."),
+    "damaged": message("file.no_pages", "is damaged: its pages cannot be found."),
+}
 
 
 class Pdf(NamedTuple):
@@ -54,9 +58,11 @@ def run_program(data: bytes, seconds: float, *arguments: str | int) -> Any:
     try:
         ran = subprocess.run(command, input=data, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise OutOfTime("The PDF takes too long to read.") from None
+        raise OutOfTime(message("pdf.slow", "The PDF takes too long to read.")) from None
     if ran.returncode < 0 or b"MemoryError" in ran.stderr:
-        raise Unreadable("is damaged, or too intricate to read in 1 GB.", code="too_large")
+        raise Unreadable(
+            message("file.heavy", "is damaged, or too intricate to read in 1 GB."), code="too_large"
+        )
     if ran.returncode:
         raise RuntimeError(f"The PDF reader failed: {ran.stderr.decode(errors='replace')[-500:]}")
     return map(json.loads, ran.stdout.splitlines())

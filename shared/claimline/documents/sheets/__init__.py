@@ -15,6 +15,7 @@ from typing import NamedTuple
 from claimline.documents.blocks import Block, Unreadable
 from claimline.documents.text import one_line
 from claimline.language.statistics import stems_of, vocabulary
+from claimline.method.messages import message
 
 MAX_ROWS = 250_000
 MAX_CELLS = 2_000_000
@@ -28,7 +29,12 @@ _SEPARATORS = ",;\t|"
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．－％", "0123456789.-%")
 _SAMPLE_ROWS = 200
 _LONGEST_CAPTION = 200
-_TOO_LARGE = f"is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells."
+_TOO_LARGE = message(
+    "file.many_cells",
+    "is over the limit of {rows:,} rows or {cells:,} cells.",
+    rows=MAX_ROWS,
+    cells=MAX_CELLS,
+)
 
 
 class Sheet(NamedTuple):
@@ -55,10 +61,18 @@ def read_delimited(text: str) -> Sheet:
             if len(rows) > MAX_ROWS or cells > MAX_CELLS:
                 raise Unreadable(_TOO_LARGE, code="too_large")
             if any(cell.count("\n") > 1 and cell.count(separator) > len(row) for cell in row):
-                raise csv.Error(f"a quotation mark in row {len(rows) + 1} is not closed")
+                raise csv.Error(
+                    message(
+                        "table.open_quote",
+                        "a quotation mark in row {row} is not closed",
+                        row=len(rows) + 1,
+                    )
+                )
             rows.append([sys.intern(" ".join(cell.split())) for cell in row])
     except csv.Error as error:
-        raise Unreadable(f"cannot be read as a table: {error}.") from None
+        raise Unreadable(
+            message("file.not_a_table", "cannot be read as a table: {why}.", why=str(error))
+        ) from None
     return Sheet("", rows, separator)
 
 
@@ -80,7 +94,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
     try:
         ran = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS)
     except subprocess.TimeoutExpired:
-        raise Unreadable("takes too long to read.") from None
+        raise Unreadable(message("file.slow", "takes too long to read.")) from None
     if ran.returncode < 0 or b"MemoryError" in ran.stderr:
         raise Unreadable(_TOO_LARGE, code="too_large")
     if ran.returncode:
@@ -89,7 +103,11 @@ def read_workbook(data: bytes) -> list[Sheet]:
         )
     found = json.loads(ran.stdout)
     if isinstance(found, str):
-        raise Unreadable(_TOO_LARGE if found == "large" else "is damaged, or needs a password.")
+        raise Unreadable(
+            _TOO_LARGE
+            if found == "large"
+            else message("file.damaged_or_locked", "is damaged, or needs a password.")
+        )
     return [Sheet(name, rows) for name, rows in found]
 
 

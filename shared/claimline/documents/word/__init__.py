@@ -15,12 +15,16 @@ from claimline.documents.word import _styles
 from claimline.documents.word._runs import FALLBACK, REMOVED, Note, Runs, Words, is_placeholder
 from claimline.documents.word._styles import Styles, value
 from claimline.documents.word.package import Package, W
+from claimline.method.messages import message
 
 _PARAGRAPH = f"{W}p"
 _MAX_PARAGRAPHS = 200_000
 _NOT_READ = {
-    "aFChunk": "A document that is embedded in this one was not read. Save it again in Word.",
-    "diagramData": "The words of a SmartArt diagram were not read.",
+    "aFChunk": message(
+        "unread.embedded",
+        "A document that is embedded in this one was not read. Save it again in Word.",
+    ),
+    "diagramData": message("unread.diagram", "The words of a SmartArt diagram were not read."),
 }
 
 
@@ -49,7 +53,14 @@ def paragraphs_of(body: Any) -> list[Any]:
     copies = {each for fallback in body.iter(FALLBACK) for each in fallback.iter(_PARAGRAPH)}
     found = [each for each in body.iter(_PARAGRAPH) if each not in copies]
     if len(found) > _MAX_PARAGRAPHS:
-        raise Unreadable(f"is over the limit of {_MAX_PARAGRAPHS:,} paragraphs.", code="too_large")
+        raise Unreadable(
+            message(
+                "file.many_paragraphs",
+                "is over the limit of {limit:,} paragraphs.",
+                limit=_MAX_PARAGRAPHS,
+            ),
+            code="too_large",
+        )
     return found
 
 

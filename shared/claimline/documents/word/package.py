@@ -12,6 +12,7 @@ from lxml import etree
 
 from claimline.documents.blocks import Unreadable
 from claimline.method.constants import MB
+from claimline.method.messages import message
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -39,11 +40,18 @@ class Package:
 
     def __init__(self, data: bytes, max_tags: int = MAX_TAGS) -> None:
         if data.startswith(_LOCKED):
-            raise Unreadable("needs a password, or is in Word's old format. Save it as .docx.")
+            raise Unreadable(
+                message(
+                    "file.old_word",
+                    "needs a password, or is in Word's old format. Save it as .docx.",
+                )
+            )
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
         except _DAMAGE:
-            raise Unreadable("is damaged: its archive is cut short or broken.") from None
+            raise Unreadable(
+                message("file.broken_archive", "is damaged: its archive is cut short or broken.")
+            ) from None
         self._names = {name.lower(): name for name in self._archive.namelist()}
         self._bytes_left, self._tags_left, self._max_tags = _MAX_MARKUP_BYTES, max_tags, max_tags
         self.main = self.related("", "officeDocument") or "word/document.xml"
@@ -51,7 +59,10 @@ class Package:
     def body(self) -> Any:
         root = self.xml(self.main)
         if root is None or (body := root.find(f"{W}body")) is None:
-            raise Unreadable("is a zip archive, but not a Word document.", code="not_captions")
+            raise Unreadable(
+                message("file.not_word", "is a zip archive, but not a Word document."),
+                code="not_captions",
+            )
         return body
 
     def xml(self, name: str | None) -> Any:
@@ -63,7 +74,14 @@ class Package:
         try:
             return etree.fromstring(markup, parser)
         except etree.XMLSyntaxError as error:
-            raise Unreadable(f"is damaged: {name} is broken at line {error.lineno}.") from None
+            raise Unreadable(
+                message(
+                    "file.broken_part",
+                    "is damaged: {part} is broken at line {line}.",
+                    part=name,
+                    line=error.lineno,
+                )
+            ) from None
 
     def relations(self, part: str) -> dict[str, Relation]:
         folder, name = posixpath.split(part)
@@ -100,24 +118,32 @@ class Package:
     def _markup(self, name: str) -> bytes:
         self._bytes_left -= self._archive.getinfo(self._names[name.lower()]).file_size
         if self._bytes_left < 0:
-            raise _too_large(f"{_MAX_MARKUP_BYTES // MB} MB of text and markup")
+            raise _too_large(
+                message("file.markup", "{n} MB of text and markup", n=_MAX_MARKUP_BYTES // MB)
+            )
         markup = self._unpacked(name)
         self._tags_left -= markup.count(b"<")
         if self._tags_left < 0:
-            raise _too_large(f"{self._max_tags:,} tags")
+            raise _too_large(message("file.tags", "{n:,} tags", n=self._max_tags))
         usual = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/\2", markup)
         return usual.replace(b' w:conformance="strict"', b"", 1)
 
     def _unpacked(self, name: str) -> bytes:
         entry = self._archive.getinfo(self._names[name.lower()])
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Unreadable(f"is damaged: {name} is not packed as Word packs it.")
+            raise Unreadable(
+                message(
+                    "file.odd_part", "is damaged: {part} is not packed as Word packs it.", part=name
+                )
+            )
         try:
             with self._archive.open(entry) as part:
                 # Asked for no size, zipfile unpacks all that is there, whatever the entry declares.
                 return part.read(entry.file_size + 1)
         except _DAMAGE:
-            raise Unreadable(f"is damaged: {name} cannot be unpacked.") from None
+            raise Unreadable(
+                message("file.packed_part", "is damaged: {part} cannot be unpacked.", part=name)
+            ) from None
 
 
 def _target(relation: Any, folder: str) -> str:
@@ -128,4 +154,7 @@ def _target(relation: Any, folder: str) -> str:
 
 
 def _too_large(limit: str) -> Unreadable:
-    return Unreadable(f"unpacks to over the limit of {limit}.", code="too_large")
+    return Unreadable(
+        message("file.unpacks", "unpacks to over the limit of {limit}.", limit=limit),
+        code="too_large",
+    )

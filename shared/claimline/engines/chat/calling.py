@@ -12,6 +12,7 @@ from claimline.engines.chat import estimates
 from claimline.engines.chat.model import Ask, ChatModel, Piece, Tokens
 from claimline.errors import OutOfTime, Unavailable
 from claimline.method.constants import MB
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 
 _FIRST_PAUSE = 0.5
@@ -125,4 +126,6 @@ def _received(
             yield item
         elif budget.remaining > 0:
             raise item
-    raise OutOfTime("The time limit was reached before the model had finished its reply.")
+    raise OutOfTime(
+        message("model.late", "The time limit was reached before the model had finished its reply.")
+    )

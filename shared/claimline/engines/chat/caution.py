@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from claimline.errors import BadReply
 from claimline.figures.differences import bears_out, differs
 from claimline.language.stems import WORD, keywords
+from claimline.method.messages import message
 from claimline.method.report.passage import Statement
 from claimline.ports.engine import Finding, JudgeRequest, Window, WindowResult
 
@@ -16,9 +17,10 @@ _SHARE_OF_THE_CLAIM = 0.75
 # A claim adds the names that its words left out.
 _SHARE_SPOKEN = 0.5
 _FEW_SEGMENTS = 5
-_BY_RULES = (
+_BY_RULES = message(
+    "model.by_rules",
     "The model missed most of what was claimed, so the local engine's rules found the "
-    "claims and signals, and harm was not assessed."
+    "claims and signals, and harm was not assessed.",
 )
 
 

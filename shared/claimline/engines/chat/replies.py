@@ -12,6 +12,7 @@ from claimline.engines.chat.calling import Answer
 from claimline.engines.chat.schemas import GAP, NONE
 from claimline.errors import BadReply, CutOff
 from claimline.method.constants import MAX_PROPOSALS, MOMENT_MAX_CLAIMS
+from claimline.method.messages import message, table
 from claimline.method.model import Model
 from claimline.method.report.passage import Proposal, Statement
 from claimline.method.report.report import Scene, Signal
@@ -36,12 +37,23 @@ def cut(answer: Answer, *, with_scenes: bool = False) -> WindowResult:
         raise _unusable(answer, "passages")
     signals = (item for fields in _objects(passages.values) for item in _list(fields, "signals"))
     language = salvage.value(text, "language")
-    notes = []
+    notes: list[str] = []
     if lost := passages.damaged + len(passages.values) - len(statements):
-        notes.append(f"{lost} of the model's passages could not be read and went unchecked.")
+        notes.append(
+            message(
+                "passages_lost",
+                "{n} of the model's passages could not be read and went unchecked.",
+                n=lost,
+            )
+        )
     scenes = salvage.items(text, "scenes", "description")
     if with_scenes and answer.hit_limit and not scenes.closed:
-        notes.append("The model's reply ended early, so some scenes are not described.")
+        notes.append(
+            message(
+                "model.ended_early",
+                "The model's reply ended early, so some scenes are not described.",
+            )
+        )
     return WindowResult(
         statements=statements,
         signals=_each(signals, _signal),
@@ -80,14 +92,31 @@ def _is_empty_list(listed: salvage.Items) -> bool:
     return listed.closed and not listed.values and not listed.damaged
 
 
+_WANTED = table("wanted", {"passages": "passages", "claims": "claims", "findings": "findings"})
+
+
 def _unusable(answer: Answer, wanted: str) -> BadReply:
     if answer.hit_limit:
         return CutOff(
-            f"The model reached its output limit before it had given its {wanted}. "
-            "Try a shorter window or less thinking."
+            message(
+                "model.cut_off",
+                "The model reached its output limit before it had given its {wanted}. "
+                "Try a shorter window or less thinking.",
+                wanted=_WANTED[wanted],
+            )
         )
-    fault = f"did not hold the {wanted} asked for" if answer.text.strip() else "was empty"
-    return BadReply(f"The model's reply {fault}. Try again, or choose another model.")
+    fault = (
+        message("model.lacking", "did not hold the {wanted} asked for", wanted=_WANTED[wanted])
+        if answer.text.strip()
+        else message("model.empty", "was empty")
+    )
+    return BadReply(
+        message(
+            "model.unusable",
+            "The model's reply {fault}. Try again, or choose another model.",
+            fault=fault,
+        )
+    )
 
 
 def _statement(fields: _Fields) -> Statement | None:

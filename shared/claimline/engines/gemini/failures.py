@@ -16,6 +16,7 @@ from claimline.errors import (
     RateLimited,
     Unavailable,
 )
+from claimline.method.messages import message, sentences
 
 AT_THE_LIMIT = ("MAX_TOKENS", "CONTINUATION")
 _ORDINARY = ("STOP", "FINISH_REASON_UNSPECIFIED", *AT_THE_LIMIT)
@@ -45,20 +46,34 @@ def of_response(response: types.GenerateContentResponse, key: SecretStr) -> Clai
         return _blocked(ending)
     if ending == "LANGUAGE":
         return BadInput(
-            "Gemini does not support this language. Try captions in another language.",
+            message(
+                "gemini.language",
+                "Gemini does not support this language. Try captions in another language.",
+            ),
             code="unsupported_language",
         )
     if ending == "PUP_LIMITED_DISABLED":
         return EngineRefused(
-            "Google has limited this account under its use policy. Check it in Google AI Studio."
+            message(
+                "gemini.restricted",
+                "Google has limited this account under its use policy. Check it in Google AI "
+                "Studio.",
+            )
         )
     if ending == "RECITATION":
         return BadReply(
-            "Gemini stopped because its reply quoted too much published text. "
-            "Try again, or use another engine.",
+            message(
+                "gemini.recitation",
+                "Gemini stopped because its reply quoted too much published text. Try again, "
+                "or use another engine.",
+            ),
             code="recitation",
         )
-    return BadReply(f"Gemini stopped early ({quoted(ending, key)}). Try again.")
+    return BadReply(
+        message(
+            "gemini.stopped", "Gemini stopped early ({why}). Try again.", why=quoted(ending, key)
+        )
+    )
 
 
 def finish_reason(response: types.GenerateContentResponse) -> str | None:
@@ -77,14 +92,22 @@ def of_exception(error: Exception, key: SecretStr, *, with_media: bool) -> Claim
         return _of_status(error, quoted(error.message, key), with_media)
     # The SDK wraps neither its transport's errors nor its own on meeting a broken reply.
     return Unavailable(
-        f"Gemini could not be reached, or its reply broke off ({type(error).__name__}). "
-        "Check the network and CLAIMLINE_GEMINI_BASE_URL, and try again."
+        message(
+            "gemini.unreachable",
+            "Gemini could not be reached, or its reply broke off ({cause}). Check the network "
+            "and CLAIMLINE_GEMINI_BASE_URL, and try again.",
+            cause=type(error).__name__,
+        )
     )
 
 
 def _blocked(reason: str) -> EngineRefused:
     return EngineRefused(
-        f"Gemini's content filter blocked this material ({reason}). Use another engine for it.",
+        message(
+            "gemini.blocked",
+            "Gemini's content filter blocked this material ({why}). Use another engine for it.",
+            why=reason,
+        ),
         code=CONTENT_BLOCKED,
     )
 
@@ -96,23 +119,42 @@ def _of_status(error: errors.APIError, said: str, with_media: bool) -> Claimline
     if status == 429:
         return _of_quota(error)
     if status >= 500 or status in (408, 499) or "allowed deadline" in said:
-        return Unavailable(f"Gemini is unavailable for now (HTTP {status}). Try again shortly.")
+        return Unavailable(
+            message(
+                "gemini.unavailable",
+                "Gemini is unavailable for now (HTTP {status}). Try again shortly.",
+                status=status,
+            )
+        )
     if refusal := _of_account(error, said):
         return refusal
     if status == 413 or "exceeds the maximum number of tokens" in said:
         return CutOff(
-            "This is more than Gemini can take in. Lower CLAIMLINE_GEMINI_WINDOW_SECONDS."
+            message(
+                "gemini.too_much",
+                "This is more than Gemini can take in. Lower CLAIMLINE_GEMINI_WINDOW_SECONDS.",
+            )
         )
     # Google documents no code for a private or unreadable video; these two are the candidates.
     if with_media and status in (400, 403):
         return BadInput(
-            f"Gemini could not take this video ({said}). It must be public on YouTube, or a file "
-            "in a common format, and the key must be allowed to use it. Or give a caption file.",
+            message(
+                "gemini.video",
+                "Gemini could not take this video ({said}). It must be public on YouTube, or "
+                "a file in a common format, and the key must be allowed to use it. Or give a "
+                "caption file.",
+                said=said,
+            ),
             code="video_refused",
         )
     return EngineRefused(
-        f"Gemini refused the request (HTTP {status}: {said}). Check the key's permissions, "
-        "CLAIMLINE_GEMINI_MODEL and CLAIMLINE_GEMINI_THINKING."
+        message(
+            "gemini.refused",
+            "Gemini refused the request (HTTP {status}: {said}). Check the key's permissions, "
+            "CLAIMLINE_GEMINI_MODEL and CLAIMLINE_GEMINI_THINKING.",
+            status=status,
+            said=said,
+        )
     )
 
 
@@ -123,13 +165,19 @@ def _of_money(status: int, said: str) -> EngineRefused | None:
     """
     if status == 429 and re.search("spend(ing)? cap", said):
         return EngineRefused(
-            "This key's project has reached its monthly spending cap. "
-            "Raise the cap in Google AI Studio, or wait for next month.",
+            message(
+                "gemini.cap",
+                "This key's project has reached its monthly spending cap. Raise the cap in "
+                "Google AI Studio, or wait for next month.",
+            ),
             code="spending_cap",
         )
     if status == 402 or (status == 429 and "prepayment credits" in said):
         return EngineRefused(
-            "This key's prepaid Gemini credit is used up. Add some in Google AI Studio.",
+            message(
+                "gemini.no_credit",
+                "This key's prepaid Gemini credit is used up. Add some in Google AI Studio.",
+            ),
             code="no_credit",
         )
     return None
@@ -139,25 +187,39 @@ def _of_account(error: errors.APIError, said: str) -> EngineRefused | None:
     reasons = [str(detail.get("reason")) for detail in _details(error)]
     if error.code == 401 or any(reason.startswith("API_KEY_") for reason in reasons):
         return EngineRefused(
-            "Gemini did not accept the API key. Check GEMINI_API_KEY, or the key that you gave.",
+            message(
+                "gemini.bad_key",
+                "Gemini did not accept the API key. Check GEMINI_API_KEY, or the key that you "
+                "gave.",
+            ),
             code="bad_key",
         )
     if "SERVICE_DISABLED" in reasons:
         return EngineRefused(
-            "The Generative Language API is off in this key's project. "
-            "Turn it on in the Google Cloud console, then try again.",
+            message(
+                "gemini.api_off",
+                "The Generative Language API is off in this key's project. Turn it on in the "
+                "Google Cloud console, then try again.",
+            ),
             code="api_disabled",
         )
     if error.code == 404:
         return EngineRefused(
-            "Gemini has no such model for this key. Set CLAIMLINE_GEMINI_MODEL to a current one, "
-            "and check CLAIMLINE_GEMINI_BASE_URL if it is set.",
+            message(
+                "gemini.no_model",
+                "Gemini has no such model for this key. Set CLAIMLINE_GEMINI_MODEL to a "
+                "current one, and check CLAIMLINE_GEMINI_BASE_URL if it is set.",
+            ),
             code="unknown_model",
         )
     if error.status == "FAILED_PRECONDITION":
         return EngineRefused(
-            f"Gemini is not available to this account or location ({said}). "
-            "Turn on billing for the key's project, or use another engine.",
+            message(
+                "gemini.not_eligible",
+                "Gemini is not available to this account or location ({said}). Turn on "
+                "billing for the key's project, or use another engine.",
+                said=said,
+            ),
             code="not_eligible",
         )
     return None
@@ -170,22 +232,40 @@ def _of_quota(error: errors.APIError) -> ClaimlineError:
     names = " ".join(str(quota.get("quotaId") or quota.get("quota_limit")) for quota in quotas)
     if any("0" in (quota.get("quotaValue"), quota.get("quota_limit_value")) for quota in quotas):
         return EngineRefused(
-            "This key has no Gemini quota for this model or region. "
-            "Turn on billing for its project, or set CLAIMLINE_GEMINI_MODEL to another model.",
+            message(
+                "gemini.no_quota",
+                "This key has no Gemini quota for this model or region. Turn on billing for "
+                "its project, or set CLAIMLINE_GEMINI_MODEL to another model.",
+            ),
             code="no_quota",
         )
     # A daily quota comes with a retry delay of seconds too, which is no use.
     if "PerDay" in names:
         return EngineRefused(
-            "This key's daily Gemini quota is used up. Try again tomorrow, or raise the quota.",
+            message(
+                "gemini.daily_quota",
+                "This key's daily Gemini quota is used up. Try again tomorrow, or raise the quota.",
+            ),
             code="daily_quota",
         )
     delays = (_DELAY.fullmatch(str(detail.get("retryDelay"))) for detail in details)
     delay = next((float(found[1]) for found in delays if found), None)
-    advice = f"Try again in {delay:.0f} s." if delay else "Try again in a minute."
+    advice: str = (
+        message("gemini.wait", "Try again in {seconds} s.", seconds=f"{delay:.0f}")
+        if delay
+        else message("gemini.wait_a_minute", "Try again in a minute.")
+    )
     if "InputTokens" in names:
-        advice += " If it happens again, lower CLAIMLINE_GEMINI_WINDOW_SECONDS."
-    return RateLimited(f"Gemini's rate limit was reached. {advice}", retry_after=delay)
+        advice = sentences(
+            advice,
+            message(
+                "gemini.lower_window", "If it happens again, lower CLAIMLINE_GEMINI_WINDOW_SECONDS."
+            ),
+        )
+    return RateLimited(
+        message("gemini.limited", "Gemini's rate limit was reached. {advice}", advice=advice),
+        retry_after=delay,
+    )
 
 
 def _details(error: errors.APIError) -> list[dict[str, Any]]:

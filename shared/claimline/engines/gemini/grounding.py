@@ -12,6 +12,7 @@ from claimline.engines.chat import asks
 from claimline.engines.chat.model import Tokens
 from claimline.engines.gemini.model import GeminiModel
 from claimline.errors import BadInput, BadReply, EngineRefused, RateLimited, Unavailable
+from claimline.method.messages import message
 from claimline.method.report.report import Usage
 from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
@@ -51,7 +52,12 @@ class Grounding:
         if grounded.failure:
             raise Unavailable(str(grounded.failure), code=grounded.failure.code)
         if not grounded.queries:
-            raise Unavailable("Gemini answered without searching. Try another model for grounding.")
+            raise Unavailable(
+                message(
+                    "gemini.no_search",
+                    "Gemini answered without searching. Try another model for grounding.",
+                )
+            )
         return []
 
     def _cost(self, tokens: Tokens, queries: int) -> float:
@@ -65,7 +71,12 @@ class Grounding:
         per_second = self._settings.grounding_per_second
         wait = self._limiter.reserve(self.name, per_second, min(longest, budget.timeout() / 2))
         if wait is None:
-            raise RateLimited("Grounded search is at its limit, CLAIMLINE_GROUNDING_PER_SECOND.")
+            raise RateLimited(
+                message(
+                    "gemini.search_limited",
+                    "Grounded search is at its limit, CLAIMLINE_GROUNDING_PER_SECOND.",
+                )
+            )
         time.sleep(wait)
 
     def _ask(self, query: Query, budget: Budget) -> "Grounded":
@@ -92,7 +103,12 @@ class Grounding:
         urls = list(dict.fromkeys(target for target in targets if target))
         if not urls:
             budget.timeout()
-            raise Unavailable("None of grounded search's links could be resolved. Try again.")
+            raise Unavailable(
+                message(
+                    "gemini.dead_links",
+                    "None of grounded search's links could be resolved. Try again.",
+                )
+            )
         return urls
 
     def _target(self, client: httpx.Client, link: str) -> str | None:

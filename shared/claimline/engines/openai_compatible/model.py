@@ -13,6 +13,7 @@ from claimline.engines.chat.schemas import TEXT_SIGNALS
 from claimline.engines.openai_compatible import wire
 from claimline.errors import CutOff, Unavailable
 from claimline.method.constants import FIRST_PASS_SECONDS
+from claimline.method.messages import message
 from claimline.method.report.report import EngineInfo
 from claimline.ports.budget import Budget
 from claimline.settings.engines import OpenAiCompatible
@@ -45,7 +46,12 @@ class OpenAiModel:
             model=self._name,
             assesses_harm=True,
             signals=TEXT_SIGNALS,
-            limits=("The model read the words only: it did not hear or see the video.",),
+            limits=(
+                message(
+                    "model.words_only",
+                    "The model read the words only: it did not hear or see the video.",
+                ),
+            ),
         )
 
     @property
@@ -73,8 +79,12 @@ class OpenAiModel:
             yield from self.stream(ask, budget)
         if tokens and self._was_trimmed(ask, tokens.sent):
             raise CutOff(
-                f"The model server read only {tokens.sent:,} tokens of the prompt. Give it a "
-                "context of 16384: for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384.",
+                message(
+                    "server.trimmed",
+                    "The model server read only {n:,} tokens of the prompt. Give it a context "
+                    "of 16384: for Ollama, start it with OLLAMA_CONTEXT_LENGTH=16384.",
+                    n=tokens.sent,
+                ),
                 code="context_too_small",
             )
 
@@ -105,8 +115,12 @@ class OpenAiModel:
             cause = type(error).__name__
         # Raised out here so as not to chain httpx's error, which holds the request and its key.
         raise Unavailable(
-            f"The model server could not be reached, or its reply broke off ({cause}). "
-            "Check that it is running at CLAIMLINE_OPENAI_BASE_URL."
+            message(
+                "server.unreachable",
+                "The model server could not be reached, or its reply broke off ({cause}). "
+                "Check that it is running at CLAIMLINE_OPENAI_BASE_URL.",
+                cause=cause,
+            )
         )
 
     def close(self) -> None:

@@ -19,6 +19,7 @@ from claimline.errors import (
     Unavailable,
 )
 from claimline.method.constants import MB
+from claimline.method.messages import message
 
 _STREAM = "text/event-stream"
 _MAX_BODY_BYTES = 4 * MB
@@ -29,7 +30,9 @@ _TOO_LONG = re.compile(r"context[ _](size|length|window)", re.IGNORECASE)
 
 class UnwantedParameter(EngineRefused):
     def __init__(self, name: str) -> None:
-        super().__init__(f"The model server refused `{name}`.")
+        super().__init__(
+            message("server.parameter", "The model server refused `{name}`.", name=name)
+        )
         self.name = name
 
 
@@ -68,15 +71,18 @@ def pieces(response: httpx.Response, key: SecretStr | None) -> Iterator[Piece]:
             code = chunk.error.get("code") if isinstance(chunk.error, dict) else None
             raise _failure(code if isinstance(code, int) else 500, chunk.error, key)
         choice = chunk.choices[0] if chunk.choices else _Choice()
-        message = choice.delta or choice.message or _Message()
-        blocked |= bool(message.refusal) or choice.finish_reason == "content_filter"
+        said = choice.delta or choice.message or _Message()
+        blocked |= bool(said.refusal) or choice.finish_reason == "content_filter"
         usage = chunk.usage
         tokens = Tokens(usage.prompt_tokens, usage.completion_tokens) if usage else None
-        yield Piece(message.content or "", tokens, choice.finish_reason == "length")
+        yield Piece(said.content or "", tokens, choice.finish_reason == "length")
     # Only now, because the count of tokens comes last.
     if blocked:
         raise EngineRefused(
-            "The model refused this material. Use another model or engine for it.",
+            message(
+                "model.refused",
+                "The model refused this material. Use another model or engine for it.",
+            ),
             code=CONTENT_BLOCKED,
         )
 
@@ -109,7 +115,10 @@ def _chunk(data: str | bytes) -> _Chunk:
 
 def _not_a_completion() -> BadReply:
     return BadReply(
-        "The model server's reply was not a chat completion. Check CLAIMLINE_OPENAI_BASE_URL."
+        message(
+            "server.not_chat",
+            "The model server's reply was not a chat completion. Check CLAIMLINE_OPENAI_BASE_URL.",
+        )
     )
 
 
@@ -128,35 +137,63 @@ def _failure(
     said = quoted(fields.get("message"), key)
     if status in (401, 403):
         return EngineRefused(
-            "The model server did not accept the key. Check CLAIMLINE_OPENAI_API_KEY.",
+            message(
+                "server.bad_key",
+                "The model server did not accept the key. Check CLAIMLINE_OPENAI_API_KEY.",
+            ),
             code="bad_key",
         )
     if status == 404:
         return EngineRefused(
-            f"The model server has no such model or path ({said}). Check CLAIMLINE_OPENAI_MODEL, "
-            "and that CLAIMLINE_OPENAI_BASE_URL ends in /v1.",
+            message(
+                "server.no_model",
+                "The model server has no such model or path ({said}). Check "
+                "CLAIMLINE_OPENAI_MODEL, and that CLAIMLINE_OPENAI_BASE_URL ends in /v1.",
+                said=said,
+            ),
             code="unknown_model",
         )
     if status == 402 or fields.get("code") == "insufficient_quota":
-        return EngineRefused("The model server's account has no credit left.", code="no_quota")
+        return EngineRefused(
+            message("server.no_credit", "The model server's account has no credit left."),
+            code="no_quota",
+        )
     if status == 429:
         return RateLimited(
-            "The model server's rate limit was reached. Try again shortly.", retry_after=retry_after
+            message(
+                "server.limited", "The model server's rate limit was reached. Try again shortly."
+            ),
+            retry_after=retry_after,
         )
     if status == 413 or _TOO_LONG.search(said):
         return CutOff(
-            "This is more than the model's context holds. Give the server a larger context, "
-            "or lower CLAIMLINE_OPENAI_WINDOW_SECONDS or CLAIMLINE_OPENAI_MAX_TOKENS."
+            message(
+                "server.too_much",
+                "This is more than the model's context holds. Give the server a larger "
+                "context, or lower CLAIMLINE_OPENAI_WINDOW_SECONDS or "
+                "CLAIMLINE_OPENAI_MAX_TOKENS.",
+            )
         )
     for name in ("max_tokens", "temperature") if status == 400 else ():
         if "support" in said and (fields.get("param") == name or f"'{name}'" in said):
             return UnwantedParameter(name)
     if status >= 500 or status == 408:
         return Unavailable(
-            f"The model server failed (HTTP {status}: {said}). Try again shortly.",
+            message(
+                "server.failed",
+                "The model server failed (HTTP {status}: {said}). Try again shortly.",
+                status=status,
+                said=said,
+            ),
             retry_after=retry_after,
         )
     return EngineRefused(
-        f"The model server refused the request (HTTP {status}: {said}). Check "
-        "CLAIMLINE_OPENAI_BASE_URL, and that the server supports replies to a JSON schema."
+        message(
+            "server.refused",
+            "The model server refused the request (HTTP {status}: {said}). Check "
+            "CLAIMLINE_OPENAI_BASE_URL, and that the server supports replies to a JSON "
+            "schema.",
+            status=status,
+            said=said,
+        )
     )

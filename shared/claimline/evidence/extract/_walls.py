@@ -6,6 +6,7 @@ Wording only condemns a short page: a long article may well be about cookies or 
 import re
 
 from claimline.evidence.extract.values import titled_retracted
+from claimline.method.messages import message
 from claimline.ports.evidence import NotASource
 
 
@@ -63,7 +64,9 @@ _RETRACTED_NOTICE = re.compile(
 
 def refuse_retracted(titles: list[str], text: str) -> None:
     if any(map(titled_retracted, titles)) or _RETRACTED_NOTICE.search(text):
-        raise NotASource("retracted", "The publication is marked as retracted.")
+        raise NotASource(
+            "retracted", message("page.retracted", "The publication is marked as retracted.")
+        )
 
 
 def refuse_walls(titles: list[str], text: str, shown: str, *, locked: bool, player: bool) -> None:
@@ -79,21 +82,32 @@ def refuse_walls(titles: list[str], text: str, shown: str, *, locked: bool, play
     short = len(text) < _SHORT
     wholly_dead = any(_DEAD_TITLE.fullmatch(title) for title in titles)
     if wholly_dead or (short and (any(map(_DEAD_TITLE.fullmatch, parts)) or _dead(text, shown))):
-        raise NotASource("not_found", "The site says that there is no such page.")
+        raise NotASource(
+            "not_found", message("page.says_missing", "The site says that there is no such page.")
+        )
     if any(map(_CONSENT_TITLE.fullmatch, parts)) or mostly_notice(
         titles[0], text.split("\n"), shown
     ):
-        raise NotASource("unreadable", "The article is behind a consent notice.")
+        raise NotASource(
+            "unreadable", message("page.consent", "The article is behind a consent notice.")
+        )
     if not short:
         return
     if player:
-        raise NotASource("audio_or_video", "The page is a player with no article.")
+        raise NotASource(
+            "audio_or_video", message("page.player", "The page is a player with no article.")
+        )
     if any(map(_CHALLENGE_TITLE.fullmatch, parts)) or _CHALLENGE.search(text or shown):
-        raise NotASource("unreadable", "The page asks for a browser or for proof of a human.")
+        raise NotASource(
+            "unreadable",
+            message("page.challenge", "The page asks for a browser or for proof of a human."),
+        )
     if locked or _PAYWALL.search(shown):
-        raise NotASource("unreadable", "The article is behind a paywall or a sign-in.")
+        raise NotASource(
+            "unreadable", message("page.paywall", "The article is behind a paywall or a sign-in.")
+        )
     if len(text) < _LEAST:
-        raise NotASource("unreadable", "The page has no article text.")
+        raise NotASource("unreadable", message("page.no_article", "The page has no article text."))
 
 
 def _dead(text: str, shown: str) -> bool:

@@ -15,6 +15,7 @@ from claimline.evidence.extract import Extract
 from claimline.evidence.extract._metadata import Metadata
 from claimline.evidence.extract._walls import refuse_retracted, refuse_walls
 from claimline.evidence.extract.values import web_address
+from claimline.method.messages import message
 from claimline.ports.evidence import NotASource
 
 _WAYBACK = re.compile(
@@ -33,7 +34,9 @@ def read_html(data: bytes, url: str | None = None, charset: str | None = None) -
     try:
         return _read(page_text(data, charset), url, saved=False)
     except Unreadable as error:
-        raise NotASource("unreadable", f"The page {error}") from None
+        raise NotASource(
+            "unreadable", message("page.fault", "The page {fault}", fault=str(error))
+        ) from None
 
 
 def read_saved_page(data: bytes) -> Extract:
@@ -43,7 +46,9 @@ def read_saved_page(data: bytes) -> Extract:
         address = web_address(page.url)
         found = _read(page_text(page.data, page.charset), address, saved=True)
     except Unreadable as error:
-        raise NotASource("unreadable", f"The page {error}") from None
+        raise NotASource(
+            "unreadable", message("page.fault", "The page {fault}", fault=str(error))
+        ) from None
     return found.but(stated_url=_original(found.stated_url or address))
 
 

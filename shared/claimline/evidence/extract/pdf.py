@@ -13,10 +13,11 @@ from claimline.evidence.extract import Extract
 from claimline.evidence.extract._walls import refuse_retracted
 from claimline.evidence.extract.dates import published_on
 from claimline.evidence.extract.values import bare_doi, web_address
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import NotASource, PageStart
 
-NO_TEXT = "The PDF has no text layer: it may be a scan."
+NO_TEXT = message("pdf.no_text", "The PDF has no text layer: it may be a scan.")
 _MAX_PAGES = 300
 _MAX_SECONDS = 300
 _SECONDS_TO_DRAW = 60
@@ -70,7 +71,9 @@ def read_pdf(
         )
         scans = {n: read_scan(data, n, seconds=_SECONDS_TO_DRAW) for n in found.scans[:max_scans]}
     except Unreadable as error:
-        raise NotASource("unreadable", f"The PDF {error}") from None
+        raise NotASource(
+            "unreadable", message("pdf.fault", "The PDF {fault}", fault=str(error))
+        ) from None
     scans = {page: blocks for page, blocks in scans.items() if blocks}
     scanned = [block for blocks in scans.values() for block in blocks]
     # The few words that a scanned page has as text, such as a stamp, are in its picture too.

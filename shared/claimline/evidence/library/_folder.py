@@ -10,6 +10,7 @@ from typing import NamedTuple
 from claimline.errors import BadInput
 from claimline.evidence.library_folder import PUBLISHERS_FILE, require_folder
 from claimline.evidence.statistics.packages import Described
+from claimline.method.messages import message
 
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 # The coarsest file clocks tick every two seconds.
@@ -65,7 +66,9 @@ def files_in(folder: Path, index_dir: Path) -> list[File]:
     """
     require_folder(folder)
     if not os.access(folder, os.R_OK | os.X_OK):
-        raise BadInput(f"{folder} cannot be read: permission denied.")
+        raise BadInput(
+            message("file.forbidden", "{path} cannot be read: permission denied.", path=str(folder))
+        )
     files = _walk(folder, "", {index_dir.resolve()})
     return [file for file in files if file.name != PUBLISHERS_FILE]
 

@@ -19,16 +19,17 @@ from claimline.evidence.library._formats import Contents, Part
 from claimline.evidence.library._retrieval import chunks, stems
 from claimline.evidence.statistics.naming import naming_of
 from claimline.figures.series.series import Series
+from claimline.method.model import Worded
 from claimline.ports.evidence import Document, SavedFile, Table
 
 # Raise it when the tables, or the way that files are read and cut, change.
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 _BUSY_SECONDS = 60
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS files (
     name TEXT PRIMARY KEY, stamp TEXT, digest TEXT, steps_done INTEGER, indexed_at TEXT);
-CREATE TABLE IF NOT EXISTS left_out (file TEXT REFERENCES files ON DELETE CASCADE, why TEXT);
+CREATE TABLE IF NOT EXISTS left_out (file TEXT REFERENCES files ON DELETE CASCADE, reason TEXT);
 CREATE INDEX IF NOT EXISTS left_out_by_file ON left_out (file);
 CREATE TABLE IF NOT EXISTS parts (
     id INTEGER PRIMARY KEY, file TEXT REFERENCES files ON DELETE CASCADE,
@@ -65,6 +66,12 @@ COMMIT;
 """
 _PART = "canonical, url, parts.title, {text}, date, doi, language"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class _Reason(Worded):
+    prose = ("why",)
+
+    why: str
 
 
 class Indexed(NamedTuple):
@@ -104,6 +111,12 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
 
 def embedded_text(title: str, text: str) -> str:
     return f"{title}\n{text}"
+
+
+class _Reason(Worded):
+    prose = ("why",)
+
+    why: str
 
 
 class Index:
@@ -148,7 +161,7 @@ class Index:
                 " ON CONFLICT (name) DO UPDATE SET steps_done = excluded.steps_done",
                 (name, *state, now),
             )
-            rows = [(name, why) for why in contents.left_out]
+            rows = [(name, _Reason(why=why).model_dump_json()) for why in contents.left_out]
             self._db.executemany("INSERT INTO left_out VALUES (?, ?)", rows)
             for part in contents.parts:
                 self._put_part(name, part)
@@ -226,7 +239,8 @@ class Index:
 
     def left_out(self) -> list[tuple[str, str]]:
         """List each file that was left out, in whole or part, with each reason."""
-        return self._db.execute("SELECT file, why FROM left_out ORDER BY file, rowid").fetchall()
+        rows = self._db.execute("SELECT file, reason FROM left_out ORDER BY file, rowid")
+        return [(file, _Reason.model_validate_json(reason).why) for file, reason in rows]
 
     def chunks(self) -> Iterator[tuple[int, str, str | None]]:
         """Yield every chunk, with its document's canonical URL and language."""

@@ -3,7 +3,13 @@
 from collections.abc import Callable, Collection
 
 from claimline.evidence.library._folder import File
-from claimline.evidence.library._formats import TO_READ_SCANS, Contents, read_file, steps_in
+from claimline.evidence.library._formats import (
+    TO_READ_SCANS,
+    Contents,
+    fault_in,
+    read_file,
+    steps_in,
+)
 from claimline.evidence.library._index import Index, Indexed, embedded_text
 from claimline.evidence.our_outputs import WHY_NOT_A_SOURCE, is_our_file, is_our_text
 from claimline.ports.engine import Embedder
@@ -52,10 +58,10 @@ def _without_our_outputs(file: File, contents: Contents) -> Contents:
     parts = [part for part in contents.parts if not is_our_text(part.text)]
     # A file of many documents may hold a report among them, so each is judged by its own text.
     if file.path.suffix.lower() not in (".jsonl", ".ndjson") and is_our_file(file.path):
-        return Contents([], [f"{file.name}: {WHY_NOT_A_SOURCE}"])
+        return Contents([], [fault_in(file.name, WHY_NOT_A_SOURCE)])
     if len(parts) == len(contents.parts):
         return contents
-    return Contents(parts, [*contents.left_out, f"{file.name}: {WHY_NOT_A_SOURCE}"])
+    return Contents(parts, [*contents.left_out, fault_in(file.name, WHY_NOT_A_SOURCE)])
 
 
 def embed_series(index: Index, embedder: Embedder, progress: Progress | None) -> None:

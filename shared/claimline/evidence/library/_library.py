@@ -15,7 +15,7 @@ from filelock import FileLock
 from claimline.documents.text import one_line
 from claimline.errors import BadInput, Unavailable
 from claimline.evidence.library._folder import File, files_in
-from claimline.evidence.library._formats import KINDS, Part, is_readable
+from claimline.evidence.library._formats import KINDS, Part, fault_in, is_readable
 from claimline.evidence.library._index import FORMAT_VERSION, Index, is_damage
 from claimline.evidence.library._indexing import (
     Progress,
@@ -33,9 +33,9 @@ from claimline.evidence.statistics.packages import Described, described_by, is_m
 from claimline.evidence.urls import canonical_url
 from claimline.language import detect
 from claimline.method.constants import MAX_CLAIM_CHARS
+from claimline.method.messages import message, plural
 from claimline.method.report.own_documents import is_own_document
 from claimline.method.report.source import Scope
-from claimline.method.text import counted
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Embedder
 from claimline.ports.evidence import Candidate, Document, Query, SourcePolicy, Table
@@ -224,7 +224,12 @@ class Library:
             except (sqlite3.Error, OSError) as error:
                 self._close()
                 raise Unavailable(
-                    f"The library's index in {self._path.parent} cannot be used: {error}."
+                    message(
+                        "library.index",
+                        "The library's index in {folder} cannot be used: {cause}.",
+                        folder=str(self._path.parent),
+                        cause=str(error),
+                    )
                 ) from None
 
     def _index(self) -> Index:
@@ -271,7 +276,7 @@ class Library:
             try:
                 described |= described_by(file.path)
             except BadInput as error:
-                self._faults.append(f"{file.name}: {error}")
+                self._faults.append(fault_in(file.name, str(error)))
         return [
             File(file.path, file.name, about)
             for file in files
@@ -298,12 +303,26 @@ class Library:
             reasons = [why for _, why in rows]
             lines += reasons[:_WARNINGS_A_FILE]
             if rest := reasons[_WARNINGS_A_FILE:]:
-                lines.append(f"{name}: {counted(len(rest), 'more warning')} not shown.")
+                lines.append(
+                    fault_in(
+                        name,
+                        plural(
+                            "library.more",
+                            "{n} more warning not shown.",
+                            "{n} more warnings not shown.",
+                            n=len(rest),
+                        ),
+                    )
+                )
         for file in self._files():
             if not is_readable(file):
                 opens = os.access(file.path, os.R_OK)
-                why = f"It is not {KINDS}" if opens else "It cannot be opened"
-                lines.append(f"{file.name}: {why}.")
+                why = (
+                    message("library.other_kind", "It is not {kinds}.", kinds=KINDS)
+                    if opens
+                    else message("library.closed", "It cannot be opened.")
+                )
+                lines.append(fault_in(file.name, why))
         return lines + self._faults
 
 

@@ -13,6 +13,7 @@ from claimline.evidence.statistics.layout import About, Reading, read_sheet
 from claimline.evidence.statistics.packages import Described
 from claimline.evidence.statistics.replies import JsonStat, WorldBankReply
 from claimline.method.constants import MB
+from claimline.method.messages import message
 from claimline.system.files import decode, read_bytes, read_head, read_text
 
 MAX_TABLE_BYTES = 50 * MB
@@ -61,8 +62,15 @@ def series_in(sheets: Iterable[Sheet], about: About) -> Reading:
         found = read_sheet(sheet, about._replace(sheet=name))
         whole.series += found.series
         whole.url = whole.url or found.url
-        which = f"The table in “{sheet.name}”" if sheet.name else "A table in it"
-        whole.not_understood += [f"{which} is not read: {why}." for why in found.not_understood]
+        which = (
+            message("table.named", "The table in “{name}”", name=sheet.name)
+            if sheet.name
+            else message("table.unnamed", "A table in it")
+        )
+        whole.not_understood += [
+            message("table.unread", "{which} is not read: {why}.", which=which, why=why)
+            for why in found.not_understood
+        ]
     return whole
 
 
@@ -72,4 +80,8 @@ def _reply(text: str) -> Reading:
             return Reading(WorldBankReply.model_validate_json(text).series())
         return Reading(JsonStat.model_validate_json(text).series())
     except (ValidationError, LookupError, ZeroDivisionError):
-        raise BadInput("It is not a whole reply of the World Bank, nor JSON-stat.") from None
+        raise BadInput(
+            message(
+                "table.not_a_reply", "It is not a whole reply of the World Bank, nor JSON-stat."
+            )
+        ) from None

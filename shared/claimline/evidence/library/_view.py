@@ -5,7 +5,7 @@ from collections import ChainMap, Counter, defaultdict
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from claimline.evidence.library._formats import Part
+from claimline.evidence.library._formats import Part, fault_in
 from claimline.evidence.library._index import Index
 from claimline.evidence.library._retrieval import (
     Vectors,
@@ -18,19 +18,20 @@ from claimline.evidence.library._retrieval import (
 from claimline.evidence.library._series import SeriesView
 from claimline.evidence.statistics.matching import Claim
 from claimline.evidence.urls import canonical_url, doi_in, is_doi_link
+from claimline.method.messages import Message, in_turn, plural, sentences, table
 from claimline.method.report.own_documents import is_own_document
 from claimline.method.report.source import Reason
 from claimline.ports.evidence import Document, Query, SavedFile, SourcePolicy, Table
 
 _MAX_CANDIDATES = 8
 _MAX_SET_ASIDE = 3
-_REJECTED_AS: dict[Reason, str] = {
+_REJECTED_AS: dict[Reason, Message] = table("library.policy", {
     "not_approved": "not from an approved publisher",
     "audio_or_video": "audio or video",
     "social_media": "social media",
     "user_content": "user content",
     "no_publisher": "no work with its own title",
-}
+})  # fmt: skip
 
 
 Languages = Literal["english", "other", "all"]
@@ -155,12 +156,16 @@ class View:
         for name, url in self._index.addresses_by_file():
             if reason := self._rejected.get(url):
                 by_file[name][_REJECTED_AS.get(reason, reason)] += 1
-        return [f"{name}: {_summary(reasons)}." for name, reasons in by_file.items()]
+        return [fault_in(name, _summary(reasons)) for name, reasons in by_file.items()]
 
 
 def _summary(reasons: Counter[str]) -> str:
     total = reasons.total()
-    if total == 1:
-        return f"The source policy leaves out 1 document: {next(iter(reasons))}"
-    counts = ", ".join(f"{count} {reason}" for reason, count in reasons.most_common())
-    return f"The source policy leaves out {total} documents: {counts}"
+    counts = [sentences(str(n), why) if total > 1 else why for why, n in reasons.most_common()]
+    return plural(
+        "library.refused",
+        "The source policy leaves out {n} document: {why}.",
+        "The source policy leaves out {n} documents: {why}.",
+        n=total,
+        why=in_turn(counts),
+    )

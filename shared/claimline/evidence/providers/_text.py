@@ -8,9 +8,10 @@ from claimline.documents.text import one_line, raised
 from claimline.errors import Unavailable
 from claimline.language.text import words
 from claimline.method.constants import MAX_CLAIM_CHARS
+from claimline.method.messages import message
 
 _OPERATOR = re.compile(r'["“”„*|()\[\]{}\\]|:(?!\d)|(?<!\d):')
-_NOTHING_TO_ASK = "The claim has no word to search for."
+_NOTHING_TO_ASK = message("search.no_words", "The claim has no word to search for.")
 _PREFIX = "!?<>+-~@#"
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9-]{1,20})?", re.A)
 _TAG = re.compile(r"</?(?:[a-z]+:)?([a-z][a-z0-9-]*)(?: [\w:-]+=[^<>]{0,500})? ?/?>", re.I)

@@ -16,6 +16,7 @@ from claimline.errors import RateLimited, Unavailable
 from claimline.evidence.reader.http import Garbled, Http, Reply, TooLarge, time_limit
 from claimline.evidence.reader.network import Network
 from claimline.method.constants import MAX_PAGE_BYTES
+from claimline.method.messages import message, sentences
 from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import RateLimiter
@@ -105,7 +106,9 @@ class Api:
                     budget.spend(Usage(cost_usd=price))
                     return parse(b"".join(reply.pieces(MAX_PAGE_BYTES)))
             except (ValueError, Garbled, TooLarge):
-                raise Unavailable(f"{name} sent a reply that cannot be read.") from None
+                raise Unavailable(
+                    message("search.garbled", "{who} sent a reply that cannot be read.", who=name)
+                ) from None
 
     @contextmanager
     def _turn(self, budget: Budget, vital: bool) -> Iterator[None]:
@@ -115,9 +118,15 @@ class Api:
         waiting = budget.within(patient if vital else min(self._access.max_wait, left / 2))
         if (pause := self._paused_until - time.monotonic()) > 0:
             if not vital or pause > waiting.remaining:
-                raise RateLimited(f"{name} has asked for a pause.", retry_after=pause)
+                raise RateLimited(
+                    message("search.paused", "{who} has asked for a pause.", who=name),
+                    retry_after=pause,
+                )
             time.sleep(pause)
-        spent = RateLimited(f"{name} is at its rate limit.", retry_after=self._access.max_wait)
+        spent = RateLimited(
+            message("search.limited", "{who} is at its rate limit.", who=name),
+            retry_after=self._access.max_wait,
+        )
         if not self._lanes.acquire(timeout=max(waiting.remaining, 0)):
             raise spent
         try:
@@ -135,17 +144,25 @@ class Api:
             return
         # The body is left out: some services quote the key in it.
         advice = self._service.advice.get(reply.status, "")
-        message = f"{self._service.name} answered {reply.status}. {advice}"
+        why = sentences(
+            message(
+                "host.answered",
+                "{host} answered {status}.",
+                host=self._service.name,
+                status=reply.status,
+            ),
+            advice,
+        )
         pause = reply.retry_after
         if reply.status == httpx.codes.TOO_MANY_REQUESTS:
             pause = _DEFAULT_PAUSE if pause is None else pause
             self._paused_until = time.monotonic() + pause
-            raise RateLimited(message, retry_after=pause)
+            raise RateLimited(why, retry_after=pause)
         if reply.status == httpx.codes.NOT_FOUND:
-            raise NoSuchRecord(message)
+            raise NoSuchRecord(why)
         if pause is not None:
             self._paused_until = time.monotonic() + pause
-        raise Unavailable(message, retry_after=pause)
+        raise Unavailable(why, retry_after=pause)
 
 
 def _usual_proxy(base_url: str) -> str | None:

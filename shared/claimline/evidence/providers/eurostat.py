@@ -15,6 +15,7 @@ from claimline.evidence.statistics.matching import Claim
 from claimline.evidence.statistics.replies import JsonStat
 from claimline.figures.series.periods import period_of
 from claimline.language.places import WORLD, members
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 
 _PER_SECOND = 2
@@ -33,7 +34,7 @@ class Eurostat:
     name = "eurostat"
 
     def __init__(self, access: Access, base_url: str) -> None:
-        advice = {413: "The table is too large."}
+        advice = {413: message("search.large_table", "The table is too large.")}
         self._api = Api(Service(self.name, _PER_SECOND, advice=advice), access, base_url)
         self._url = base_url
 
@@ -61,7 +62,9 @@ class Eurostat:
         except NoSuchRecord:
             return Reply(())
         except (LookupError, ZeroDivisionError):
-            raise Unavailable("eurostat sent a reply that cannot be read.") from None
+            raise Unavailable(
+                message("search.garbled", "{who} sent a reply that cannot be read.", who=self.name)
+            ) from None
 
     def page(self, listing: Listing) -> str:
         return f"https://ec.europa.eu/eurostat/databrowser/view/{listing.code}/default/table"

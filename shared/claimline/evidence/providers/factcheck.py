@@ -10,6 +10,7 @@ from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import language_code, plain_query
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.constants import MAX_CLAIM_CHARS
+from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report.earlier_checks import EarlierCheck
 from claimline.method.report.source import Scope
@@ -19,7 +20,10 @@ from claimline.ports.evidence import Candidate, Query
 
 _RESULTS = 5
 _PER_SECOND = 4.0
-_BAD_KEY = "Check CLAIMLINE_FACTCHECK_API_KEY, and that its project has the API turned on."
+_BAD_KEY = message(
+    "search.factcheck_key",
+    "Check CLAIMLINE_FACTCHECK_API_KEY, and that its project has the API turned on.",
+)
 
 
 class _Review(Model):

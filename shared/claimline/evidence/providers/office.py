@@ -16,6 +16,7 @@ from claimline.evidence.statistics.matching import Claim, Match, match
 from claimline.evidence.statistics.naming import naming
 from claimline.figures.series.series import Series
 from claimline.language.statistics import glossary_version
+from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
@@ -131,7 +132,13 @@ class Office:
 
     def _catalogue(self, budget: Budget) -> tuple[_Kept, Catalogue[int]]:
         if not self._lock.acquire(timeout=budget.timeout(_LONGEST_WAIT)):
-            raise OutOfTime(f"The catalogue of {self.name} was still loading at the time limit.")
+            raise OutOfTime(
+                message(
+                    "search.catalogue_late",
+                    "The catalogue of {who} was still loading at the time limit.",
+                    who=self.name,
+                )
+            )
         try:
             known = self._loaded[0] if self._loaded else self._stored()
             kept = (
@@ -161,7 +168,13 @@ class Office:
         """Return a new catalogue, or the old one while the office does not answer."""
         try:
             if time.monotonic() < self._next_try:
-                raise Unavailable(f"{self.name} did not give its catalogue a moment ago.")
+                raise Unavailable(
+                    message(
+                        "search.no_catalogue",
+                        "{who} did not give its catalogue a moment ago.",
+                        who=self.name,
+                    )
+                )
             try:
                 listings = self._client.listings(budget)
             except Unavailable:

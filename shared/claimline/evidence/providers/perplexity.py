@@ -6,6 +6,7 @@ from claimline.documents.text import one_line
 from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import plain_query
 from claimline.evidence.providers.api import Access, Api, Service
+from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
@@ -14,7 +15,7 @@ from claimline.ports.evidence import Candidate, Query
 # A search costs the same whatever it returns, and the policy will reject many of them.
 _RESULTS = 20
 _TOKENS_A_PAGE = 512
-_BAD_KEY = "Check PERPLEXITY_API_KEY and the account's credit."
+_BAD_KEY = message("search.perplexity_key", "Check PERPLEXITY_API_KEY and the account's credit.")
 
 
 class _Page(Model):

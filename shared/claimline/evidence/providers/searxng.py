@@ -7,13 +7,16 @@ from claimline.errors import Unavailable
 from claimline.evidence.extract.values import iso_date
 from claimline.evidence.providers._text import language_code, plain_query
 from claimline.evidence.providers.api import Access, Api, Service
+from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Candidate, Query
 
 _RESULTS = 20
-_JSON_IS_OFF = "Add json to search.formats in the instance's settings.yml."
+_JSON_IS_OFF = message(
+    "search.searxng_json", "Add json to search.formats in the instance's settings.yml."
+)
 
 
 class _Result(Model):
@@ -51,5 +54,10 @@ class Searxng:
             if one.url
         ]
         if not found and (reply.unresponsive_engines or reply.results):
-            raise Unavailable("searxng found nothing usable, and some of its engines failed.")
+            raise Unavailable(
+                message(
+                    "search.searxng_failed",
+                    "searxng found nothing usable, and some of its engines failed.",
+                )
+            )
         return found[:_RESULTS]

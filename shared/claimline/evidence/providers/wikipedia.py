@@ -11,6 +11,7 @@ from claimline.evidence.providers._text import keywords, language_code
 from claimline.evidence.providers._wikitext import citations
 from claimline.evidence.providers.api import Access, Api, Service
 from claimline.method.constants import MAX_COUNTING_TIER, MINUTE
+from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.method.report.source import Scope
 from claimline.ports.budget import Budget
@@ -84,7 +85,9 @@ class Wikipedia:
         request = httpx.Request("GET", url, params=params)
         reply = self._api.call(request, _Reply, budget, searches=searches)
         if not reply.articles and not reply.batchcomplete:
-            raise Unavailable("wikipedia could not carry out the search.")
+            raise Unavailable(
+                message("search.wikipedia_failed", "wikipedia could not carry out the search.")
+            )
         return sorted(reply.articles, key=lambda article: article.index)
 
     def _cited(self, articles: list[_Article], terms: list[str]) -> list[Candidate]:

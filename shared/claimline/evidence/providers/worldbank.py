@@ -13,6 +13,7 @@ from claimline.evidence.statistics.headings import name_and_unit
 from claimline.evidence.statistics.matching import Claim
 from claimline.evidence.statistics.replies import Paging, WorldBankReply
 from claimline.language.places import WORLD, is_country
+from claimline.method.messages import message
 from claimline.method.model import Model
 from claimline.ports.budget import Budget
 
@@ -44,7 +45,9 @@ class WorldBank:
         request = httpx.Request("GET", f"{self._url}/indicator", params=_ALL_OF_IT)
         _, indicators = self._api.call(request, _Indicators, budget, searches=0).root
         if not indicators:
-            raise Unavailable("worldbank sent an empty catalogue.")
+            raise Unavailable(
+                message("search.worldbank_empty", "worldbank sent an empty catalogue.")
+            )
         return [Listing(each.id, *name_and_unit(each.name)) for each in indicators]
 
     def covers(self, claim: Claim) -> bool:
@@ -61,7 +64,12 @@ class WorldBank:
         reply = self._api.call(request, WorldBankReply, budget)
         errors = {str(each.get("id")) for each in reply.paging.message}
         if errors - _NO_SUCH_THING or reply.paging.pages > 1:
-            raise Unavailable("worldbank sent an error, or only part of the table.")
+            raise Unavailable(
+                message(
+                    "search.worldbank_partial",
+                    "worldbank sent an error, or only part of the table.",
+                )
+            )
         return Reply(reply.series(), iso_date(reply.paging.lastupdated))
 
     def page(self, listing: Listing) -> str:

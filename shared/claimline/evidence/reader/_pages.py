@@ -10,6 +10,7 @@ from claimline.evidence.reader.addresses import Refused, is_within, plain_url
 from claimline.evidence.reader.fetch import TooManyRedirects, follow, raise_if_passing
 from claimline.evidence.reader.http import Garbled, Http, Reply, TooLarge, time_limit
 from claimline.method.constants import MAX_PAGE_BYTES, MAX_PDF_BYTES, MAX_REDIRECTS, MB
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 from claimline.ports.evidence import Document, NotASource, SourcePolicy
 
@@ -35,25 +36,33 @@ class WebReader:
 
     def read(self, url: str, budget: Budget) -> Document:
         try:
-            with time_limit(budget, self._seconds, "The page") as step:
+            with time_limit(budget, self._seconds, message("page.itself", "The page")) as step:
                 return self._read(url, step)
         except Refused as refusal:
             raise NotASource("invalid_url", str(refusal)) from None
         except TooManyRedirects:
-            message = f"The address redirects more than {MAX_REDIRECTS} times."
+            why = message(
+                "page.redirects", "The address redirects more than {n} times.", n=MAX_REDIRECTS
+            )
         except TooLarge:
-            limits = f"{MAX_PAGE_BYTES // MB} MB ({MAX_PDF_BYTES // MB} MB for a PDF)"
-            message = f"The page is over the limit of {limits}."
+            why = message(
+                "page.large",
+                "The page is over the limit of {page} MB ({pdf} MB for a PDF).",
+                page=MAX_PAGE_BYTES // MB,
+                pdf=MAX_PDF_BYTES // MB,
+            )
         except Garbled:
-            message = "The page's compression is broken or unknown."
-        raise NotASource("unreadable", message)
+            why = message("page.garbled", "The page's compression is broken or unknown.")
+        raise NotASource("unreadable", why)
 
     def _read(self, link: str, budget: Budget) -> Document:
         asked = plain_url(link)
 
         def admit(url: httpx.URL) -> None:
             if url.raw_path == b"/" and asked.path not in ("/", "/index.html"):
-                raise NotASource("not_found", "The page is gone: it leads to a front page.")
+                raise NotASource(
+                    "not_found", message("page.gone", "The page is gone: it leads to a front page.")
+                )
             self._admit(url, budget)
 
         with follow(self._http, link, _ACCEPT, admit, budget) as reply:
@@ -62,7 +71,7 @@ class WebReader:
         retrieved_at = datetime.now(UTC)
         found = _extract(body, reply, budget)
         if not found.title:
-            raise NotASource("unreadable", "The page has no title.")
+            raise NotASource("unreadable", message("page.no_title", "The page has no title."))
         return Document(
             url=str(reply.url),
             title=found.title,
@@ -78,25 +87,49 @@ class WebReader:
             return
         admission = self._policy.rule(str(url))
         if not admission.accepted:
-            message = f"The source policy does not accept this address at {url.host}."
-            raise NotASource(admission.reason or "not_approved", message)
+            why = message(
+                "page.not_accepted",
+                "The source policy does not accept this address at {host}.",
+                host=url.host,
+            )
+            raise NotASource(admission.reason or "not_approved", why)
         if not self._robots.allow(url, budget):
-            raise NotASource("unreadable", f"The robots.txt of {url.host} forbids this page.")
+            raise NotASource(
+                "unreadable",
+                message(
+                    "page.robots", "The robots.txt of {host} forbids this page.", host=url.host
+                ),
+            )
 
 
 def _check(reply: Reply) -> None:
     host = reply.url.host
     if reply.headers.get("cf-mitigated") == "challenge":
-        raise NotASource("unreadable", f"{host} asks for proof of a human.")
+        raise NotASource(
+            "unreadable", message("host.challenge", "{host} asks for proof of a human.", host=host)
+        )
     raise_if_passing(reply)
     if reply.status in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
-        raise NotASource("not_found", f"{host} has no such page ({reply.status}).")
+        raise NotASource(
+            "not_found",
+            message(
+                "host.no_page",
+                "{host} has no such page ({status}).",
+                host=host,
+                status=reply.status,
+            ),
+        )
     if reply.status not in (httpx.codes.OK, httpx.codes.NON_AUTHORITATIVE_INFORMATION):
-        raise NotASource("unreadable", f"{host} answered {reply.status}.")
+        raise NotASource(
+            "unreadable",
+            message("host.answered", "{host} answered {status}.", host=host, status=reply.status),
+        )
     if is_within(reply.url, _DOI_RESOLVER):
-        raise NotASource("not_found", "The DOI leads to no publication.")
+        raise NotASource("not_found", message("page.dead_doi", "The DOI leads to no publication."))
     if reply.media_type.startswith(_MEDIA_TYPES):
-        raise NotASource("audio_or_video", "The address is of an audio or video file.")
+        raise NotASource(
+            "audio_or_video", message("page.media", "The address is of an audio or video file.")
+        )
 
 
 def _body(reply: Reply) -> bytes:
@@ -124,7 +157,10 @@ def _extract(body: bytes, reply: Reply, budget: Budget) -> Extract:
 
         return read_pdf(body, budget)
     if reply.media_type not in _PAGE_TYPES:
-        raise NotASource("unreadable", "The address is of neither a web page nor a PDF.")
+        raise NotASource(
+            "unreadable",
+            message("page.other_kind", "The address is of neither a web page nor a PDF."),
+        )
     from claimline.evidence.extract.html import read_html
 
     return read_html(body, str(reply.url), reply.charset)

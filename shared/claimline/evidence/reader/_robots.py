@@ -15,6 +15,7 @@ from claimline.evidence.reader.addresses import Refused
 from claimline.evidence.reader.fetch import TooManyRedirects, drain, follow, raise_if_passing
 from claimline.evidence.reader.http import ROBOT_NAME, Garbled, Http, TooLarge
 from claimline.method.constants import HOUR
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 
 _MAX_SITES = 256
@@ -45,7 +46,7 @@ class Robots:
             site = self._site(page.scheme, page.host)
         # One thread asks, and the others wait for its answer.
         if not site.lock.acquire(timeout=budget.timeout(HOUR)):
-            raise OutOfTime("The time limit was reached.")
+            raise OutOfTime(message("time_limit", "The time limit was reached."))
         try:
             if site.rules is None or time.monotonic() > site.expires:
                 site.rules = Protego.parse(self._fetch(page, budget))

@@ -4,6 +4,8 @@ import ipaddress
 
 import httpx
 
+from claimline.method.messages import message
+
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = ipaddress.IPv6Network("2000::/3")
 # `is_global` passes some of these, and which ones depends on the Python release.
@@ -45,15 +47,23 @@ def plain_url(text: str, base: httpx.URL | None = None) -> httpx.URL:
         url = httpx.URL(text.strip()) if base is None else base.join(text.strip())
         url, host = url.copy_with(fragment=None), url.host
     except (httpx.InvalidURL, ValueError):
-        raise Refused("The address is not a valid link.") from None
+        raise Refused(message("address.invalid", "The address is not a valid link.")) from None
     if url.scheme not in _STANDARD_PORTS or not host or len(text) > _MAX_URL:
-        raise Refused("The address is not an http or https link.")
+        raise Refused(message("address.not_http", "The address is not an http or https link."))
     if "%" in host:
-        raise Refused("The address is not a valid link.")
+        raise Refused(message("address.invalid", "The address is not a valid link."))
     if url.userinfo:
-        raise Refused("The address holds a user name or a password.")
+        raise Refused(
+            message("address.credentials", "The address holds a user name or a password.")
+        )
     if url.port not in (None, _STANDARD_PORTS[url.scheme]):
-        raise Refused(f"The address uses port {url.port}, which is not the standard one.")
+        raise Refused(
+            message(
+                "address.port",
+                "The address uses port {port}, which is not the standard one.",
+                port=str(url.port),
+            )
+        )
     return url
 
 

@@ -10,6 +10,7 @@ from claimline.evidence.reader.addresses import plain_url
 from claimline.evidence.reader.http import Garbled, Http, Reply, TooLarge
 from claimline.evidence.reader.network import Network
 from claimline.method.constants import MAX_REDIRECTS
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 
 _REDIRECTS = {301, 302, 303, 307, 308}
@@ -59,6 +60,12 @@ def raise_if_passing(reply: Reply) -> None:
     """Raise for the failures that a later try may not meet."""
     host = reply.url.host
     if reply.status == httpx.codes.TOO_MANY_REQUESTS:
-        raise RateLimited(f"{host} asks for fewer requests.", retry_after=reply.retry_after)
+        raise RateLimited(
+            message("host.limited", "{host} asks for fewer requests.", host=host),
+            retry_after=reply.retry_after,
+        )
     if reply.status == httpx.codes.REQUEST_TIMEOUT or httpx.codes.is_server_error(reply.status):
-        raise Unavailable(f"{host} answered {reply.status}.", retry_after=reply.retry_after)
+        raise Unavailable(
+            message("host.answered", "{host} answered {status}.", host=host, status=reply.status),
+            retry_after=reply.retry_after,
+        )

@@ -20,6 +20,7 @@ import httpx
 from claimline.errors import OutOfTime, Unavailable
 from claimline.evidence.reader.network import Network, until
 from claimline.method.constants import DAY
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 from claimline.system.tls import trusted_roots
 
@@ -59,7 +60,11 @@ def time_limit(budget: Budget, seconds: float, who: str) -> Iterator[Budget]:
         yield budget.within(seconds)
     except OutOfTime:
         budget.timeout()
-        raise Unavailable(f"{who} took more than {seconds:g} seconds.") from None
+        raise Unavailable(
+            message(
+                "host.slow", "{who} took more than {seconds:g} seconds.", who=who, seconds=seconds
+            )
+        ) from None
 
 
 @contextmanager
@@ -71,10 +76,16 @@ def _exchanging(host: str, budget: Budget) -> Iterator[None]:
     except _FAILURES as error:
         budget.timeout()
         if error.args and isinstance(error.args[0], ssl.SSLCertVerificationError):
-            raise Unavailable(f"The certificate of {host} is not valid.") from None
+            raise Unavailable(
+                message("host.certificate", "The certificate of {host} is not valid.", host=host)
+            ) from None
         if isinstance(error, httpcore.ConnectError | httpcore.ProxyError):
-            raise Unavailable(f"{host} could not be reached.") from None
-        raise Unavailable(f"{host} did not finish its answer.") from None
+            raise Unavailable(
+                message("host.unreachable", "{host} could not be reached.", host=host)
+            ) from None
+        raise Unavailable(
+            message("host.broke_off", "{host} did not finish its answer.", host=host)
+        ) from None
 
 
 class Reply:

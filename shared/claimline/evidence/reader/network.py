@@ -12,6 +12,7 @@ from typing import Any
 import httpcore
 
 from claimline.evidence.reader.addresses import Refused, is_public
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 
 Resolver = Callable[[str], list[str]]
@@ -65,7 +66,7 @@ class Network(httpcore.NetworkBackend):
     ) -> httpcore.NetworkStream:
         addresses = self._resolve(host)
         if self._public_only and not all(map(is_public, addresses)):
-            raise Refused(f"{host} is not at a public address.")
+            raise Refused(message("host.private", "{host} is not at a public address.", host=host))
         failure: Exception = httpcore.ConnectError()
         for address in _families_in_turn(addresses):
             try:

@@ -15,6 +15,7 @@ from claimline.evidence.statistics.numbers import (
     is_number,
 )
 from claimline.language.places import code_of
+from claimline.method.messages import message
 
 Role = Literal["period", "part_of_year", "place", "label", "unit", "flag", "value", "ignored"]
 
@@ -66,7 +67,11 @@ def columns_of(frame: Frame, separator: str, *, numbered_notes: bool) -> list[Co
     for _, row in frame.rows:
         if any(cell != "" for cell in row[len(columns) :]) and separator:
             raise NotUnderstood(
-                f"the row of “{text_of(row[0])}” has more cells than there are headings"
+                message(
+                    "table.long_row",
+                    "the row of “{row}” has more cells than there are headings",
+                    row=text_of(row[0]),
+                )
             )
     cells = [
         [row[c.at] for _, row in frame.rows if c.at < len(row) and row[c.at] != ""] for c in columns
@@ -126,8 +131,12 @@ def _find_period(columns: list[Column], samples: list[list[Value]]) -> None:
         time := next((c for c in columns if _TIME.fullmatch(c.heading) and samples[c.at]), None)
     ):
         raise NotUnderstood(
-            f"“{text_of(samples[time.at][0])}” under “{time.heading}” is no year, quarter or "
-            "month; write it as 2024-03"
+            message(
+                "table.no_period",
+                "“{cell}” under “{heading}” is no year, quarter or month; write it as 2024-03",
+                cell=text_of(samples[time.at][0]),
+                heading=time.heading,
+            )
         )
 
 
@@ -148,10 +157,20 @@ def _find_decimal_marks(columns: list[tuple[Column, list[Value]]], separator: st
     anywhere = set().union(*(marks for marks, _ in found))
     for (column, _), (marks, doubtful) in zip(columns, found, strict=True):
         if len(marks) > 1:
-            raise NotUnderstood(f"“{column.heading}” has both decimal points and decimal commas")
+            raise NotUnderstood(
+                message(
+                    "table.mixed_decimals",
+                    "“{heading}” has both decimal points and decimal commas",
+                    heading=column.heading,
+                )
+            )
         marks = marks or anywhere
         if doubtful and (len(marks) > 1 or (not marks and separator in (";", "\t"))):
             raise NotUnderstood(
-                f"“{doubtful}” may have decimals or thousands; write it with no thousands mark"
+                message(
+                    "table.doubtful_number",
+                    "“{cell}” may have decimals or thousands; write it with no thousands mark",
+                    cell=doubtful,
+                )
             )
         column.decimal = min(marks, default=".")

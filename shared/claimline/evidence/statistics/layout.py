@@ -24,6 +24,7 @@ from claimline.figures.series.periods import TIMELESS, YEAR, Period, month_named
 from claimline.figures.series.series import Layout, Series, scale_of
 from claimline.language.places import code_of, mentions
 from claimline.language.statistics import stems_of, vocabulary
+from claimline.method.messages import message
 
 MAX_SERIES = 5000
 _MOST_LABELS_AS_MEASURES = 80
@@ -82,7 +83,7 @@ class _Table:
             is_number(cell) and not period_in(cell) and not str(cell)[-1].isalpha()
             for cell in frame.header[0]
         ):
-            raise NotUnderstood("it has no row of headings")
+            raise NotUnderstood(message("table.no_headings", "it has no row of headings"))
         notes = [*frame.above, *frame.below]
         self._numbered = any(re.match(r"\d\.? +[A-Z]", note) for note in frame.below)
         self._forecast_marks = headings.forecast_marks(notes)
@@ -113,7 +114,9 @@ class _Table:
     def series(self) -> list[Series]:
         values = self._with("value")
         if not values:
-            raise NotUnderstood("no column with a heading holds numbers")
+            raise NotUnderstood(
+                message("table.no_numbers", "no column with a heading holds numbers")
+            )
         across = any(period_in(each) for column in values for each in column.headings)
         places_across = not (across or self._with("place")) and self._are_places(values)
         layout: Layout = (
@@ -121,9 +124,17 @@ class _Table:
         )
         self._collect(values, layout)
         if not self._values:
-            raise NotUnderstood("none of its numbers has a period that can be read")
+            raise NotUnderstood(
+                message("table.no_periods", "none of its numbers has a period that can be read")
+            )
         if len(self._values) > MAX_SERIES:
-            raise NotUnderstood(f"it holds over {MAX_SERIES:,} series, which is the limit")
+            raise NotUnderstood(
+                message(
+                    "table.many_series",
+                    "it holds over {limit:,} series, which is the limit",
+                    limit=MAX_SERIES,
+                )
+            )
         found = _with_totals([self._series(key, layout) for key in self._values])
         return [*found, *(each for series in found for each in _by_label(series))]
 
@@ -144,8 +155,14 @@ class _Table:
                     key = _labelled(key, tuple(labels), unit, number.unit)
                 where, label = own_place or place, _label_of(dated[0])
                 if self._values[key][where].setdefault(label, number.value) != number.value:
-                    twice = ", ".join(filter(None, (where, key.name, label))) or "one heading"
-                    raise NotUnderstood(f"it has two different values for {twice}")
+                    twice = ", ".join(filter(None, (where, key.name, label))) or message(
+                        "table.one_heading", "one heading"
+                    )
+                    raise NotUnderstood(
+                        message(
+                            "table.two_values", "it has two different values for {what}", what=twice
+                        )
+                    )
                 if (dated[1] or number.flag) and self._is_a_forecast(
                     number.flag, *dated[1].split("|")
                 ):

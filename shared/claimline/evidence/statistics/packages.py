@@ -11,6 +11,7 @@ from claimline.documents.text import one_line
 from claimline.errors import BadInput
 from claimline.method.constants import MB
 from claimline.method.ids import sha256
+from claimline.method.messages import message
 from claimline.system.files import decode, read_bytes
 
 _PACKAGE = "datapackage.json"
@@ -50,9 +51,13 @@ def _described(path: Path, data: bytes) -> dict[Path, Described]:
             return {path.parent / name: about for name, about in _resources(stated)}
         return {path.with_name(path.name.removesuffix(_SIDECAR) + ".csv"): _chart(stated)}
     except json.JSONDecodeError as error:
-        raise BadInput(f"It is not valid JSON at line {error.lineno}.") from None
+        raise BadInput(
+            message("table.bad_json", "It is not valid JSON at line {line}.", line=error.lineno)
+        ) from None
     except (AttributeError, LookupError, TypeError, RecursionError):
-        raise BadInput("It does not describe tables as a data package does.") from None
+        raise BadInput(
+            message("table.not_a_package", "It does not describe tables as a data package does.")
+        ) from None
 
 
 def _resources(package: dict[str, Any]) -> Iterator[tuple[str, Described]]:

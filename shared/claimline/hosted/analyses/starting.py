@@ -40,7 +40,7 @@ from claimline.hosted.storage.tables import save_blob, transact
 from claimline.language import detect, name_of
 from claimline.method.constants import HOUR, MINUTE, REANALYSIS_INTERVAL
 from claimline.method.ids import digest
-from claimline.method.messages import message
+from claimline.method.messages import language_called, message
 from claimline.method.model import Worded
 from claimline.method.report.report import Video
 from claimline.pipeline.first_pass.content import from_listing
@@ -246,7 +246,7 @@ class AnalysisStarter:
         return message(
             "no_colours_in",
             "This service's engine gives no colours in {language}, so it takes no credits for it.",
-            language=name_of(language),
+            language=language_called(name_of(language), language),
         )
 
     def _sent_before(self, order: Order, who: Account) -> Video | None:

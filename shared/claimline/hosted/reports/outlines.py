@@ -12,13 +12,19 @@ from claimline.hosted.storage.records import (
     with_details,
 )
 from claimline.hosted.storage.tables import load_blob
+from claimline.method.messages import message
 from claimline.method.report.report import Report
 from claimline.ports.storage import Blobs, Store, Transaction
 
 _STOP_NOTES = {
-    "cost_cap": "Checking stopped at the cost cap for one analysis.",
-    "not_configured": "Checking stopped because the server lacks a model or a setting.",
-    "engine_refused": "Checking stopped because the model's provider refused further requests.",
+    "cost_cap": message("stopped.cost_cap", "Checking stopped at the cost cap for one analysis."),
+    "not_configured": message(
+        "stopped.not_configured", "Checking stopped because the server lacks a model or a setting."
+    ),
+    "engine_refused": message(
+        "stopped.engine_refused",
+        "Checking stopped because the model's provider refused further requests.",
+    ),
 }
 
 

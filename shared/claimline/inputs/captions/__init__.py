@@ -27,6 +27,7 @@ from claimline.inputs.cues import (
 )
 from claimline.inputs.times import TIMED_TITLE
 from claimline.method.constants import MAX_CAPTION_BYTES, MAX_DOCUMENT_BYTES, MB
+from claimline.method.messages import message
 from claimline.method.report.transcript import Transcript, Unit
 from claimline.system.files import decode
 
@@ -104,7 +105,17 @@ def _pdf(data: bytes, skipped: Skipped) -> Track:
     if not found.blocks:
         raise Unreadable("has no text layer: it may be a scan.")
     scans = ", ".join(map(str, found.scans))
-    unread = (f"Pages with no text, which may be scans, were not read: {scans}.",) if scans else ()
+    unread = (
+        (
+            message(
+                "unread.scans",
+                "Pages with no text, which may be scans, were not read: {pages}.",
+                pages=scans,
+            ),
+        )
+        if scans
+        else ()
+    )
     return _of_document(Contents(found.blocks, unread), "page", skipped)
 
 

@@ -17,8 +17,11 @@ from claimline.inputs.cues import (
     Track,
     check_count,
     check_written,
+    cue_on,
+    untimed,
 )
 from claimline.inputs.markup import without_markup
+from claimline.method.messages import message
 
 _TIME = r"(?:(\d{1,3}):)?(\d{1,3}):(\d{1,2})(?:[.,](\d{1,9})|:(\d{3}))?"
 _ARROW = r"(?:[-–—]{1,3} ?(?:>|&gt;)|→)"
@@ -164,8 +167,15 @@ def _cue(
 
 
 def _unreadable(line: _Line) -> Broken:
-    return Broken(f"the times on line {line.number} cannot be read ({line.text[:60]!r})")
+    return Broken(
+        message(
+            "cue.bad_times",
+            "the times on line {line} cannot be read ({text})",
+            line=line.number,
+            text=repr(line.text[:60]),
+        )
+    )
 
 
 def _untimed(line: _Line) -> str:
-    return f"the cue on line {line.number} has no times ({line.text[:60]!r})"
+    return untimed(cue_on(line.number), line.text)

@@ -17,6 +17,7 @@ from claimline.inputs.cues import (
 from claimline.inputs.markup import without_markup
 from claimline.inputs.speakers import is_name
 from claimline.inputs.times import seconds_of
+from claimline.method.messages import message
 
 TIME_CODE = r"\d{1,2}[:;][0-5]\d[:;][0-5]\d[:;]\d\d(?!\d)"
 _SPACE = r"[^\S\n]{0,9}"
@@ -50,7 +51,13 @@ def read(text: str, skipped: Skipped) -> Track | None:
     for stamp, lines in zip(stamps, turns, strict=True):
         with skipped:
             if stamp["broken"]:
-                raise Broken(f"the time code {stamp['broken'][:60]!r} cannot be read")
+                raise Broken(
+                    message(
+                        "cue.bad_code",
+                        "the time code {text} cannot be read",
+                        text=repr(stamp["broken"][:60]),
+                    )
+                )
             name = lines[0] if named and lines and _names(lines[0]) else None
             start = seconds_at(stamp["start"], rate)
             end = seconds_at(stamp["end"], rate) if stamp["end"] else -1

@@ -18,6 +18,7 @@ from claimline.inputs.cues import (
     stated_time,
 )
 from claimline.inputs.markup import tidy
+from claimline.method.messages import message
 
 # `[Music]` and `[00:05]` open transcripts, not arrays.
 _OPENING = re.compile(
@@ -66,11 +67,11 @@ def read(text: str, skipped: Skipped) -> Track:
 def _json3(events: list[Any], skipped: Skipped) -> Track:
     cues, automatic = [], False
     for number, event in enumerate(events, 1):
-        where = f"event {number}"
+        where = message("cue.event", "event {n}", n=number)
         pieces = event.get("segs", []) if isinstance(event, dict) else None
         with skipped:
             if not isinstance(pieces, list) or not all(map(_is_piece, pieces)):
-                raise Broken(f"{where} has no readable words")
+                raise Broken(message("cue.no_words", "{where} has no readable words", where=where))
             if words := tidy("".join(piece.get("utf8", "") for piece in pieces)):
                 start = stated_time(event.get("tStartMs"), where) / 1000
                 length = stated_time(event.get("dDurationMs", 0), where) / 1000
@@ -87,14 +88,14 @@ def _listed(segments: list[Any], skipped: Skipped) -> list[Cue]:
     cues = []
     for number, segment in enumerate(segments, 1):
         with skipped:
-            cues.append(_cue(segment, f"segment {number}"))
+            cues.append(_cue(segment, message("cue.segment", "segment {n}", n=number)))
     return cues
 
 
 def _cue(segment: Any, where: str) -> Cue:
     words = segment.get("text", segment.get("word")) if isinstance(segment, dict) else None
     if not isinstance(words, str):
-        raise Broken(f"{where} has no readable words")
+        raise Broken(message("cue.no_words", "{where} has no readable words", where=where))
     match segment:
         case {"offsets": {"from": start, "to": end}}:
             start, end = stated_time(start, where) / 1000, stated_time(end, where) / 1000

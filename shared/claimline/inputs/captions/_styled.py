@@ -15,6 +15,7 @@ from claimline.inputs.cues import (
     check_written,
 )
 from claimline.inputs.markup import tidy
+from claimline.method.messages import message
 
 # It warns of margins and layers that it cannot read, and we use neither.
 warnings.filterwarnings("ignore", category=RuntimeWarning, module="pysubs2")
@@ -59,6 +60,13 @@ def _cue(entry: str, kind: str, line: int) -> Cue:
         words = "" if event.is_drawing else event.plaintext
         start, end = event.start / 1000, event.end / 1000
     except (ValueError, KeyError, OverflowError, AssertionError):
-        raise Broken(f"the cue on line {line} cannot be read ({entry.strip()[:60]!r})") from None
+        raise Broken(
+            message(
+                "cue.bad_line",
+                "the cue on line {line} cannot be read ({text})",
+                line=line,
+                text=repr(entry.strip()[:60]),
+            )
+        ) from None
     lines = tuple(map(tidy, words.split("\n")))
     return Cue(start, end, lines, speaker=tidy(event.name[:MAX_NAME]) or None, raw=event.text)

@@ -21,6 +21,7 @@ from claimline.inputs.cues import (
 )
 from claimline.inputs.markup import tidy, without_markup
 from claimline.inputs.times import CLOCK, seconds_of
+from claimline.method.messages import message
 
 _SEPARATORS = ",;\t"
 _SAMPLE_CHARS, _SAMPLE_ROWS = 65_536, 20
@@ -121,7 +122,14 @@ def _seconds(time: str, rate: int, line: int) -> float:
     if re.fullmatch(_editing.TIME_CODE, time):
         return _editing.seconds_at(time, rate)
     if not _TIME.fullmatch(time):
-        raise Broken(f"the time on line {line} cannot be read ({time[:60]!r})")
+        raise Broken(
+            message(
+                "cue.bad_time",
+                "the time on line {line} cannot be read ({text})",
+                line=line,
+                text=repr(time[:60]),
+            )
+        )
     return seconds_of(time)
 
 

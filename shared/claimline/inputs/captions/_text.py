@@ -14,6 +14,7 @@ from claimline.inputs.cues import (
 from claimline.inputs.markup import without_markup
 from claimline.inputs.speakers import is_name
 from claimline.inputs.times import CLOCK, TIMED_TITLE, seconds_of
+from claimline.method.messages import message
 
 _MAX_LINES_PER_STAMP = 4
 
@@ -129,7 +130,14 @@ def _without_broken(text: str, skipped: Skipped) -> str:
     lines = text.split("\n")
     for at, line in enumerate(lines):
         if (stamp := _BROKEN_STAMP.match(line)) and not _BRACKETED.match(line):
-            skipped.append(f"the time on line {at + 1} cannot be read ({stamp[0].strip()!r})")
+            skipped.append(
+                message(
+                    "cue.bad_time",
+                    "the time on line {line} cannot be read ({text})",
+                    line=at + 1,
+                    text=repr(stamp[0].strip()),
+                )
+            )
             lines[at] = ""
     return "\n".join(lines)
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from claimline.inputs.cues import Cue, time_to_say
+from claimline.inputs.cues import Cue, between, time_to_say
 from claimline.inputs.times import CLOCK, seconds_of
 from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS, MINUTE
+from claimline.method.messages import message
 from claimline.method.text import clock, shorten
 
 _LATEST_FIRST_WORDS = 10 * MINUTE
@@ -40,10 +41,10 @@ def without_slips(cues: list[Cue]) -> tuple[list[Cue], list[str]]:
     ends = [max(cue.start, cue.end) for cue, is_so in zip(cues, likely, strict=True) if is_so]
     if 2 * len(ends) < len(cues) or not ends:
         return cues, []
-    latest, mended, notes = max(ends) + MINUTE, list[Cue](), []
+    latest, mended, notes = max(ends) + MINUTE, list[Cue](), list[str]()
     for cue, after, is_likely in zip_longest(cues, cues[1:], likely):
         if not is_likely and max(cue.start, cue.end) > latest:
-            written = f"{clock(cue.start)} to {clock(cue.end)}"
+            written = between(clock(cue.start), clock(cue.end))
             late = cue.start > latest and (after or cue.end < cue.start)
             start = (mended[-1].end if mended else 0) if late else cue.start
             end = start + time_to_say(words := " ".join(cue.lines))
@@ -51,8 +52,14 @@ def without_slips(cues: list[Cue]) -> tuple[list[Cue], list[str]]:
                 start=start, end=after.start if after and after.start > start else end
             )
             notes.append(
-                f"The cue “{shorten(words, 60)}” is timed {written}, which looks mistyped. "
-                f"It is taken as {clock(cue.start)} to {clock(cue.end)}."
+                message(
+                    "cue.mistyped",
+                    "The cue “{words}” is timed {written}, which looks mistyped. "
+                    "It is taken as {taken}.",
+                    words=shorten(words, 60),
+                    written=written,
+                    taken=between(clock(cue.start), clock(cue.end)),
+                )
             )
         mended.append(cue)
     return mended, notes

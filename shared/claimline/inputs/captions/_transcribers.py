@@ -7,6 +7,7 @@ from typing import Any
 from claimline.inputs.captions._words import as_sentences
 from claimline.inputs.cues import MAX_NAME, Broken, Cue, Skipped, Track, stated_time
 from claimline.inputs.markup import tidy
+from claimline.method.messages import message
 
 _ONLY_ASSEMBLYAI = {"audio_url", "audio_duration", "acoustic_model", "speech_model", "utterances"}
 _LONGEST_WORD_SECONDS = 20
@@ -57,10 +58,10 @@ def _deepgram(channels: list[Any], skipped: Skipped) -> Track:
 def _words(words: list[Any], skipped: Skipped, per_second: int = 1) -> Iterator[Cue]:
     for number, word in enumerate(words, 1):
         with skipped:
-            where = f"word {number}"
+            where = message("cue.word", "word {n}", n=number)
             text = _text(word, "punctuated_word") or _text(word, "text") or _text(word, "word")
             if text is None:
-                raise Broken(f"{where} cannot be read")
+                raise Broken(message("cue.unreadable", "{where} cannot be read", where=where))
             start, end = (stated_time(word.get(at), where) / per_second for at in ("start", "end"))
             name = word.get("speaker")
             speaker = f"Speaker {name}" if isinstance(name, int) or len(str(name)) == 1 else name
@@ -83,9 +84,9 @@ def _items(items: list[Any], turns: list[tuple[float, str]], skipped: Skipped) -
     words: list[Cue] = []
     for number, item in enumerate(items, 1):
         with skipped:
-            where = f"item {number}"
+            where = message("cue.item", "item {n}", n=number)
             if (text := _text(next(iter(_listed(item, "alternatives")), None), "content")) is None:
-                raise Broken(f"{where} has no readable words")
+                raise Broken(message("cue.no_words", "{where} has no readable words", where=where))
             if item.get("type") == "punctuation":
                 words[-1:] = [w._replace(lines=(w.lines[0] + tidy(text),)) for w in words[-1:]]
                 continue

@@ -18,6 +18,7 @@ from claimline.inputs.cues import (
     damaged,
 )
 from claimline.inputs.speakers import attributed
+from claimline.method.messages import message
 from claimline.method.report.transcript import Segment, Transcript
 from claimline.method.text import clock
 
@@ -72,11 +73,18 @@ def transcript_of(track: Track, skipped: Skipped, *, fetched: bool) -> Transcrip
 
 
 def _warnings(skipped: Skipped, origin: float) -> Iterator[str]:
-    yield from (f"A cue was skipped: {problem}." for problem in skipped[:_MAX_WARNINGS])
+    yield from (
+        message("cue.skipped", "A cue was skipped: {problem}.", problem=problem)
+        for problem in skipped[:_MAX_WARNINGS]
+    )
     if len(skipped) > _MAX_WARNINGS:
-        yield f"In all, {len(skipped)} cues were skipped."
+        yield message("cue.all_skipped", "In all, {n} cues were skipped.", n=len(skipped))
     if origin:
-        yield f"The file's times count from {clock(origin)}, which is taken as the video's start."
+        yield message(
+            "cue.origin",
+            "The file's times count from {time}, which is taken as the video's start.",
+            time=clock(origin),
+        )
 
 
 def _said_once(cues: list[Cue]) -> Iterator[Cue]:

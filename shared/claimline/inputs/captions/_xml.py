@@ -16,12 +16,15 @@ from claimline.inputs.cues import (
     Cue,
     Skipped,
     Track,
+    cue_on,
     damaged,
     ended_by_the_next,
     stated_time,
+    untimed,
 )
 from claimline.inputs.markup import tidy, without_markup
 from claimline.method.constants import HOUR
+from claimline.method.messages import sentences
 
 # A transcript may itself open with `<i>` or `<laughs>`, so a bare tag must be a known one.
 _OPENING = re.compile(
@@ -29,7 +32,7 @@ _OPENING = re.compile(
     r"|(?!font\b)[\w:-]+\s+[\w:-]+=|[\w:-]+>\s*<\w)",
     re.IGNORECASE,
 )
-_WHERE = "place in the file"
+_LINE = "line in the file"
 _ROOT = re.compile(r"<([\w:-]{2,40})>")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,9})|:(\d{1,3})(?:\.\d+)?)?")
 _OFFSET = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)(h|ms|m|s|f|t|)")
@@ -67,7 +70,7 @@ def _parsed(text: str) -> Element:
     parser.StartElementHandler = lambda tag, attributes: tree.start(
         _local(tag),
         {_local(name): value for name, value in attributes.items()}
-        | {_WHERE: f"the cue on line {above + parser.CurrentLineNumber}"},
+        | {_LINE: str(above + parser.CurrentLineNumber)},
     )
     parser.EndElementHandler = lambda tag: tree.end(_local(tag))
     parser.CharacterDataHandler = tree.data
@@ -111,8 +114,8 @@ def _timed_text(root: Element, skipped: Skipped) -> Track:
         # The older formats carry HTML inside their XML.
         words = without_markup(_words(element)) if element.tag == "text" else _words(element)
         with skipped:
-            start = stated_time(element.get(begin), element.attrib[_WHERE]) / unit
-            length = stated_time(element.get(lasts, 0), element.attrib[_WHERE]) / unit
+            start = stated_time(element.get(begin), _where(element)) / unit
+            length = stated_time(element.get(lasts, 0), _where(element)) / unit
             cues.append(Cue(start, start + length, (words,)))
     return Track(ended_by_the_next(cues), automatic=root.find(".//s[@ac]") is not None)
 
@@ -161,7 +164,11 @@ class _Clock:
             seconds += float(f"0.{clock[4] or 0}") + int(clock[5] or 0) * self._units["f"]
         if seconds is None and element.tag in ("body", "div"):
             raise damaged(f"{attribute}={value[:40]!r}, which times many cues, cannot be read")
-        return stated_time(seconds, f"{element.attrib[_WHERE]} ({attribute}={value[:40]!r})")
+        return stated_time(seconds, sentences(_where(element), f"({attribute}={value[:40]!r})"))
+
+
+def _where(element: Element) -> str:
+    return cue_on(int(element.attrib[_LINE]))
 
 
 def _ttml(root: Element, skipped: Skipped) -> Track:
@@ -183,7 +190,7 @@ def _paragraphs(parent: Element, within: _Span, clock: _Clock, skipped: Skipped)
             elif words := _words(child):
                 span = _narrowed(child, span, clock)
                 if span == (0, None) and "begin" not in child.attrib:
-                    raise Broken(f"{child.attrib[_WHERE]} has no times ({words[:60]!r})")
+                    raise Broken(untimed(_where(child), words))
                 yield Cue(span.start, span.end or span.start, (words,))
             if parent.get("timeContainer") == "seq" and span.end is not None:
                 origin = span.end

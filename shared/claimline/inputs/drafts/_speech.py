@@ -7,13 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
 from claimline.documents.blocks import LINK
-from claimline.inputs.cues import MAX_SEGMENT_CHARS, Cue, Track, check_length, time_to_say
+from claimline.inputs.cues import MAX_SEGMENT_CHARS, Cue, Track, between, check_length, time_to_say
 from claimline.inputs.drafts._blocks import Block
 from claimline.inputs.drafts._marks import script_of
 from claimline.inputs.speakers import attributed
 from claimline.language.sentences import sentence_spans
+from claimline.method.messages import in_turn, message, table
 from claimline.method.report.transcript import Unit, Written
 
+_UNITS = table("unit", {
+    "line": "line", "lines": "lines",
+    "paragraph": "paragraph", "paragraphs": "paragraphs",
+    "page": "page", "pages": "pages",
+})  # fmt: skip
 _MOST_NAMED = 30
 _LOOSE_LINK = re.compile(rf" +(?={LINK.pattern})")
 
@@ -36,16 +42,24 @@ def track_of(blocks: Iterable[Block], unit: Unit | None = None) -> Track:
                 check_length(end := start + time_to_say(words))
                 written, heading = written.but(heading=heading, unit=unit), None
                 cues.append(Cue(start, end, (words,), speaker=block.speaker, written=written))
-    left_out = "Directions, notes, code and listed sources are not checked"
-    notes = (f"{left_out}: {_named(script.unsaid, unit or 'line')}.",) if script.unsaid else ()
+    notes = (_left_out(script.unsaid, unit),) if script.unsaid else ()
     return Track(cues, timing="estimated", source_list=script.source_list, notes=notes)
 
 
-def _named(places: Sequence[int], unit: str) -> str:
+def _left_out(places: Sequence[int], unit: Unit | None) -> str:
     runs = [[n for _, n in run] for _, run in groupby(enumerate(places), lambda n: n[1] - n[0])]
-    named = [f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs[:_MOST_NAMED]]
-    more = " and others" if runs[_MOST_NAMED:] else ""
-    return f"{unit}{'s' if places[1:] else ''} {', '.join(named)}{more}"
+    named = [
+        between(str(run[0]), str(run[-1])) if run[1:] else str(run[0]) for run in runs[:_MOST_NAMED]
+    ]
+    which = in_turn(named)
+    if runs[_MOST_NAMED:]:
+        which = message("and_others", "{some} and others", some=which)
+    return message(
+        "not_narration",
+        "Directions, notes, code and listed sources are not checked: {unit} {which}.",
+        unit=_UNITS[f"{unit or 'line'}{'s' if places[1:] else ''}"],
+        which=which,
+    )
 
 
 def _by_speaker(blocks: Sequence[Block]) -> Iterator[Block]:

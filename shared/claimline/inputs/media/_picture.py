@@ -15,6 +15,7 @@ from scenedetect import AdaptiveDetector, FrameTimecode
 from claimline.documents.pictures.ocr import Pixels
 from claimline.inputs.media import _file, _screen
 from claimline.inputs.media._captions import sentences_shown
+from claimline.method.messages import message
 from claimline.method.report.report import Scene
 from claimline.ports.budget import Budget
 from claimline.ports.media import Seen
@@ -30,7 +31,9 @@ _SEEK_BEYOND_SECONDS = 5
 _SEEK_MARGINS = (0, 15, math.inf)
 _SAME_MOMENT = 0.002
 _READ_PIXELS = 1920
-_TOO_MUCH_TEXT = "The screen held more text than is read, so some of it was passed over."
+_TOO_MUCH_TEXT = message(
+    "unread.screen", "The screen held more text than is read, so some of it was passed over."
+)
 
 
 def look(path: Path, duration: float, budget: Budget, progress: Callable[[float], None]) -> Seen:

@@ -9,11 +9,14 @@ from claimline.documents.pictures.layout import paragraphs
 from claimline.errors import BadInput
 from claimline.inputs.media._captions import sentences_shown
 from claimline.method.constants import MAX_PICTURE_BYTES, PICTURE_SECONDS
+from claimline.method.messages import message
 from claimline.method.report.screen import ScreenText, Stay
 from claimline.ports.media import Seen
 from claimline.system.files import read_bytes
 
-_ONLY_THE_FIRST = "The picture has several frames or pages, and only the first was read."
+_ONLY_THE_FIRST = message(
+    "unread.frames", "The picture has several frames or pages, and only the first was read."
+)
 
 
 def opened(path: Path) -> Picture:

@@ -3,6 +3,7 @@
 import httpx
 
 from claimline.errors import RateLimited, Unavailable
+from claimline.method.messages import message
 from claimline.ports.budget import Budget
 from claimline.system.tls import trusted_roots
 
@@ -23,13 +24,27 @@ def get(
         )
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         # The client's own message can quote a header, and so the key.
-        raise Unavailable(f"YouTube could not be reached ({type(error).__name__}).") from None
+        raise Unavailable(
+            message(
+                "youtube.unreachable",
+                "YouTube could not be reached ({cause}).",
+                cause=type(error).__name__,
+            )
+        ) from None
     if reply.status_code == httpx.codes.TOO_MANY_REQUESTS:
-        raise RateLimited("YouTube is limiting our requests. Try again later.")
+        raise RateLimited(
+            message("youtube.limited", "YouTube is limiting our requests. Try again later.")
+        )
     if reply.is_server_error:
         raise unreadable(reply)
     return reply
 
 
 def unreadable(reply: httpx.Response) -> Unavailable:
-    return Unavailable(f"YouTube gave no usable answer (HTTP {reply.status_code}).")
+    return Unavailable(
+        message(
+            "youtube.unusable",
+            "YouTube gave no usable answer (HTTP {status}).",
+            status=reply.status_code,
+        )
+    )

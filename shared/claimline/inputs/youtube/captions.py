@@ -9,13 +9,16 @@ import youtube_transcript_api as youtube
 
 from claimline.errors import BadInput, Unavailable
 from claimline.inputs.captions import read_captions
+from claimline.method.messages import message
 from claimline.method.report.transcript import Transcript
 from claimline.ports.budget import Budget
 
 _ORIGIN = "https://www.youtube.com"
 _TIMEOUT_SECONDS = 10
 _ORIGINAL_SOUND = ".4"
-_OFFER = "Upload a caption file, or paste the text of the video's transcript panel."
+_OFFER = message(
+    "captions.offer", "Upload a caption file, or paste the text of the video's transcript panel."
+)
 _BLOCKS = (
     youtube.RequestBlocked,
     youtube.PoTokenRequired,
@@ -84,7 +87,10 @@ def _spoken(
     wanted = next((clue for clue in clues if len(clue) == 1), None)
     if wanted is None and tracks:
         raise Unavailable(
-            "The video has captions in several languages, and does not say which is spoken. "
+            message(
+                "captions.several",
+                "The video has captions in several languages, and does not say which is spoken.",
+            )
             + _OFFER,
             code="captions_unavailable",
         )
@@ -127,11 +133,20 @@ def _transcript(body: bytes, track: youtube.Transcript) -> Transcript | None:
 
 def _blocked() -> Unavailable:
     return Unavailable(
-        f"The captions were blocked by the platform. {_OFFER}", code="captions_blocked"
+        message(
+            "captions.blocked", "The captions were blocked by the platform. {offer}", offer=_OFFER
+        ),
+        code="captions_blocked",
     )
 
 
 def _failed(cause: str) -> Unavailable:
     return Unavailable(
-        f"The captions could not be fetched ({cause}). {_OFFER}", code="captions_unavailable"
+        message(
+            "captions.failed",
+            "The captions could not be fetched ({cause}). {offer}",
+            cause=cause,
+            offer=_OFFER,
+        ),
+        code="captions_unavailable",
     )

@@ -13,6 +13,7 @@ from claimline.inputs.descriptions import chapters
 from claimline.inputs.links import watch_url
 from claimline.inputs.youtube import _http
 from claimline.method.constants import HOUR, MAX_PLAYLIST_VIDEOS, MAX_VIDEO_SECONDS
+from claimline.method.messages import message
 from claimline.method.report.report import Video
 from claimline.method.text import clock
 from claimline.ports.budget import Budget
@@ -97,7 +98,9 @@ class DataApiCatalogue:
         self._url = f"{base_url.rstrip('/')}/youtube/v3"
         self._key = SecretStr(key.get_secret_value().strip())
         if not _KEY.fullmatch(self._key.get_secret_value()):
-            raise NotConfigured("YOUTUBE_API_KEY holds characters that no key has.")
+            raise NotConfigured(
+                message("youtube.odd_key", "YOUTUBE_API_KEY holds characters that no key has.")
+            )
 
     def videos(self, collection: Collection, budget: Budget) -> list[str]:
         playlist = collection.name
@@ -140,7 +143,11 @@ class DataApiCatalogue:
         item = next((item for item in videos.items if item.id == youtube_id), None)
         if item is None:
             raise BadInput(
-                f"The video {youtube_id} is private, was removed, or never existed.",
+                message(
+                    "youtube.unlisted",
+                    "The video {id} is private, was removed, or never existed.",
+                    id=youtube_id,
+                ),
                 code="video_unavailable",
             )
         _check_watchable(item)
@@ -164,29 +171,55 @@ def _refusal(reply: httpx.Response) -> ClaimlineError:
         return BadInput("That playlist is private, or does not exist.", code="no_such_playlist")
     if reply.status_code in (400, 401, 403):
         return NotConfigured(
-            f"YouTube refused YOUTUBE_API_KEY (HTTP {reply.status_code}). "
-            "Check the key, and that its project has the YouTube Data API v3 turned on."
+            message(
+                "youtube.bad_key",
+                "YouTube refused YOUTUBE_API_KEY (HTTP {status}). Check the key, and that its "
+                "project has the YouTube Data API v3 turned on.",
+                status=reply.status_code,
+            )
         )
     return _http.unreadable(reply)
 
 
 def _check_watchable(item: _Item) -> None:
-    video, length = f"The video {item.id}", item.content_details.duration
+    video, length = (
+        message("youtube.video", "The video {id}", id=item.id),
+        item.content_details.duration,
+    )
     if item.status.privacy_status == "private":
-        raise BadInput(f"{video} is private.", code="video_unavailable")
+        raise BadInput(
+            message("youtube.private", "{video} is private.", video=video), code="video_unavailable"
+        )
     if item.status.upload_status in ("deleted", "rejected", "failed"):
-        raise BadInput(f"{video} was removed.", code="video_unavailable")
+        raise BadInput(
+            message("youtube.removed", "{video} was removed.", video=video),
+            code="video_unavailable",
+        )
     if item.snippet.live_broadcast_content == "upcoming":
-        raise BadInput(f"{video} has not been shown yet. Try after it has.", code="video_upcoming")
+        raise BadInput(
+            message(
+                "youtube.upcoming", "{video} has not been shown yet. Try after it has.", video=video
+            ),
+            code="video_upcoming",
+        )
     if item.snippet.live_broadcast_content == "live" or length == timedelta(0):
         raise BadInput(
-            f"{video} is live or still being processed. Try again when it has ended.",
+            message(
+                "youtube.live",
+                "{video} is live or still being processed. Try again when it has ended.",
+                video=video,
+            ),
             code="video_live",
         )
     if length and length.total_seconds() > MAX_VIDEO_SECONDS:
         raise BadInput(
-            f"{video} lasts {clock(length.total_seconds())}, "
-            f"over the limit of {MAX_VIDEO_SECONDS // HOUR} hours.",
+            message(
+                "youtube.long",
+                "{video} lasts {length}, over the limit of {hours} hours.",
+                video=video,
+                length=clock(length.total_seconds()),
+                hours=MAX_VIDEO_SECONDS // HOUR,
+            ),
             code="too_long",
         )
 

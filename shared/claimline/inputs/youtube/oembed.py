@@ -5,6 +5,7 @@ from pydantic import BaseModel, ValidationError
 from claimline.errors import BadInput
 from claimline.inputs.links import watch_url
 from claimline.inputs.youtube import _http
+from claimline.method.messages import message
 from claimline.method.report.report import Video
 from claimline.ports.budget import Budget
 from claimline.ports.platform import Listing
@@ -25,7 +26,10 @@ class OEmbedCatalogue:
         reply = _http.get(self._url, {"url": url, "format": "json"}, budget)
         if reply.status_code in (400, 404):
             raise BadInput(
-                f"The video {youtube_id} was removed, or never existed.", code="video_unavailable"
+                message(
+                    "youtube.gone", "The video {id} was removed, or never existed.", id=youtube_id
+                ),
+                code="video_unavailable",
             )
         # A public video that may not be embedded gets these too, and so can a client that a
         # firewall or YouTube turns away. Neither is a reason to refuse the video.

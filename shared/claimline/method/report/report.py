@@ -206,7 +206,7 @@ class DraftChanges(Model):
 
 
 class Report(Worded):
-    prose = ("notes", "uncertainty")
+    prose = ("notes", "unread", "left_out", "uncertainty")
 
     schema_version: int = Field(default=REPORT_SCHEMA, alias="schema")
     method_version: str = METHOD_VERSION

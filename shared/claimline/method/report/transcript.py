@@ -1,6 +1,7 @@
 """What was said, and when.
 
-An uploaded transcript is known by the hash of its JSON, so newer fields are written only when set.
+An uploaded transcript is known by the hash of its JSON, less its `messages`, so newer fields are
+written only when set.
 """
 
 from operator import not_
@@ -8,7 +9,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from claimline.method.model import Model
+from claimline.method.model import Model, Worded
 
 Timing = Literal["captions", "estimated", "speech"]
 Unit = Literal["paragraph", "page"]
@@ -42,8 +43,10 @@ class Segment(Model):
     written: Written | None = Field(default=None, exclude_if=not_)
 
 
-class Transcript(Model):
+class Transcript(Worded):
     """Segments in order of their start, each said once, with no markup."""
+
+    prose = ("warnings", "unread")
 
     segments: tuple[Segment, ...]
     timing: Timing = "captions"

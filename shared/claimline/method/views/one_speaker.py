@@ -14,7 +14,7 @@ from claimline.method.views.sharing import with_queries, without_earlier_words
 
 # Passages' times are rounded.
 _SLACK = 0.02
-_UNREAD = "The whole report names the lines."
+_UNREAD = message("unread_elsewhere", "The whole report names the lines.")
 
 
 def spoken_by(report: Report, speaker: str) -> Report:

@@ -114,7 +114,7 @@ class TeenReport(Worded):
     It lists what it keeps, so that a figure added to the report stays out until it is chosen.
     """
 
-    prose = ("uncertainty",)
+    prose = ("unread", "uncertainty")
 
     schema_version: int = Field(alias="schema")
     view: Literal["teen"] = "teen"

@@ -4,7 +4,8 @@ from claimline.errors import BadInput, NotConfigured, Unavailable
 from claimline.inputs.descriptions import chapters
 from claimline.inputs.links import YouTubeLink
 from claimline.method.constants import HOUR, MAX_VIDEO_SECONDS
-from claimline.method.model import Model
+from claimline.method.messages import message, table
+from claimline.method.model import Worded
 from claimline.method.report.occasion import Occasion
 from claimline.method.report.report import Chapter, Scene, Video
 from claimline.method.report.screen import ScreenText
@@ -14,8 +15,15 @@ from claimline.ports.budget import Budget
 from claimline.ports.engine import Media
 from claimline.ports.platform import CaptionSource, Catalogue, Listing
 
+_LENGTH_FROM = table("length_from", {
+    "captions": "YouTube did not give the video's length; it comes from its captions.",
+    "model": "YouTube did not give the video's length; it comes from the model.",
+})  # fmt: skip
 
-class VideoContent(Model):
+
+class VideoContent(Worded):
+    prose = ("unread", "notes")
+
     video: Video
     description: str = ""
     transcript: Transcript | None = None
@@ -70,8 +78,7 @@ def from_listing(
             code="no_transcript",
         )
     if video.duration is None:
-        origin = "its captions" if transcript else "the model"
-        note = f"YouTube did not give the video's length; it comes from {origin}."
+        note = _LENGTH_FROM["captions" if transcript else "model"]
         content = content.but(notes=(*content.notes, note))
     return described(content, listing.description)
 
@@ -112,11 +119,11 @@ def _fetch_captions(
     video: Video, captions: CaptionSource | None, budget: Budget
 ) -> tuple[Transcript | None, str]:
     if captions is None or video.youtube_id is None:
-        return None, "Captions were not fetched."
+        return None, message("captions.not_fetched", "Captions were not fetched.")
     try:
-        return captions.captions(
-            video.youtube_id, video.language, budget
-        ), "The video has no captions."
+        return captions.captions(video.youtube_id, video.language, budget), message(
+            "captions.none", "The video has no captions."
+        )
     except (Unavailable, NotConfigured) as error:
         return None, str(error)
 

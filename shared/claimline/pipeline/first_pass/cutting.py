@@ -7,7 +7,7 @@ from claimline.method.claims.anchor import Finder
 from claimline.method.claims.safeguards import Span, objection
 from claimline.method.claims.timeline import TIME_TOLERANCE, place, place_signal
 from claimline.method.constants import FIRST_PASS_ATTEMPTS, MINUTE
-from claimline.method.model import Model
+from claimline.method.model import Worded
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Scene, Signal
 from claimline.method.report.transcript import Transcript
@@ -29,8 +29,10 @@ class FirstPassFailed(ClaimlineError):
     code = "first_pass_failed"
 
 
-class FirstPass(Model):
+class FirstPass(Worded):
     """How far the first pass has got. Saved after each window, it is the checkpoint."""
+
+    prose = ("notes",)
 
     done: bool = False
     attempt: int = 1

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from claimline.errors import BadInput
 from claimline.method.ids import sha256
-from claimline.method.messages import message
+from claimline.method.messages import message, table
 from claimline.method.report.report import Frame, Report, Video
 from claimline.pipeline.first_pass.content import VideoContent
 from claimline.pipeline.first_pass.screen import unspoken
@@ -19,7 +19,11 @@ _MAX_FRAMES_OF_A_KIND = 40
 # The first frames of a scene are often still the fade into it.
 _INTO_THE_SCENE = 0.5
 _NO_TEXT = message("no_text", "The picture shows no sentence that could be read.")
-_NO_WORDS = ("no_audio", "silent_media", "no_speech")
+_NO_WORDS = table("no_words", {
+    "no_audio": "No speech was heard: the file has no sound track.",
+    "silent_media": "No speech was heard: the file is silent.",
+    "no_speech": "No speech was heard, though the file has sound.",
+})  # fmt: skip
 
 
 def from_media(
@@ -51,7 +55,6 @@ def from_media(
         raise BadInput(_NO_TEXT, code="no_text")
     if no_words and not (seen.screen or can_watch):
         raise BadInput(f"{no_words} No sentence was read on its screen.", code=no_words.code)
-    silence = f"No speech was heard: {no_words}".replace(str(path), "the file")
     language = transcript.language if transcript else given
     return VideoContent(
         video=video.but(duration=info.duration, duration_source="media", language=language),
@@ -60,7 +63,7 @@ def from_media(
         scenes=seen.scenes,
         screen=seen.screen and tuple(unspoken(seen.screen, transcript)),
         unread=seen.unread,
-        notes=(silence, *seen.unread) if no_words else seen.unread,
+        notes=(_NO_WORDS[no_words.code], *seen.unread) if no_words else seen.unread,
     )
 
 

@@ -12,12 +12,13 @@ from claimline.method.claims.safeguards import coverage
 from claimline.method.claims.timeline import tile
 from claimline.method.constants import SIGNAL_EXCERPT_CHARS
 from claimline.method.ids import source_id
+from claimline.method.messages import message, plural
 from claimline.method.report.passage import Citation, Passage
 from claimline.method.report.report import Chapter, EngineInfo, Observed, Report, Video
 from claimline.method.report.source import Source
 from claimline.method.report.speakers import named_only_by, with_every_turn
 from claimline.method.report.transcript import Transcript
-from claimline.method.text import counted, shorten, without_links
+from claimline.method.text import shorten, without_links
 from claimline.pipeline.first_pass.content import VideoContent
 from claimline.pipeline.first_pass.cutting import FirstPass, watches
 from claimline.pipeline.second_pass.leads import may_read
@@ -125,11 +126,19 @@ def _without_the_picture(info: EngineInfo) -> EngineInfo:
 def _missed(first_pass: FirstPass, duration: float) -> Iterator[str]:
     share = coverage(first_pass.spans, duration)
     if first_pass.spans and share < _COVERAGE_WORTH_A_NOTE:
-        yield f"The first pass described {int(share * 100)}% of the video, and not the rest."
+        yield message(
+            "partly_described",
+            "The first pass described {n}% of the video, and not the rest.",
+            n=int(share * 100),
+        )
     if first_pass.invalid:
-        yield (
-            f"Left out: {counted(first_pass.invalid, 'passage')} that the model placed outside "
-            "the video, or whose words are not in the transcript."
+        yield plural(
+            "passages_left_out",
+            "Left out: {n} passage that the model placed outside the video, "
+            "or whose words are not in the transcript.",
+            "Left out: {n} passages that the model placed outside the video, "
+            "or whose words are not in the transcript.",
+            n=first_pass.invalid,
         )
 
 

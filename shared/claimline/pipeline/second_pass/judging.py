@@ -12,6 +12,7 @@ from claimline.figures.said import Said
 from claimline.language import detect
 from claimline.method.constants import MAX_COUNTING_TIER
 from claimline.method.ids import source_id
+from claimline.method.messages import sentences
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Video
 from claimline.method.report.source import Nearest, Reason, Rejection, Source, Stance
@@ -227,7 +228,7 @@ def _source(publication: Publication, findings: Sequence[Finding]) -> Source | R
         publisher=publication.publisher,
         tier=publication.tier,
         date=document.date,
-        note=f"{shorten(without_links(finding.note), _NOTE_CHARS)} {publication.caveat}".strip(),
+        note=sentences(shorten(without_links(finding.note), _NOTE_CHARS), publication.caveat),
         receipt=receipt,
         work=publication.work,
         voice=publication.voice,

@@ -97,7 +97,9 @@ class Reading:
         if lead.guessed and stated and self.policy.rule(stated).publisher == publisher:
             document = document.but(url=stated)
         if not document.title.strip():
-            raise NotASource("no_publisher", "The page has no title of its own.")
+            raise NotASource(
+                "no_publisher", message("page.no_own_title", "The page has no title of its own.")
+            )
         self._refuse_echoes(document, publisher, video, speaker)
         work = lead.candidate.work
         doi = document.doi or doi_in(document.url) or doi_in(lead.candidate.url)
@@ -106,7 +108,7 @@ class Reading:
         if doi and not work:
             work, caveat = self._record(doi, budget)
         if (work and work.retracted) or titled_retracted(document.title):
-            raise NotASource("retracted", "The paper has been retracted.")
+            raise NotASource("retracted", REFUSALS["retracted"])
         key = f"doi:{doi.lower()}" if doi else canonical_url(document.url) or document.url
         paper = work.peer_reviewed and not work.preprint if work else publisher.journal
         return Publication(
@@ -134,7 +136,9 @@ class Reading:
     def _own_publication(self, url: str, video: Video | None) -> Publication:
         document = self.library(url) if self.library else None
         if document is None:
-            raise NotASource("not_found", "It is no longer in the library.")
+            raise NotASource(
+                "not_found", message("library.gone", "It is no longer in the library.")
+            )
         publisher = own_publisher(url, trusted=document.trusted)
         self._refuse_echoes(document, publisher, video, None)
         return Publication(
@@ -157,7 +161,10 @@ class Reading:
         if self.library and (kept := self.library(candidate.url)):
             return kept
         if self.reader is None:
-            raise NotASource("not_read", "It is not in the library, and this run is offline.")
+            raise NotASource(
+                "not_read",
+                message("library.offline", "It is not in the library, and this run is offline."),
+            )
         try:
             return self.reader.read(candidate.url, budget)
         except (NotASource, Unavailable, OutOfTime) as error:
@@ -182,7 +189,10 @@ class Reading:
         The judge is asked about interviews, hearings and books.
         """
         if video and document.is_the_file(video.id):
-            raise NotASource("echo_of_speaker", "It is the very file that is being checked.")
+            raise NotASource(
+                "echo_of_speaker",
+                message("library.the_draft", "It is the very file that is being checked."),
+            )
         if self.is_a_version(document.url):
             raise NotASource("echo_of_speaker", _A_VERSION)
         if is_our_text(document.text):
@@ -195,7 +205,9 @@ class Reading:
                 raise NotASource("echo_of_speaker", REFUSALS["echo_of_speaker"])
 
     def _record(self, doi: str, budget: Budget) -> tuple[Work | None, str]:
-        unchecked = "We could not check whether it has been retracted."
+        unchecked = message(
+            "retraction_unchecked", "We could not check whether it has been retracted."
+        )
         if self.records is None:
             return None, unchecked
         try:
@@ -229,4 +241,6 @@ class OnceReader:
         try:
             return page.result(0 if page.done() else budget.timeout(_ANY_WAIT))
         except TimeoutError:
-            raise OutOfTime("The page was still loading at the time limit.") from None
+            raise OutOfTime(
+                message("page.late", "The page was still loading at the time limit.")
+            ) from None

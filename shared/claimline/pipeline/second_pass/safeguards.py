@@ -38,10 +38,7 @@ def held_to_its_figures(claim: Said, source: Source) -> Source | Dropped:
         return Dropped(source, objection.kind, _why(objection))
     if working := figures.working(supports=supports):
         shown = message("working", "Worked out: {working}.", working=working)
-        # A small judge's note only says the quotation again.
-        quote = source.small_judge and source.receipt and " ".join(source.receipt.quote.split())
-        note = source.note.rpartition(quote)[2].strip() if quote else source.note
-        return source.but(note=sentences(note, shown))
+        return source.but(note=sentences(source.note, shown))
     return source
 
 

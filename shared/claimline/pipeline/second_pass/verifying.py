@@ -13,6 +13,7 @@ from claimline.language import detect
 from claimline.language.statistics import speaks_of_statistics
 from claimline.method.constants import MAX_COUNTING_TIER, MAX_NEAREST, RECENT_EVENT_DAYS
 from claimline.method.ids import sha256
+from claimline.method.messages import message
 from claimline.method.report.passage import Check, Passage
 from claimline.method.report.refusals import REFUSALS
 from claimline.method.report.report import Video
@@ -102,7 +103,9 @@ class Verifier:
         except (Unavailable, BadReply) as error:
             return Research(_unjudged(passage, str(error)))
         if judged.stray:
-            unjudged = _unjudged(passage, "None of its numbers matched a document.")
+            unjudged = _unjudged(
+                passage, message("judge.stray", "None of its numbers matched a document.")
+            )
             return Research(unjudged, judged.stray)
         if tables.worked:
             judged = tables.added_to(judged, passage, video, small_judge=small_judge)
@@ -230,7 +233,11 @@ def _add(
     if reason == "unreadable" and not lead.guessed:
         pages.unreadable += 1
         pages.may_open_later |= not isinstance(outcome, NotASource)
-    detail = "An address that the model suggested." if lead.guessed else str(outcome)
+    detail = (
+        message("guessed_address", "An address that the model suggested.")
+        if lead.guessed
+        else str(outcome)
+    )
     pages.rejected.append(lead.rejected(Rejection(reason=reason, detail=detail)))
 
 
@@ -255,7 +262,9 @@ def _outcome_without_a_source(passage: Passage, pages: _Pages, budget: Budget) -
 
 
 def _unjudged(passage: Passage, why: str) -> Passage:
-    failure = Rejection(reason="not_read", detail=f"The judge failed: {why}")
+    failure = Rejection(
+        reason="not_read", detail=message("judge.failed", "The judge failed: {why}", why=why)
+    )
     return _noting(passage, [failure]).but(check="search_unavailable")
 
 
@@ -265,7 +274,10 @@ def _noting(passage: Passage, rejections: Sequence[Rejection]) -> Passage:
 
 def _missing_proposals(passage: Passage, pages: _Pages) -> list[Rejection]:
     read = [proposal_titled(each.document.title, passage) for each in pages.publications]
-    detail = "The model proposed this title, but no such publication could be found and read."
+    detail = message(
+        "proposal_not_found",
+        "The model proposed this title, but no such publication could be found and read.",
+    )
     return [
         Rejection(title=shorten(proposal.title, 200), reason="not_found", detail=detail)
         for proposal in passage.proposals

@@ -26,7 +26,8 @@ export function readCatalogue(po, language) {
   }
 
   function message({ code, params }) {
-    return code === "sentences" ? whole(params.parts.map(slot))?.join(" ") : filled(byCode.get(code), params);
+    if (code === "language") return /^[a-z]{2,3}$/.test(params.tag) ? new Intl.DisplayNames(language, { type: "language" }).of(params.tag) : params.tag;
+    return code === "sentences" ? whole(params.parts.map(slot))?.join(params.between ?? " ") : filled(byCode.get(code), params);
   }
 
   return { message, text: (english, values = {}) => filled(byEnglish.get(english), values) };

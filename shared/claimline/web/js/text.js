@@ -33,6 +33,11 @@ export function told(record, field, at) {
   return (coded ? catalogue.message(coded) : catalogue.text(english)) ?? h("span", { lang: "en" }, english);
 }
 
+/** A passage's summary is the model's, and stays; only one of our own sentences is translated. */
+export function summaryOf({ summary }) {
+  return catalogue?.text(summary) ?? summary;
+}
+
 export function clock(seconds) {
   const whole = Math.floor(seconds);
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];

@@ -7,18 +7,16 @@ from claimline.engines.local.claims.statements import statements_of
 from claimline.engines.local.claims.tiling import tile
 from claimline.errors import BadInput
 from claimline.language import detect, name_of
+from claimline.method.messages import language_called, message
 from claimline.method.report.passage import Statement
 from claimline.method.report.report import Usage
 from claimline.ports.budget import Budget
 from claimline.ports.engine import Window, WindowResult
 
 _ROUNDING_SECONDS = 0.01
-_GUESSED_SENTENCES = (
-    "The transcript has little punctuation, so where its sentences begin and end was guessed."
-)
-_UNMEASURED = (
-    "The local engine has not been measured on {language}. It picked the sentences that hold a "
-    "figure or a name, and gives them no colour."
+_GUESSED_SENTENCES = message(
+    "guessed_sentences",
+    "The transcript has little punctuation, so where its sentences begin and end was guessed.",
 )
 
 
@@ -26,11 +24,18 @@ def cut(window: Window, budget: Budget) -> WindowResult:
     sentences, language, end = _heard(window, budget)
     sentences = [s for s in sentences if s.end >= window.start and s.start <= end]
     statements = statements_of(sentences, language)
-    notes = []
+    notes: list[str] = []
     if sum(sentence.guessed for sentence in sentences) > len(sentences) / 2:
         notes.append(_GUESSED_SENTENCES)
     if not talk.is_known(language):
-        notes.append(_UNMEASURED.format(language=name_of(language)))
+        notes.append(
+            message(
+                "unmeasured_picking",
+                "The local engine has not been measured on {language}. It picked the sentences "
+                "that hold a figure or a name, and gives them no colour.",
+                language=language_called(name_of(language), language),
+            )
+        )
     return WindowResult(
         statements=tile(statements, window.start, end),
         signals=signals.signals_in(statements, language),

@@ -16,10 +16,10 @@ _EXCERPT_CHARS = 160
 _SENTENCES_AROUND = 2
 
 _FRAMES = {
-    "hidden_truth": "Presents the claim as a truth that others hide.",
-    "beyond_dispute": "Presents the point as beyond dispute.",
-    "loaded_label": "Uses a loaded label for one side.",
-    "urgency": "Presses for a decision at once.",
+    "hidden_truth": message("signal.hidden", "Presents the claim as a truth that others hide."),
+    "beyond_dispute": message("signal.beyond_dispute", "Presents the point as beyond dispute."),
+    "loaded_label": message("signal.loaded", "Uses a loaded label for one side."),
+    "urgency": message("signal.urgent", "Presses for a decision at once."),
 }
 _STATISTIC = ("percent", "points", "times")
 _LARGE = 1e6
@@ -53,11 +53,19 @@ def _cues(
     if cited or not talk.is_known(language):
         return
     if authority := talk.cue(language, "signals.unnamed_authority").search(text):
-        yield "missing_context", authority.span(), "Appeals to research without naming it."
+        yield (
+            "missing_context",
+            authority.span(),
+            message("signal.unnamed_research", "Appeals to research without naming it."),
+        )
     elif is_fact:
         for figure in quantities(text, language):
             if figure.measure in _STATISTIC or figure.value / figure.unit_size >= _LARGE:
-                yield "missing_context", figure.span, "Gives a statistic without its source."
+                yield (
+                    "missing_context",
+                    figure.span,
+                    message("signal.bare_statistic", "Gives a statistic without its source."),
+                )
                 break
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from claimline.method.constants import MINUTE
+from claimline.method.messages import message
 from claimline.method.report.passage import Kind, Statement
 
 MAX_PASSAGE_SECONDS = MINUTE
@@ -67,7 +68,7 @@ def _merged(run: list[Statement]) -> Statement:
 def _silence(start: float, end: float) -> list[Statement]:
     count = math.ceil((end - start) / MAX_PASSAGE_SECONDS)
     edges = [start + (end - start) * index / count for index in range(count)] + [end]
-    summary = "The transcript has no words here."
+    summary = message("silence", "The transcript has no words here.")
     return [
         Statement(start=edges[index], end=edges[index + 1], kind="none", summary=summary)
         for index in range(count)

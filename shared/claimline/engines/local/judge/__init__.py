@@ -69,11 +69,7 @@ def judge(case: JudgeRequest, models: Models, budget: Budget) -> tuple[Finding, 
         is_read = outcome is None and may_judge and is_measured(fit.page.language)
         results.append(_read(fit) if is_read else _Result(fit.page, outcome or "unsure"))
     declined: Declined | None = "unknown_subject" if _look_alikes_disagree(results) else None
-    publishers = {document.number: document.publisher for document in case.exhibits}
-    return tuple(
-        _finding(each, publishers[each.page.number], declined, is_rebuttal=rejected is not None)
-        for each in results
-    )
+    return tuple(_finding(each, declined, is_rebuttal=rejected is not None) for each in results)
 
 
 def _unread(document: NumberedDocument, why: Declined | None) -> Finding:
@@ -183,9 +179,7 @@ def _are_look_alikes(one: Page, other: Page) -> bool:
     return all(names) and are_rivals(names[0][0], names[1][0])
 
 
-def _finding(
-    result: _Result, publisher: str, declined: Declined | None, *, is_rebuttal: bool
-) -> Finding:
+def _finding(result: _Result, declined: Declined | None, *, is_rebuttal: bool) -> Finding:
     page, outcome, receipt = result
     finding = Finding(
         number=page.number,
@@ -201,7 +195,6 @@ def _finding(
         stance=_OPPOSITE[outcome] if is_rebuttal else outcome,
         quote=quote,
         also=tuple(also),
-        note=f"{publisher or 'The source'} states: {' '.join(quote.split())}",
     )
 
 

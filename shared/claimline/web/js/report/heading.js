@@ -21,7 +21,7 @@ export function headingView(report) {
       video.url && outsideLink(t("Watch the video"), video.url),
       report.passages.some(({ line }) => line) && h("a", { href: address({ since: video.id }) }, t("Check a new version"))),
     report.out_of_date && h("p.notice", t("The video has changed since this analysis, so times may be off.")),
-    report.unread && h("p.notice", t("Part of this was not read, and so not checked."), " ", h("span", { lang: "en" }, report.unread.join(" "))),
+    report.unread && h("p.notice", t("Part of this was not read, and so not checked."), report.unread.map((_, at) => [" ", told(report, "unread", at)])),
   ];
 }
 

@@ -1,7 +1,7 @@
 // The layers beside "Verified", the risk and the research trail. Each takes the page's `reading`.
 
 import { button, facts, h } from "../dom.js";
-import { clock, number, percent, t, tn, told } from "../text.js";
+import { clock, number, percent, summaryOf, t, tn, told } from "../text.js";
 import { trailList } from "./card.js";
 import { axisName, shownBand, kindName, signalName } from "./words.js";
 
@@ -28,7 +28,7 @@ export function claimedLayer(reading) {
   const strengths = { hedged: t("Hedged"), emphatic: t("Emphatic") };
   const rows = reading.report.passages.filter((passage) => passage.kind !== "none").map((passage) =>
     row(passage.start, reading,
-      h("p", { dir: "auto" }, passage.claim || passage.quote || passage.summary),
+      h("p", { dir: "auto" }, passage.claim || passage.quote || summaryOf(passage)),
       facts(kindName(passage.kind), passage.speaker, strengths[passage.strength], passage.rebuttal && t("A rebuttal"),
         passage.repeat_of && t("Said before"), passage.timing === "model" && t("Time and words are the model’s"))));
   return layer(t("Claimed"), t("What the speaker asserts, before any source is consulted."), orEmpty(rows, t("Nothing was claimed.")));

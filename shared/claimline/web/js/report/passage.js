@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { address } from "../route.js";
-import { clock, date, t, told } from "../text.js";
+import { clock, date, summaryOf, t, told } from "../text.js";
 import { detailsView } from "./card.js";
 import { participation, voting } from "./community.js";
 import { historyView } from "./history.js";
@@ -54,7 +54,7 @@ function frame({ on_screen: stay }, reading) {
 
 function aside(passage, reading, silentUntil) {
   const question = passage.question && told(passage.question, "text");
-  const words = passage.quote ? h("q", { dir: "auto" }, passage.quote) : passage.summary;
+  const words = passage.quote ? h("q", { dir: "auto" }, passage.quote) : summaryOf(passage);
   return [
     h("p.finding", h("span.label.grey", passageLabel(passage)), speaker(passage), silentUntil && h("span.small", t("Until {time}", { time: clock(silentUntil) }))),
     words && h("p.said", words),

@@ -80,7 +80,7 @@ function provenance(receipt) {
   return h("span", { title: `SHA-256 ${receipt.sha256}` }, words);
 }
 
-/** The local judge's note says the quotation again; only what follows it is news. */
+/** In older reports a note says the quotation again; only what follows it is news. */
 function ownNote(source) {
   const pieces = source.receipt ? source.note.split(source.receipt.quote.trim().replace(/\s+/g, " ")) : [];
   return told(pieces.length > 1 ? { note: pieces.at(-1).trim() } : source, "note");
