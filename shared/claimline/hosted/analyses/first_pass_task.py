@@ -80,6 +80,7 @@ class FirstPassTask:
     scheduler: Scheduler
     archive: Callable[[], Archive | None]
     refresh_library: Callable[[], None]
+    note_lapsed_rulings: Callable[[Report], None]
 
     def run(self, task: Task) -> None:
         analysis_id = str(task.payload["analysis_id"])
@@ -194,6 +195,7 @@ class _Step:
             shown = documents.read(task.store, since).report()
         except NotFound:
             return self._save_outline(outline, {})
+        task.note_lapsed_rulings(outline)
         record, earlier = VIDEOS.get(task.store, since), {}
         last = ANALYSES.get(task.store, record.current) if record and record.current else None
         # Whoever asks for a second look wants one.

@@ -139,6 +139,8 @@ class VideoRecord(Model):
     """A second alias, for a large one."""
     since: str | None = None
     """The id of the report of the draft's last version."""
+    lapsed: tuple[str, ...] = ()
+    """The earlier versions' rulings whose sources no longer counted when this one was analysed."""
     shares_library: bool = False
     """Its sender is the library's owner, or the owner lets every account be quoted from it."""
     current: str | None = None

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from claimline.errors import NotConfigured
 from claimline.method.ids import digest
 from claimline.method.report.report import Report
-from claimline.method.rulings.carrying import carried
+from claimline.method.rulings.carrying import before_lapsing, carried
 from claimline.method.rulings.placing import with_rulings, without_rulings
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.method.scoring.conclude import conclude
-from claimline.pipeline.editing.lapsing import before_lapsing
 from claimline.ports.storage import Blobs, read_blob
 
 FORMAT = 1

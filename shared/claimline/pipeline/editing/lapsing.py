@@ -3,20 +3,15 @@
 from collections.abc import Callable
 
 from claimline.evidence.statistics.receipts import is_in
-from claimline.method.messages import message
 from claimline.method.report.own_documents import is_own_document, own_publisher
 from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report
 from claimline.method.report.source import Source, Trail
-from claimline.method.rulings.correction import Undoing
+from claimline.method.rulings.carrying import lapsed, source_given_by
 from claimline.method.rulings.placing import place_rulings, with_rulings, without_rulings
 from claimline.method.rulings.ruling import CheckedClaim, EditorRuling
 from claimline.method.scoring.conclude import conclude
 from claimline.pipeline.second_pass.reading import Reading
-
-_LAPSED = message(
-    "ruling_lapsed", "Its source has gone, has changed or no longer counts, so it has lapsed."
-)
 
 
 def rests_on_sources(report: Report) -> bool:
@@ -37,9 +32,8 @@ def on_todays_sources(
     def today(ruling: EditorRuling, passage_id: str | None) -> EditorRuling:
         if ruling.undone or passage_id is None:
             return ruling
-        gives_a_stance = ruling.source and ruling.action != "withdraw_source"
-        if ruling.source and gives_a_stance and not _counts(ruling.source, reading):
-            return ruling.but(undone=Undoing(at=reading.clock(), reason=_LAPSED))
+        if has_lost_its_source(ruling, reading):
+            return lapsed(ruling, reading.clock())
         seen = tuple(each for each in ruling.seen.sources if _counts(each, reading))
         ruling = ruling.but(seen=ruling.seen.but(sources=seen))
         if ruling.corrected is None:
@@ -55,9 +49,9 @@ def on_todays_sources(
     return conclude(with_rulings(report, [today(*place) for place in placed.places]))
 
 
-def before_lapsing(ruling: EditorRuling) -> EditorRuling:
-    """Return the ruling as its editor left it."""
-    return ruling.but(undone=None) if ruling.undone and ruling.undone.reason == _LAPSED else ruling
+def has_lost_its_source(ruling: EditorRuling, reading: Reading) -> bool:
+    source = source_given_by(ruling)
+    return source is not None and not _counts(source, reading)
 
 
 def _counts(source: Source, reading: Reading) -> bool:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from claimline.hosted.analyses.orders import Orders
     from claimline.hosted.analyses.starting import AnalysisStarter
     from claimline.hosted.analyses.verify_pass_task import VerifyPassTask
+    from claimline.method.report.report import Report
 
 
 class AnalysisWiring(ReportWiring):
@@ -99,7 +100,13 @@ class AnalysisWiring(ReportWiring):
             scheduler=self.scheduler,
             archive=lambda: self.components.archive if self.general.library else None,
             refresh_library=self.refresh_library,
+            note_lapsed_rulings=self._note_lapsed_rulings,
         )
+
+    def _note_lapsed_rulings(self, outline: "Report") -> None:
+        from claimline.community.draft_versions import note_lapsed_rulings
+
+        note_lapsed_rulings(self.store, outline, self.verifier)
 
     @BuiltOnce
     def verify_pass_task(self) -> "VerifyPassTask":
