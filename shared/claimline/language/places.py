@@ -55,6 +55,13 @@ def code_of(label: str) -> str | None:
     return _codes().get(name_of(label)) or _codes().get(name_of(_AROUND_A_LABEL.sub("", label)))
 
 
+def english_name(code: str) -> str:
+    """Return what a country or a group is called."""
+    from babel import Locale
+
+    return str(Locale("en").territories.get(code, code))
+
+
 def is_country(code: str | None) -> bool:
     return code is not None and len(code) == 2 and code.isalpha() and code not in _NO_COUNTRIES
 

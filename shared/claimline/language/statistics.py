@@ -14,6 +14,7 @@ from claimline.language.stems import snowball_stem
 from claimline.language.text import normalise
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+")
+_NOT_WORDS = ("aside", "new_statement")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -21,8 +22,20 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 class StatisticsCues:
     frame: Cue
     """Says where a figure is from, and is no part of it."""
+    emphasis: Cue
+    """Says how the speaker feels about a figure, and nothing that a table could test."""
+    lead_in: Cue
+    """May be only a way of saying what follows: it is a scandal that."""
+    epithet: Cue
+    """May be only a comment on the figure that follows: a pitiful 10%."""
     aside: Cue
     """Ends a statement that stands without what follows."""
+    new_statement: Cue
+    """Ends a text whose next words stand without it. "At midday," and "wind, hydro, and" do not."""
+    reported: Cue
+    """Makes what follows someone else's words."""
+    from_abroad: Cue
+    """People whom a nationality gives an origin, and not a place: Syrian refugees."""
     since_an_event: Cue
     term_of_office: Cue
     negation: Cue
@@ -89,7 +102,7 @@ def speaks_of_statistics(language: str) -> bool:
 def statistics_cues(language: str) -> StatisticsCues:
     written = language_data(language, "statistics")["cues"]
     found = {name: compiled(pattern) for name, pattern in written.items()}
-    return StatisticsCues(**found | {"aside": re.compile(written["aside"])})
+    return StatisticsCues(**found | {name: re.compile(written[name]) for name in _NOT_WORDS})
 
 
 def counts(language: str) -> Mapping[str, int]:

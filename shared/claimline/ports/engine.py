@@ -79,6 +79,10 @@ class SeriesOption(Model):
     places: tuple[str, ...]
     periods: tuple[str, ...]
     sums: tuple[str, ...]
+    statement: str = Field(default="", exclude=True)
+    """The part of the claim that would be checked, for a judge that compares sentences."""
+    reading: str = Field(default="", exclude=True)
+    """What code takes that part to say of this series, in English."""
 
 
 class JudgeRequest(Model):

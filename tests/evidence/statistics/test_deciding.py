@@ -46,6 +46,9 @@ def shelf(tmp_path_factory):
         + wide({"France": lambda _: 1.2, "Italy": lambda _: 0.5}),
         "e.csv": "GDP (constant 2015 US$ billion)\n"
         + wide({"France": lambda y: 2000 * 1.02 ** (y - 2015), "Italy": lambda _: 1}),
+        "f.csv": "Oil production (terawatt-hours)\n"
+        + wide({"Norway": lambda y: 3000 - y, "Italy": lambda _: 50}),
+        "refugees.csv": "Refugees\n" + wide({"Syria": lambda _: 20_000, "Italy": lambda _: 9000}),
         "uk-inflation.csv": "Month,Value\n" + months,
         "mill.csv": "Year,Exports,Imports\n2020,400,100\n2021,800,90\n",
     }
@@ -128,6 +131,12 @@ orange UK inflation was 9% in March 2024.
 close  UK inflation was 4.2% in 2024.
 green  UK inflation averaged 4.65% in 2024.
 grey   French inflation was 4.3% in March 2024.
+green  Oil production in Norway has fallen since 2010.
+orange Oil production in Norway has sadly failed to fall since 2010.
+grey   Far-right unemployment in Spain has risen since 2015.
+orange There were 600,000 refugees in Syria in 2020.
+grey   There were 600,000 Syrian refugees in 2020.
+green  Average unemployment in Spain fell from 12.4% in 2015 to 6.2% in 2025.
 green  The mill's exports doubled in 2021.
 orange Imports rose between 2020 and 2021.
 """

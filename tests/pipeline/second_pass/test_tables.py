@@ -14,7 +14,7 @@ from claimline.tools.audit import Auditor
 from claimline.tools.proof import bundle, read_proof
 from tests.support.fakes import MemoryBlobs, ScriptedEngine
 from tests.support.samples.reports import passage, report
-from tests.support.tables import Shelf
+from tests.support.tables import Shelf, silent_judge
 
 pytestmark = pytest.mark.filterwarnings("error:Pydantic serializer warnings")
 
@@ -54,6 +54,24 @@ def test_a_chat_engine_chooses_in_the_one_call_and_is_shown_no_value(tmp_path):
 def test_a_series_that_is_not_chosen_or_is_of_a_part_is_only_nearest(tmp_path, claim, numbers):
     card = shelf_with(tmp_path, engine=choosing(*numbers)).card(claim)
     assert card.colour == "grey" and any(each.figures for each in card.nearest)
+
+
+@pytest.mark.parametrize(
+    ("said", "reading"),
+    [
+        ("was over 9% in 2020", "was more than 9% in 2020"),
+        ("has not fallen by 50% since 2015", "has not fallen by 50% since 2015"),
+        ("slumped from 12.4% in 2015 to 9% in 2020", "fell from 12.4% in 2015 to 9% in 2020"),
+        ("is lower than Orla's", "is lower than in Orla"),
+    ],
+)
+def test_a_small_judge_is_given_a_reading_only_where_the_words_leave_doubt(tmp_path, said, reading):
+    shelf = shelf_with(tmp_path, engine=(engine := silent_judge()))
+    shelf.card(f"Unemployment in Norrick {said}.")
+    assert not any(case.series for case in engine.asked)
+    shelf.card(f"Hidden unemployment in Norrick {said}.")
+    (option,) = engine.asked[-1].series
+    assert option.reading == f"Unemployment rate in Norrick {reading}."
 
 
 def test_an_own_table_is_context_until_trusted_and_never_in_a_public_check(tmp_path):

@@ -80,6 +80,8 @@ class ChatEngine:
         """Accept every claim, since a chat model reads any language."""
 
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
+        if self.info.small_judge:
+            case = case.but(series=())
         if not (case.exhibits or case.series):
             return ()
         trusted = self._is_trusted(budget)

@@ -88,10 +88,12 @@ class LocalEngine:
     def judge(self, case: JudgeRequest, budget: Budget) -> tuple[Finding, ...]:
         from claimline.engines.local.judge import judge
         from claimline.engines.local.judge.pages import Models
+        from claimline.engines.local.judge.series import choose
 
         budget.timeout()
         budget.spend(Usage(model_calls=1))
-        return judge(case, Models(self._infer, self._ranker), budget)
+        models = Models(self._infer, self._ranker)
+        return (*judge(case, models, budget), *choose(case, models, budget))
 
     def estimate_usd(self, seconds: float, *, watching: bool) -> float:
         return 0.0

@@ -1,7 +1,7 @@
 """Whether a claim is about a series, and about which of its places and periods.
 
-A claim fits only when each of its words is accounted for. Any other word may narrow what is meant,
-as "youth" does, and then the series is only similar.
+A claim fits by its words only when each is accounted for. Any other word may narrow what is meant,
+as "youth" does, and then it takes a judge to say that the series is more than similar.
 """
 
 import re
@@ -11,9 +11,9 @@ from datetime import date
 from typing import NamedTuple
 
 from claimline.evidence.statistics.headings import TOTAL
-from claimline.evidence.statistics.naming import Naming, naming_of
+from claimline.evidence.statistics.naming import OF_CHANGE, Naming, naming_of
 from claimline.figures.series.deciding import decide
-from claimline.figures.series.question import Question, Unread, read_question
+from claimline.figures.series.question import Question, Unread, as_a_rate, read_question
 from claimline.figures.series.series import Series
 from claimline.language.cues import cues
 from claimline.language.places import WORLD, Mention, code_of, members, mentions, name_of
@@ -25,6 +25,7 @@ from claimline.language.statistics import (
     vocabulary,
     words_in,
 )
+from claimline.language.text import normalise
 from claimline.ports.evidence import Query
 
 _A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -48,7 +49,37 @@ class Claim:
     @property
     def words(self) -> str:
         """Return it in the glossary's words, without "figures show that"."""
-        return statistics_cues(self.language).frame.sub("", glossed(self.text, self.language))
+        return glossed(self.unframed, self.language)
+
+    @property
+    def unframed(self) -> str:
+        cues = statistics_cues(self.language)
+        return _closed_up(cues.emphasis.sub("", cues.frame.sub("", normalise(self.text))))
+
+    @property
+    def plainly(self) -> "Claim":
+        """Return it without the words that may be mere comment."""
+        cues, text = statistics_cues(self.language), self.unframed
+        lead_in = cues.lead_in.match(text)
+        if lead_in and not cues.reported.search(lead_in.group()):
+            text = text[lead_in.end() :]
+        return replace(self, text=_closed_up(cues.epithet.sub("", text)))
+
+    @property
+    def statements(self) -> list["Claim"]:
+        """Return those of a claim that makes several, each with the others as its context.
+
+        None follows "she said", since those may be her words too.
+        """
+        cues, text, found = statistics_cues(self.language), self.unframed, []
+        edges = [0, *(at for each in cues.aside.finditer(text) for at in each.span()), len(text)]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            before = text[:start]
+            stands = cues.new_statement.search(before) and not cues.reported.search(before)
+            if stands if before else end < len(text):
+                rest = f"{self.context} {before} {text[end:]}"
+                found.append(replace(self, text=text[start:end], context=rest))
+        return found
 
     @property
     def without_places(self) -> str:
@@ -79,6 +110,11 @@ class Claim:
         return read_question(Unread(self.words), self.language, self.as_of)
 
 
+def _closed_up(text: str) -> str:
+    """Return a text without the gaps that words have left."""
+    return re.sub(r" +(?=[.,]\B| )", "", text.replace(", ,", "")).strip(" ,")
+
+
 class Match(NamedTuple):
     question: Question
     missing: frozenset[str]
@@ -88,25 +124,46 @@ class Match(NamedTuple):
     differs: bool
     """One of the two is of a part, a rate or a price basis that the other is not. No judge may
     overrule that."""
+    statement: str
+    """The words that were read."""
     is_partial: bool = False
-    """It is of the claim's opening statement alone, which can show the claim false but not true."""
+    """It is of one statement among several, which can show the claim false but not true."""
+    is_cut: bool = False
+    """Words were left out that may change it, so a judge must say that the claim asserts it."""
+
+    @property
+    def doubts(self) -> int:
+        return len(self.missing) + len(self.unexplained) + self.is_cut
 
     @property
     def fits(self) -> bool:
-        return not (self.missing or self.unexplained or self.differs)
+        return not (self.doubts or self.differs)
 
 
 def match(claim: Claim, series: Series) -> Match:
-    whole = _match(claim, claim.words, series)
-    aside = statistics_cues(claim.language).aside.search(claim.words)
-    if aside is None or (whole.fits and decide(whole.question, series)):
+    """Return the match of the whole claim, or else of a statement in it that is not borne out."""
+    whole = _plain_match(claim, series)
+    if whole.fits and decide(whole.question, series):
         return whole
-    rest = f"{claim.context} {claim.words[aside.end() :]}"
-    opening = _match(replace(claim, context=rest), claim.words[: aside.start()], series)
-    return opening._replace(is_partial=True) if opening.fits else whole
+    parts = [_plain_match(each, series)._replace(is_partial=True) for each in claim.statements]
+    parts[1:] = [each._replace(is_cut=True) for each in parts[1:]]
+    decided = ((each, decide(each.question, series)) for each in parts if not each.differs)
+    against = [each for each, found in decided if found and found.outcome != "supports"]
+    if not whole.differs and decide(whole.question, series):
+        against.insert(0, whole)
+    fitting = (each for each in parts if each.fits)
+    return min(against, key=lambda each: each.doubts) if against else next(fitting, whole)
 
 
-def _match(claim: Claim, text: str, series: Series) -> Match:
+def _plain_match(claim: Claim, series: Series) -> Match:
+    found, plain = _match(claim, series), claim.plainly
+    if found.fits or found.differs or plain.text == claim.unframed:
+        return found
+    return _match(plain, series)._replace(is_cut=True)
+
+
+def _match(claim: Claim, series: Series) -> Match:
+    text = claim.words
     naming, words, unread = naming_of(series), vocabulary(), Unread(text)
     stems = {word.stem for word in words_in(text)}
     named = list(_strike_places(unread, series))
@@ -124,14 +181,22 @@ def _match(claim: Claim, text: str, series: Series) -> Match:
     unexplained = left - naming.allowed - words.harmless - (_OF_A_RATE if is_a_rate else set())
     question = _with_places(question, named, claim, series, naming, stems)
     narrowed = (left | stems_of(claim.context)) & words.narrowing - naming.allowed
+    abroad = statistics_cues(claim.language).from_abroad
     differs = (
         narrowed
         or naming.narrowing - stems - _PRICE_BASIS
         or _on_another_basis(question, series, naming, stems)
         or (series.from_a_label and as_names)
         or not naming.needed
+        or (unexplained & {"rate"} and not is_a_rate and not question.direction)
+        or any(abroad.match(text, each.end + 1) for each in named)
     )
-    return Match(question, naming.needed - stems, frozenset(unexplained), bool(differs))
+    missing = naming.needed - stems
+    if missing & OF_CHANGE and question.direction:
+        # A rise in prices is a level of inflation, and no rise in it.
+        rate = as_a_rate(question)
+        question, differs = rate or question, differs or not rate
+    return Match(question, missing, frozenset(unexplained), bool(differs), claim.unframed)
 
 
 def _strike_places(unread: Unread, series: Series) -> Iterator[Mention]:

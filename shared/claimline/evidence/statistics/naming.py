@@ -17,8 +17,8 @@ _BESIDE_THE_POINT = re.compile(
     r"|\b(?:19|20)\d\d\b(?:[-–/]\d+)?|, (?:constant|current) .*",
     re.IGNORECASE,
 )
-_OF_SOMETHING_ELSE = re.compile(r"\bper [\d, ]+ \w+|% age \d+\+", re.IGNORECASE)
-_OF_CHANGE = frozenset({"inflat", "growth"})
+_OF_SOMETHING_ELSE = re.compile(r"\bper [\d, ]+ \w+|% age \d+\+|watt[- ]hours?", re.IGNORECASE)
+OF_CHANGE = frozenset({"inflat", "growth"})
 _EITHER = frozenset({"male", "femal"})
 
 
@@ -29,6 +29,13 @@ class Naming(NamedTuple):
     """Those, anywhere in its headings, that make it the series of a part: youth, per head."""
     places: frozenset[str]
     """The codes of those that its headings name."""
+
+
+def measure_of(series: Series) -> str:
+    """Return what it measures, as a sentence would call it."""
+    title = " ".join(_BESIDE_THE_POINT.sub(" ", series.title).replace("()", "").split())
+    is_per = " per " in series.unit and " per " not in title and not series.scale.per
+    return f"{title} ({series.unit})" if is_per else title
 
 
 def naming_of(series: Series) -> Naming:
@@ -48,7 +55,7 @@ def naming(
     for each in reversed(named):
         core = core[: each.start] + core[each.end :]
     needed = stems_of(core) - words.optional
-    is_a_share = is_a_share and needed.isdisjoint(_OF_CHANGE)
+    is_a_share = is_a_share and needed.isdisjoint(OF_CHANGE)
     if is_a_share:
         needed = needed - words.of_shares or needed
     everything = stems_of(name) | stems_of(heading) | stems_of(_OF_SOMETHING_ELSE.sub(" ", unit))

@@ -59,7 +59,9 @@ def _steps(question: Question, series: Series) -> list[Step]:
     # French says "de" for both "by" and "from".
     ends = [each for each in amounts if each.role != "plain"] if _has_an_end(amounts) else []
     sizes = [each for each in amounts if each not in ends]
-    if sizes[1:] or question.average or (question.comparison and not ends_of(question.times)[0]):
+    # With both ends given, "average" is part of the measure's name.
+    is_of_a_mean = question.average and not ends[1:]
+    if sizes[1:] or is_of_a_mean or (question.comparison and not ends_of(question.times)[0]):
         raise Undecided
     if ends:
         return _from_and_to(question, series, history, ends, next(iter(sizes), None))

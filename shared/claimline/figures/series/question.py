@@ -26,12 +26,16 @@ class Time(NamedTuple):
     at: int
     years_back: int = 0
     """For a time that is counted back from the latest period."""
+    said: str = ""
+    """The claim's words for it, where they name no date: last year."""
 
 
 class Amount(NamedTuple):
     figure: Quantity
     bound: Bound
     role: Literal["from", "to", "plain"]
+    said: str
+    """The claim's words for the figure."""
 
 
 class Unread:
@@ -159,6 +163,25 @@ def read_question(unread: Unread, language: str, as_of: date) -> Question:
     )
 
 
+def as_a_rate(question: Question) -> Question | None:
+    """Return "it grew by 3% in 2019" as a level of its growth, if it is of one year's change."""
+    amounts, times = question.amounts, question.times
+    if len(amounts) != 1 or times[1:] or question.extreme or question.comparison:
+        return None
+    (amount,) = amounts
+    of_a_year = times[0].role == "at" and times[0].period if times else question.yearly
+    if not of_a_year or amount.role != "plain" or amount.figure.measure != "percent":
+        return None
+    if times and times[0].period and times[0].period.months != YEAR:
+        return None
+    if question.direction < 0:
+        if amount.bound not in ("exact", "about"):
+            return None
+        figure = replace(amount.figure, value=-abs(amount.figure.value))
+        amount = amount._replace(figure=figure, said=f"-{amount.said}")
+    return replace(question, direction=0, amounts=(amount,))
+
+
 def _number(words: str | None, language: str) -> float:
     """Return the number that a cue's words stand for: one if there are none, 0 if it is not one."""
     words = (words or "").strip().lower()
@@ -175,7 +198,8 @@ def _relative_times(unread: Unread, language: str, as_of: date) -> Iterator[Time
     cues = statistics_cues(language)
     for cue, year in ((cues.last_year, as_of.year - 1), (cues.this_year, as_of.year)):
         for found in unread.take(cue):
-            yield Time(Period.year_of(year), _role(unread, found.start(), language), found.start())
+            role = _role(unread, found.start(), language)
+            yield Time(Period.year_of(year), role, found.start(), said=found.group().lower())
     for cue in (cues.ago, cues.recent, cues.within, cues.long):
         for found in list(cue.finditer(unread.text)):
             years = round(_number(found["count"], language) * _number(found["unit"], language))
@@ -262,12 +286,10 @@ def _amounts(unread: Unread, figures: list[Quantity], language: str) -> Iterator
             bound = "nearly" if bound == "nearly" else figure.bound
             unread.strike((figure.phrase or figure.span)[0], start)
         gap = 0 if bound == "exact" else 2
+        said = unread.whole[start:end]
         if unread.take_before(start, cues.to_value, gap):
-            yield Amount(replace(figure, ends=None), bound, "to")
+            yield Amount(replace(figure, ends=None), bound, "to", said)
+        elif unread.take_before(start, cues.from_value, gap):
+            yield Amount(replace(figure, ends=None), bound, "from", said)
         else:
-            was = unread.take_before(start, cues.from_value, gap)
-            yield (
-                Amount(replace(figure, ends=None), bound, "from")
-                if was
-                else Amount(figure, bound, "plain")
-            )
+            yield Amount(figure, bound, "plain", said)

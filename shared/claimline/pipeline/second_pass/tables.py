@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from claimline.evidence.statistics.matching import Claim, Match, match
+from claimline.evidence.statistics.naming import measure_of
 from claimline.evidence.statistics.receipts import figures_of, receipt_of, steps_to_show
 from claimline.figures.series.deciding import Decision, decide
 from claimline.figures.series.question import Question
+from claimline.figures.series.wording import worded
 from claimline.language.places import WORLD
 from claimline.method.constants import MAX_COUNTING_TIER, MAX_NEAREST
 from claimline.method.ids import source_id
@@ -26,6 +28,10 @@ from claimline.ports.engine import SeriesOption
 from claimline.ports.evidence import NotASource, Query, SearchProvider, Table
 
 _MOST_OPTIONS = 6
+# A small judge reads each option on its own, at a cost.
+_MOST_FOR_A_SMALL_JUDGE = 3
+# It lets "emissions from gas" pass for emissions, so the claim must have the rest of the name.
+_MOST_WORDS_REPHRASED = 1
 _PERIODS_NAMED = 4
 # Two publishers do not arrive at values this alike but by printing one producer's series.
 _A_COPY = 1e-3
@@ -61,11 +67,19 @@ class Tables:
     @property
     def _open(self) -> list[Worked]:
         found = [each for each in self.worked if each.may_decide]
-        return sorted(found, key=lambda each: not each.match.fits)[:_MOST_OPTIONS]
+        return sorted(found, key=lambda each: each.match.doubts)[:_MOST_OPTIONS]
 
-    @property
-    def options(self) -> tuple[SeriesOption, ...]:
-        return tuple(_option(number, each) for number, each in enumerate(self._open, start=1))
+    def options(self, *, small_judge: bool) -> tuple[SeriesOption, ...]:
+        """Return those to choose from. A small judge is asked only where the words leave doubt."""
+        found = self._open
+        if small_judge:
+            is_settled = any(each.match.fits for each in found)
+            found = [] if is_settled else found[:_MOST_FOR_A_SMALL_JUDGE]
+        return tuple(
+            _option(number, each)
+            for number, each in enumerate(found, start=1)
+            if not small_judge or len(each.match.missing) <= _MOST_WORDS_REPHRASED
+        )
 
     def added_to(
         self, judged: Judged, passage: Passage, video: Video | None, *, small_judge: bool
@@ -187,6 +201,8 @@ def _option(number: int, worked: Worked) -> SeriesOption:
         places=tuple(shorten(place, TITLE_CHARS) for place in question.places if place),
         periods=tuple(period.label for period in periods if period.months),
         sums=tuple(dict.fromkeys(step.operation for step in steps)),
+        statement=worked.match.statement,
+        reading=worded(question, measure_of(series)),
     )
 
 

@@ -93,7 +93,7 @@ class Verifier:
         searches = (*found.searches, *tables.searches)
         passage = passage.but(trail=Trail(searches=searches, rejected=tuple(unread)))
         small_judge = self.engine.info.small_judge
-        options = () if small_judge else tables.options
+        options = tables.options(small_judge=small_judge)
         judged = Judged([], [], [])
         try:
             if pages.publications or options:
