@@ -25,7 +25,7 @@ class Body(BaseModel):
 
 
 class Said(Body):
-    """The base of bodies that hold words to check."""
+    """The base of request bodies with words to check, which may give their date and language."""
 
     as_of: str | None = Field(
         None, max_length=40, description="The day on which the words were said, as 2024-03-31."
@@ -38,7 +38,7 @@ class Said(Body):
 
 
 def provided(pick: Callable[[Service], object]) -> Any:
-    """Make a FastAPI dependency on one part of the service.
+    """Make a FastAPI dependency that hands a route one part of the service.
 
     `pick` runs on the event loop, so it must not wait on a network.
     """

@@ -12,7 +12,7 @@ _UNSAFE = re.compile(r'[\\/:*?"<>|%;\x00-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\
 
 
 def download(title: str, ending: str, body: bytes, media_type: str) -> Response:
-    """Return the body as a file that is named after the title."""
+    """Build a response that a browser saves as a file, named after the title."""
     name = " ".join(_UNSAFE.sub(" ", title).split())[:_NAME_CHARS].strip(". ")
     plain = _UNSAFE.sub("", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode())
     whole = quote(f"{name or 'claimline'}{ending}", errors="replace")

@@ -20,7 +20,11 @@ _THREADS = 40
 
 
 class InternalFunction:
-    """An ASGI app for one function. Any answer but a success has the task delivered again."""
+    """The ASGI app of one private cloud function, which handles tasks, change events or the
+    schedule.
+
+    Any answer but a success has the task delivered again.
+    """
 
     def __init__(self, service: Service, function: str) -> None:
         self._service = service

@@ -50,8 +50,8 @@ class _Limit:
         return range(first, last + 1)[: _RING // 2]
 
     def room(self, slot: int, booked: Mapping[int, float], now: float) -> float | None:
-        """Return the first moment left in the slot that is a whole interval from both neighbours,
-        or None.
+        """Return the earliest time in a slot at which a call keeps its distance from those booked
+        either side, or None.
         """
         at = max(now, slot * self.interval, booked.get(slot - 1, -math.inf) + self.interval)
         latest = min((slot + 1) * self.interval, booked.get(slot + 1, math.inf) - self.interval)

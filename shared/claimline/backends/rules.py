@@ -70,7 +70,9 @@ def check_key(key: str) -> str:
 
 
 class PendingWrites:
-    """A transaction: reads go to `read`, and checked copies of the writes wait for the commit."""
+    """A transaction that reads through `read`, and holds validated copies of its writes until the
+    commit.
+    """
 
     def __init__(self, read: Callable[[str, str], Doc | None]) -> None:
         self._read = read

@@ -158,7 +158,7 @@ def check(
 
 
 def _checking(checker: Claimline, given: str) -> Callable[..., Report]:
-    """Return the call that checks this input, ready for its options."""
+    """Return the function that checks this argument, reading stdin if it is `-`."""
     if given != _STDIN:
         return partial(checker.check, given)
     # One byte more than any document may have, which the reader then refuses.
@@ -174,7 +174,9 @@ def _exported(checker: Claimline, report: Report, file: str, teen: bool, format:
 
 
 def _fail_on(level: FailOn | None, reports: Sequence[Report]) -> None:
-    """Exit unless all is well. What was not read or not checked lets no script through either."""
+    """Exit with 3 if a claim fails the `--fail-on` level, or with 1 if anything was not read or
+    checked.
+    """
     if level is None:
         return
     claims = [passage for report in reports for passage in scored(report.passages)]

@@ -71,7 +71,9 @@ _TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066
 
 
 def plain(text: str) -> str:
-    """Remove from a text anything that a terminal would obey."""
+    """Remove control characters and escape codes from a text, so that a terminal cannot
+    obey them.
+    """
     return _TERMINAL_CONTROLS.sub("", text)
 
 

@@ -19,7 +19,7 @@ _DATABASE = "claimline.db"
 
 @dataclass(frozen=True)
 class Output:
-    """A place that `outputs` has found safe to write to."""
+    """A file that `outputs` has found safe to write to."""
 
     path: Path
 
@@ -35,7 +35,8 @@ def outputs(
     data_dir: Path | None = None,
     backup: bool = False,
 ) -> list[Output]:
-    """Return an output for each path, or raise `BadInput` if writing one would destroy something.
+    """Check that each path is safe to write and return its `Output`, or raise `BadInput` if it
+    would destroy something.
 
     `inputs` are the files and folders that the command reads. Only a `backup` replaces a backup.
     """
@@ -59,7 +60,9 @@ def output_for(
     library: Path | None = None,
     data_dir: Path | None = None,
 ) -> Output:
-    """Return the output for a saved report. What it checked is known by its hash, and is spared."""
+    """Check a path as `outputs` does, and also refuse the file that the report checked, known by
+    its hash.
+    """
     [output] = outputs([path], inputs=inputs, library=library, data_dir=data_dir)
     if path.is_file() and report.video.id:
         with path.open("rb") as file:
@@ -124,7 +127,9 @@ def _is_among(target: Path, folder: Path) -> bool:
 
 
 def _holds_state(target: Path, general: General) -> bool:
-    """Return whether it is in the data or model folder, or is the state of another data folder."""
+    """Return whether a path lies among Claimline's own data or models, in this data folder or
+    another.
+    """
     for folder in target.parents:
         named = any(_same_file(folder, each) for each in (general.data_dir, general.model_dir))
         # With `--data-dir .` the folder is the user's own, too.

@@ -82,7 +82,10 @@ class _Walk:
         say(f"Saved in {self.file.path}.")
 
     def _ask(self, passage: Passage | None) -> bool:
-        """Take keys until one leads to another claim. Return False to stop."""
+        """Show the keys for one claim, and act on presses until one moves to another claim.
+
+        Return False to stop.
+        """
         chosen = 1
         while True:
             keys = _keys_for(passage, chosen)
@@ -146,7 +149,10 @@ def _keys_for(passage: Passage | None, chosen: int) -> dict[str, str]:
 
 
 def _key() -> str:
-    """Return the next key pressed, or the next character of piped input. Its end is a quit."""
+    """Return the next key pressed, or the next character of piped input.
+
+    The end of input counts as quit.
+    """
     try:
         return (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower() or _QUIT
     except EOFError:

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 
 def inherited_rulings(store: Store, outline: Report) -> list[EditorRuling]:
-    """Return its earlier versions' standing rulings on claims that it makes, oldest first."""
+    """Return the standing rulings from a draft's earlier versions on claims that this version
+    makes, oldest first.
+    """
     record = VIDEOS.get(store, outline.video.id) if outline.since else None
     if record is None:
         return []
@@ -60,7 +62,7 @@ def note_lapsed_rulings(store: Store, outline: Report, verifier: Callable[[], "V
 
 
 def with_later_versions(store: Store, video_id: str) -> Iterator[str]:
-    """Yield the id, and that of each report which its rulings may reach."""
+    """Yield a draft's video id, and the ids of all its later versions."""
     waiting = [video_id]
     while waiting:
         yield (id := waiting.pop())
@@ -97,7 +99,7 @@ def _passed_on(store: Store, video_id: str, outline: Report) -> list[tuple[Edito
 
 
 def _speaks_for(store: Store, action: Action, video_id: str) -> bool:
-    """Return whether a ruling may pass to this report.
+    """Return whether a ruling on an earlier version may apply to this video's report.
 
     An owner's passes only to their own uploads, since anyone can name a report as their last
     version.

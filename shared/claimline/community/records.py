@@ -78,7 +78,10 @@ class SuggestedName(Model):
 
 
 class VoteRecord(Model):
-    """A withdrawn vote stays as a zero, so that upkeep can see that it changed."""
+    """One account's vote on one source.
+
+    A withdrawn vote stays as a zero, so that upkeep can see that it changed.
+    """
 
     source_id: str
     video_id: str
@@ -98,7 +101,7 @@ class VoteRecord(Model):
 
 
 class Voter(Model):
-    """An account as the last weighing found it."""
+    """An account's points and voting group, as last computed."""
 
     points: int = 0
     group: str | None = None

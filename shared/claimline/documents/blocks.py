@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
     @property
     def marked(self) -> str:
-        """Return the line's text, with each address written in by `link`."""
+        """Return the line's text with a `link` marker at each place where it cites an address."""
         cuts = [0, *(at for at, _ in self.links)]
         cited = zip(cuts, self.links, strict=False)
         return "".join(self.text[a:b] + link(url) for a, (b, url) in cited) + self.text[cuts[-1] :]
@@ -68,17 +68,21 @@ class Contents(NamedTuple):
 
 
 def link(url: str) -> str:
-    """Return the marker that stands for an address in a text, after the words that cite it."""
+    """Wrap an address in marker characters, so that it can travel inside a text after the words
+    that cite it.
+    """
     return f"{_MARK}{''.join(url.replace(_MARK, '').split())}{_MARK}"
 
 
 def unmarked(text: str) -> str:
-    """Return a document's own characters, of which none may pass for a `link`."""
+    """Remove the marker character from a document's text, so that none of it can pass for
+    a `link`.
+    """
     return text.replace(_MARK, "")
 
 
 def line_of(place: int, marked: str) -> Line:
-    """Make a line, with single spaces, of a text that may hold a `link`."""
+    """Make a `Line` from a text, tidying its spaces and taking out its `link` markers as links."""
     if _MARK not in marked:
         return Line(place, one_line(marked))
     parts, text, links, spaced = LINK.split(marked), "", [], False
@@ -94,6 +98,8 @@ def line_of(place: int, marked: str) -> Line:
 
 
 def block_of(kind: Kind, lines: Iterable[tuple[int, str]]) -> list[Block]:
-    """Make a block of marked lines and their places, or none if they are empty."""
+    """Make a list of one `Block` from numbered lines of text, or an empty list if they
+    are blank.
+    """
     kept = tuple(line for each in lines if (line := line_of(*each)).text or line.links)
     return [Block(kind, kept)] if kept else []

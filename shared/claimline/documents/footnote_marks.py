@@ -19,7 +19,7 @@ def without_footnote_marks(text: str) -> str:
 
 
 def with_marks_in_brackets(text: str) -> str:
-    """Write each mark as `[2]`, by which a draft finds the note that it cites."""
+    """Rewrite each raised footnote mark as `[2]`, by which a draft finds the note that it cites."""
 
     def bracketed(mark: re.Match[str]) -> str:
         numbers = re.findall(f"[{_FIGURES}]+", mark.group())

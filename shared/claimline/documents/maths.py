@@ -18,7 +18,7 @@ _INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 
 
 def of_markup(element: Any) -> str:
-    """Write an element of MathML, or of Word's equations."""
+    """Convert a formula in MathML, or in Word's equation markup, to a line of plain text."""
     name = _name(element)
     if name in _UNSHOWN or name.endswith("Pr"):
         return ""
@@ -42,7 +42,10 @@ def of_markup(element: Any) -> str:
 
 
 def of_tex(tex: str) -> str:
-    """Write the TeX that figures are set in. A command that is not known stays as it is."""
+    """Convert simple TeX, such as fractions and powers, to plain text.
+
+    A command that is not known stays as it is.
+    """
     tex = _TEX_FRACTION.sub(lambda found: f" {_fraction(found[1], found[2])}", tex)
     tex = _TEX_POWER.sub(lambda found: _power(found[1] or found[2] or ""), tex.replace("~", " "))
     tex = re.sub(r"(?<=\d)\\,(?=\d{3})", "", tex)

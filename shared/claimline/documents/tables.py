@@ -16,7 +16,7 @@ _OPENS_WITH_A_FIGURE = re.compile(r"[^\w(]*\d")
 
 
 class Spanning(NamedTuple):
-    """A cell as it is written: once, however many places it covers."""
+    """A table's cell as its file writes it: once, with how many columns and rows it covers."""
 
     blocks: Sequence[Block]
     columns: int = 1
@@ -45,7 +45,7 @@ def table_of(written: Iterable[Iterable[Spanning]]) -> list[Block]:
 
 
 def is_banner(row: Row) -> bool:
-    """Return whether it is one cell from edge to edge, which names the table or a part of it."""
+    """Return whether a row is one cell from edge to edge, which names the table or a part of it."""
     return all(cell.continues == "left" for cell in row[1:])
 
 
@@ -55,7 +55,10 @@ def is_figure(text: str) -> bool:
 
 
 def column_names(rows: Sequence[Row]) -> tuple[list[str], range]:
-    """Return each column's name, and the rows that give them. Both are empty where none does."""
+    """Find a table's heading rows, and return each column's name and those rows.
+
+    Both are empty if it has none.
+    """
     first = next((at for at, row in enumerate(rows) if not is_banner(row)), len(rows))
     end = first
     while end < len(rows) - 1 and _names_columns(rows[end]):
@@ -77,7 +80,9 @@ def _names_columns(row: Row) -> bool:
 
 
 def text_lines(blocks: Iterable[Block]) -> Iterator[str]:
-    """Yield a source's text: a line for each block but code, and for each row of a table."""
+    """Turn a document's blocks into lines of plain text: one for each block but code, and each row
+    of a table.
+    """
     for block in blocks:
         if block.kind == "table":
             rows = (" | ".join(cell_texts(row)).strip("| ") for row in block.rows)
@@ -87,7 +92,10 @@ def text_lines(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def cell_texts(row: Row) -> list[str]:
-    """Return what a row says in each column. A merged cell is repeated if it is a short name."""
+    """Return the text of each cell in a table's row.
+
+    A merged cell is repeated if it is a short name.
+    """
     if is_banner(row):
         return ["" if row[0].continues else row[0].text]
     return ["" if cell.continues and _is_long(cell) else cell.text for cell in row]

@@ -13,7 +13,7 @@ _ADDRESS = re.compile(r'https?://[^\s<>"\ue000]+')
 
 
 def one_line(text: str) -> str:
-    """Return text with single spaces, whole letters, and nothing that only steers a display."""
+    """Put a text on one line, with single spaces, composed accents and no invisible characters."""
     if not text.isprintable():
         text = _INVISIBLE.sub("", COLOUR_CODE.sub("", text))
     if not text.isascii():
@@ -23,24 +23,33 @@ def one_line(text: str) -> str:
 
 
 def raised(text: str) -> str:
-    """Write a superscript. Flattened, 10⁶ would read as 106, and a note's mark as a digit."""
+    """Convert a text to Unicode superscript characters.
+
+    Flattened, 10⁶ would read as 106, and a note's mark as a digit.
+    """
     return text.translate(_RAISED)
 
 
 def superscript(text: str, after: str) -> str:
-    """Write what is raised after some text. A note's letter goes: `450b` reads as billions."""
+    """Convert raised text to superscript characters, or drop it if it is a footnote's letter or
+    bracket.
+
+    Left in, `450b` would read as billions.
+    """
     if text.strip().startswith("[") or (after[-1:].isdigit() and text.strip() in tuple("abcd")):
         return ""
     return raised(text)
 
 
 def without_pictures(text: str) -> str:
-    """Drop the data of pictures that are written into a text, which can dwarf its words."""
+    """Remove the encoded data of pictures that are embedded in a text, which can dwarf
+    its words.
+    """
     return _PICTURE_DATA.sub("picture", text)
 
 
 def addresses(text: str) -> list[str]:
-    """Return the web addresses that are written out, without the punctuation after them."""
+    """Find the web addresses in a text, without the punctuation after them."""
     found = (each.rstrip(".,;:]'”") for each in _ADDRESS.findall(text))
     return [url[:-1] if url.endswith(")") and "(" not in url else url for url in found]
 

@@ -50,7 +50,9 @@ def excerpts_around(
 
 
 def _conclusion(document: SplitText, best: int, is_a_check: bool) -> set[int]:
-    """Return the first verdict after the best sentence, or else a fact-check's last sentences."""
+    """Find the sentences of a document's conclusion: its first verdict after the best sentence, or
+    a fact-check's last lines.
+    """
     count, packs = len(document.spans), [cues(each) for each in languages_with("cues")]
     places = range(best, min(count, best + _SENTENCES_TO_A_VERDICT))
     verdicts = (

@@ -60,7 +60,7 @@ def _quotation(document: Document, words: str) -> Quotation | None:
 
 
 def _is_scanned(document: Document, quotation: str) -> bool:
-    """Return whether any of these words of its text were read from a page's picture."""
+    """Return whether any part of a quotation lies on a scanned page of its document."""
     start = document.text.find(quotation)
     later = (page for at, page in document.page_starts if start < at < start + len(quotation))
     pages = {page_of(document, quotation), *later}

@@ -94,14 +94,19 @@ def is_public_suffix(host: str) -> bool:
 
 
 def _ending(name: str) -> str:
-    """Return the last label. All that are not in Latin letters, however spelt, count as one."""
+    """Return a host name's last label, such as `uk`.
+
+    All that are not in Latin letters, however spelt, count as one.
+    """
     label = name.lower().removesuffix(".").rpartition(".")[2]
     return label if label.isascii() and not label.startswith("xn--") else "xn--"
 
 
 @lru_cache(maxsize=512)
 def _suffix_list(ending: str) -> "PublicSuffixList":
-    """Return the rules for one ending, since preparing all ten thousand slows every start."""
+    """Load the public-suffix rules for one top-level domain, since preparing all ten thousand slows
+    every start.
+    """
     from publicsuffixlist import PublicSuffixList
 
     return PublicSuffixList(_rules_by_ending().get(ending, []))

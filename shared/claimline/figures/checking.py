@@ -27,7 +27,7 @@ class Decision(NamedTuple):
 
 
 class Figures:
-    """The figures of one claim, beside those of one receipt."""
+    """Compares the figures of one claim with those of one receipt."""
 
     def __init__(self, claim: Said, receipt: Said) -> None:
         self._claim, self._receipt = claim, receipt
@@ -40,14 +40,16 @@ class Figures:
             self._matches = [Match(f, claim, receipt) for f in claim.figures if f is not summed]
 
     def objection(self, *, supports: bool) -> Objection | None:
-        """Return why the receipt cannot be said to support the claim, or to contradict it."""
+        """Return why the receipt's figures rule out this stance (support, or else contradiction),
+        or None.
+        """
         if word := other_measure(self._claim, self._receipt, supports=supports):
             return Objection("another_measure", word)
         working = self._against_support() if supports else self._against_contradiction()
         return Objection("figures", working) if working else None
 
     def working(self, *, supports: bool) -> str:
-        """Return the arithmetic behind a stance that stands, if it takes any."""
+        """Write out the arithmetic or conversion behind a stance, or return "" if it takes none."""
         if self._sum and self._sum.agrees is supports:
             return self._sum.working
         pairs = ((each, each.bearer if supports else each.clash) for each in self._matches)
@@ -55,7 +57,9 @@ class Figures:
         return "; ".join(m.working(f, sign) for m, f in pairs if f and m.is_converted(f))
 
     def decision(self) -> Decision | None:
-        """Return the side that arithmetic alone gives, where all else is said in the same words."""
+        """Decide a stance by arithmetic alone, or return None unless the receipt says all else in
+        the claim's words.
+        """
         claim, receipt, result = self._claim, self._receipt, self._sum
         if len(claim.subject) < _FEWEST_TERMS or not receipt.amounts or not self._is_plain():
             return None
@@ -110,13 +114,17 @@ class Figures:
         return first.working(first.bearer or first.rivals[-1], "≈")
 
     def _is_plain(self) -> bool:
-        """Return whether the receipt states its figures, and sets them against nothing."""
+        """Return whether the receipt states its figures outright, with no negation, contrast or
+        supposition.
+        """
         receipt, cues = self._receipt, self._receipt.cues
         is_turned = receipt.is_negated or receipt.has(cues.contrast) or receipt.has(cues.unasserted)
         return self._claim.language == receipt.language and not is_turned
 
     def _is_opposed(self) -> bool:
-        """Return whether it has an opposite word, or the same parties in each other's places."""
+        """Return whether the receipt has a word opposite to the claim's, or its names in another
+        order.
+        """
         claim, receipt = self._claim, self._receipt
         names = (
             (claim.names | receipt.names | {*claim.subject[:1]})

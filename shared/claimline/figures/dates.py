@@ -33,7 +33,9 @@ def _date(measure: str, value: float, span: tuple[int, int]) -> Quantity:
 
 
 def _year(text: NumberText, span: tuple[int, int], first: float, years: int = 0) -> Quantity:
-    """Make the figure for a year, or for a period that runs `years` more."""
+    """Make the `Quantity` for a year in a text, or for a period from `first` that runs `years`
+    more.
+    """
     start, end = span
     if era := text.after(end, "before_our_era"):
         first, end = -first - years, era.end()

@@ -34,18 +34,22 @@ class Match:
 
     @cached_property
     def stated(self) -> list[Quantity]:
-        """Return the receipt's figures, each over the period that the claim's is for."""
+        """Return the receipt's figures, converted to the claim's period where they are rates such
+        as "a year".
+        """
         return [self._per_the_same(each) for each in self.receipt.figures]
 
     @cached_property
     def bearer(self) -> Quantity | None:
-        """Return the figure that bears it out."""
+        """Return the receipt's figure that confirms the claim's, or None."""
         fitting = (each for each in self.stated if self.figure.borne_out_by(each))
         return next((each for each in fitting if not self._is_overstated(each)), None)
 
     @cached_property
     def rivals(self) -> list[Quantity]:
-        """Return the figures that stand where it would, and for no other figure of the claim."""
+        """List the receipt's figures that measure the same thing as this one of the claim's, and
+        confirm no other.
+        """
         others = [each for each in self.claim.figures if each is not self.figure]
         return [
             each
@@ -58,7 +62,9 @@ class Match:
 
     @property
     def is_belied(self) -> bool:
-        """Return whether the receipt gives another figure in its place, and none that yields it."""
+        """Return whether the receipt gives a different figure for the same thing, and no sum of its
+        figures gives the claim's.
+        """
         if self.bearer or not self.rivals or any(map(self._is_near, self.rivals)):
             return False
         figure, cues = self.figure, self.claim.cues
@@ -75,7 +81,9 @@ class Match:
 
     @property
     def is_allowed(self) -> bool:
-        """Return whether all that the receipt has in its place could be true along with it."""
+        """Return whether every figure that the receipt gives for the same thing is compatible with
+        the claim's.
+        """
         figure = self.figure
         return bool(self.bearer or self.rivals) and all(
             each.measure == figure.measure
@@ -90,7 +98,9 @@ class Match:
 
     @property
     def clash(self) -> Quantity | None:
-        """Return the one figure in its place, if the two cannot both be true."""
+        """Return the receipt's one figure for the same thing, if it and the claim's cannot both be
+        true.
+        """
         is_sure = self.is_belied and len(self.rivals) == 1
         return self.rivals[0] if is_sure and self.figure.clashes_with(self.rivals[0]) else None
 
@@ -99,7 +109,9 @@ class Match:
         return original != stated or not math.isclose(stated.unit_size, self.figure.unit_size)
 
     def working(self, stated: Quantity, sign: str) -> str:
-        """Return the two figures in their own words, with the source's in the claim's unit."""
+        """Write the receipt's figure beside the claim's, converted to the claim's unit, for the
+        reader.
+        """
         figure = self.figure
         ours, theirs = _with_its_words(self.claim, figure), _with_its_words(self.receipt, stated)
         if self.is_converted(stated) and stated.measure == figure.measure:
@@ -138,7 +150,9 @@ class Match:
         return self._is_alone(stated) and _same_digits(figure.value, stated.value)
 
     def _is_alone(self, stated: Quantity) -> bool:
-        """Return whether each text has this one amount, and they speak of all the same things."""
+        """Return whether the claim and the receipt each have just one amount, plainly of the same
+        thing.
+        """
         if not len(self.claim.amounts) == len(self.receipt.amounts) == 1:
             return False
         # "He was 80" is no count of "3 children".
@@ -190,7 +204,9 @@ class Match:
         return goes or receipt.has(cues.up) or receipt.has(cues.down)
 
     def _is_within(self, stated: Quantity) -> bool:
-        """Return whether one of the two is a range, and the other lies in it."""
+        """Return whether the claim's figure lies in a range that the receipt gives, or the other
+        way round.
+        """
         if (ends := self.figure.ends) and not stated.ends and not stated.is_date:
             return ends[0] <= stated.value <= ends[1] and not self.claim.has(
                 self.claim.cues.from_value
@@ -201,13 +217,17 @@ class Match:
         )
 
     def _is_beyond(self, stated: Quantity) -> bool:
-        """Return whether it lies on the open side of a limit: 50,000, for "more than 20,000"."""
+        """Return whether the claim's figure meets the receipt's bound, as 50,000 does "more than
+        20,000".
+        """
         return not self._is_opposed(stated) and stated.borne_out_by(
             replace(self.figure, bound="exact")
         )
 
     def _is_near(self, stated: Quantity) -> bool:
-        """Return whether a fair speaker might say the one for the other."""
+        """Return whether the claim's figure is close enough to the receipt's to be a fair way of
+        saying it.
+        """
         figure = self.figure
         if figure.measure != stated.measure:
             return False
@@ -236,7 +256,9 @@ class Match:
         )
 
     def _results(self) -> Iterator[float]:
-        """Yield what a speaker may have worked out: a total, a gap, a share or what is left."""
+        """Yield the values that a speaker could work out from the receipt's figures: a total, gap,
+        share or remainder.
+        """
         figure, stated = self.figure, self.stated
         if figure.is_date:
             return
@@ -275,6 +297,6 @@ def _same_digits(one: float, other: float) -> bool:
 
 
 def _with_its_words(said: Said, figure: Quantity) -> str:
-    """Return a figure with the words that bound it and the period that it is for."""
+    """Return a figure as its text writes it, with words such as "more than" and "a year"."""
     start, end = figure.phrase or figure.span
     return said.text[start:end].strip()

@@ -23,7 +23,9 @@ def other_measure(claim: Said, receipt: Said, *, supports: bool) -> str | None:
 
 
 def are_of_two_measures(claim: Said, ours: str, theirs: str) -> bool:
-    """Return whether a clause of the claim and one of a receipt name rival measures."""
+    """Return whether a claim's clause and a receipt's name different look-alike measures, such as
+    debt and deficit.
+    """
     named = (
         [{cue for cue in group if cue.search(text)} for text in (ours, theirs)]
         for group in claim.cues.measures
@@ -71,7 +73,9 @@ def _rates(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
 
 
 def _is_only_of_the_rate(level: Said, rate: Said, place: int) -> bool:
-    """Return whether one speaks of "rent", and the other only of "rent growth"."""
+    """Return whether one text speaks of a level, such as "rent", and the other only of its rate,
+    "rent growth".
+    """
     last = terms(" ".join(rate.text[:place].split()[-1:]), rate.language)
     elsewhere = terms(rate.text[place:], rate.language)
     return bool(last) and last[0] in level.vocabulary and last[0] not in elsewhere
@@ -100,14 +104,18 @@ def _rivals(claim: Said, receipt: Said, supports: bool) -> Iterator[str]:
 
 
 def _moves(receipt: Said, measure: str, cues: tuple[Cue, ...]) -> bool:
-    """Return whether it is that measure which rises, falls or holds a record."""
+    """Return whether the receipt's clause that names a measure also has one of these words for
+    change.
+    """
     at = receipt.text.index(measure)
     start, end = receipt.clause_around(at, at + len(measure))
     return any(cue.search(receipt.text, start, end) for cue in cues)
 
 
 def _holders(figure: Quantity, receipt: Said) -> list[str]:
-    """Return the clauses that hold the figure, if another clause holds a rival to it."""
+    """Return the receipt's clauses that confirm a figure, but only if another clause has a
+    different figure of its kind.
+    """
     alike = [each for each in receipt.amounts if each.measure == figure.measure]
     holding = [receipt.clause(each) for each in alike if figure.borne_out_by(each)]
     return holding if any(receipt.clause(each) not in holding for each in alike) else []

@@ -30,11 +30,11 @@ class NumberText:
         return str(self.data.get("words", {}).get(key, ""))
 
     def at(self, place: int, pattern: str) -> re.Match[str] | None:
-        """Match a pattern as the next words from a place."""
+        """Match a pattern against the words that come just after an offset in the text."""
         return _compiled(_GAP, pattern, WORD_END).match(self.text, place)
 
     def up_to(self, place: int, pattern: str) -> re.Match[str] | None:
-        """Match a pattern as the last words before a place."""
+        """Match a pattern against the words that come just before an offset in the text."""
         leading = _compiled(r"(?<!\w)", pattern, _GAP + "$")
         return leading.search(self.text, max(place - _LOOK_BACK, 0), place)
 
@@ -48,12 +48,16 @@ class NumberText:
         return self.up_to(place, self.data.get("before", {}).get(key, ""))
 
     def past(self, place: int, key: str) -> int:
-        """Return the place after some optional words, or the same place if they are not there."""
+        """Skip the language's words for `key` if they follow an offset, and return the
+        new offset.
+        """
         found = self.after(place, key)
         return found.end() if found else place
 
     def valued(self, place: int, table: str) -> tuple[float, int] | None:
-        """Return the value that a table gives to the next word, and where that word ends."""
+        """Look the next word up in one of the language's tables, and return its value and where it
+        ends, or None.
+        """
         for pattern, value in self.data.get(table, {}).items():
             if found := self.at(place, pattern):
                 return float(value), found.end()

@@ -88,7 +88,9 @@ def _in_digits(text: NumberText) -> Iterator[Numeral]:
 
 
 def _fraction_at(text: NumberText, place: int) -> tuple[float, int] | None:
-    """Return the fraction that ends `1¼` or `1 1/4`, and where it ends."""
+    """Read the fraction of a number such as `1¼` or `1 1/4`, and return its value and where it
+    ends, or None.
+    """
     found = _FRACTION.match(text.text, place)
     if found is None:
         return None
@@ -101,7 +103,7 @@ def _fraction_at(text: NumberText, place: int) -> tuple[float, int] | None:
 
 
 class _Token:
-    """A word, as text2num wants it."""
+    """Presents a word in the interface that text2num reads."""
 
     def __init__(self, source: NumberText, word: re.Match[str]) -> None:
         self.source, self.word = source, word

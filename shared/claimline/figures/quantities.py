@@ -144,7 +144,7 @@ def _ordinal(text: NumberText, number: Numeral) -> Quantity | None:
 
 
 def _with_unit(text: NumberText, number: Numeral) -> tuple[Numeral, Unit]:
-    """Find a number's unit, and return it with the number stretched over it."""
+    """Find a number's unit, and return the number, its span widened over the unit, and the unit."""
     if number.kind == "share":
         return _share_of_a_unit(text, number)
     scale, scale_end = text.valued(number.end, "money_scales") or (1, number.end)
@@ -221,7 +221,7 @@ def _with_its_period(text: NumberText, figure: Quantity) -> Quantity:
 
 
 def _heights(text: NumberText) -> Iterator[Quantity]:
-    """Yield each height that is written with primes."""
+    """Yield each height in a text that is written in feet and inches with marks, such as 5'11."""
     foot = unit_named("foot").size
     for found in _HEIGHT.finditer(text.text):
         metres = foot * (int(found["feet"]) + int(found["inches"]) / _INCHES)
@@ -230,7 +230,7 @@ def _heights(text: NumberText) -> Iterator[Quantity]:
 
 
 def _quarters(text: NumberText) -> Iterator[Quantity]:
-    """Yield each `Q3`, as the third quarter."""
+    """Yield each quarter of a year that a text writes like `Q3`, as an ordinal."""
     for found in text.every(text.word("quarter")):
         counted = frozenset(terms("quarter", text.language))
         yield Quantity(int(found.group()[1]), 1, "ordinal", counted, "exact", found.span())

@@ -62,7 +62,9 @@ class Quantity:
         return any(a[:letters] == b[:letters] for a in self.counted for b in other.counted)
 
     def borne_out_by(self, stated: "Quantity") -> bool:
-        """Return whether a source's figure makes this one, a claim's, a fair thing to say."""
+        """Return whether a source's figure confirms this one, a claim's, allowing for units, bounds
+        and rounding.
+        """
         if self.measure != stated.measure:
             mistakable = {self.measure, stated.measure} in _MISTAKABLE
             exact = not (self.period or stated.period)
@@ -81,7 +83,9 @@ class Quantity:
         )
 
     def clashes_with(self, stated: "Quantity") -> bool:
-        """Return whether the two cannot both be fair accounts of one thing."""
+        """Return whether this figure and a source's are comparable, and too far apart for both to
+        be true.
+        """
         if not self.comparable(stated) or self.borne_out_by(stated) or stated.borne_out_by(self):
             return False
         if self._spans(stated) or stated._spans(self):
@@ -101,12 +105,12 @@ class Quantity:
 
     @property
     def written(self) -> float:
-        """Return the number in its own unit."""
+        """Return the number in the unit that it was written in, and not the base unit."""
         return (self.value - self.unit_offset) / self.unit_size
 
     @property
     def last_digit(self) -> float:
-        """Return the size of its last digit that is not a zero: 100, for 1,500."""
+        """Return the place value of the figure's last digit that is not a zero: 100, for 1,500."""
         whole = f"{abs(self.written):.0f}"
         zeros = len(whole) - len(whole.rstrip("0")) if self.step >= self.unit_size else 0
         return max(self.step, 10.0**zeros * self.unit_size)

@@ -43,13 +43,15 @@ class Said:
 
     @cached_property
     def is_negated(self) -> bool:
-        """Return whether it denies anything. The "no" of "no more than 40" denies nothing."""
+        """Return whether the text has a negation. The "no" of "no more than 40" denies nothing."""
         bounds = (self.text[slice(*each.phrase)] for each in self.figures if each.phrase)
         return negations(self.text) > sum(map(negations, bounds))
 
     @cached_property
     def wording(self) -> str:
-        """Return its text with each figure blanked, and all else in its place."""
+        """Return the text with its figures blanked out, so that every other word keeps
+        its offset.
+        """
         text = self.text
         for start, end in (each.span for each in self.figures):
             text = text[:start] + "|" * (end - start) + text[end:]
@@ -68,14 +70,19 @@ class Said:
         return frozenset().union(*names(self.wording, self.language))
 
     def terms_in(self, start: int, end: int) -> list[str]:
-        """Return the content words of a stretch, but for figures and words of measuring."""
+        """Return the content words between two offsets, leaving out figures and words such as
+        "rose" or "higher".
+        """
         text, cues = self.wording[start:end], self.cues
         for cue in (cues.up, cues.down, cues.greater, cues.lesser, cues.measuring):
             text = cue.sub("|", text)
         return terms(text, self.language)
 
     def share_in(self, other: "Said") -> float:
-        """Return how much of its subject the other speaks of. Across languages, only names tell."""
+        """Return the share of this text's subject words that the other text has.
+
+        Across languages it is 1.
+        """
         wanted = self.subject if self.language == other.language else []
         return share(wanted, other.vocabulary) if wanted else 1.0
 
@@ -86,7 +93,9 @@ class Said:
         return self.text[slice(*figure.span)]
 
     def leads_up_to(self, figure: Quantity, cue: Cue, gap: int = 0) -> bool:
-        """Return whether the cue comes before the figure, with at most `gap` words between."""
+        """Return whether a pattern matches just before a figure, with at most `gap`
+        words between.
+        """
         before = self.text[max(figure.span[0] - _LOOK_BACK, 0) : figure.span[0]]
         return any(
             len(before[found.end() :].split()) <= gap and not _STOPS.search(before, found.end())
@@ -94,7 +103,9 @@ class Said:
         )
 
     def follows(self, figure: Quantity, cue: Cue, gap: int = 0) -> bool:
-        """Return whether the cue comes after the figure, with at most `gap` words between."""
+        """Return whether a pattern matches just after a figure, with at most `gap`
+        words between.
+        """
         found = cue.search(self.text, figure.span[1])
         between = self.text[figure.span[1] : found.start()] if found else ""
         return bool(found) and len(between.split()) <= gap and not _STOPS.search(between)

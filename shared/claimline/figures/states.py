@@ -10,7 +10,9 @@ _WORDS_OF_AN_OPENING = 2
 
 
 def is_a_changing_state(claim: Said) -> bool:
-    """Return whether it gives an office, a count, a price or a record as it stands when said."""
+    """Return whether a claim gives, in the present tense, something that changes: an office, count,
+    price or record.
+    """
     return any(_changes(claim, verb) for verb in _verbs_in_the_present(claim))
 
 
@@ -50,7 +52,9 @@ def _changes(claim: Said, verb: re.Match[str]) -> bool:
 
 
 def _is_an_office(claim: Said, verb: re.Match[str], clause: tuple[int, int]) -> bool:
-    """Return True for "is the mayor" and "the mayor is Ilsa", but not "is the son of a mayor"."""
+    """Return whether a clause says who holds an office, as "is the mayor" does and "is the son of a
+    mayor" does not.
+    """
     cues, text = claim.cues, claim.text
     if held := cues.office.search(text, verb.start(), clause[1]):
         return not cues.of.search(text, verb.end(), held.start())
@@ -59,7 +63,7 @@ def _is_an_office(claim: Said, verb: re.Match[str], clause: tuple[int, int]) -> 
 
 
 def _names_its_year(claim: Said, verb: int) -> bool:
-    """Return whether a year in the claim dates its state.
+    """Return whether a claim names the year that its present tense is about.
 
     The year of "in 2009 it has" dates the state. That of "founded in 1920" does not.
     """
@@ -83,7 +87,9 @@ def speaks_of(receipt: Said, year: int, written: int) -> bool:
 
 
 def is_a_forecast(claim: Said, receipt: Said, written: int) -> bool:
-    """Return whether the claim says that something happened, and the quotation that it was to."""
+    """Return whether a quotation was written before the past event that the claim dates, and so
+    only predicts it.
+    """
     years = [each.value for each in (*claim.years, *receipt.years)]
     is_past = not claim.has(claim.cues.unasserted) and not any(_verbs_in_the_present(claim))
     return bool(is_past and claim.years and receipt.years) and min(years) > written

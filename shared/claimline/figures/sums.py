@@ -37,13 +37,16 @@ class _Change(NamedTuple):
 
 
 def worked_out(claim: Said, receipt: Said) -> Sum | None:
-    """Return the sum that bears on the claim. One that bears it out comes before any other."""
+    """Work out the claim's change, share or comparison from the receipt's figures, or return None.
+
+    A result that agrees is preferred.
+    """
     sums = [*_changes(claim, receipt), *_shares(claim, receipt), *_comparisons(claim, receipt)]
     return next((each for each in sums if each.agrees), sums[0] if sums else None)
 
 
 def shown(value: float) -> str:
-    """Return a result as a working shows it, to three figures or the nearest whole."""
+    """Format a sum's result for readers, to three significant figures or the nearest whole."""
     return f"{value:,.0f}".replace(",", " ") if abs(value) >= 100 else f"{value:.3g}"
 
 
@@ -125,7 +128,9 @@ def _agrees(claimed: float, found: float, hedge: _Hedge) -> bool | None:
 
 
 def _before_and_after(said: Said, changes: list[Quantity]) -> tuple[Quantity, Quantity] | None:
-    """Return the one pair of values between which something moved."""
+    """Find the earlier and later value in a text such as "rose from 10 to 20", or None unless there
+    is one such pair.
+    """
     cues = said.cues
     amounts = [each for each in said.amounts if each not in changes]
     if len(amounts) < 2:
@@ -153,7 +158,9 @@ def _before_and_after(said: Said, changes: list[Quantity]) -> tuple[Quantity, Qu
 
 
 def _taken_for_years(said: Said) -> list[Quantity]:
-    """Return the 1200 and 2400 of "from 1200 to 2400", but nothing of "from 2010 to 2020"."""
+    """Return the figures that were read as years but are counts: those of "from 1200 to 2400", not
+    "from 2010 to 2020".
+    """
     leading = (said.cues.from_value, said.cues.to_value)
     led = [year for year in said.years if any(said.leads_up_to(year, cue) for cue in leading)]
     if len(led) == len(said.years) > 1 and all(each.value in _LIKELY_YEARS for each in led):
@@ -162,7 +169,7 @@ def _taken_for_years(said: Said) -> list[Quantity]:
 
 
 def _year_of(said: Said, amount: Quantity, amounts: list[Quantity]) -> float | None:
-    """Return the year that follows it in its clause, or that leads up to it as to each other."""
+    """Return the year that a text gives for an amount, or None."""
     years = [year for year in said.years if all(year.span != each.span for each in amounts)]
     in_order = sorted((*years, *amounts), key=lambda each: each.span)
     if in_order[::2] == years and in_order[1::2] == amounts:
@@ -205,7 +212,9 @@ def _shares(claim: Said, receipt: Said) -> Iterator[Sum]:
 
 
 def _is_set_against_a_year(said: Said, figure: Quantity) -> bool:
-    """Return True for "three times higher than in 2010" and "double what it was in 2010"."""
+    """Return whether a multiple compares with an earlier year, as in "three times higher than in
+    2010".
+    """
     is_last = bool(said.years) and not said.terms_in(figure.span[1], len(said.text))
     is_set = said.follows(figure, said.cues.than, 4) and not said.has(said.cues.lesser)
     return is_last and is_set and said.years[-1].span > figure.span

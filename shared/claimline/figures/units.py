@@ -72,7 +72,7 @@ class Unit(NamedTuple):
 
 
 def unit_at(text: NumberText, place: int) -> tuple[Unit, int] | None:
-    """Return the unit that comes next and where it ends, or None.
+    """Read the unit that follows an offset in the text, and return it and where it ends, or None.
 
     The longest wins: `miles per hour`.
     """

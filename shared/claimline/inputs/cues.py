@@ -57,7 +57,10 @@ class Broken(Exception):
 
 
 class Skipped(list[str]):
-    """What was wrong with each cue that was left out. `with skipped:` guards the reading of one."""
+    """Collects why each broken cue was left out.
+
+    Inside `with skipped:`, a `Broken` is recorded and not raised.
+    """
 
     def __enter__(self) -> None:
         pass

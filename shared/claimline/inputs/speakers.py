@@ -69,7 +69,7 @@ def attributed(cues: list[Cue]) -> list[Cue]:
 
 
 def _voiced(line: str) -> str:
-    """Write WhisperX's `[SPEAKER_00]:` and the like as the voice tag that they amount to."""
+    """Rewrite a speaker's label such as WhisperX's `[SPEAKER_00]:` as a WebVTT voice tag."""
     found = _BRACKETED.match(line)
     name = found and (found["numbered"] or (is_name(found["name"]) and found["name"]))
     return f"<v {name}>{line[found.end() :]}" if found and name else line

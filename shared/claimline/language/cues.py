@@ -87,14 +87,19 @@ class Cues:
 
 @cache
 def cues(language: str) -> Cues:
-    """Return a language's cues. Those of a language with no pack match nothing."""
+    """Load a language's patterns for negation, comparison and change.
+
+    Those of a language with no pack match nothing.
+    """
     nothing = {each.name: [] if each.name in _LISTS else "(?!)" for each in fields(Cues)}
     data = language_data(language, "cues") or nothing
     return Cues(**{name: compiled(value) for name, value in data.items()})
 
 
 def compiled(value: Any) -> Any:
-    """Return a pack's pattern, or its lists of them, as matching whole words in any case."""
+    """Compile a language pack's pattern, or nested lists of them, to match whole words in
+    any case.
+    """
     if isinstance(value, list):
         return tuple(map(compiled, value))
     choices = re.sub(r"\n *", "", value)

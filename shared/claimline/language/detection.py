@@ -90,7 +90,7 @@ def _small_words_in(found: list[str]) -> dict[str, int]:
 
 
 def _sample(text: str) -> list[str]:
-    """Pick words from all through a text, leaving out names.
+    """Pick words from all through a text to detect its language by, leaving out names.
 
     Names belong to no language, and an even sample keeps one foreign intro from deciding.
     """

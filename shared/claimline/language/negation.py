@@ -17,7 +17,7 @@ def negations(text: str) -> int:
 
 
 def are_opposed(one: str, other: str) -> bool:
-    """Return whether one denies what the other says, or says it with the opposite word."""
+    """Return whether one text denies what the other says, or says it with the opposite word."""
     # "Did not support" and "opposed" turn the same sentence round twice.
     return _one_denies(one, other) != _opposite_words(normalise(one), normalise(other))
 

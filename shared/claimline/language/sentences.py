@@ -54,7 +54,7 @@ def _runs_on(text: str, end: int, next_start: int) -> bool:
 
 
 def unmended_sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
-    """Yield sentence spans as the library cuts them, without our mends.
+    """Yield where each sentence starts and ends as sentencex cuts them, without our corrections.
 
     Receipts in reports of the first release are such sentences.
     """

@@ -24,20 +24,20 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def stems(text: str) -> frozenset[str]:
-    """Return the rough stem of each of its words, in any script."""
+    """Return the rough stems of a text's words, in any script."""
     pairs = (run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(len(run) - 1))
     return frozenset((*pairs, *map(rough_stem, words(_UNSPACED.sub(" ", text)))))
 
 
 def keywords(text: str) -> frozenset[str]:
-    """Return the rough stems of the words that say what it is about."""
+    """Return the rough stems of a text's words, leaving out the commonest, such as "the"."""
     found = WORD.findall(unicodedata.normalize("NFC", text).casefold())
     return frozenset(rough_stem(word) for word in found if word not in COMMON_WORDS)
 
 
 @lru_cache(maxsize=50_000)
 def rough_stem(word: str) -> str:
-    """Return a lower-case word's first letters, so that "elected" meets "election"."""
+    """Cut a lower-case word to its first letters, so that "elected" matches "election"."""
     if word[0].isdigit():
         return word.replace(",", "")[:20]
     plain = _ACCENT.sub("", unicodedata.normalize("NFD", word))

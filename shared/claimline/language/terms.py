@@ -47,7 +47,7 @@ def terms(text: str, language: str = "en") -> list[str]:
 
 
 def names(text: str, language: str = "en") -> list[frozenset[str]]:
-    """Return each run of capitalised words, as stems.
+    """Find the proper names in a text, by their capitals, and return each as a set of stems.
 
     A lone first word proves nothing by its capital.
     """

@@ -16,7 +16,8 @@ class Access:
                 raise BadInput(f"--allow {folder}: no such folder.")
 
     def input_for(self, named: str) -> str | Path:
-        """Return a YouTube link, or a file under an allowed folder with its links followed.
+        """Resolve an input that an assistant names, refusing all but a YouTube link or a file in an
+        allowed folder.
 
         A refusal is the same whether or not the file exists.
         """

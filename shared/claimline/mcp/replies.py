@@ -63,7 +63,9 @@ def of_card(card: Card) -> ClaimReply:
 
 
 def of_report(report: Report, report_id: str, start: int = 0) -> ReportReply:
-    """Return the totals, and as many claims from `start` on as fit, problems first."""
+    """Summarise a report for an assistant: the totals, and as many claims from `start` on as fit,
+    problems first.
+    """
     claims = sorted(scored(report.passages), key=lambda passage: _ORDER.index(passage.colour))
     counts = Counter(passage.colour for passage in claims)
     reply = ReportReply(
@@ -94,7 +96,7 @@ def _warnings(report: Report) -> list[str]:
 
 
 def _size(part: BaseModel) -> int:
-    """Return its bytes on the wire: once as JSON, and once as a string that holds that JSON."""
+    """Return how many bytes a reply takes to send, since it goes once as JSON and once as text."""
     text = part.model_dump_json()
     return len(text.encode()) + len(json.dumps(text, ensure_ascii=False).encode())
 

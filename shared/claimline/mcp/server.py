@@ -150,6 +150,9 @@ def _given(sources: list[GivenSource] | None) -> Sources | None:
 
 
 def _result(reply: BaseModel) -> CallToolResult:
-    """Build the result here, since the SDK would indent the text and so make it a third longer."""
+    """Wrap a reply as a tool's result in compact JSON.
+
+    The SDK would indent it, and so make it a third longer.
+    """
     text = TextContent(type="text", text=reply.model_dump_json())
     return CallToolResult(content=[text], structured_content=reply.model_dump(mode="json"))

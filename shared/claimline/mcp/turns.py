@@ -12,7 +12,9 @@ Tell = Callable[[int, str], Awaitable[None]]
 
 
 class _Cancelled(BaseException):
-    """Ends a check as Ctrl-C would: past every handler of errors, with its work saved."""
+    """Raised to stop a cancelled check as Ctrl-C would: past every error handler, with its work
+    saved.
+    """
 
 
 class Turns:
@@ -21,7 +23,10 @@ class Turns:
         self._listener: Callable[[str], None] = lambda _: None
 
     def progress(self, step: str, done: float, total: float | None) -> None:
-        """Pass a step on to the call whose turn it is. Raises if that call was cancelled."""
+        """Report a check's progress to the MCP call that is running it.
+
+        Raises if that call was cancelled.
+        """
         self._listener(f"{step}: {done / total:.0%}" if total else step)
 
     async def run(self, work: Callable[[], _Result], tell: Tell) -> _Result:

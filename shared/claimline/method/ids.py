@@ -16,7 +16,10 @@ def digest(*parts: str | int | float | None) -> str:
 
 
 def as_written(claim: str, context: str = "") -> str:
-    """Return a claim's part in a stored name. It never changes, as `claims.claim_key` may."""
+    """Normalise a claim and its context for use in stored ids.
+
+    Unlike `claims.claim_key`, this must never change.
+    """
     words = normalise(claim).casefold().rstrip(".! ")
     return f"{words}\n{normalise(context).casefold()}" if context else words
 

@@ -44,9 +44,10 @@ class Message(str):
 
 
 def message(code: str, english: str, /, **params: Param) -> Message:
-    """Write `code` and `english` as literals: a test finds them, and wants their translations.
+    """Make a translatable sentence from its code, English template and parameters.
 
-    A code keeps its slots for good, since stored reports hold it. Give a year as a string.
+    Write `code` and `english` as literals: a test finds them, and wants their translations. A code
+    keeps its slots for good, since stored reports hold it. Give a year as a string.
     """
     slots = {name: listed(v) if isinstance(v, list | tuple) else v for name, v in params.items()}
     return _coded(english.format_map(slots), code, params)
@@ -57,12 +58,12 @@ def plural(code: str, one: str, several: str, /, *, n: int, **params: Param) -> 
 
 
 def table(prefix: str, texts: Mapping[_Key, str]) -> dict[_Key, Message]:
-    """Make a message for each key, coded `prefix.key`."""
+    """Make a translatable message of each entry in a table of English texts, coded `prefix.key`."""
     return {key: _coded(text, f"{prefix}.{key}", {}) for key, text in texts.items()}
 
 
 def term(word: str) -> Message:
-    """Make a message of a word of the method's vocabularies, such as a colour or a stance."""
+    """Make a translatable message of one of the method's words, such as a colour or a stance."""
     return _coded(word.replace("_", " "), f"term.{word}", {})
 
 

@@ -18,7 +18,7 @@ from claimline.method.scoring.voting_groups import Side, voting_groups
 
 
 class Contribution(NamedTuple):
-    """A vote; or a suggestion, which is for its own source."""
+    """One account's vote on a source, or its suggestion of one, which counts as a vote for it."""
 
     account: str
     side: Side

@@ -103,8 +103,9 @@ def stored_report(source: OpenInput) -> Report | None:
 
 
 def _run_store(source: OpenInput, description: str | None, video_id: str = "") -> RunStore:
-    """Return where the check of this input, or of the file with this id, is kept under today's
-    engine, library and publishers."""
+    """Return the store for this input's check, keyed by the engine, library, publishers and options
+    in use.
+    """
     parts, name = source.parts, video_id or source.id
     return RunStore(parts.blobs, digest(name, parts.fingerprint, description, *source.occasion.key))
 

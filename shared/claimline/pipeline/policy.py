@@ -89,7 +89,7 @@ def check_passage(
 
 
 def may_pass(error: Exception) -> bool:
-    """Return whether a first pass that raised this should keep its checkpoint and be
-    tried again.
+    """Return whether an error in the first pass may be temporary, so that it should keep its
+    checkpoint and be retried.
     """
     return isinstance(error, Unavailable | OutOfTime) or not isinstance(error, ClaimlineError)

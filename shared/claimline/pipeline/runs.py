@@ -17,7 +17,7 @@ FORMAT = 1
 
 
 class Run(Worded):
-    """One analysis, as far as it has got."""
+    """The saved state of one check, from which it can be resumed."""
 
     prose = ("stopped",)
 
@@ -47,7 +47,10 @@ class Run(Worded):
 
 @dataclass(frozen=True)
 class RunStore:
-    """Where one analysis is kept. Work in hand lies beside the last report, and cannot harm it."""
+    """Saves and loads one check.
+
+    Unfinished work is kept apart from the last finished report, and cannot harm it.
+    """
 
     blobs: Blobs
     key: str

@@ -12,7 +12,7 @@ from claimline.method.report.report import Usage
 
 
 class Meter:
-    """What one run has used. Shared by its threads.
+    """Counts the model calls, searches and money that one run has used, across its threads.
 
     What it adds also goes on `total`, the meter of several runs, whose cap holds as well.
     """
@@ -47,7 +47,9 @@ class Budget:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Stop its clock, for work that is done once and is no part of what it limits."""
+        """Stop the deadline's clock inside the `with` block, for one-off work that should not count
+        against it.
+        """
         began = time.monotonic()
         try:
             yield

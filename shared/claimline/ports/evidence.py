@@ -103,7 +103,9 @@ class Document(Model):
     """The library's files that hold it."""
 
     def is_the_file(self, video_id: str) -> bool:
-        """Return whether the file with this id, which is the start of its hash, holds it."""
+        """Return whether this document comes from the very file being checked, whose id is the
+        start of its hash.
+        """
         return bool(video_id) and any(each.sha256.startswith(video_id) for each in self.files)
 
 
@@ -117,9 +119,10 @@ class NotASource(ClaimlineError):
 
 class SourcePolicy(Protocol):
     def rule(self, url: str, *, trusted: bool = False) -> Admission:
-        """Say whose page this is, or why it is no source. Never raises, whatever the text.
+        """Return an address's publisher and tier, or why it cannot be a source.
 
-        For a `trusted` page, which the user saved, an unlisted or tier 3 site counts as tier 2.
+        Never raises, whatever the text. For a `trusted` page, which the user saved, an unlisted or
+        tier 3 site counts as tier 2.
         """
 
     def named(self, name: str) -> Publisher | None:
@@ -156,7 +159,7 @@ class TableShelf(Protocol):
     def has_tables(self) -> bool: ...
 
     def tables_at(self, url: str) -> list[Table]:
-        """Return the series that are kept from this address."""
+        """Return the library's table series that come from this address."""
 
 
 class Records(Protocol):

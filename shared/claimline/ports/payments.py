@@ -38,7 +38,10 @@ class Payment(Model):
 
 
 class PaymentEvent(Model):
-    """Word that something has happened to a purchase. `payment` tells how it stands."""
+    """A provider's notice that something has happened to a purchase.
+
+    Ask `payment` for its state.
+    """
 
     id: str
     purchase_id: str
@@ -55,7 +58,9 @@ class PaymentProvider(Protocol):
         """
 
     def payment(self, checkout_id: str) -> Payment | None:
-        """Return how it stands, or None for a test checkout that was made under another key."""
+        """Fetch a checkout's current state, or return None for a test checkout that was made under
+        another key.
+        """
 
     def event_in(self, body: bytes, signature: str) -> PaymentEvent | None:
         """Read the event in a webhook's body, or return None if it is about no purchase.

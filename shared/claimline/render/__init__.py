@@ -40,14 +40,14 @@ def export(
     video_title: str | None = None,
     video_url: str | None = None,
 ) -> bytes:
-    """Return a concluded report in a format, with only what others than its owner may see.
+    """Render a report in one of the export formats, leaving out what only its owner may see.
 
     `frame` gives a frame's JPEG by its SHA-256, for the HTML page. `page_url` is where the report
     is published, and `organisation` who publishes it, for ClaimReview. A file has no title or
     address of its own, so they can be given.
 
-    `language` is that of our own words: claims and quotations stay as they are, and so does
-    `json`, whose sentences have codes.
+    `language` is that of our own words: claims and quotations stay as they are, and so does `json`,
+    whose sentences have codes.
     """
     from claimline.method.views.sharing import for_others
     from claimline.method.views.teen import teen_view

@@ -22,7 +22,9 @@ class Chart(NamedTuple):
 
 
 def chart(figures: TableFigures) -> Chart | None:
-    """Return None where there are not two periods to draw a line between."""
+    """Lay out a small line chart of a table's figures, or return None if it has fewer than two
+    periods.
+    """
     points = [point for line in figures.lines for point in line.points if period_of(point[0])]
     periods = sorted({period for period, _ in points}, key=_month)
     if len(periods) < 2 or (first := _month(periods[0])) == (last := _month(periods[-1])):

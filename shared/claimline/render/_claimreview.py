@@ -83,7 +83,7 @@ def _review(
 
 
 def _own_address(page: str, passage: Passage) -> str:
-    """Give a passage its own address on the page.
+    """Add a passage's id to the query of the report's address, so that each review has its own.
 
     Google takes one review a page, and does not count what follows a `#`.
     """

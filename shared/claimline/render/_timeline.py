@@ -24,7 +24,10 @@ class Bar(NamedTuple):
 
 
 def bars(passages: Sequence[Passage], length: float) -> list[Bar]:
-    """Return a bar for each passage. Thin ones are widened, each colour by the same rule."""
+    """Lay out a timeline bar for each passage.
+
+    Thin ones are widened, each colour by the same rule.
+    """
     found = []
     least = min(_LEAST_WIDTH, _MOST_FOR_CLAIMS / (sum(each.checkable for each in passages) or 1))
     for shape, (y, height) in _SHAPES.items():

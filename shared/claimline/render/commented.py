@@ -57,8 +57,11 @@ def _opened(draft: bytes, name: str) -> Any:
 
 @contextmanager
 def _commenting(document: Any) -> Iterator[Callable[[Run, Run, str], None]]:
-    """Yield a way to add a comment. To number one, python-docx reads all the others, so they are
-    kept out of its sight until the last is made."""
+    """Yield a function that adds a comment to a Word document in constant time.
+
+    To number one, python-docx reads all the others, so they are kept out of its sight until the
+    last is made.
+    """
     comments = document.comments
     holder = document.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS).element
     used = {each.comment_id for each in comments}
@@ -80,8 +83,11 @@ def _commenting(document: Any) -> Iterator[Callable[[Run, Run, str], None]]:
 def _anchored(
     passages: Iterable[Passage], runs: Sequence[Run]
 ) -> Iterator[tuple[Passage, Run, Run]]:
-    """Yield each claim of a paragraph with the first and last run that hold its words, or else the
-    paragraph's. No run is split."""
+    """Yield each claim of a paragraph with the first and last Word run that its comment should
+    cover.
+
+    No run is split.
+    """
     texts = [run.text for run in runs]
     text, ends, reached = "".join(texts), list(accumulate(map(len, texts))), 0
     for passage in passages:

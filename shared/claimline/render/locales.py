@@ -47,7 +47,7 @@ def speaking(tag: str) -> Iterator[None]:
 
 
 def marked(english: str) -> str:
-    """Mark a text for the catalogue without translating it. `t` is given it later."""
+    """Return a text unchanged, only so that the catalogue lists it. `t` translates it later."""
     return english
 
 
@@ -60,7 +60,7 @@ def tn(n: int, one: str, several: str, /, **values: Any) -> str:
 
 
 def told(text: str) -> str:
-    """Translate a sentence that came in a report.
+    """Translate a sentence that is stored in a report into the reader's language.
 
     One with no code is looked up whole, or else stays.
     """
@@ -84,7 +84,9 @@ def _translated(key: tuple[str, str], values: Mapping[str, Any]) -> str | None:
 
 
 class _Catalogue:
-    """One language's translations. Its keys are `(code, "")` and `("", English)`."""
+    """One language's translations, keyed by `(code, "")` for messages and `("", English)` for the
+    rest.
+    """
 
     def __init__(self, language: str) -> None:
         from gettext import c2py

@@ -162,7 +162,7 @@ def colophon(view: View) -> str:
 
 
 def warnings(view: View) -> list[str]:
-    """List what a reader must know before trusting anything below."""
+    """List the warnings for the top of a report: it is unfinished, out of date or partly unread."""
     found = []
     if view.status != "complete":
         found.append(t("This analysis has not finished, so the report is incomplete."))
@@ -176,7 +176,7 @@ def warnings(view: View) -> list[str]:
 
 
 def phrase(claim: Passage | Card) -> str:
-    """Return the one phrase that a reader is told first of a claim.
+    """Return the short phrase that sums up a claim's result for readers, such as "Contradicted".
 
     The verdict and its confidence are details.
     """
@@ -210,7 +210,7 @@ def publisher(work: Source | Nearest | EarlierCheck) -> str:
 
 
 def standing(source: Source) -> list[str]:
-    """List everything that sets a source apart from one that the analysis found and counted."""
+    """List the flags to show on a source, such as "Context only" or "Disputed"."""
     flags = [t(_ORIGINS[source.origin])] if source.origin in _ORIGINS else []
     if source.by_owner:
         flags = [t("Stance set by the report’s owner")]
@@ -239,7 +239,7 @@ def context(claim: Passage | Card) -> str:
 
 
 def resolved(passage: Passage) -> str:
-    """Say which words of a claim are ours and not the speaker's."""
+    """Write the note that says which of the speaker's words the claim replaces, and with what."""
     pairs = ", ".join(t("“{said}” as “{meant}”", **dict(each)) for each in passage.resolved)
     return pairs and t("We read {pairs}.", pairs=pairs)
 
@@ -255,8 +255,8 @@ def found_in(receipt: Receipt) -> str:
 
 
 def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str]:
-    """List a receipt's file, its page, a nearest entry's date and working, and its language if
-    not the claim's.
+    """List the small facts to print under a quotation: its file, page, date, working and language,
+    where they apply.
     """
     if receipt is None:
         return []
@@ -273,8 +273,8 @@ def whereabouts(receipt: Receipt | None, claim_language: str | None) -> list[str
 
 
 def earlier_check(check: EarlierCheck) -> str:
-    """Describe an earlier check as the publisher's finding on their own wording, never ours on the
-    passage.
+    """Describe an earlier fact-check, as "X rated “...”: False", so that it reads as that
+    publisher's finding and not ours.
     """
     said = {"publisher": publisher(check), "claim": check.claim, "rating": check.rating}
     if check.rating:
@@ -301,13 +301,17 @@ def corrected_on(each: Correction) -> str:
 
 
 def deciding(passage: Passage) -> list[Source]:
-    """Return the first source of each stance that counts, those against the claim first."""
+    """Return the sources to show for a claim's colour: the first that counts of each stance, those
+    against it first.
+    """
     firsts = {each.stance: each for each in reversed(counted_sources(passage)) if each.receipt}
     return sorted(firsts.values(), key=lambda source: source.stance == "supports")
 
 
 def totals(report: Report) -> list[str]:
-    """Return a line whose counts add up to the claims, and then whatever is counted otherwise."""
+    """Write a report's totals, as "5 claims: 1 contradicted, 4 backed", with a second line for any
+    repeats.
+    """
     counts, claims = tally(report.passages), report.score.checkable
     parts = [
         tn(len(counts.contradicted), "{n} contradicted", "{n} contradicted"),
@@ -401,7 +405,7 @@ def contradicted(risk: Risk) -> str:
 
 
 def finding(item: RiskItem) -> str:
-    """Return a risk finding's text, translated unless it is the speaker's own words."""
+    """Return the text of one item of the risk, translated unless it is the speaker's own words."""
     return told(item.text) if item.passage_id else item.text
 
 
@@ -423,7 +427,9 @@ def place(passage: Passage) -> str:
 
 
 def shown(passage: Passage) -> str:
-    """Say that it is on the screen, and for how long. Empty if it is spoken."""
+    """Write the label "Shown on screen" for a passage, with its times, or return "" if it is
+    spoken.
+    """
     if (stay := passage.on_screen) and stay.end > PICTURE_SECONDS:
         start, end = clock(stay.start), clock(stay.end)
         return t("Shown on screen from {start} to {end}", start=start, end=end)
@@ -431,12 +437,16 @@ def shown(passage: Passage) -> str:
 
 
 def has_words(passage: Passage) -> bool:
-    """Return False for a silence, which a timeline shows and a list leaves out."""
+    """Return whether a passage has anything to list, unlike a silence, which only the timeline
+    shows.
+    """
     return bool(passage.claim or passage.quote or passage.corrections)
 
 
 def where(passage: Passage, file: str = "") -> str:
-    """Return its place as a ruling can name it: a draft's line, or else its time."""
+    """Return where a passage is, in the form that `rule` takes: a draft's line, or else
+    its time.
+    """
     if not passage.line:
         return clock(passage.start)
     return f"{file}:{passage.line}" if file else place(passage)

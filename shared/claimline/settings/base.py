@@ -11,7 +11,10 @@ from claimline.errors import NotConfigured
 
 
 class Settings(BaseSettings):
-    """A field's description is its entry in the manual. Keys are `SecretStr`."""
+    """The base of each group of settings, read from environment variables.
+
+    A field's description is its entry in the manual, and API keys are `SecretStr`.
+    """
 
     model_config = SettingsConfigDict(
         env_prefix="CLAIMLINE_",

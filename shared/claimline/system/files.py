@@ -145,7 +145,7 @@ def write_output(path: Path, chunks: Iterable[bytes], *, private: bool = False) 
 
 
 def is_a_stream(path: Path) -> bool:
-    """Return whether it is a device or a pipe, which is written to and not replaced."""
+    """Return whether a path is a device or a pipe, which is written to and not replaced."""
     return path.exists() and not (path.is_file() or path.is_dir())
 
 
@@ -160,7 +160,8 @@ def is_ours_in_data_folder(name: str) -> bool:
 
 
 def close_data_folder(folder: Path) -> None:
-    """Take others' access to the data folder away, with what an earlier release left open in it.
+    """Remove other users' permissions from the data folder, and from what an earlier release left
+    open in it.
 
     A folder that is not ours to close, such as /tmp, stays as it is, and our entries are closed.
     """

@@ -157,7 +157,9 @@ class Auditor:
     def _cell_faults(
         self, source: _Cited, receipt: Receipt, figures: TableFigures, changed: list[str]
     ) -> Iterator[Difference]:
-        """Find the cells again, in the table or in what was kept of it, and redo the sums."""
+        """Yield a difference if a table receipt's cells are not in the table or its kept copy, or
+        its sums are wrong.
+        """
         tables = self.tables.tables_at(source.url) if self.tables else []
         in_the_table = any(is_in(each.series, figures) for each in tables)
         text = self._kept_text(receipt)
@@ -205,7 +207,7 @@ def receipts_in(report: Report) -> Iterator[tuple[str, Receipt]]:
 
 
 def figures_in(report: Report) -> dict[str, TableFigures]:
-    """Return those of each table that is cited, by its receipt's hash."""
+    """Return the figures of each table that a report cites, by its receipt's hash."""
     cited = ((_receipt_of(each), each.figures) for _, each in _cited(report))
     return {receipt.sha256: figures for receipt, figures in cited if receipt and figures}
 
@@ -215,7 +217,10 @@ def _receipt_of(cited: _Cited) -> Receipt | None:
 
 
 def _leads_there(url: str, receipt: Receipt) -> bool:
-    """Return whether each link opens its quotation. Only the first one's page is on record."""
+    """Return whether each link in a receipt is the one that opens its page at its quotation.
+
+    Only the first one's page is on record.
+    """
     return receipt.link == link_to(url, receipt.quote, receipt.page) and all(
         each.link == link_to(url, each.quote, page_in(each.link)) for each in receipt.also
     )

@@ -51,7 +51,8 @@ class _Blob:
 
 
 def back_up(store: Store, blobs: Blobs, path: Path, now: float) -> Totals:
-    """Write the archive, unless it would be hollow or replace a better one.
+    """Write every document and blob to an archive, refusing an empty store or a path that holds
+    something else.
 
     It is not a snapshot: what changes meanwhile may be saved as it was or as it becomes.
     """

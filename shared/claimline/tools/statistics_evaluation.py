@@ -62,7 +62,9 @@ def read_labelled(text: str, name: str) -> list[Labelled]:
 def measure_statistics(
     lines: Sequence[Labelled], check: Callable[[AskedClaim], Card], shelf: TableShelf | None
 ) -> tuple[list[str], StatisticsFigures]:
-    """Return a label for each line, and the figures."""
+    """Check each labelled claim against the tables, and return the predicted labels and the
+    accuracy figures.
+    """
     cards = [check(AskedClaim(claim=line.claim, as_of=line.date.isoformat())) for line in lines]
     predicted = [_LABELS.get(card.colour or "", "unknown") for card in cards]
     outcomes: Counter[str] = Counter()

@@ -148,8 +148,8 @@ def _letters(text: str) -> str:
 
 
 def passages_saying(report: Report) -> Callable[[str], Iterator[list[Passage]]]:
-    """Return a function that yields, each time a text is said, the passages that lie mostly in it
-    or cover most of it.
+    """Return a function that finds each place where a talk says a text, and yields the passages
+    there.
     """
     transcript = "".join(_letters(segment.text) for segment in report.observed.segments)
     places, reached = [], 0
@@ -181,7 +181,8 @@ def _spoken(
 
 
 def _result(claim: LabelledClaim, passages: list[Passage], engine: RecordingEngine) -> ClaimResult:
-    """Work out a labelled claim's colour from its passages, and where it was lost if it was.
+    """Compare a labelled claim with the colour that its passages got, and say at which step it was
+    lost if it is grey.
 
     One false part makes a claim orange. Any green part counts, for it or against it.
     """

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 class Components:
-    """Builds the parts of a check.
+    """Builds the engine, source policy, library, search providers and reader that a check uses.
 
     Each argument that is not given comes from the settings. Nothing is built until used.
     """
@@ -179,7 +179,8 @@ class Components:
         return download(url, folder)
 
     def reload_publishers(self) -> None:
-        """Discard whatever rests on the source policy if a `publishers.toml` has been edited.
+        """Forget the source policy and the parts built on it, if a `publishers.toml` has been
+        edited.
 
         Loaded models are kept.
         """
@@ -192,7 +193,7 @@ class Components:
                 vars(self).pop(name, None)
 
     def index_library(self, progress: "Progress" = lambda *_: None) -> None:
-        """Bring the index up to date with the folder, and log which files it leaves out."""
+        """Update the library's index from its folder, and log which files are left out."""
         if self.library is None or self.archive is None:
             return
         if (now := f"{self.library.fingerprint} {self.archive.fingerprint}") == self._indexed:
@@ -227,7 +228,9 @@ class Components:
 
     @property
     def fingerprint(self) -> str:
-        """Return a hash of everything here that could change a result."""
+        """Return a hash of the engine, library, publishers and providers, under which results are
+        stored.
+        """
         return digest(
             METHOD_VERSION,
             self.general.offline,

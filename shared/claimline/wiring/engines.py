@@ -44,7 +44,9 @@ def engine(
 
 
 def setup_of(engine: Engine) -> str:
-    """Return a hash of what decides a stance besides the engine's name and model."""
+    """Return a hash of the rules, prompts and settings that affect an engine's stances, to key
+    stored results by.
+    """
     if engine.info.name != "openai":
         return _shared_rules()
     settings = OpenAiCompatible.load()
@@ -88,7 +90,8 @@ def multilingual_embedder(general: General) -> Embedder | None:
 
 
 def ranker(general: General, engine: Engine) -> SentenceRanker:
-    """Return what chooses a large judge's excerpts: by meaning, unless the operator prefers words.
+    """Build the ranker that picks which sentences a chat model is shown: by meaning if it can, or
+    else by words.
 
     The local judge ranks whole pages itself, and so has no use for this one's models.
     """

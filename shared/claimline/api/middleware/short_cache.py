@@ -21,7 +21,7 @@ _VARY = (b"accept-encoding", b"if-none-match", b"origin")
 
 
 class ShortCache:
-    """Middleware that repeats a public answer for a second.
+    """Middleware that caches public responses for a second.
 
     Runs on the event loop alone, so it needs no lock.
     """

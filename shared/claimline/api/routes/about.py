@@ -17,7 +17,7 @@ class Health(Model):
 
 @router.get("/health")
 async def health() -> Health:
-    """Confirm that the process answers. Nothing behind it is asked."""
+    """Confirm that the server is running, without touching its store or any other service."""
     return Health()
 
 

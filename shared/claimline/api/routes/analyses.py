@@ -20,7 +20,7 @@ TheOrders = Annotated[Orders, provided(lambda service: service.orders)]
 
 
 class Wanted(Said):
-    """One of `url`, `transcript` and `document`."""
+    """What to analyse: give one of `url`, `transcript` and `document`."""
 
     url: str | None = Field(
         None, max_length=4096, description="A YouTube link, or a media file's https address."
@@ -77,7 +77,10 @@ def start_analysis(
     response: Response,
     key: IdempotencyKey = None,
 ) -> Started:
-    """Charge, queue and answer at once. To join an analysis that is running costs nothing."""
+    """Charge for an analysis and queue it, without waiting for it to run.
+
+    To join an analysis that is running costs nothing.
+    """
     own_key = body.gemini_key is not None
     analysis = starter.start(
         body.order(orders, who, own_key=own_key),

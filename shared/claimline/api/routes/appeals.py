@@ -47,7 +47,10 @@ class Appeals(Model):
 def send_appeal(
     appeals: TheAppeals, who: Viewer, body: AppealRequest, key: IdempotencyKey = None
 ) -> Appeal:
-    """Flag an assessment. Only you and the moderators see what you write."""
+    """Send the moderators an appeal against a report, a passage or a source.
+
+    Only you and the moderators see what you write.
+    """
     return Appeal.of(appeals.send(who, NewAppeal(**body.model_dump()), key))
 
 

@@ -33,7 +33,7 @@ class Cue(Body):
 
 
 class Moment(Said):
-    """A time, and `captions`, or one of `video_id` and `url`, or both."""
+    """A time in a video, with its `captions`, or its `video_id` or `url`, or both."""
 
     at: float = Field(ge=0, le=MAX_VIDEO_SECONDS, description="Seconds from the video's start.")
     captions: str | list[Cue] | None = Field(
@@ -83,7 +83,10 @@ def claims_at_a_moment(moments: Moments, store: TheStore, who: SignIn, body: Mom
 
 @router.post("", openapi_extra=_ACCOUNT_OPTIONAL)
 def check_a_claim(moments: Moments, store: TheStore, who: SignIn, body: Chosen) -> Card:
-    """Return the card of one claim: its report's, which needs no account, or else from a search."""
+    """Check one claim and return its card.
+
+    If a report already has the claim, that answers, and no account is needed.
+    """
     occasion = body.occasion
     reported = card_in_report(store, body.video_id, body.passage_id, body.claim, body.context)
     if reported and _is_as_of(reported, occasion):

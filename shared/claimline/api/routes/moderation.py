@@ -64,7 +64,10 @@ class Toggle(Body):
 
 
 class PassageEdit(Body):
-    """What is left out stays as it is. With only a reason, the passage is just checked again."""
+    """A moderator's changes to a passage.
+
+    A field that is left out stays as it is; with only a reason, the passage is just checked again.
+    """
 
     claim: Claim | None = None
     kind: Kind | None = None

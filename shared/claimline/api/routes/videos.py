@@ -101,7 +101,9 @@ def report_version(
 
 @router.get("/videos/{video_id}/stages/{stage}")
 def report_stage(reports: TheReports, video_id: Id, stage: StageName) -> Stage:
-    """Return one stage's output, under the stage's name."""
+    """Return one layer of a report, such as the transcript or the claims, under the
+    stage's name.
+    """
     return reports.stage(video_id, stage)
 
 

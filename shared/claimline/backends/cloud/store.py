@@ -152,7 +152,7 @@ class FirestoreStore:
         return result
 
     def _attempt_in_turn(self, work: Callable[[Transaction], T], earlier: list[bytes]) -> T:
-        """Try a transaction.
+        """Run one attempt at a transaction.
 
         Second tries go one at a time, so that this process's threads stop aborting each other.
 

@@ -90,7 +90,9 @@ class Workers:
             self._renewed = time.time()
 
     def _fill(self, kind: TaskKind) -> float:
-        """Start what is due and has room; return how long the dispatcher may then sleep."""
+        """Start the due tasks of one kind while threads are free, and return how long the
+        dispatcher may sleep.
+        """
         while sum(lease.task.kind == kind for lease in self._running.values()) < self._threads:
             wait = self._queue.seconds_until_due(kind)
             if wait != 0:

@@ -55,7 +55,7 @@ def credits(
     data_dir: DataDir = None,
     offline: Offline = False,
 ) -> None:
-    """Grant credits."""
+    """Grant credits to an account."""
     service = Service(data_dir=data_dir, offline=offline)
     account_id = _found(service, who)
     service.accounts.grant(account_id, amount, secrets.token_hex(16))

@@ -51,7 +51,7 @@ def heading(title: str) -> None:
 
 
 def row(margin: str, *lines: Text, bar: str = "") -> None:
-    """Print text beside a margin, wrapped under itself."""
+    """Print wrapped lines of text, indented, with a label in the left margin."""
     prefix = bar and f"{bar} "
     room = width() - MARGIN - len(prefix)
     for part in (part for line in lines for part in line.wrap(out, room)):

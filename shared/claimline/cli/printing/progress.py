@@ -67,7 +67,9 @@ def _started_bars() -> "Bars":
 def claimline_for(
     library: Path | None, trust: bool, engine: str | None, offline: bool, data_dir: Path | None
 ) -> Iterator["Claimline"]:
-    """Yield a `Claimline` that has a command's shared options and shows its progress."""
+    """Yield a `Claimline` that is set up with a command's shared options, and prints
+    its progress.
+    """
     from claimline.python_api import Claimline
 
     with progress() as show:

@@ -20,15 +20,15 @@ def latest_referrals(cases: Sequence[ModerationCase]) -> dict[tuple[str, str], M
 
 
 def marked_undone(cases: Sequence[ModerationCase], undone: Collection[str]) -> list[ModerationCase]:
-    """Return the cases, with those marked whose remedy is one of these lines of the log."""
+    """Mark each case whose remedy is among the log entries that have been undone."""
     return [case.but(undone=True) if case.change_id in undone else case for case in cases]
 
 
 def is_reviewed(
     source_id: str, standing: Standing, latest: Mapping[tuple[str, str], ModerationCase]
 ) -> bool:
-    """Return whether a moderator has let stand what the votes, as they are now, call
-    into question.
+    """Return whether a moderator has already looked at a source's disputing votes, as they stand
+    now, and changed nothing.
     """
     net = standing.votes.net
     if net < 0:

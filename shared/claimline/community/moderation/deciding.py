@@ -55,7 +55,10 @@ class Decision:
 
 
 def decide(moderator: Moderator, case_id: str, decision: Decision) -> ModerationCase:
-    """Close the case and make its change in one transaction. Sending it again does nothing."""
+    """Close a moderation case and carry out its remedy, in one transaction.
+
+    Sending it again does nothing.
+    """
     case = _case(moderator.store, case_id)
     if case.outcome is None:
         _close(moderator, case, decision)
@@ -139,7 +142,9 @@ def _chosen(subject: Subject, decision: Decision) -> Remedy | None:
 def _change(
     moderator: Moderator, subject: Subject, remedy: Remedy | None, decision: Decision
 ) -> Callable[[Transaction], str | None] | None:
-    """Return what writes the remedy's own line of the log, and gives that line's id."""
+    """Return a function that records a remedy in a transaction and gives its log entry's id, or
+    None if it needs none.
+    """
     case, reason = subject.case, decision.correction or ""
     about: dict[str, Any] = {"case_id": case.id}
     if remedy in _RULINGS:
@@ -176,7 +181,9 @@ def _ruling(
 def _notice(
     moderator: Moderator, case: ModerationCase, remedy: Remedy | None, decision: Decision
 ) -> Notice | None:
-    """Return what readers are told where no ruling or removal speaks for the decision."""
+    """Make the public notice for an upheld case that changes nothing, or return None for
+    any other.
+    """
     if remedy not in ("no_change", "already_changed"):
         return None
     appeal = case.kind == "appeal"

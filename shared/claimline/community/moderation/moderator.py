@@ -86,7 +86,9 @@ class Moderator:
         reason: str,
         **about: Any,
     ) -> Action | None:
-        """Set the mark and return its line of the log, or None if it was already so."""
+        """Set or clear a flag on a source inside a transaction, and return its log entry, or None
+        if it was already so.
+        """
         source_id, kind = kept.source.id, _MARKS[mark, on]
         old = STANDINGS.get(transaction, source_id) or SourceStanding(video_id=kept.video_id)
         if (new := old.but(**{mark: on})) == old:
@@ -123,7 +125,10 @@ class Moderator:
         self.amend(video_id)
 
     def amend(self, video_id: str) -> None:
-        """Write logged amendments into the analysis. Upkeep does if that cannot be done now."""
+        """Apply the moderators' logged edits to a video's analysis, and republish.
+
+        If that fails now, upkeep does it later.
+        """
         with suppress(Conflict, NotFound, Unavailable):
             self.apply_amendments(video_id)
         self.show(video_id)

@@ -20,7 +20,10 @@ def in_order(actions: Iterable[Action]) -> list[Action]:
 
 
 def undoings(actions: Sequence[Action]) -> dict[str, Action]:
-    """Return what undid each action that has been undone, by its id. `actions` are in order."""
+    """Map the id of each moderator's action that has been undone to the action that undid it.
+
+    `actions` are in order.
+    """
     undone: dict[str, Action] = {}
     switched_on: dict[tuple[ActionKind, str | None], str] = {}
     for action in actions:
@@ -53,7 +56,7 @@ def of_a_source(action: Action, publisher: str) -> str | None:
 
 
 def published(actions: Sequence[Action], publishers: Mapping[str, str]) -> Iterator[Notice]:
-    """Yield what readers are told of all but rulings, which have their own words."""
+    """Yield the public notices of moderators' actions, except rulings, which write their own."""
     undone = undoings(actions)
     for action in actions:
         if (notice := action.notice) is None:

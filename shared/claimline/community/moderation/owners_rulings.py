@@ -29,7 +29,7 @@ class OwnersRulings:
     def rule(
         self, video_id: str, passage_id: str, request: RulingRequest, idempotency_key: str | None
     ) -> EditorRuling:
-        """Make the ruling, unless it could undo the effect of a moderator's."""
+        """Make a ruling as an upload's sender, unless a moderator has ruled on that passage."""
         acting = self.rulings.moderator
         self._require_owner(video_id)
         passage = passage_of(documents.read(acting.store, video_id).report(), passage_id)
@@ -47,7 +47,10 @@ class OwnersRulings:
         self._require_owner(theirs.video_id if theirs and theirs.by_owner else None)
 
     def _require_owner(self, video_id: str | None) -> None:
-        """Refuse anyone else as for want of the role, which does not say what reports exist."""
+        """Raise unless the caller sent this upload or is a moderator.
+
+        The error is that of a missing role, so it does not reveal which reports exist.
+        """
         store = self.rulings.moderator.store
         record = VIDEOS.get(store, video_id) if video_id else None
         owns = record and record.alias and has_sent(store, self.who, record)

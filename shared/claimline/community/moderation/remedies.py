@@ -43,7 +43,10 @@ CHANGES: Mapping[Remedy, str] = table("remedied", {
 
 
 def current_report(outlines: Outlines, video_id: str) -> Report | None:
-    """Return it as readers see it, or as they will if it is put back. None if there is none."""
+    """Return a video's report as readers see it, or would if it were not taken down.
+
+    Returns None if it has none.
+    """
     with suppress(NotFound):
         return documents.read(outlines.store, video_id).report()
     record = VIDEOS.get(outlines.store, video_id)
@@ -79,7 +82,10 @@ class Subject:
         return cls(case, report, found and finder.first(found), unplaced)
 
     def remedies(self) -> list[Remedy]:
-        """Return those that apply. The first is what the case asks for."""
+        """List the remedies that apply to the case now, the default first.
+
+        The first is what the case asks for.
+        """
         if self.case.outcome:
             return []
         applying = [each for each in _BY_KIND[self.case.kind] if self._applies(each)]

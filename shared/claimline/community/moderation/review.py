@@ -62,7 +62,9 @@ class SharedSource(NamedSource):
 
 
 class Group(Model):
-    """The evidence: who, and where most of them took one side."""
+    """The evidence on a voting group: its members, and the sources on which most of them took one
+    side.
+    """
 
     members: list[Person]
     sources: list[SharedSource]

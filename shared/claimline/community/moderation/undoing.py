@@ -16,7 +16,9 @@ from claimline.ports.storage import Store, Transaction
 
 
 def related(store: Store, action: Action) -> list[Action]:
-    """Return, in order, the lines of the log among which this one's undoing would be."""
+    """List the log entries on the same video or account as an action, in order, among which any
+    undoing would be.
+    """
     field, value = (
         ("video_id", action.video_id) if action.video_id else ("account_id", action.account_id)
     )
@@ -27,7 +29,10 @@ def related(store: Store, action: Action) -> list[Action]:
 
 
 def can_be_undone(store: Store, action: Action) -> bool:
-    """Return whether it is of a sort that changes something. It may have been undone already."""
+    """Return whether a logged action is of a kind that can be undone.
+
+    It may have been undone already.
+    """
     if action.kind in SWITCHED_OFF_BY.values():
         return False
     if action.kind in SWITCHED_OFF_BY:
@@ -43,7 +48,10 @@ def can_be_undone(store: Store, action: Action) -> bool:
 
 
 def undo(moderator: Moderator, action_id: str, reason: str) -> Action:
-    """Undo it and return it as it now stands. The reason is public wherever the action was."""
+    """Undo a logged action, and return it as it now stands.
+
+    The reason is public wherever the action was.
+    """
     store = moderator.store
     action = ACTIONS.get(store, action_id)
     if action is None or not can_be_undone(store, action):
@@ -92,7 +100,9 @@ def _log_undoing(
 
 
 def _is_built_on(action: Action, others: Sequence[Action]) -> bool:
-    """Return whether a later change that stands took the amended passage as its starting point."""
+    """Return whether a later edit or ruling depends on this edit of a passage, which then cannot be
+    undone.
+    """
     if (amendment := action.amendment) is None:
         return False
     gone = undoings(others)

@@ -67,7 +67,7 @@ class CarryOver:
                 )
 
     def apply_amendments(self, video_id: str) -> None:
-        """Write them into the analysis's own passages, which are then checked again.
+        """Write the moderators' edits into a video's stored passages, which are then checked again.
 
         Raises `Conflict` while the analysis is running.
         """
@@ -93,7 +93,9 @@ class CarryOver:
             )
 
     def _take_back(self, video_id: str, actions: Sequence[Action]) -> None:
-        """Make each passage that was amended what the amendments that still stand make of it."""
+        """Revert undone edits: rebuild each edited passage from its first cut and the edits that
+        still stand.
+        """
         undone = undoings(actions)
         every = [a.amendment for a in actions if a.amendment]
         standing = [a.amendment for a in actions if a.amendment and a.id not in undone]

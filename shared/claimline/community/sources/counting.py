@@ -70,7 +70,9 @@ class VoteCounter:
         self.publishing.request(taken.video_id)
 
     def repair(self) -> None:
-        """Act on everything that has changed since the last time, in case its event was lost."""
+        """Recount and republish for every vote, suggestion and action since the last run, in case
+        its event was lost.
+        """
         began = self.now()
         since: list[Filter] = [
             ("at", ">", (UPKEEP_RUNS.get(self.store, _MARK) or UpkeepRun(at=0)).at)

@@ -57,7 +57,9 @@ class Suggestion(Model):
 
 
 class _Result(Model):
-    """How a check ended, kept so that a request which is sent again does not use another."""
+    """The outcome of checking a suggested source, kept so that a repeated request uses no second
+    check.
+    """
 
     source_id: str = ""
     code: str = ""

@@ -53,7 +53,9 @@ def parse(markup: str) -> HtmlElement:
 
 
 def fragment(markup: str, place: int) -> list[Block]:
-    """Read some HTML that stands at one place in a document of another kind."""
+    """Read a piece of HTML inside another document, such as Markdown, into blocks at
+    line `place`.
+    """
     strip_unseen(tree := parse(markup))
     return [block for body in tree.iter("body") for block in blocks_in(body, repeat(place))]
 
@@ -65,12 +67,12 @@ def is_bare(tree: HtmlElement) -> bool:
 
 
 def whole(tree: HtmlElement) -> list[Block]:
-    """Read all that is left in a page's body, with each paragraph's number as its place."""
+    """Read a page's whole body into blocks, numbered by paragraph."""
     return [block for body in tree.iterfind("body") for block in blocks_in(body, count(1))]
 
 
 def article(tree: HtmlElement) -> list[Block]:
-    """Read the publisher's own words, without the menus and teasers around them, or any links.
+    """Extract a page's article as blocks, without links or the menus and teasers around it.
 
     It rearranges the tree.
     """
@@ -80,7 +82,9 @@ def article(tree: HtmlElement) -> list[Block]:
 
 
 def linked_article(tree: HtmlElement) -> list[Block]:
-    """Read a page for checking: its article with the links, and the other prose that is in it."""
+    """Extract a page that is to be checked as a draft: its article, with links and any other prose
+    inside it.
+    """
     strip_unseen(tree)
     if is_bare(tree):
         return whole(tree)

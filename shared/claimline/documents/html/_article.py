@@ -66,7 +66,7 @@ def _spread_merged_cells(tree: HtmlElement) -> None:
 
 
 def _continuation(tree: HtmlElement, blocks: list[str]) -> list[str]:
-    """Return the prose that follows the container at which the extractor stopped.
+    """Find the article's paragraphs that come after the point where the extractor stopped.
 
     It may reverse what came before.
     """

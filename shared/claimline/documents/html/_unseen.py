@@ -57,7 +57,10 @@ def strip_unseen(tree: HtmlElement) -> None:
 
 
 def _write_formulas(tree: HtmlElement) -> None:
-    """Put each formula's text in its place. KaTeX and MathJax hold one several times over."""
+    """Replace each formula in a page with its plain text.
+
+    KaTeX and MathJax hold one several times over.
+    """
     for formula in list(tree.iter("math")):
         frames = formula.iterancestors("span", "mjx-container")
         holders = [e for e in frames if e.tag != "span" or _FORMULA.search(e.get("class", ""))]

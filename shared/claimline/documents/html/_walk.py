@@ -23,7 +23,7 @@ _MOST_SPANNED = 1000
 
 
 def blocks_in(element: Any, places: Iterator[int]) -> list[Block]:
-    """Read an element's blocks, each of which takes the next of `places`."""
+    """Read an HTML element into blocks, numbering them from `places`."""
     walk = _Walk(places)
     walk.enter(element, "paragraph")
     walk.end_block("paragraph")

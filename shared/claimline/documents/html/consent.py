@@ -40,7 +40,9 @@ def strip_notices(tree: HtmlElement, title: str) -> None:
 
 
 def _may_give_notice(text: str) -> bool:
-    """Look for a word that every notice has, which is far quicker than matching one."""
+    """Return whether a text has a word that every cookie notice has, which is far quicker than
+    matching one.
+    """
     return any(
         map(text.lower().__contains__, ("cookie", "partner", "privacy", "consent", "clicking"))
     )

@@ -23,12 +23,15 @@ class Saved(NamedTuple):
 
 
 def is_web_archive(data: bytes) -> bool:
-    """Return whether it is MHTML, as a browser saves a page in a single file."""
+    """Return whether some bytes are MHTML, in which a browser saves a page as a single file."""
     return bool(_HEADER.match(data) and _ARCHIVE.search(data, 0, 4096))
 
 
 def unpacked(data: bytes) -> Saved:
-    """Return a web archive's page and where it was saved from. Any other page stays as it is."""
+    """Take the HTML page and its original address out of an MHTML archive.
+
+    Any other page stays as it is.
+    """
     if not is_web_archive(data):
         return Saved(data)
     try:

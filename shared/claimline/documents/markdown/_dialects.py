@@ -19,7 +19,9 @@ _CHANGE = re.compile(r"\{--.{0,2000}?--\}|\{>>.{0,2000}?<<\}|\{~~.{0,2000}?~>|~~
 
 
 def without_comments(text: str, *, keep_unclosed: bool) -> tuple[str, int | None]:
-    """Return the text, and the line from which a comment that is never closed hides the rest."""
+    """Remove Markdown's comments, and return the text with the line of any unclosed comment that
+    hid the rest.
+    """
     kept, at, last_end = [], 0, text.rfind("-->")
     while found := _OPENS.search(text, at):
         mark, start = found[0], found.end()

@@ -17,7 +17,10 @@ _CITING = re.compile(r"\W*(?:\d{1,3}|source|link|ref|https?://\S*)\W*", re.IGNOR
 
 
 def words_of(tokens: Sequence[Token], cited: Callable[[Token], list[str]]) -> str:
-    """Return the marked text. It has a line end wherever the source has one."""
+    """Turn a paragraph's inline Markdown tokens into plain text with `link` markers.
+
+    It has a line end wherever the source has one.
+    """
     parts: list[str] = []
     opened: dict[str, list[tuple[int, Token]]] = {}
     for token in tokens:

@@ -13,7 +13,9 @@ _LONGEST = 65_536
 
 
 def front_matter(text: str) -> tuple[dict[str, str], str]:
-    """Return the fields, and the text with empty lines in their place."""
+    """Parse a text's front matter, and return its fields and the text with those lines
+    left blank.
+    """
     found = _FENCED.match(text, 0, _LONGEST)
     if not found or not _is_matter(lines := found[1].split("\n")):
         return {}, text
@@ -27,7 +29,7 @@ def front_matter(text: str) -> tuple[dict[str, str], str]:
 
 
 def field(line: str) -> tuple[str, str] | None:
-    """Read `Key: value`, however it is decorated."""
+    """Parse a `Key: value` line into its lower-case key and unquoted value, or return None."""
     found = _FIELD.fullmatch(one_line(line))
     if found is None:
         return None
@@ -35,7 +37,9 @@ def field(line: str) -> tuple[str, str] | None:
 
 
 def _is_matter(lines: list[str]) -> bool:
-    """Tell fields from prose, or from a speaker's turn, between two rules across the page."""
+    """Return whether the lines between two `---` fences are front matter, and not prose or a
+    speaker's turn.
+    """
     keys = [_KEY.match(line) for line in lines if line[:1] not in ("", *" \t#-[]")]
     return bool(keys) and all(key and not _is_a_turn(key[1], key[2].strip()) for key in keys)
 

@@ -34,7 +34,10 @@ class Pdf(NamedTuple):
 
 
 def read(data: bytes, *, max_pages: int, seconds: float) -> Pdf:
-    """Read the first pages. Raises `Unreadable`, or `OutOfTime`."""
+    """Read the text of a PDF's first `max_pages` pages into blocks.
+
+    Raises `Unreadable`, or `OutOfTime`.
+    """
     about, *printed = run_program(data, seconds, max_pages)
     if "refused" in about:
         raise Unreadable(_REFUSALS[about["refused"]])
@@ -53,7 +56,11 @@ def read(data: bytes, *, max_pages: int, seconds: float) -> Pdf:
 
 
 def run_program(data: bytes, seconds: float, *arguments: str | int) -> Any:
-    """Return what the program wrote, a line at a time: of the file, and then of each page."""
+    """Run the PDF reader in a process of its own, and return its JSON: on the file, then on each
+    page.
+
+    A damaged PDF can then exhaust only that process.
+    """
     command = [sys.executable, "-P", str(_PROGRAM), *map(str, arguments)]
     try:
         ran = subprocess.run(command, input=data, capture_output=True, timeout=seconds)

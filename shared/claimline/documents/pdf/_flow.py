@@ -71,7 +71,9 @@ def _without_furniture(pages: list[list[Printed]], body_size: float) -> list[lis
 
 
 def _edges(page: list[Printed]) -> set[int]:
-    """Return the lines that are drawn first or last, or that stand highest or lowest."""
+    """Return the indexes of a page's first, last, highest and lowest lines, where running heads may
+    be.
+    """
     drawn = list(range(len(page)))
     placed = sorted(drawn, key=lambda at: page[at].baseline)
     return {*drawn[:_MARGIN], *drawn[-_MARGIN:], *placed[:1], *placed[-1:]}
@@ -94,7 +96,8 @@ def _shape(line: Printed) -> str:
 
 
 def _start_of_footnotes(page: list[Printed], body_size: float) -> int:
-    """Return where a page's small print begins, if it is under an unfinished sentence.
+    """Return the index where a page's small print begins, if it interrupts a sentence, or else the
+    page's length.
 
     It is put off until the end of the document.
     """
@@ -118,7 +121,7 @@ def _blocks(lines: list[Printed], setting: Setting) -> Iterator[Block]:
 
 
 def _ruled(tables: list[Printed], setting: Setting) -> list[Block]:
-    """Read ruled tables that follow one another as one, which runs over several pages."""
+    """Join ruled tables that follow one another into one table, which ran over several pages."""
     rows = [
         [Spanning(list(paragraphs(cell.lines, setting)), cell.columns, cell.rows) for cell in row]
         for table in tables
@@ -130,7 +133,10 @@ def _ruled(tables: list[Printed], setting: Setting) -> list[Block]:
 
 
 def _table(rows: list[Printed]) -> list[Block]:
-    """Read lines as a table if gaps run down through them all. Those in justified text do not."""
+    """Read a PDF's lines as a table if gaps run down through them all, or else return no blocks.
+
+    Those in justified text do not.
+    """
     # A heading over several columns would close the gaps between them.
     widest = max(len(row.pieces) for row in rows)
     pieces = [piece for row in rows if len(row.pieces) == widest for piece in row.pieces]

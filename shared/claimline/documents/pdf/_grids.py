@@ -23,7 +23,10 @@ class _Frame(NamedTuple):
 
 
 def page_lines(page: int, words: list[Word], rules: list[Box], dots: list[Box]) -> list[Printed]:
-    """Return a page's lines. A ruled table is one of them. `dots` may be the bullets of a list."""
+    """Group a PDF page's words into lines, with each ruled table as a single line.
+
+    `dots` may be the bullets of a list.
+    """
     lines: list[Printed] = []
     loose: list[Word] = []
     for enclosed, group in groupby(_framed(words, rules), lambda each: each[0] is not None):
@@ -37,7 +40,9 @@ def page_lines(page: int, words: list[Word], rules: list[Box], dots: list[Box]) 
 
 
 def _framed(words: list[Word], rules: list[Box]) -> Iterator[tuple[_Frame | None, Word]]:
-    """Yield each word with the nearest rules on its four sides, if it has them."""
+    """Yield each word with the table cell around it, formed by the nearest rules on four sides, or
+    None.
+    """
     rules = rules if len(rules) <= _MOST_RULES else []
     upright = sorted(((a + c) / 2, b, d) for a, b, c, d in rules if d - b > c - a)
     level = [((b + d) / 2, a, c) for a, b, c, d in rules if d - b <= c - a]

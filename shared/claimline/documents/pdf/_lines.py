@@ -107,7 +107,11 @@ def _without_line_numbers(rows: list[list[Word]]) -> list[list[Word]]:
 
 
 def _counts(column: list[Word], prose: dict[int, list[Word]]) -> bool:
-    """Return whether numbers rise evenly beside running text. Those of a table or a list do not."""
+    """Return whether a column of numbers counts the lines of a text: they rise evenly beside
+    running prose.
+
+    Those of a table or a list do not.
+    """
     steps = [int(below.text) - int(above.text) for above, below in pairwise(column)]
     if not steps or max(steps.count(1), steps.count(5)) < 0.8 * len(steps):
         return False

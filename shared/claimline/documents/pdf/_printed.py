@@ -172,7 +172,9 @@ def _pen(text: Any, index: int, drawn: Any) -> _Pen:
 
 
 def _drawn_once(glyphs: Iterator[_Glyph]) -> Iterator[_Glyph]:
-    """Drop what is drawn again almost in the same place, to look bold or to cast a shadow."""
+    """Drop characters that a PDF draws again almost in the same place, to look bold or to cast a
+    shadow.
+    """
     seen: dict[tuple[str, float, float], _Glyph] = {}
     last, again = 0, False
     for glyph in glyphs:
@@ -279,7 +281,10 @@ def _links(pdf: Any, page: Any) -> Iterator[tuple[Box, str]]:
 
 
 def _words(glyphs: list[_Glyph]) -> Iterator[list[Any]]:
-    """Yield the fields of `_lines.Word`. What is struck out gives a word with no text."""
+    """Group a page's characters into words, and yield each as the fields of `_lines.Word`.
+
+    What is struck out gives a word with no text.
+    """
     word: list[Any] = []
     before = None
     for glyph in glyphs:

@@ -27,7 +27,7 @@ _LONGEST_HEADING = 120
 
 
 class Setting(NamedTuple):
-    """How a document's running text is set."""
+    """The usual type size, line spacing and vocabulary of a PDF's running text."""
 
     size: float
     leading: float
@@ -83,7 +83,10 @@ def _starts_block(previous: str, line: str, width: int) -> bool:
 
 
 def _block(run: list[Printed], setting: Setting) -> list[Block]:
-    """Join the lines, a page at a time. A word that is broken over two stays on the first."""
+    """Join a PDF's printed lines into one paragraph, heading or list item.
+
+    A word that is broken over two stays on the first.
+    """
     pages = [(run[0].page, [run[0].line.marked])]
     for previous, line in pairwise(run):
         parts, text = pages[-1][1], line.line.marked
@@ -104,7 +107,9 @@ def _block(run: list[Printed], setting: Setting) -> list[Block]:
 
 
 def _joint(previous: str, line: str, words: set[str]) -> str | None:
-    """Return what goes between two lines: a space or nothing, or None to drop a hyphen too."""
+    """Return what to put between two wrapped lines: a space, nothing, or None to drop the hyphen
+    too.
+    """
     if _UNSPACED.match(previous[-1]) and _UNSPACED.match(line):
         return ""
     if line[0].isdigit() and _MINUS.search(previous[-12:]):

@@ -43,7 +43,7 @@ def decoded(data: bytes) -> Picture:
 
 
 def _flattened(image: Image.Image) -> Image.Image:
-    """Return it in eight bits a colour. What is clear becomes grey, on which any ink shows."""
+    """Convert an image to plain 8-bit RGB. What is clear becomes grey, on which any ink shows."""
     if image.mode.startswith("I;16"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if not image.has_transparency_data:

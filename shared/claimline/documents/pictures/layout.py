@@ -15,7 +15,7 @@ _BROKEN_WORD = re.compile(r"[^\W\d_]-$")
 
 
 class Box(NamedTuple):
-    """In pixels, from the top left."""
+    """A rectangle in a picture, in pixels from the top left."""
 
     left: int
     top: int
@@ -27,7 +27,10 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     def shared_width(self, other: "Box") -> int:
-        """Return how far the two overlap from side to side. A gap is negative."""
+        """Return how many pixels this box and another overlap from side to side.
+
+        A gap is negative.
+        """
         return min(self.right, other.right) - max(self.left, other.left)
 
     def shared_height(self, other: "Box") -> int:
@@ -44,7 +47,7 @@ class Box(NamedTuple):
 
 
 class Printed(NamedTuple):
-    """A line, or a paragraph."""
+    """A line or paragraph of text that was read in a picture, with its box."""
 
     text: str
     box: Box
@@ -53,7 +56,10 @@ class Printed(NamedTuple):
 
 
 def paragraphs(pieces: Iterable[Printed]) -> list[Printed]:
-    """Return the paragraphs from the top down. Columns and labels stay apart."""
+    """Group the pieces of text read in a picture into paragraphs, from the top down.
+
+    Columns and labels stay apart.
+    """
     found: list[list[Printed]] = []
     for line in _lines(pieces):
         above = next((each for each in reversed(found) if _is_under(each[-1], line)), None)
@@ -66,7 +72,7 @@ def paragraphs(pieces: Iterable[Printed]) -> list[Printed]:
 
 
 def runs_on(text: str, following: str) -> bool:
-    """Return whether the words plainly go on in `following`."""
+    """Return whether a text's last sentence plainly continues in `following`."""
     if not text or text.rstrip("\"”’»') ").endswith(tuple(".!?")):
         return False
     is_open = text.endswith(",") or text.split()[-1].lower() in COMMON_WORDS
@@ -75,13 +81,15 @@ def runs_on(text: str, following: str) -> bool:
 
 
 def _opens(line: str) -> bool:
-    """Return whether it begins as a sentence does, with a capital on a word such as "The"."""
+    """Return whether a line begins as a sentence does, with a capital on a word such as "The"."""
     first = line.partition(" ")[0]
     return first.istitle() and first.lower() in COMMON_WORDS and not line.istitle()
 
 
 def _lines(pieces: Iterable[Printed]) -> list[Printed]:
-    """Join the pieces of each line, since wide spaces make the detector part its words."""
+    """Join pieces of text that stand side by side into lines, since wide spaces make the detector
+    part them.
+    """
     rows: list[list[Printed]] = []
     for piece in sorted(pieces, key=lambda each: each.box.left):
         if row := next((each for each in rows if _is_beside(each[-1].box, piece.box)), None):
@@ -105,7 +113,9 @@ def _is_under(above: Printed, line: Printed) -> bool:
 
 
 def _begins_anew(above: Printed, line: Printed) -> bool:
-    """Return whether a line is the next of a list, or follows a heading or an account's name."""
+    """Return whether a line starts a new paragraph: it is a list's item, or follows a heading or an
+    account's name.
+    """
     is_a_handle = above.text.split()[-1].startswith("@") or above.text.startswith("@")
     is_flush = abs(above.box.left - line.box.left) < line.box.height / 2
     stops_short = above.box.right - above.box.left < (line.box.right - line.box.left) / 2

@@ -28,14 +28,17 @@ _FIGURE = re.compile(r"\d+(?:[.,:/ ]+\d+)*")
 
 
 def read_page(pixels: Pixels) -> list[Printed]:
-    """Read every line of a still picture."""
+    """Read every line of text in a still picture, by OCR."""
     height, width = pixels.shape[:2]
     boxes = find_lines(pixels, min(1.5, math.sqrt(_PAGE_PIXELS / (height * width))))
     return [line for box in boxes if (line := read_line(pixels, box))]
 
 
 def find_lines(pixels: Pixels, scale: float) -> list[Box]:
-    """Return the boxes of the level lines. The time taken grows with the area after `scale`."""
+    """Detect the horizontal lines of text in a picture, and return their boxes.
+
+    The time taken grows with the area after `scale`.
+    """
     height, width = pixels.shape[:2]
     size = [max(1, round(side * scale / 32)) * 32 for side in (width, height)]
     found = _models()[0](cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)).boxes
@@ -48,7 +51,9 @@ def find_lines(pixels: Pixels, scale: float) -> list[Box]:
 
 
 def read_line(pixels: Pixels, box: Box) -> Printed | None:
-    """Read the line in a box, or return None if it is not legible."""
+    """Read the text in one box of a picture, noting its doubtful words, or return None if it is not
+    legible.
+    """
     margin = box.height // 6
     crop = pixels[box.top : box.bottom, max(0, box.left - margin) : box.right + margin]
     text, sureness, places = _recognised(crop)
@@ -72,7 +77,10 @@ def read_line(pixels: Pixels, box: Box) -> Printed | None:
 
 
 def _figures_between(crop: Pixels, left: float, right: float) -> list[str]:
-    """Read part of a line again, stretched. A point that is lost leaves no low confidence."""
+    """Read part of a line again, stretched, and return the figures in it.
+
+    A lost decimal point lowers no confidence, so only a second reading shows it.
+    """
     height = crop.shape[0]
     part = crop[:, max(0, round(left - height / 2)) : round(right + height / 2)]
     return _FIGURE.findall(_recognised(cv2.resize(part, None, fx=_STRETCH, fy=1))[0])
@@ -84,7 +92,9 @@ def _words_at(text: str, found: re.Match[str]) -> list[str]:
 
 
 def _recognised(crop: Pixels) -> tuple[str, list[float], list[float]]:
-    """Return the text, and for each character the confidence in it and how far along it is."""
+    """Run OCR on one line's picture, and return its text with each character's confidence and
+    position.
+    """
     from rapidocr.ch_ppocr_rec import TextRecInput
 
     read = _models()[1](TextRecInput(img=crop, return_word_box=True))
@@ -98,7 +108,10 @@ def _recognised(crop: Pixels) -> tuple[str, list[float], list[float]]:
 
 @cache
 def _models() -> tuple[Any, Any]:
-    """Load the detector and the recogniser. Given sessions, RapidOCR downloads nothing."""
+    """Load the OCR models that find text and read it.
+
+    Given sessions, RapidOCR downloads nothing.
+    """
     from rapidocr import RapidOCR
     from rapidocr.ch_ppocr_det import TextDetector
     from rapidocr.ch_ppocr_rec import TextRecognizer

@@ -29,7 +29,11 @@ _NOT_READ = {
 
 
 def read(package: Package) -> Contents:
-    """Read the body, each text box after its paragraph, and then the notes. Raises `Unreadable`."""
+    """Read a Word file into blocks: the body, with each text box after its paragraph, and then the
+    notes.
+
+    Raises `Unreadable`.
+    """
     body, relations = package.body(), package.relations(package.main)
     parts = {relation.kind: relation.target for relation in relations.values()}
     styles = Styles(package.xml(parts.get("styles")))
@@ -49,7 +53,9 @@ def stored_title(package: Package) -> str:
 
 
 def paragraphs_of(body: Any) -> list[Any]:
-    """Return them in the order that numbers them, from 1: empty ones and those of tables too."""
+    """List a Word body's paragraphs in the order that numbers them, with empty ones and those in
+    tables.
+    """
     copies = {each for fallback in body.iter(FALLBACK) for each in fallback.iter(_PARAGRAPH)}
     found = [each for each in body.iter(_PARAGRAPH) if each not in copies]
     if len(found) > _MAX_PARAGRAPHS:
@@ -139,7 +145,9 @@ class _Reader:
 
 
 def _inside(parent: Any, *tags: str) -> Iterator[Any]:
-    """Yield the children of these kinds, through the content controls and changes around them."""
+    """Yield an element's children with these tags, looking through content controls and tracked
+    changes.
+    """
     for child in parent:
         if child.tag in tags:
             yield child
@@ -155,7 +163,7 @@ def _is_unsaid(control: Any) -> bool:
 
 
 def _runs_on(settings: Any) -> bool:
-    """Return whether it runs into the next paragraph: its end is deleted, or it is a drop cap."""
+    """Return whether a paragraph joins the next: its end was deleted, or it is a drop cap."""
     if settings is None:
         return False
     frame = settings.find(f"{W}framePr")

@@ -44,7 +44,7 @@ class _Field:
 
 
 class Runs:
-    """Reads one part's paragraphs in order, since a field may run over several."""
+    """Reads the words of a Word file's paragraphs in order, since a field may run over several."""
 
     def __init__(
         self, styles: Styles, relations: Mapping[str, Relation], cited: Mapping[Note, list[str]]
@@ -99,7 +99,9 @@ class Runs:
                 words.boxes += _boxes(child)
 
     def _follow_field(self, mark: Any) -> list[str]:
-        """Return the address of a link that ends here."""
+        """Track the start, code and end of a Word field, and return a hyperlink's address when its
+        field ends.
+        """
         step = mark.get(f"{W}fldCharType")
         if step == "begin":
             self._fields = [*self._fields[-_MOST_OPEN_FIELDS:], _Field()]
@@ -113,7 +115,7 @@ class Runs:
 
 
 def is_placeholder(element: Any) -> bool:
-    """Return whether it is a content control that nobody has filled in."""
+    """Return whether a Word element is a content control that nobody has filled in."""
     return element.tag == f"{W}sdt" and element.find(f"{W}sdtPr/{W}showingPlcHdr") is not None
 
 

@@ -32,7 +32,9 @@ class Styles:
         self._looks: dict[str | None, Look] = {None: {}}
 
     def look(self, settings: Any, style_tag: str) -> Look:
-        """Return what a run's or a paragraph's settings come to, with the style that they name."""
+        """Work out a run's or a paragraph's formatting, from its own settings and the style that
+        they name.
+        """
         if settings is None:
             return {}
         return self._of_style(value(settings, style_tag)) | _own(settings)
@@ -79,7 +81,10 @@ def is_contents(look: Look) -> bool:
 
 
 def in_font(text: str, font: str) -> str:
-    """Return the characters that a font of symbols shows for these. Ornaments give a space."""
+    """Convert text in the Symbol font to the Unicode characters that it shows.
+
+    Ornaments give a space.
+    """
     if font.startswith(("Wingdings", "Webdings")):
         return " "
     if font != "Symbol":

@@ -66,7 +66,7 @@ class Package:
         return body
 
     def xml(self, name: str | None) -> Any:
-        """Parse a part. None if there is none of that name."""
+        """Parse one XML part of the Word file, or return None if it has no such part."""
         if name is None or name.lower() not in self._names:
             return None
         markup = self._markup(name)
@@ -95,7 +95,9 @@ class Package:
         return next((r.target for r in self.relations(part).values() if r.kind == kind), None)
 
     def regular(self) -> bytes:
-        """Return a copy in the usual dialect, with no reference to a part that is not there."""
+        """Return a copy of the Word file in the usual dialect of its XML, with no references to
+        missing parts.
+        """
         if sum(each.file_size for each in self._archive.infolist()) > _MAX_UNPACKED_BYTES:
             raise _too_large(f"{_MAX_UNPACKED_BYTES // MB} MB")
         with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:

@@ -27,7 +27,8 @@ _BY_RULES = message(
 def cut_with_caution(
     reply: Callable[[], WindowResult], window: Window, by_rules: Callable[[], WindowResult] | None
 ) -> WindowResult:
-    """Check an untrusted model's cut of a window, and fall back on rules if it is poor.
+    """Check the passages that an untrusted model found in a window, and use the local rules'
+    instead if they are poor.
 
     It is poor if it has nothing usable, or under half of the claims that the rules find. One that
     stops early counts as cut off, so the next call takes up the rest.

@@ -26,7 +26,10 @@ _MOST_MISSED = 1
 
 
 class Exam:
-    """One model's exam. `candidate` names the model and its server."""
+    """A short test of whether a chat model's stances can be trusted.
+
+    `candidate` names the model and its server.
+    """
 
     def __init__(self, candidate: str, blobs: Callable[[], Blobs] | None) -> None:
         self._key = f"exams/{digest(candidate, _paper())}.json"
@@ -36,14 +39,17 @@ class Exam:
 
     @property
     def result(self) -> bool | None:
-        """Return whether it passed, or None if it has not sat the exam. Calls no model."""
+        """Return whether the model passed, or None if it has not sat the exam. Calls no model."""
         if self._passed is None and self._blobs:
             kept = read_blob(self._blobs(), self._key)
             self._passed = {_record(each): each for each in (True, False)}.get(kept or b"")
         return self._passed
 
     def passed(self, judge: Judge, budget: Budget) -> bool:
-        """Return the kept result, or else set the exam. An outage decides nothing."""
+        """Return whether the model passed, first giving it the exam if no result is stored.
+
+        An outage decides nothing.
+        """
         with budget.paused(), self._sitting:
             if self.result is None:
                 log.info("This model is new here, so it first sits a short exam.")
@@ -54,7 +60,9 @@ class Exam:
 
 
 def questions() -> list[tuple[JudgeRequest, list[str]]]:
-    """Return each case, with the right stance of each of its documents."""
+    """Return the exam's requests to the judge, each with the right stance for each of its
+    documents.
+    """
     return [
         (_case(each), [document["right"] for document in each["documents"]])
         for each in tomllib.loads(_paper())["claims"]

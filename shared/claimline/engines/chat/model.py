@@ -25,7 +25,7 @@ class Tokens:
 
 @dataclass(frozen=True)
 class Price:
-    """Dollars per million tokens."""
+    """A model's price, in dollars per million tokens sent and written."""
 
     sent: float
     written: float
@@ -39,7 +39,10 @@ class Price:
 
 @dataclass(frozen=True)
 class Clip:
-    """What to watch. A bound is None where it is the video's own."""
+    """The part of a video or sound file that a model is given.
+
+    With no `start` or `end`, it is the whole.
+    """
 
     media: Media
     start: float | None = None

@@ -171,7 +171,7 @@ def _objects(values: Iterable[Any]) -> list[_Fields]:
 
 
 def _is_storable(fields: _Fields) -> bool:
-    """Return whether some fields can be stored.
+    """Return whether the fields of a model's reply can be encoded as UTF-8, and so stored.
 
     JSON can spell half of a surrogate pair, which no store can write.
     """

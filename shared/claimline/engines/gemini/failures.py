@@ -159,7 +159,7 @@ def _of_status(error: errors.APIError, said: str, with_media: bool) -> Claimline
 
 
 def _of_money(status: int, said: str) -> EngineRefused | None:
-    """Recognise a spending cap or used-up credit.
+    """Return our error for a Gemini reply that reports a spending cap or used-up credit, or None.
 
     Only their words tell these from a rate limit, and no wait will mend them.
     """

@@ -112,7 +112,7 @@ class Grounding:
         return urls
 
     def _target(self, client: httpx.Client, link: str) -> str | None:
-        """Find where a link leads.
+        """Resolve one of Google's redirect links to the page's own address, or return None.
 
         Only Google's redirector is asked; pages are the reader's job.
         """

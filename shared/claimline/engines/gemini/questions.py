@@ -47,8 +47,8 @@ def short_deadline(model: GeminiModel, video: Video) -> str:
 
 
 def upload(model: GeminiModel, video: Video) -> str:
-    """Try an upload, with silence that is too large to send inline and short enough to
-    cost little.
+    """Test Gemini's Files API by sending silence that is too large to go inline, and short enough
+    to cost little.
     """
     with tempfile.TemporaryDirectory(prefix="claimline-") as folder, closing(model):
         path = Path(folder, "silence.wav")

@@ -52,7 +52,10 @@ class _Upload:
 
 
 class _ReadInTime(io.FileIO):
-    """The SDK times each chunk of an upload apart; this stops the whole at the deadline."""
+    """A file whose reads fail once the budget's deadline has passed.
+
+    The SDK times only each chunk of an upload, not the whole.
+    """
 
     def __init__(self, path: Path, budget: Budget) -> None:
         super().__init__(path)

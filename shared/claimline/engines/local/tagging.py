@@ -60,7 +60,10 @@ class Token:
 
 
 def tagged(sentence: str, language: str, *, whole: bool = True) -> list[Token]:
-    """Return the words with their tags. `whole` says that they are one sentence, with a verb."""
+    """Split a sentence into words, each tagged with its part of speech.
+
+    `whole` says that they are one sentence, with a verb.
+    """
     tokens = tokens_of(sentence, language)
     if not is_caseless(sentence):
         _read_capitals(tokens, language)
@@ -83,7 +86,8 @@ def tokens_of(text: str, language: str) -> list[Token]:
 
 
 def is_caseless(sentence: str) -> bool:
-    """Return whether a sentence's capitals say nothing.
+    """Return whether a sentence is all in lower case or all in capitals, so that case cannot mark
+    its names.
 
     One that was written with care opens with a capital.
     """
@@ -108,7 +112,9 @@ def with_capitals(sentence: str, language: str) -> str:
 
 
 def without_titles(sentence: str, language: str) -> str:
-    """Blank the small words of names, so that "My Fair Lady" is not the speaker's."""
+    """Mask the ordinary words inside names, so that the "My" of "My Fair Lady" is not taken for the
+    speaker's.
+    """
     letters = list(sentence)
     for token in tagged(sentence, language):
         if token.tag is Tag.NAME and usual_tag(token.word, language) is not Tag.NAME:
@@ -147,7 +153,7 @@ def can_be_a_verb(token: Token, language: str) -> bool:
 
 
 def is_rare(name: str, language: str) -> bool:
-    """Return whether the lexicon lacks a name, as it lacks those of small places."""
+    """Return whether a name is missing from the lexicon, as those of small places are."""
     return name not in _lexicon(language)
 
 
@@ -295,7 +301,7 @@ def _tokeniser(language: str) -> re.Pattern[str]:
 
 @cache
 def _lexicon(language: str) -> dict[str, str]:
-    """Load the words with their usual Penn tag.
+    """Load a language's lexicon, which gives each word its usual Penn part-of-speech tag.
 
     It is read as a file, since importing its package takes a second.
     """

@@ -19,7 +19,7 @@ def table(language: str, name: str) -> dict[str, Any]:
 
 @cache
 def cue(language: str, name: str) -> re.Pattern[str]:
-    """Compile the pattern at `section.key`, to match in any case.
+    """Compile the pattern at `section.key` in a language's `talk.toml`, to match in any case.
 
     One that the language lacks matches nothing.
 
@@ -38,13 +38,13 @@ def word_list(language: str, name: str) -> frozenset[str]:
 
 @cache
 def groups(language: str, section: str) -> dict[str, str]:
-    """Map each word of a section's lists to the key of the first list that has it."""
+    """Map each word in a section of `talk.toml` to the name of the first list that has it."""
     lists = reversed(table(language, section).items())
     return {word: key for key, words in lists for word in words.split()}
 
 
 def contracted(text: str, language: str) -> str:
-    """Join the words that putting in a name has left apart: "de le" is "du"."""
+    """Apply a language's contractions to a text that we have put together: "de le" becomes "du"."""
     for apart, joined in table(language, "contractions").items():
         text = re.sub(apart, joined, text)
     return text

@@ -50,7 +50,7 @@ class Metadata:
         return [value for name in names for value in self._meta.get(name, [])]
 
     def linked(self, key: str) -> list[str]:
-        """Return a property of the things that the page's JSON-LD describes at its top level."""
+        """Return the values of one property in the page's top-level JSON-LD."""
         values = [thing.get(key) for thing in self._things]
         flat = [one for value in values for one in (value if isinstance(value, list) else [value])]
         return [

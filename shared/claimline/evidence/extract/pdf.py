@@ -139,7 +139,7 @@ def _running_text(blocks: list[Block]) -> tuple[str, tuple[PageStart, ...]]:
 
 
 def _pieces(blocks: list[Block]) -> Iterator[tuple[str, int, str]]:
-    """Yield each stretch of text that is on one page, with what joins it to the last."""
+    """Yield a PDF's text in pieces, each with the separator before it and its page number."""
     for block in blocks:
         for at, line in enumerate(block.lines):
             yield " " if at else "\n", line.place, line.text

@@ -53,7 +53,10 @@ _DATE_LEFT_OUT = message("jsonl.date", "Only its date is left out: write it as 2
 
 
 class Part(NamedTuple):
-    """Text from one address. A document is all the parts that share a canonical URL."""
+    """The text that one library file holds from one address.
+
+    A document is all the parts that share a canonical URL.
+    """
 
     canonical: str
     url: str
@@ -94,7 +97,7 @@ def steps_in(file: File) -> int:
 
 
 def read_file(file: File, first_step: int, steps: int) -> Iterator[Contents]:
-    """Read a library's file, yielding what each remaining step finds.
+    """Read a library's file in resumable steps, and yield the contents found in each.
 
     A file or a line that cannot be used is left out.
     """

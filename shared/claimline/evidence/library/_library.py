@@ -83,12 +83,12 @@ class Library:
         self._faults: list[str] = []
 
     def refresh(self, progress: Progress | None = None, *, language: str | None = None) -> None:
-        """Index what is new or changed, and forget what has gone.
+        """Update the index: add the files that are new or changed, and drop those that have gone.
 
         `progress(done, total)` counts the steps of reading, then starts again with the chunks to
         embed. It is not called when there is nothing to do. `language` is that of the claims to
-        come; without it, the first claim in a new language waits while the library is embedded
-        for it, and the last `progress` given hears of that.
+        come; without it, the first claim in a new language waits while the library is embedded for
+        it, and the last `progress` given hears of that.
         """
         with self._lock:
             self._close()
@@ -98,7 +98,7 @@ class Library:
 
     @property
     def fingerprint(self) -> str:
-        """Return a hash of the documents' files as they are now, and of trust.
+        """Return a hash of the library's files as they are now, and of whether they are trusted.
 
         It indexes nothing.
         """
@@ -211,7 +211,10 @@ class Library:
         }
 
     def _guarded(self, action: Callable[[], _Result]) -> _Result:
-        """Run with the index to ourselves. If it proves damaged, build it again and retry."""
+        """Run an action while holding the index's lock.
+
+        If it proves damaged, build it again and retry.
+        """
         with self._lock:
             try:
                 try:

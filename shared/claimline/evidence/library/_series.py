@@ -18,7 +18,7 @@ _NEAR = 0.4
 
 
 class SeriesView:
-    """Good until the index changes."""
+    """Searches the table series in the library's index, and is valid until that changes."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -35,7 +35,10 @@ class SeriesView:
     def about(
         self, claim: Claim, meaning: tuple[str, bytes] | None, may_cite: Callable[[str], bool]
     ) -> list[Table]:
-        """Return the closest first. `meaning` is an embedder's name and the claim's vector."""
+        """Find the series that best match a claim, the closest first.
+
+        `meaning` is an embedder's name and the claim's vector.
+        """
         countries = list(filter(is_country, claim.places))
 
         def usable(key: int) -> bool:

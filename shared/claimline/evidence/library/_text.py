@@ -28,7 +28,10 @@ _LONGEST_HEADING = 200
 
 
 def read_markdown(text: str, file_title: str) -> tuple[Extract, tuple[str, ...]]:
-    """Return it, and what of it was not read. Raises `Unreadable`."""
+    """Extract a Markdown file's text and details, with warnings on what was not read.
+
+    Raises `Unreadable`.
+    """
     from claimline.documents import markdown
 
     # An address inside a comment is not the file's own.
@@ -109,7 +112,7 @@ def _link(value: str) -> str | None:
 
 
 def _header(text: str) -> tuple[dict[str, str], str]:
-    """Split a file into the fields that it states of itself, and the rest."""
+    """Split a text file into its own details, such as title and address, and its body."""
     fields, body = front_matter(text)
     lines = body.split("\n")
     filled = [number for number, line in enumerate(lines) if line.strip()]

@@ -45,7 +45,10 @@ class Coverage(NamedTuple):
 
 
 class View:
-    """What the source policy accepts of the index. It is good until the index changes."""
+    """Searches the part of the library's index that the source policy accepts.
+
+    It is good until the index changes.
+    """
 
     def __init__(self, index: Index, policy: SourcePolicy, *, trusted: bool = False) -> None:
         self._index = index
@@ -100,7 +103,9 @@ class View:
         return self.series.about(Claim.of(query), meaning, may_cite)
 
     def _set_aside(self, query: Query, stemmed: list[str]) -> list[int]:
-        """Return the best matches that the policy refuses, for their owner's trail to name."""
+        """Find the best-matching chunks that the source policy refuses, so that their owner's trail
+        can name them.
+        """
         if not (query.own_documents and self._refused):
             return []
         with self._index.matches(terms(query.text), stemmed, in_title=False) as ranked:

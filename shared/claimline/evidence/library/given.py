@@ -47,7 +47,9 @@ class GivenSources:
             self._documents[key] = each
 
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
-        """Return them all, or where there are many, those with the best sentences by words."""
+        """Return the caller's sources as candidates: all of them, or the few that best match the
+        claim's words.
+        """
         found = [] if query.title else list(self._documents.values())
         if len(found) > _MAX_CANDIDATES:
             shares = word_shares(query.text, self._sentences(), [each.title for each in found])
@@ -59,7 +61,10 @@ class GivenSources:
         ]
 
     def _sentences(self) -> list[SplitText]:
-        """Cut each source once for all claims. The cache that pages share holds too few."""
+        """Split each source into sentences, once for all claims.
+
+        The cache that pages share holds too few.
+        """
         with self._cutting:
             self._cut = self._cut or [SplitText(each.text) for each in self._documents.values()]
             return self._cut

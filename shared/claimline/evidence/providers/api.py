@@ -31,7 +31,7 @@ _USUAL_CALL_SECONDS = 4.0
 
 @dataclass(frozen=True)
 class Access:
-    """How this installation calls any provider."""
+    """The rate limiter, contact address and time limits that all search providers share."""
 
     limiter: RateLimiter
     contact: str | None
@@ -43,7 +43,7 @@ class Access:
 
 @dataclass(frozen=True)
 class Service:
-    """One provider's terms."""
+    """One search provider's name, rate limit and price."""
 
     name: str
     per_second: float
@@ -55,7 +55,7 @@ class Service:
 
 
 class NoSuchRecord(Unavailable):
-    """A 404, which is an answer to a look-up but a failure of a search."""
+    """Raised for a provider's 404, which is an answer to a look-up but a failure of a search."""
 
 
 class Api:
@@ -94,7 +94,10 @@ class Api:
         searches: int = 1,
         vital: bool = False,
     ) -> Parsed:
-        """Call for a reply in any form. `parse` raises `ValueError` if it cannot read it."""
+        """Send one request within the provider's limits, and give the reply's bytes to `parse`.
+
+        `parse` raises `ValueError` if it cannot read it.
+        """
         name, price = self._service.name, self._service.price_usd
         if price:
             budget.afford(price)

@@ -35,7 +35,10 @@ class _Article(Model):
 
 
 class _Reply(Model):
-    """An error comes with status 200, and no match with no `query` at all."""
+    """Wikipedia's reply to a search.
+
+    An error comes with status 200, and no match with no `query` at all.
+    """
 
     batchcomplete: bool = False
     articles: tuple[_Article, ...] = Field((), validation_alias=AliasPath("query", "pages"))

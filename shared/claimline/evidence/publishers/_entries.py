@@ -83,7 +83,10 @@ def bundled_entries() -> Iterator[Entry]:
 
 
 class _Table(Model):
-    """One `[[publisher]]`. A misspelt key is an error, since ignoring it could change a tier."""
+    """One `[[publisher]]` entry of a `publishers.toml`.
+
+    A misspelt key is an error, since ignoring it could change a tier.
+    """
 
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 

@@ -34,7 +34,9 @@ _Value = TypeVar("_Value")
 
 
 class _Places(Generic[_Value]):
-    """Finds the longest match: the longest host, at label boundaries, then the longest path."""
+    """Looks an address up among listed sites and sections, taking the longest host and then the
+    longest path.
+    """
 
     def __init__(self, items: Iterable[tuple[Place, _Value]]) -> None:
         self._by_host: dict[str, dict[Place, _Value]] = {}
@@ -193,7 +195,10 @@ class Publishers:
 
 
 def _with_trust(admission: Admission) -> Admission:
-    """Return the admission on a page that the user vouches for. Social media and video stay out."""
+    """Raise a page that the user trusts to tier 2, even on an unlisted site.
+
+    Social media and video stay out.
+    """
     publisher = admission.publisher
     if admission.reason == "not_approved" and admission.canonical_url:
         address = Address.parse(admission.canonical_url)

@@ -57,7 +57,7 @@ def drain(reply: Reply) -> None:
 
 
 def raise_if_passing(reply: Reply) -> None:
-    """Raise for the failures that a later try may not meet."""
+    """Raise for an HTTP status that may be temporary: a rate limit, a timeout or a server error."""
     host = reply.url.host
     if reply.status == httpx.codes.TOO_MANY_REQUESTS:
         raise RateLimited(

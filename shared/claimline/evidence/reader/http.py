@@ -52,9 +52,9 @@ def user_agent(contact: str | None) -> str:
 
 @contextmanager
 def time_limit(budget: Budget, seconds: float, who: str) -> Iterator[Budget]:
-    """Yield a step's own budget.
+    """Yield a budget of at most `seconds` for one request.
 
-    Using it up is `who`'s failure, unless the caller's is spent too.
+    If only that runs out, raise `Unavailable`, blaming `who`.
     """
     try:
         yield budget.within(seconds)

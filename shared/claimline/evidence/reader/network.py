@@ -40,7 +40,8 @@ def system_resolver(host: str) -> list[str]:
 
 
 class Network(httpcore.NetworkBackend):
-    """Resolves a name once and dials that answer, so a second answer cannot redirect us.
+    """Opens connections, resolving each name once and dialling that answer, so that a second cannot
+    redirect us.
 
     TLS is started above this layer with the name, which keeps SNI and the certificate check.
     """

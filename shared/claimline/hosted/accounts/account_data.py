@@ -23,7 +23,10 @@ EXPORT_FORMAT = 1
 
 
 class OtherData(Protocol):
-    """What another package stores about accounts. Each call may be made twice."""
+    """Exports and deletes what another package stores about an account.
+
+    Each call may be made twice.
+    """
 
     def export_account(self, account_id: str) -> dict[str, Any]: ...
 

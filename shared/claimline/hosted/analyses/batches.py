@@ -99,8 +99,8 @@ class Batches:
 
     @contextmanager
     def checking(self, analysis: Analysis) -> Iterator[None]:
-        """Mark a passage as in hand while the block runs, and close its batch if the block fails
-        last.
+        """Mark a passage as being checked while the `with` block runs, and close its batch if it
+        was the last and fails.
 
         Call `passage_ended` after the block.
         """
@@ -126,7 +126,7 @@ class Batches:
             self.publishing.request(analysis.video.id, buckets=buckets)
 
     def queue_batch(self, analysis: Analysis) -> None:
-        """Queue a task for the first unfinished passage of each lane.
+        """Queue a task for the next unchecked passage in each of the batch's parallel lanes.
 
         The tasks are named, so none is queued twice.
         """
@@ -165,7 +165,9 @@ class Batches:
     def _next_batch(
         self, transaction: Transaction, seen: Analysis, ended: Sequence[PassageRecord]
     ) -> Analysis | None:
-        """Close the open batch and open the next. None if another worker has."""
+        """Close an analysis's open batch of passages and open the next, or return None if another
+        worker has.
+        """
         analysis = ANALYSES.get(transaction, seen.id)
         if analysis is None or analysis.status == "failed":
             return None

@@ -70,7 +70,10 @@ class Endings:
         )
 
     def fail_in(self, transaction: Transaction, analysis_id: str, error: ClaimlineError) -> bool:
-        """Refund it, and leave any earlier report up. False if it had already ended."""
+        """Mark an analysis as failed and refund it, leaving any earlier report up.
+
+        Returns False if it had already ended.
+        """
         analysis = ANALYSES.get(transaction, analysis_id)
         if analysis is None or analysis.ended:
             return False

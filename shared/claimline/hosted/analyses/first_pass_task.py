@@ -126,7 +126,7 @@ def _is_at(analysis: Analysis, task: Task) -> bool:
 
 
 class _Step:
-    """One try at the next window, under a lease."""
+    """One attempt at the next window of an analysis's first pass, made under a lease."""
 
     def __init__(self, task: FirstPassTask, lease: Lease, analysis: Analysis) -> None:
         self.task, self.lease, self.analysis = task, lease, analysis
@@ -189,7 +189,11 @@ class _Step:
             self._save_outline(outline, {})
 
     def _save_revision(self, outline: Report, since: str) -> None:
-        """Save a draft's new version. No words of the last one are kept with it."""
+        """Save the outline of a draft's new version, noting which of the last version's results it
+        can reuse.
+
+        No words of the last one are kept with it.
+        """
         task = self.task
         try:
             shown = documents.read(task.store, since).report()
@@ -288,7 +292,10 @@ class _Step:
     def _priced(
         self, transaction: Transaction, analysis: Analysis, seconds: float | None, *, strictly: bool
     ) -> Analysis:
-        """Settle a charge that was a guess. Once the whole video is cut, take what there is."""
+        """Charge an analysis its real price, now that the video's length is known.
+
+        Unless `strictly`, take only what the account has.
+        """
         if analysis.priced or seconds is None or analysis.account_id is None:
             return analysis
         credits = self.task.accounts.price(seconds)

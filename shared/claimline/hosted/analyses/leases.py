@@ -43,7 +43,7 @@ class Lease:
                 self.commit(lambda _: None, last=True)
 
     def let_lapse(self) -> None:
-        """Stop renewing it, and do not give it up on leaving."""
+        """Stop renewing the lease, and let it expire instead of releasing it."""
         self._over.set()
 
     def is_taken(self) -> bool:

@@ -44,7 +44,10 @@ _NOT_SPEECH = re.compile(r"\[[^][]*\]|\([^()]*\)")
 
 
 class Checkpoint(Model):
-    """What the next first_pass task starts from. At first, one of the first four is set."""
+    """The saved input and progress from which the next first_pass task starts.
+
+    At first, one of the first four is set.
+    """
 
     listing: Listing | None = None
     media_url: str | None = None
@@ -73,7 +76,9 @@ class Order:
         return self.alias or self.video.id
 
     def on(self, occasion: Occasion) -> "Order":
-        """Return the order with the day and language given, which make it a report of its own."""
+        """Apply the date and language that the user gave to an order, which then gets a report of
+        its own.
+        """
         if not occasion.key:
             return self
         if self.alias is None:
@@ -92,7 +97,9 @@ class Order:
         )
 
     def sent_by(self, who: Account, store: Store) -> "Order":
-        """Return the order under names of the account's own, so that no other finds its report."""
+        """Tie an upload's order to its sender's account, so that nobody else who sends the same
+        finds its report.
+        """
         if self.alias is None:
             return self
         # Earlier releases named an upload by its content alone.

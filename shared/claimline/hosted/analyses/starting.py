@@ -236,7 +236,10 @@ class AnalysisStarter:
         )
 
     def _why_no_colours(self, order: Order, who: Account) -> str | None:
-        """Return why this is not worth its price. The owner may still want nearest sentences."""
+        """Return a message if the engine gives no colours in the order's language, or else None.
+
+        The owner is exempt, and may still want nearest sentences.
+        """
         transcript = order.work.subject and order.work.subject.transcript
         if not transcript or who.id == OWNER or not (known := self.engine().info.languages):
             return None

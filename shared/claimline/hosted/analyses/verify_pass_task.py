@@ -143,7 +143,9 @@ class VerifyPassTask:
     def _carried(
         self, stored: PassageRecord, setup: str, video_id: str, verifier: Verifier
     ) -> Passage | None:
-        """Return the passage with the result that it had in the last version, if that holds."""
+        """Give a passage the result that it had in the draft's last version, or return None if that
+        no longer holds.
+        """
         old = PASSAGES.get(self.store, stored.earlier) if stored.earlier else None
         if old is None or old.setup != setup or old.checked_on is None:
             return None
@@ -155,7 +157,7 @@ class VerifyPassTask:
 
     @cached_property
     def _wording_of(self) -> Callable[[str, str], Wording]:
-        """Load a draft's wording once, though each of its passages asks for it."""
+        """Return a cached loader of a draft's `Wording`, since each of its passages asks for it."""
         return lru_cache(maxsize=4)(
             lambda key, title: Wording.of(load_blob(self.blobs, key, Report), title)
         )

@@ -268,7 +268,11 @@ class Purchases:
 
 
 def _out_of_reach(last_known: Payment) -> Payment:
-    """End a test checkout that the present key cannot see. One that was paid keeps its credits."""
+    """Return the state to record for a test checkout that the present key cannot see: expired, if
+    it was unfinished.
+
+    One that was paid keeps its credits.
+    """
     return Payment(state="expired") if last_known.state in ("open", "pending") else last_known
 
 

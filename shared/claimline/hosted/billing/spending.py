@@ -57,7 +57,10 @@ class OperatorMeter(Meter):
 
 
 def book(transaction: Transaction, at: float, *, spent: float = 0, reserved: float = 0) -> None:
-    """Add to the day of `at`. The day's total is spread over shards, so none is hot."""
+    """Add spent or reserved dollars to the operator's total for the day of `at`.
+
+    The day's total is spread over shards, so none is hot.
+    """
     if not spent and not reserved:
         return
     shard = f"{random.randrange(_SHARDS)}.{_day(at)}"

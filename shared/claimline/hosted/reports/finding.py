@@ -124,7 +124,9 @@ def elsewhere(store: Store, report: Report) -> dict[str, list[Appearance]]:
 
 
 def _making(store: Store, keys: tuple[str, ...]) -> Iterator[PublicClaims]:
-    """Yield videos that make these claims, so that a common claim crowds out no rare one."""
+    """Yield the public videos that make any of these claims, paging so that a common claim crowds
+    out no rare one.
+    """
     while keys:
         page = PUBLIC_CLAIMS.query(store, [("keys", "holds", keys)], limit=_PAGE)
         yield from page

@@ -41,7 +41,7 @@ class Marked(Summary):
 
 
 class Stage(Model):
-    """The field that is named after the stage is set."""
+    """One layer of a report, in the field that is named after it; the others are None."""
 
     observed: Observed | None = None
     claimed: tuple[Claimed, ...] | None = None
@@ -138,7 +138,7 @@ class Reports:
         language: str = "en",
         speaker: str | None = None,
     ) -> tuple[str, bytes]:
-        """Return the export's title, and its bytes."""
+        """Render a video's report in an export format, and return its title and its bytes."""
         needs_transcript = speaker or format in ("html", "json")
         report = self.whole(video_id) if needs_transcript else self.read(video_id)
         body = export(

@@ -77,8 +77,8 @@ def missing(record: VideoRecord | None) -> NotFound:
 
 @contextmanager
 def written_ahead(store: Store, record: VideoRecord, published: Published) -> Iterator[None]:
-    """Store a huge report's chunks before the block, under ids that nobody reads until `write`
-    names them.
+    """Store a huge report's chunks before the `with` block commits it, under ids that nobody reads
+    until `write` names them.
 
     Unused chunks are swept afterwards.
     """
@@ -110,7 +110,9 @@ def write(
 
 
 def sweep(store: Store, video_id: str, up_to_ticket: float = math.inf) -> None:
-    """Delete the chunks that were written ahead, and that no publication can name any more."""
+    """Delete a video's stored report chunks that no published report uses, or can still come to
+    use.
+    """
     in_use = (store.get(REPORTS, video_id) or {}).get("chunks_under")
     for id, chunk in store.query(REPORT_CHUNKS, [("video_id", "==", video_id)]):
         if chunk["ticket"] <= up_to_ticket and id.rpartition(".")[0] != in_use:

@@ -112,7 +112,10 @@ class Analysis(Model):
 
 
 class PassageRecord(Model):
-    """A passage as it now stands. It takes the place of the outline's."""
+    """The stored, current state of one passage, which takes the place of its copy in the outline.
+
+    It takes the place of the outline's.
+    """
 
     analysis_id: str
     passage: Passage
@@ -164,7 +167,7 @@ class VideoRecord(Model):
     """Whether its report has ever been too large for one commit."""
 
     def is_private(self, scheduler: str) -> bool:
-        """Return whether its report may cite the library's own documents.
+        """Return whether this video's report may cite the library's own documents.
 
         An upload's report is never listed. A YouTube video's may become so.
         """

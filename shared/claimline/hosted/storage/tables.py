@@ -130,7 +130,9 @@ def load_blob(blobs: Blobs, key: str, record: type[R]) -> R:
 
 
 class Deferred:
-    """Reads each document once, those in `ahead` in one round trip, and holds writes back."""
+    """Wraps a transaction so that it reads each document once, those in `ahead` together, and
+    writes only at the end.
+    """
 
     def __init__(self, inner: Transaction, ahead: Sequence[Name]) -> None:
         self._inner = inner

@@ -83,12 +83,15 @@ def read_captions(
 
 
 def size_limit(head: bytes) -> int:
-    """Return the most bytes for a file that opens so. A document's pictures are not read."""
+    """Return the size limit for a file, going by its first bytes.
+
+    Word files and PDFs may be larger, since their pictures are not read.
+    """
     return MAX_DOCUMENT_BYTES if head.startswith((_ZIP, _PDF)) else MAX_CAPTION_BYTES
 
 
 def _document(raw: bytes, skipped: Skipped) -> Track | None:
-    """Read a file that is not plain text. None for any other."""
+    """Read a Word file or a PDF, or return None for any other file."""
     if raw.startswith((_ZIP, _OLD_WORD)):
         return _word(raw, skipped)
     return _pdf(raw, skipped) if raw[:64].lstrip(b"\xef\xbb\xbf \r\n").startswith(_PDF) else None

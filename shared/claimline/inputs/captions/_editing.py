@@ -67,7 +67,10 @@ def read(text: str, skipped: Skipped) -> Track | None:
 
 
 def frame_rate(codes: Iterable[str]) -> int:
-    """Return the lowest usual rate that fits. A wrong one errs by less than a second."""
+    """Guess the frame rate of some time codes, as the lowest usual one that fits.
+
+    A wrong one errs by less than a second.
+    """
     highest = max((max(int(code[-2:]), 29 * (";" in code)) for code in codes), default=0)
     return next(rate for rate in _RATES if rate > highest)
 

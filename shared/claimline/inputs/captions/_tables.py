@@ -110,7 +110,7 @@ def _transcript(
 
 
 def _rest(row: list[str], width: int, separator: str) -> str:
-    """Return the last column with what spills out of it, where its commas were not quoted."""
+    """Rejoin a row's last column where unquoted separators have split it."""
     text, *more = [cell for cell in row[width - 1 :] if cell] or [""]
     for cell in more:
         in_a_figure = text[-1].isdigit() and re.match(r"\d{3}(?!\d)", cell)

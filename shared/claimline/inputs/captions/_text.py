@@ -66,7 +66,9 @@ def _time_first(turn: re.Match[str]) -> str:
 
 
 def _head_a_script(text: str, stamps: list[re.Match[str]]) -> bool:
-    """Return whether each time opens a title, such as `0:30 The dam`, over prose of its own."""
+    """Return whether a text's times are only in a script's headings, such as `0:30 The dam`, each
+    over its own prose.
+    """
     titles = set()
     for stamp, after in zip_longest(stamps, stamps[1:]):
         line, _, below = text[stamp.start() : after and after.start()].strip().partition("\n")

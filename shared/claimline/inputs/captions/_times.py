@@ -18,7 +18,7 @@ _UNCLEAR = re.compile(rf"(?<=\[)(inaudible|crosstalk|unintelligible) {CLOCK}(?=\
 
 
 def time_code(cues: list[Cue], *, edited: bool) -> float:
-    """Return the hour that sorted cues count from.
+    """Return the time, in seconds, that sorted cues count from, or 0 if they have no such offset.
 
     Broadcasters start at 10:00:00, and may put a title card at 0 or just before. Editing suites
     start at 1:00:00, but so may the captions of a video's second hour unless they are `edited`.

@@ -30,7 +30,10 @@ _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}")
 
 
 def transcript_of(track: Track, skipped: Skipped, *, fetched: bool) -> Transcript:
-    """Make the transcript. The times of captions that were `fetched` are those of their video."""
+    """Turn parsed cues into a transcript, with repeats removed, times mended and speakers named.
+
+    The times of captions that were `fetched` are those of their video.
+    """
     check_count(len(track.cues), MAX_CUES, "cues")
     cues = [cue for cue in _words.with_tokens_joined(track.cues) if any(cue.lines)]
     timed = track.timing != "estimated"
@@ -98,7 +101,7 @@ def _said_once(cues: list[Cue]) -> Iterator[Cue]:
 
 
 def _rolls(cues: list[Cue]) -> bool:
-    """Return whether lines scroll from cue to cue.
+    """Return whether captions roll, repeating each cue's last lines in the next.
 
     Where they do not, a repeat was really said twice.
     """
@@ -112,7 +115,7 @@ def _rolls(cues: list[Cue]) -> bool:
 
 
 def _carried(before: Cue, cue: Cue, rolling: bool) -> int:
-    """Count how many of a cue's first lines are only still on the screen."""
+    """Count the opening lines of a cue that only repeat the cue before."""
     count = len(cue.lines)
     # Styled captions draw a cue twice over, once for its outline.
     if cue.lines == before.lines and cue.start == before.start and _is_timed(cue):

@@ -32,7 +32,7 @@ def _goes_on(cue: Cue, word: Cue) -> bool:
 
 
 def with_tokens_joined(cues: list[Cue]) -> list[Cue]:
-    """Mend the words of a file with one of Whisper's tokens to a cue: ` 3`, `.`, `5`.
+    """Join cues into whole words, if the file has one of Whisper's tokens to a cue: ` 3`, `.`, `5`.
 
     A token that begins a word has a space before it, and any other has none.
     """
@@ -56,7 +56,7 @@ def with_tokens_joined(cues: list[Cue]) -> list[Cue]:
 
 
 def without_highlights(cues: list[Cue]) -> Iterator[Cue]:
-    """Give a line once that is shown again for each of its words, lit up or added."""
+    """Collapse the cues that show one line again for each word that is highlighted or added."""
     run: list[Cue] = []
     lit: set[str] = set()
     for cue in cues:

@@ -214,7 +214,9 @@ def _counts_from_zero(children: list[Element], within: _Span, clock: _Clock) -> 
 
 
 def _narrowed(paragraph: Element, span: _Span, clock: _Clock) -> _Span:
-    """Return a paragraph's span, taken from its words if it has no times of its own."""
+    """Return a TTML paragraph's start and end, taken from its words if it has no times of
+    its own.
+    """
     timed = [clock.span(child, span.start) for child in paragraph if "begin" in child.attrib]
     if "begin" in paragraph.attrib or not timed:
         return span

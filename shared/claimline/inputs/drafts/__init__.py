@@ -48,7 +48,7 @@ def of_document(contents: Contents, unit: Unit | None = None) -> Track:
 
 
 def spoken(text: str) -> Track:
-    """Time the words that a transcriber wrote in one field, giving them no line numbers."""
+    """Split a transcriber's untimed text into cues with estimated times, and no line numbers."""
     check_length(time_to_say(without_markup(text)))
     track = track_of(_plain.blocks(text))
     return track._replace(cues=[cue._replace(written=None) for cue in track.cues])

@@ -97,7 +97,9 @@ def _script_columns(rows: Sequence[Row]) -> tuple[list[str], range, list[int]]:
 
 
 def _script_row(cells: Sequence[tuple[str, Cell]], spoken: Sequence[int]) -> Iterator[Block]:
-    """Yield the spoken column first, since what is shown leans on it."""
+    """Yield the blocks of one row of a two-column script: the spoken cell first, since what is
+    shown leans on it.
+    """
     yield from (block for n, (_, cell) in enumerate(cells) if n in spoken for block in _said(cell))
     for n, (head, cell) in enumerate(cells):
         kind: Kind = "shown" if _SHOWN.match(head) else "direction"
@@ -105,7 +107,9 @@ def _script_row(cells: Sequence[tuple[str, Cell]], spoken: Sequence[int]) -> Ite
 
 
 def _data_row(cells: Sequence[tuple[str, Cell]]) -> Iterator[Block]:
-    """Yield each sentence as it stands, and each other value under its row's and column's name."""
+    """Turn a table's row into statements: a sentence as it stands, and any other value with its
+    row's and column's name.
+    """
     names: list[str] = []
     naming, unused = True, list[Block]()
     filled = [(head, cell) for head, cell in cells if cell.blocks and cell.continues != "left"]
@@ -129,7 +133,9 @@ def _data_row(cells: Sequence[tuple[str, Cell]]) -> Iterator[Block]:
 
 
 def _names_too(text: str, head: str) -> bool:
-    """Return whether a later cell goes on naming its row, as a year does after a town."""
+    """Return whether a cell after the first is still part of its row's name, as a year is after a
+    town.
+    """
     dates = re.match(r"(?:year|date|period|quarter|month|année)\b", head, re.IGNORECASE)
     return bool(dates) or not re.search(r"\d", text)
 

@@ -90,7 +90,10 @@ def _opens_a_list(heading: re.Match[str], near: Sequence[Block]) -> bool:
 
 
 def _is_an_entry(text: str, heading: re.Match[str], following: Sequence[Block]) -> bool:
-    """Return False for what may be a claim: a checked entry costs less than a lost claim."""
+    """Return whether a line under a Sources heading is a citation, and not a possible claim.
+
+    In doubt it is a claim, since a checked citation costs less than a lost claim.
+    """
     words = _ADDRESS.sub("", LINK.sub("", text)).strip(" -–—:(),")
     if _BIBLIOGRAPHIC.search(words):
         return True

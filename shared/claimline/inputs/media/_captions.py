@@ -27,7 +27,9 @@ def sentences_shown(texts: Iterable[ScreenText]) -> tuple[ScreenText, ...]:
 
 
 def _each_once(texts: Iterable[ScreenText]) -> list[ScreenText]:
-    """Merge a text with its next reading, and with the part of it that is typed out first."""
+    """Merge the on-screen texts that are one text read twice, or caught while it was being typed
+    out.
+    """
     kept: list[ScreenText] = []
     for text in texts:
         for index in reversed(range(len(kept))[-_NEIGHBOURS:]):

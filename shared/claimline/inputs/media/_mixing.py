@@ -35,7 +35,7 @@ def tracks_of(media: InputContainer) -> list[av.AudioStream]:
 
 
 class Mixer:
-    """Adds channels up, and turns over any that would cancel the others."""
+    """Mixes sound channels into one, inverting any that would cancel the others."""
 
     def __init__(self) -> None:
         self._resamplers: dict[tuple[str, str, int], av.AudioResampler] = {}
@@ -43,7 +43,10 @@ class Mixer:
         self.turned_over = False
 
     def mixed(self, frame: av.AudioFrame) -> Iterator[Samples]:
-        """Yield a frame at our rate. Recordings that were joined can change format part-way."""
+        """Resample an audio frame to our rate, and yield it mixed to one channel.
+
+        Recordings that were joined can change format part-way.
+        """
         kind = (frame.format.name, frame.layout.name, frame.sample_rate)
         if kind not in self._resamplers:
             self._resamplers = {kind: av.AudioResampler("s16", frame.layout, RATE)}

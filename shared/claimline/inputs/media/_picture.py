@@ -73,7 +73,9 @@ def look(path: Path, duration: float, budget: Budget, progress: Callable[[float]
 def _held(
     frames: Iterator[tuple[float, av.VideoFrame]], duration: float
 ) -> Iterator[tuple[float, av.VideoFrame]]:
-    """Yield a frame twice if it stays long, as in a slide show, so that it is seen to be still."""
+    """Pass video frames through, repeating any that stays long, as in a slide show, so that it is
+    seen to be still.
+    """
     for (time, frame), (following, _) in pairwise(chain(frames, [(duration, None)])):
         assert frame is not None
         yield time, frame

@@ -47,7 +47,10 @@ class _Line:
 
 
 class ScreenReader:
-    """Give it a frame every `SAMPLE_SECONDS`, and then ask for its `texts`."""
+    """Tracks the text on a video's screen.
+
+    Give `see` a frame every `SAMPLE_SECONDS`, and then ask for `texts`.
+    """
 
     def __init__(self) -> None:
         self.skipped = False
@@ -85,7 +88,9 @@ class ScreenReader:
         self._note(time)
 
     def texts(self, duration: float) -> list[ScreenText]:
-        """Return each paragraph for each stretch in which it stood unchanged."""
+        """Return each paragraph that was on the screen, with the time for which it
+        stood unchanged.
+        """
         last = (each.but(stay=each.stay.but(end=duration)) for each in self._open.values())
         return sorted((*self._closed, *last), key=lambda each: each.stay.start)
 
@@ -115,7 +120,9 @@ class ScreenReader:
         self._rest_until = time if found else time + _REST_SECONDS
 
     def _follow(self, printed: Printed | None, box: Box, still: Pixels, new: Pixels) -> bool:
-        """Put a line in place of those that it covers, and return whether it is text."""
+        """Start tracking a newly read line in place of any that it covers, and return whether it
+        was legible.
+        """
         self._lines_read += 1
         if box.left <= 1 or box.right >= still.shape[1] - 1:
             # It may go on past the edge of the picture, perhaps in the middle of a figure.
@@ -147,7 +154,9 @@ class ScreenReader:
 
 
 def _bands(new: Pixels) -> list[tuple[int, int]]:
-    """Return the top and bottom of each run of rows that has enough new edges to be a word."""
+    """Find the horizontal bands of a frame with enough new edges to be text, as pairs of top and
+    bottom.
+    """
     near = cv2.dilate(new.max(axis=1).astype(np.uint8), np.ones(2 * _BAND_MARGIN + 1, np.uint8))
     runs = np.flatnonzero(np.diff(near.ravel(), prepend=0, append=0)).reshape(-1, 2).tolist()
     return [(top, end) for top, end in runs if np.count_nonzero(new[top:end]) >= _LEAST_NEW_PIXELS]
@@ -165,7 +174,9 @@ def _lines_in(bands: list[tuple[int, int]], new: Pixels, pixels: Pixels) -> list
 
 
 def _has_changed(line: _Line, contrast: Pixels) -> bool:
-    """Return whether any letter's width of the line has lost a fair share of its edges."""
+    """Return whether a line on the screen has changed, going by the edges lost in any letter's
+    width of it.
+    """
     had = line.edges != 0
     gone = had & (np.sign(line.edges) * _within(contrast, line.box) * _STEADY < np.abs(line.edges))
     letter = np.ones(max(3, line.box.height // 3))

@@ -22,7 +22,7 @@ _QUIET_SHARE = 0.003
 
 
 def stretches(path: Path) -> Iterator[tuple[float, Samples]]:
-    """Yield the sound in stretches, each with its start.
+    """Yield a file's sound a few minutes at a time, each piece with its start time.
 
     They are cut at pauses, so that no word is cut in two.
     """
@@ -41,7 +41,7 @@ def stretches(path: Path) -> Iterator[tuple[float, Samples]]:
 
 
 def sounding(samples: Samples, start: float, end: float) -> tuple[float, float]:
-    """Return the same stretch of time without the quiet at its two ends."""
+    """Trim the silence from both ends of a stretch of sound, and return its new start and end."""
     power = _power(samples[round(start * RATE) : round(end * RATE)], _TICK_SAMPLES)
     loud = np.flatnonzero(power > _QUIET_SHARE * power.max(initial=0))
     if not len(loud):
@@ -63,7 +63,7 @@ def _last_pause(samples: Samples) -> int:
 
 
 def mixed(path: Path) -> Iterator[Samples]:
-    """Yield all that a file's microphones heard, in one channel."""
+    """Yield a file's sound, with all its tracks mixed into one channel."""
     with _file.opened(path) as media:
         indexes = [track.index for track in tracks_of(media)]
     if not indexes:

@@ -30,7 +30,9 @@ _SURPRISES = (AttributeError, LookupError, TypeError, ValueError, ParseError)
 
 
 class _Session(requests.Session):
-    """Gives the library what it has no settings for: a base URL and a deadline."""
+    """A requests session that gives the captions library what it has no settings for: a base URL
+    and a deadline.
+    """
 
     def __init__(self, base_url: str, budget: Budget) -> None:
         super().__init__()

@@ -13,7 +13,9 @@ _MAX_CANDIDATES = 3
 
 
 class Anchor(Model):
-    """A passage by its claim and time, which outlive its id."""
+    """Identifies a passage by its claim and time, which outlast a re-analysis as its id
+    does not.
+    """
 
     claim: str
     start: float
@@ -24,7 +26,9 @@ class Anchor(Model):
         return cls(claim=passage.claim or "", start=passage.start, end=passage.end)
 
     def gap(self, passage: Passage) -> float:
-        """Return the seconds between this and a passage, which are below zero if they overlap."""
+        """Return the seconds between this anchor and a passage, which are below zero if they
+        overlap.
+        """
         return max(self.start, passage.start) - min(self.end, passage.end)
 
 
@@ -36,7 +40,10 @@ class Anchored(Model):
 
 
 class ClaimFinder:
-    """The claims of one analysis. Where a repeat matches, the answer is its first passage."""
+    """Looks up the passages of one analysis by their claims.
+
+    For a repeated claim it gives the first passage.
+    """
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self._by_id = {passage.id: passage for passage in passages}

@@ -24,7 +24,11 @@ _ROUNDS = 3
 
 
 def compared_with(report: Report, old: Report) -> Report:
-    """Return the report with what each claim was, and those that went. It is not yet concluded."""
+    """Mark each claim of a report with what it was in the draft's last version, and list those that
+    were removed.
+
+    It is not yet concluded.
+    """
     was = predecessors(old.passages, report.passages)
     followed = {each.repeat_of or each.id for each in was.values()}
     removed = (_as_it_was(each) for each in scored(old.passages) if each.id not in followed)
@@ -40,7 +44,10 @@ def _as_it_was(passage: Passage) -> EarlierClaim:
 
 
 class _Claim(NamedTuple):
-    """What a claim is matched by, worked out once: a long draft outgrows the cache of wordings."""
+    """A passage with the keys by which its claim is matched across versions.
+
+    They are worked out once, since a long draft outgrows the cache of wordings.
+    """
 
     passage: Passage
     in_context: str
@@ -60,7 +67,8 @@ class _Claim(NamedTuple):
 
 
 def predecessors(old: Sequence[Passage], new: Sequence[Passage]) -> dict[str, Passage]:
-    """Return each new passage's old one, by id: first the same claims, then the most alike.
+    """Match a draft's new passages to its old ones, by new id: first the same claims, then the most
+    alike.
 
     An old repeat that has gone can be a new claim's earlier wording, as when one of two identical
     mistakes is fixed.
@@ -91,7 +99,7 @@ def _same_in_context(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]
 
 
 def _same_words(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]:
-    """Pair a line with itself after an edit to the words that it leans on."""
+    """Match new claims to old ones that have the same words, whatever their context."""
     return _twins(old, new, lambda each: each.alone)
 
 
@@ -129,7 +137,8 @@ def _most_alike(old: list[_Claim], new: list[_Claim]) -> dict[str, Passage]:
 
 
 def _candidates(holders: list[list[int]], place: int) -> set[int]:
-    """Return a few old claims: those with the rarest words in common, and of them the nearest.
+    """Shortlist the old claims to compare a new one with: those that share its rarest words, the
+    nearest first.
 
     Comparing every pair that shares a word would take a long draft minutes.
     """

@@ -79,7 +79,9 @@ def same_claim(one: str, other: str) -> bool:
 
 
 def claim_key(claim: str, context: str = "") -> str:
-    """Return a text that two claims share if, and only if, they are the same in one context."""
+    """Return a key that two claims share if, and only if, they are the same claim in the same
+    context.
+    """
     return "\n".join(" ".join(_words(each)) for each in (claim, context) if each)
 
 
@@ -123,7 +125,10 @@ def likeness(one: str, other: str) -> float:
 
 
 class Sketch(NamedTuple):
-    """What `resemblance` compares. A caller keeps it, since a long draft outgrows our cache."""
+    """The sets of names, words and digits by which `resemblance` compares two claims.
+
+    A caller keeps it, since a long draft outgrows our cache.
+    """
 
     names: frozenset[str]
     bare: frozenset[str]
@@ -159,7 +164,7 @@ def shared_words(claim: str, text: str) -> int:
 # Room for two versions of the longest draft: going round a smaller cache would miss every time.
 @lru_cache(maxsize=16_384)
 def _words(claim: str) -> tuple[str, ...]:
-    """Return its words in the one form that all harmless wordings of it share."""
+    """Normalise a claim to a sequence of words that all its harmless rewordings share."""
     language = likeliest_pack(claim)
     text = in_digits(normalise(claim), language)
     tokens = _TOKEN.findall(text.replace("per cent", "percent").replace("n't", " not"))
@@ -183,7 +188,10 @@ def _read(claim: str) -> _Wording:
 
 @lru_cache(maxsize=4096)
 def _figures(claim: str) -> _Figures:
-    """Read its figures, apart from its words: that takes far longer, and few callers ask."""
+    """Read the figures in a claim.
+
+    This is apart from `_words`, since it takes far longer and few callers need it.
+    """
     figures = quantities(normalise(claim), likeliest_pack(claim))
     # The digits of a name, as in Apollo 11, are no figure, but tell two claims apart too.
     values = frozenset((*_read(claim).digits, *map(_figure, figures)))
@@ -191,8 +199,10 @@ def _figures(claim: str) -> _Figures:
 
 
 def _figure(figure: Quantity) -> str:
-    """Name a figure by value and measure. Only the next word tells a year from a count, as in
-    "number 1000 is" and "number 1000 stands", so here the two are alike.
+    """Return a key for a figure, from its value and what it measures.
+
+    Only the next word tells a year from a count, as in "number 1000 is" and "number 1000 stands",
+    so here the two are alike.
     """
     return f"{figure.value:.12g} {'count' if figure.measure == YEAR else figure.measure}"
 

@@ -27,7 +27,9 @@ _MARKS_A_VERSION = frozenset(
 
 
 class Wording:
-    """A text, in the forms in which two are compared."""
+    """A draft's or a library file's name and text, prepared for telling whether one is a version of
+    the other.
+    """
 
     def __init__(self, name: str, text: str) -> None:
         self._name, self.text = name, text
@@ -43,7 +45,7 @@ class Wording:
 
     @cached_property
     def name(self) -> frozenset[str]:
-        """Return the words of its name that would stay from one version to the next."""
+        """Return the words of the file's name, without numbers and words such as "final"."""
         return frozenset(re.findall(r"[^\W\d_]+", self._name.casefold())) - _MARKS_A_VERSION
 
     def is_named_as_a_version_of(self, draft: "Wording") -> bool:
@@ -59,7 +61,9 @@ class Wording:
 
     @cached_property
     def runs(self) -> frozenset[tuple[str, ...]]:
-        """Return its short runs of words, most of which outlast an edit to a sentence."""
+        """Return every short run of consecutive words in the text, most of which outlast
+        an edit.
+        """
         return frozenset(
             sentence[at : at + _RUN_OF_WORDS]
             for sentence in self.sentences

@@ -24,7 +24,7 @@ _RAREST_STEMS = 3
 
 
 class Appearance(Model):
-    """One claim, where it was made."""
+    """A claim, with the video, time and speaker of one place where it was made."""
 
     video_id: str
     title: str

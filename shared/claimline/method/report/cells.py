@@ -67,7 +67,7 @@ class TableFigures(Worded):
 
     @property
     def quote(self) -> str:
-        """Return the first cells as text."""
+        """Write the first few cells as text, to serve as the receipt's quotation."""
         texts = [cell_text(cell, self.unit) for cell in self.cells[:_QUOTED_CELLS]]
         while texts[1:] and len("; ".join(texts)) > RECEIPT_MAX_CHARS:
             texts.pop()
@@ -87,13 +87,13 @@ class _Shown(float):
 
 
 def shown(value: float, digits: int = 4) -> float:
-    """Return it to a few digits, but never rounded to the left of the point."""
+    """Round a value to a few significant digits for display, but never to the left of the point."""
     decimals = max(digits - 1 - floor(log10(abs(value))), 0) if value else 0
     return _Shown(round(value, decimals))
 
 
 def working_of(sums: Sequence[Sum], cells: Sequence[TableCell]) -> str:
-    """Return the sums in words: "12.4 in 2015, 6.2 in 2025: down 50%."."""
+    """Describe a table's sums in words, such as "12.4 in 2015, 6.2 in 2025: down 50%"."""
     several = len({cell.place for cell in cells}) > 1
     return sentences(*_workings(sums, cells, several))
 

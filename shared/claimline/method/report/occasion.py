@@ -22,7 +22,10 @@ class Occasion(Model):
 
     @classmethod
     def of(cls, as_of: date | str | None = None, language: str | None = None) -> Self:
-        """Read what a user gave. Raises `BadInput` for what is no date or no language."""
+        """Parse the date and language that a user gave.
+
+        Raises `BadInput` for what is no date or no language.
+        """
         return cls(
             as_of=None if as_of is None else _day(as_of),
             language=None if language is None else _code(language),
@@ -30,7 +33,9 @@ class Occasion(Model):
 
     @property
     def key(self) -> tuple[str | None, ...]:
-        """Return what it adds to the name of a stored result: nothing, if nothing was given."""
+        """Return the date and language as part of a stored result's key, or nothing if neither was
+        given.
+        """
         return (self.as_of, self.language) if self.as_of or self.language else ()
 
     def applied_to(self, video: Video) -> Video:

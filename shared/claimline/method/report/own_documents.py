@@ -31,7 +31,10 @@ def own_file(url: str) -> str | None:
 
 
 def given_publisher(url: str) -> Publisher:
-    """Name a caller's passage by its host: nobody has seen that the publisher printed it."""
+    """Make the publisher for a source that a caller supplied, named only by its address's host.
+
+    Nobody has seen that the site's owner printed it.
+    """
     host = (urlsplit(url).hostname or "").removeprefix("www.")
     return Publisher(domain=host, name=host, tier=2)
 

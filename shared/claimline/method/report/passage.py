@@ -68,7 +68,7 @@ class Harm(Model):
 
 
 class Resolved(Model):
-    """Words that leaned on what came before, and what the claim has in their place."""
+    """A word that the speaker said, such as "I", and the name that the claim has in its place."""
 
     said: str
     meant: str
@@ -198,7 +198,7 @@ class Passage(Statement, Worded):
 
     @property
     def claim_key(self) -> str:
-        """Return what one claim always shares: the same words in another context are another."""
+        """Return a key that is equal for passages that make the same claim in the same context."""
         return claim_key(self.claim or "", self.context)
 
     @property
@@ -207,7 +207,7 @@ class Passage(Statement, Worded):
 
     @property
     def is_open(self) -> bool:
-        """Whether it is a claim that neither a source nor an editor has settled."""
+        """Return whether this is a grey claim that no editor has signed off."""
         return self.checkable and self.colour == "grey" and not self.signed_off
 
     @property
@@ -221,10 +221,12 @@ class Passage(Statement, Worded):
 
     @property
     def awaits_the_web(self) -> bool:
-        """Return whether its result came from narrower searches while the widest was down."""
+        """Return whether this passage was checked while the widest search was down, and so should
+        be checked again.
+        """
         return self.check == "done" and not self.repeat_of and self.trail.search_was_down
 
     @property
     def unfinished(self) -> bool:
-        """Return whether the next run, or upkeep, should check it again."""
+        """Return whether the next run, or upkeep, should check this passage again."""
         return self.needs_check or self.awaits_the_web

@@ -55,7 +55,9 @@ class Video(Model):
 
     @property
     def said_on(self) -> str | None:
-        """Return the day that its claims are judged as of. With none, it is that of the check."""
+        """Return the date on which the words were said: the user's, else the video's publication,
+        else None.
+        """
         return self.as_of or self.published
 
 
@@ -71,7 +73,10 @@ class Score(Model):
 
 
 class SpeakerTotals(Model):
-    """What came of one speaker's claims. It is never shown without `coloured` of `checkable`."""
+    """The counts of one speaker's claims, by colour.
+
+    It is never shown without `coloured` of `checkable`.
+    """
 
     name: str
     checkable: int
@@ -134,7 +139,7 @@ class Frame(Model):
 
 
 class Observed(Model):
-    """The first layer: what was heard and seen."""
+    """What was heard and seen in a video: its transcript, scenes and frames."""
 
     by_model: bool = False
     """True when this is the model's account rather than our own transcript and frames."""
@@ -166,7 +171,9 @@ class EngineInfo(Worded):
 
     @property
     def runs_here(self) -> bool:
-        """Return whether its models run in our own process: it is free, but needs the processor."""
+        """Return whether the engine's models run in our own process, and so cost processor time and
+        no money.
+        """
         return self.name == "local"
 
 
@@ -186,7 +193,9 @@ class Usage(Model):
 
 
 class Since(Model):
-    """Marks the report of a draft's new version. Each passage has what it `was`."""
+    """What a report on a draft's new version keeps of the last version: the claims that were
+    removed.
+    """
 
     removed: tuple[EarlierClaim, ...] = ()
     withheld: bool = Field(default=False, exclude_if=not_)

@@ -101,12 +101,14 @@ class Receipt(Model):
 
     @property
     def whole(self) -> str:
-        """Return all its quotations as one text, with a mark where words were left out."""
+        """Join the receipt's quotations into one text, with a mark where words were left out."""
         return " […] ".join(each.quote for each in self.quotations)
 
     @property
     def private(self) -> bool:
-        """Return whether its text is the user's, of which others may see only what is quoted."""
+        """Return whether the receipt is from the user's own text, of which others may see only what
+        is quoted.
+        """
         return self.trusted or self.file is not None
 
 
@@ -181,7 +183,7 @@ Scope = Literal["web", "library", "specialist", "statistics"]
 
 
 class Search(Worded):
-    """One provider, asked one query."""
+    """The record of one query to one search provider, and its outcome."""
 
     prose = ("detail",)
 

@@ -45,16 +45,17 @@ def before_lapsing(ruling: EditorRuling) -> EditorRuling:
 
 
 def _holds(ruling: EditorRuling, was: str, now: str) -> bool:
-    """Return whether the ruling outlasts this change in the words that its claim leans on.
+    """Return whether a ruling still applies after its claim's context has changed from `was` to
+    `now`.
 
-    Mending a figure in one line must not reopen the closed claims below it. But "It opened in
-    1896" is another claim once the lines above are about something else.
+    Mending a figure in one line must not reopen the closed claims below it. But "It opened in 1896"
+    is another claim once the lines above are about something else.
     """
     closes = ruling.action in ("accept", "sign_off")
     return same_context(was, now) or (closes and _subjects(was) <= keywords(now))
 
 
 def _subjects(context: str) -> set[str]:
-    """Return the names with which its heading and sentences open."""
+    """Return the stems of the capitalised words with which a context's lines open."""
     opening = (word for line in context.splitlines() for word in line.split()[:_WORDS_OF_A_SUBJECT])
     return {stem for word in opening if word[0].isupper() for stem in keywords(word)}

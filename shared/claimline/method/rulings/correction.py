@@ -56,12 +56,12 @@ class Correction(Worded):
 
     @property
     def wording(self) -> str:
-        """Return its text, marked if it has been undone, for where nothing else can show that."""
+        """Return the correction's text, prefixed with "[Since undone]" if it has been."""
         mark = message("since_undone", "[Since undone]")
         return sentences(mark, self.text) if self.undone else self.text
 
     def undone_by(self, undoing: Undoing, what: str) -> "Correction":
-        """Return the entry that tells readers, in the words `what`, that this was undone."""
+        """Make the public entry that says, in the words `what`, that this correction was undone."""
         text = sentences(what, undoing.reason)
         return self.but(
             id=undoing_id(self.id or ""), at=undoing.at, kind="undo", text=text, undone=False

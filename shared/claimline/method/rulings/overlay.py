@@ -23,7 +23,7 @@ GROUNDS: tuple[Ground, ...] = get_args(Ground)
 
 
 class Standing(Model):
-    """What has happened to a source since it was published."""
+    """A published source's votes, and whether a moderator has locked or removed it."""
 
     votes: Votes = Votes()
     locked: bool = False
@@ -60,7 +60,7 @@ class Referral(NamedTuple):
 
 
 def overlay(outline: Report, facts: Facts) -> Report:
-    """Lay amendments, rulings, readers' sources and votes over an outline.
+    """Apply moderators' changes, rulings, readers' sources and votes to an analysis's outline.
 
     The result is not yet concluded.
     """
@@ -122,7 +122,10 @@ def place(cut: ClaimFinder, judged: Sequence[Anchored]) -> tuple[Passage, Source
 
 
 def referrals(report: Report, suggested_at: Mapping[str, datetime]) -> Iterator[Referral]:
-    """Yield what the method sends to the moderators. `suggested_at` dates readers' sources."""
+    """Yield each source of a report whose votes call for a moderator's decision, with the reason.
+
+    `suggested_at` dates readers' sources.
+    """
     for passage in report.passages:
         if passage.repeat_of or all(source.votes == Votes() for source in passage.sources):
             continue
@@ -136,8 +139,8 @@ def referrals(report: Report, suggested_at: Mapping[str, datetime]) -> Iterator[
 
 
 def has_moved_on(decided_at: float | None, net: float) -> bool:
-    """Return whether, since a case was decided, the votes have gone as far again as it takes to
-    dispute.
+    """Return whether a source's net votes have moved far enough since its case was decided to open
+    a new one.
 
     A case from before the net was kept counts as decided at the least that raises one.
     """

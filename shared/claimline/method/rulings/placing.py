@@ -154,7 +154,8 @@ def _anchor(ruling: EditorRuling, claim: str | None = None) -> Anchor:
 
 
 def _same(ruling: EditorRuling, passages: Sequence[Passage]) -> Passage | None:
-    """Find the very passage that a ruling was made on.
+    """Find the passage that a ruling was made on, or the one with the same claim in a later
+    analysis.
 
     What is ruled on the evidence holds for a claim's repeats; the rest is for one passage.
     """
@@ -193,7 +194,7 @@ def _reworded(
 
 
 def _likeliest(ruling: EditorRuling, passages: Sequence[Passage]) -> Passage | None:
-    """Find a passage that is only much like a ruling's own.
+    """Find a passage that only resembles the one that a ruling was made on, or return None.
 
     That will do for a ruling that can give no colour.
     """
@@ -291,7 +292,7 @@ def _with_evidence(passage: Passage, ruling: EditorRuling) -> Passage:
 
 
 def _decides(source: Source) -> bool:
-    """Return whether a source can stand against an editor's.
+    """Return whether a source counts against an editor's source, as a reader's does not.
 
     Readers' sources give way, so they need not be withdrawn.
     """

@@ -83,8 +83,10 @@ def _may_have_a_colour(passage: Passage) -> bool:
 
 
 def _misheard(passage: Passage, colour: Colour) -> bool:
-    """Return whether the colour rests on unclear words. A source may contradict only our
-    mishearing, and what may be misread gets neither colour.
+    """Return whether a claim must lose its colour because its words may have been misheard or
+    misread.
+
+    A source may contradict only our mishearing, and what may be misread gets neither colour.
     """
     return passage.unclear and (colour == "orange" or passage.on_screen is not None)
 

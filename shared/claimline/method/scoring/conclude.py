@@ -16,9 +16,10 @@ from claimline.method.scoring.votes import with_standing
 
 
 def conclude(outline: Report) -> Report:
-    """Compute every derived field afresh. Concluding a concluded report changes nothing.
+    """Turn an outline into a report, by computing its colours, score, risk and notes afresh.
 
-    Keep the outline: the result has no proposals, and no nearest sentences where there is a colour.
+    Concluding a concluded report changes nothing. Keep the outline: the result has no proposals,
+    and no nearest sentences where there is a colour.
     """
     passages = _assessed(outline.passages)
     report = outline.but(

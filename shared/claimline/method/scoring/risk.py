@@ -106,8 +106,11 @@ def band(score: int) -> Band:
 
 
 def shown_band(band: Band | None, report: Report) -> ShownBand | None:
-    """Return the band that readers are told. Finding little wrong is no comfort where little was
-    settled, part was not read, or a claim is orange. A warning always stands."""
+    """Return the risk band to show readers, replacing "Routine" if little was settled, part was
+    unread or a claim is orange.
+
+    Finding little wrong is no comfort then. A warning always stands.
+    """
     if band == "Routine" and not report.score.checkable:
         return "Too little checked to say"
     shown = _unless_thin(band, report)
@@ -116,7 +119,9 @@ def shown_band(band: Band | None, report: Report) -> ShownBand | None:
 
 
 def recorded_band(band: Band | None, report: Report) -> ShownBand | None:
-    """Return the `shown_band` of the report's own method, so that an old one reads as it did."""
+    """Return the risk band to show under the method version that made the report, so that an old
+    one reads as it did.
+    """
     return (_unless_thin if report.method_version in ("1.0", "1.1") else shown_band)(band, report)
 
 

@@ -8,7 +8,7 @@ from claimline.method.scoring.score import scored
 
 
 class Tally(NamedTuple):
-    """Every passage that makes a claim is in exactly one of these, in the report's order."""
+    """A report's claims, sorted into lists by result, each claim in exactly one."""
 
     contradicted: list[Passage]
     disputed: list[Passage]

@@ -75,7 +75,10 @@ def _named(report: Report, speaker: str) -> str:
 
 
 def _segments_of(name: str, report: Report) -> Iterator[Segment]:
-    """Yield their part of the transcript. Where a cue is shared, their quotations stand for it."""
+    """Yield one speaker's segments of the transcript.
+
+    Where a segment is shared with another speaker, their own quotations take its place.
+    """
     segments, passages = report.observed.segments, report.passages
     starts = [passage.start for passage in passages]
     within: list[list[Segment]] = [[] for _ in passages]

@@ -66,7 +66,10 @@ _REFUSALS = table("cannot_rule", {
 
 
 class RulingRequest(Model):
-    """What an editor asks for. Each action takes the fields that name it, and no others."""
+    """An editor's request for a ruling on a passage.
+
+    Each action takes the fields that name it, and no others.
+    """
 
     action: RulingAction
     reason: Reason | None = Field(None, description="Public. Only `accept` may go without.")

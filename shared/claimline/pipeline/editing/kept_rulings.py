@@ -18,12 +18,15 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class KeptRulings:
-    """One blob a ruling, so that two commands at once lose neither."""
+    """Stores the rulings on private reports in the data folder.
+
+    Each has a blob of its own, so that two commands at once lose neither.
+    """
 
     blobs: Blobs
 
     def laid_over(self, report: Report) -> Report:
-        """Return the report with the rulings made on its video since, and with any undoing."""
+        """Apply to a report the stored rulings on its video, and any undoing of them."""
         rulings = {ruling.id: ruling for ruling in report.rulings}
         for key in self.blobs.keys(_folder(report.video.id)):
             kept = self._read(key)
@@ -39,7 +42,7 @@ class KeptRulings:
         return conclude(with_rulings(report, sorted(rulings.values(), key=lambda r: r.at)))
 
     def keep(self, report: Report, ruling: EditorRuling) -> Report:
-        """Return the report with this ruling, which is new or has been undone."""
+        """Store a new or newly undone ruling, and return the report with it applied."""
         # Its others may have come with the file from another machine, and this may rest on them.
         self._add(report, report.rulings)
         for video_id in {report.video.id, ruling.video_id}:
@@ -47,7 +50,9 @@ class KeptRulings:
         return self.laid_over(report)
 
     def passed_on(self, old: Report, report: Report) -> Report:
-        """Return the report with the standing rulings of its last version whose claims it makes."""
+        """Copy the standing rulings from a draft's last version to the new one, where it makes
+        their claims.
+        """
         old = self.laid_over(old.but(rulings=tuple(map(before_lapsing, old.rulings))))
         standing = [each for each in old.rulings if not each.undone]
         applying = carried(standing, without_rulings(old), without_rulings(report))

@@ -21,7 +21,7 @@ def rests_on_sources(report: Report) -> bool:
 def on_todays_sources(
     report: Report, reading: Reading, check: Callable[[Passage], Passage]
 ) -> Report:
-    """Return the report with each ruling lapsed whose source no longer counts.
+    """Suspend each of a report's rulings whose source has gone or no longer counts.
 
     A claim that was corrected on another analysis is given to `check`. The stored rulings stay as
     they are, so one comes back with its source.
@@ -55,7 +55,9 @@ def has_lost_its_source(ruling: EditorRuling, reading: Reading) -> bool:
 
 
 def _counts(source: Source, reading: Reading) -> bool:
-    """Return whether a check made now could cite it, with the same words and no lower tier."""
+    """Return whether a check made now could still cite a source, with the same words and no lower
+    tier.
+    """
     url, receipt = source.url, source.receipt
     saved = reading.library(url) if reading.library else None
     if receipt is None or reading.is_a_version(url):

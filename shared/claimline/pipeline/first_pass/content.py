@@ -100,7 +100,7 @@ def described(content: VideoContent, description: str) -> VideoContent:
 
 
 def said_on(occasion: Occasion, content: VideoContent) -> VideoContent:
-    """Return the content with the day and the language that the user gave, over its own."""
+    """Apply the date and language that the user gave to a video's content, in place of its own."""
     transcript = content.transcript
     if transcript and occasion.language:
         transcript = transcript.but(language=occasion.language)

@@ -58,10 +58,11 @@ def watches(content: VideoContent, engine: Engine) -> bool:
 
 
 def cut_next(content: VideoContent, so_far: FirstPass, engine: Engine, budget: Budget) -> FirstPass:
-    """Cut one more window. Call again until the result is `done`.
+    """Have the engine divide the video's next window into passages, and return the progress so far.
 
-    Raises `FirstPassFailed` when both attempts are spent. After any other error from the engine,
-    `so_far` is still good and the same call can be made again.
+    Call again until the result is `done`. Raises `FirstPassFailed` when both attempts are spent.
+    After any other error from the engine, `so_far` is still good and the same call can be made
+    again.
     """
     is_silent = not (content.transcript or watches(content, engine))
     if content.screen and (is_silent or so_far.screen_reached is not None):

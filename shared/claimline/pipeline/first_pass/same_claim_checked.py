@@ -39,7 +39,8 @@ class SameClaimJudge:
 def confirmed(
     said: str, matches: Sequence[Match], language: str | None, judge: SameClaimJudge | None
 ) -> list[Match]:
-    """Return those matches, best first, that are of the same claim or of its denial.
+    """Keep the earlier fact-checks that are about the same claim as what was said, or about its
+    denial.
 
     If the best is not, the weaker ones were only riding on it, and none is returned.
     """
@@ -53,7 +54,9 @@ def confirmed(
 
 
 def shares_more_than_names(said: str, check: EarlierCheck, language: str | None) -> bool:
-    """Return whether the two share a word or a figure in what they say of their subject."""
+    """Return whether a sentence and an earlier fact-check share a figure, or a word that is not a
+    name.
+    """
     language = language or "en"
     if keywords(said) == keywords(check.claim):
         return True

@@ -21,7 +21,7 @@ _SLOT_SECONDS, _WORDS_SECONDS = 10, 8
 
 
 def unspoken(screen: Iterable[ScreenText], speech: Transcript | None) -> list[ScreenText]:
-    """Return the sentences that are not subtitles of the speech."""
+    """Return the on-screen sentences that are not subtitles of the speech."""
     return [each for each in screen if not (speech and _repeats(each, speech))]
 
 
@@ -44,14 +44,18 @@ def _repeats(shown: ScreenText, speech: Transcript) -> bool:
 
 
 def _apart(text: str, language: str) -> tuple[str, set[float]]:
-    """Return its letters and its figures, since "900" and "nine hundred" do not look alike."""
+    """Split a text into its other letters and its figures' values, so that "900" matches "nine
+    hundred".
+    """
     figures = quantities(text, language)
     rest = (c for at, c in enumerate(text) if not any(at in range(*f.span) for f in figures))
     return "".join(words("".join(rest))), {each.value for each in figures}
 
 
 def window_of(shown: Sequence[ScreenText], video: Video) -> Window:
-    """Return the sentences as a script for the engine to cut."""
+    """Present on-screen sentences as a window of script, so that the engine can find
+    their claims.
+    """
     segments = tuple(
         Segment(
             start=index * _SLOT_SECONDS,

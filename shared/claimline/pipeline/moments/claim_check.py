@@ -70,7 +70,9 @@ def claims_around(
 def _shown_between(
     content: VideoContent, start: float, end: float, engine: Engine, budget: Budget
 ) -> list[Passage]:
-    """Return the claims on the screen, but for those that may be misread."""
+    """Find the claims shown on the screen between two times, leaving out any that may
+    be misread.
+    """
     shown = [s for s in content.screen or () if s.stay.start <= end and start < s.stay.end]
     if not shown or (content.transcript is None and watches(content, engine)):
         return []
@@ -115,7 +117,10 @@ def _spoken_between(
 
 
 def occasion_of(video: Video) -> dict[str, str | None]:
-    """Return what a claim takes from its video. A platform's language is often only its default."""
+    """Return the date and language that a claim takes from its video.
+
+    The language is given only if the user named it, since a platform's is often just its default.
+    """
     return {"as_of": video.said_on, "language": video.language if video.language_given else None}
 
 

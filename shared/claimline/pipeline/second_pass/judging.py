@@ -130,7 +130,8 @@ def judge(
 
 
 def _by_arithmetic(claim: Said, publication: Publication, finding: Finding) -> Finding:
-    """Return a small judge's finding, with the side that one of its sentences' figures decide.
+    """Set the local judge's stance by arithmetic, where the figures in one of its sentences decide
+    the claim.
 
     Such a judge does no sums. Where it set the page aside for another reason, that stands.
     """

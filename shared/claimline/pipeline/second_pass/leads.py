@@ -78,7 +78,10 @@ def find_leads(
 
 
 def search_budget(budget: Budget) -> Budget:
-    """Return time enough to queue for a provider. Each call has a shorter limit of its own."""
+    """Return the budget for a claim's searches, long enough to queue for a provider.
+
+    Each call has a shorter limit of its own.
+    """
     return budget.within(max(_SEARCH_SECONDS, budget.remaining / 2))
 
 
@@ -158,7 +161,8 @@ def _each_once(leads: Sequence[Lead]) -> list[Lead]:
 
 
 def _screen(leads: Sequence[Lead], policy: SourcePolicy) -> tuple[list[Lead], list[Rejection]]:
-    """Part the leads that may be read from those that are rejected.
+    """Split search results into those that the source policy lets us read and those that it
+    rejects.
 
     Of those that could be no more than context, only the best few are read. The user's own
     documents are not held to those few: they may be all that there is.

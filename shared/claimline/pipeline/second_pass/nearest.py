@@ -21,7 +21,9 @@ def nearest(
     ranking: Sequence[Ranked],
     findings: Sequence[Finding],
 ) -> tuple[Nearest, ...]:
-    """Return them best first, each found in its document as a receipt is."""
+    """Choose the sentences to show beside a grey claim, best first, each found in its document as a
+    receipt is.
+    """
     excluded = {finding.number - 1 for finding in findings if finding.excluded}
     if any(finding.nearest is not None for finding in findings):
         near = [(f.number - 1, sentence) for f in findings for sentence in f.nearest or ()]
@@ -47,7 +49,7 @@ def nearest(
 
 
 def set_aside(source: Source) -> Nearest | None:
-    """Return the receipt of a source that has lost its stance, to show with no side."""
+    """Turn a source that has lost its stance into a nearest sentence, which takes no side."""
     about = source.model_dump(include={"url", "title", "publisher", "tier", "date"})
     return Nearest(**dict(source.receipt), **about) if source.receipt else None
 

@@ -16,7 +16,10 @@ from claimline.ports.evidence import Candidate, Query, SearchProvider, SourcePol
 
 
 def with_own_documents(verifier: Verifier) -> Verifier:
-    """Return the verifier for a result that is neither public nor kept for other people."""
+    """Return a copy of the verifier that may also use the user's own documents.
+
+    Its results must not be public, or kept for other people.
+    """
     private: set[str | None] = set()
     providers = [
         _WithOwnDocuments(each, verifier.reading.policy, private)
@@ -54,7 +57,9 @@ def apart_from(draft: Wording, verifier: Verifier) -> Verifier:
 
 @dataclass(frozen=True)
 class _PrivateVerifier(Verifier):
-    """Marks the saved pages in a trail that only their owner may be told of."""
+    """A verifier that marks the user's saved pages in a trail as private, so that only their owner
+    is told of them.
+    """
 
     private: set[str | None] = field(default_factory=set)
 

@@ -67,7 +67,10 @@ class Reading:
     tables: TableShelf | None = None
 
     def table(self, table: Table, video: Video | None, speaker: str | None) -> Publication:
-        """Hold a table to the source policy, as a page is. Raises `NotASource`."""
+        """Apply the source policy to a table, as to a page, and return it as a publication.
+
+        Raises `NotASource`.
+        """
         document = table.document
         trusted = document.trusted and self.own_documents
         if is_own_document(document.url) and self.own_documents:
@@ -124,7 +127,9 @@ class Reading:
         )
 
     def _trusted(self, url: str) -> Document | None:
-        """Return the user's saved copy of a page, if only their trust makes it count."""
+        """Return the library's copy of a page if it counts only by `--trust-library`, or
+        else None.
+        """
         saved = self.library(url) if self.library and self.own_documents else None
         return saved if saved and saved.trusted and not is_own_document(url) else None
 

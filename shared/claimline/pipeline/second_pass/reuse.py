@@ -103,7 +103,9 @@ def lifetime(checked: Passage) -> timedelta:
 
 
 def meets_a_version(checked: Passage, video_id: str, reading: Reading) -> bool:
-    """Return whether a version of the draft, as it was or as it is, had a part in a result."""
+    """Return whether a checked claim's result involved a version of the draft itself, and so cannot
+    be reused.
+    """
 
     def is_one(url: str) -> bool:
         saved = reading.library(url) if reading.library else None

@@ -22,7 +22,9 @@ class EarlierResult(NamedTuple):
     checked_on: date
 
     def given_to(self, passage: Passage, video_id: str, verifier: Verifier) -> Passage | None:
-        """Return the passage with this result, or None if it must be checked again."""
+        """Copy this earlier result to a passage, or return None if it is too old or unfinished to
+        reuse.
+        """
         before, today = self.passage, verifier.reading.clock().date()
         first_checked = date.fromisoformat(before.reused_from or self.checked_on.isoformat())
         if (
@@ -39,7 +41,7 @@ class EarlierResult(NamedTuple):
 
 
 def unchanged(old: Report, new: Report) -> dict[str, Passage]:
-    """Return, by a new passage's id, the old one that put the same question to search and judge."""
+    """Map each new passage's id to the old passage whose search and judgement would be the same."""
     if (old.video.language, old.video.as_of) != (new.video.language, new.video.as_of):
         return {}
     # A chat model words its queries anew on each run, so neither run's are the right ones.

@@ -30,7 +30,9 @@ class Dropped(NamedTuple):
 
 
 def held_to_its_figures(claim: Said, source: Source) -> Source | Dropped:
-    """Return the source with any working in its note, unless its own figures belie its stance."""
+    """Check a source's stance against its receipt's figures, and return it with any working, or
+    else as `Dropped`.
+    """
     if source.stance == "qualifies":
         return source
     figures, supports = Figures(claim, _quoted(claim, source)), source.stance == "supports"
@@ -45,7 +47,9 @@ def held_to_its_figures(claim: Said, source: Source) -> Source | Dropped:
 def of_its_time(
     claim: Said, as_of: date, sources: Sequence[Source]
 ) -> tuple[list[Source], list[Dropped]]:
-    """Part the sources that speak for the day of the claim from those of another time."""
+    """Split sources into those that bear on the claim's date and those that are dropped as from
+    another time.
+    """
     changes = is_a_changing_state(claim)
     stale, apart = [], {}
     for source in sources:

@@ -92,7 +92,7 @@ class ServiceAdapters:
         return self.components.verifier
 
     def refresh_library(self) -> None:
-        """Bring the index up to date with the folder, and stop using results from before."""
+        """Update the library's index, and stop using cached results if it has changed."""
         if self.general.library and not self.is_cloud:
             self.components.index_library()
             setup = self.components.fingerprint

@@ -60,7 +60,7 @@ _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 
 
 def sentence_starts(words: Sequence[str], hints: Sequence[float], language: str) -> list[int]:
-    """Find the index of each sentence's first word.
+    """Guess where sentences start in words with no punctuation, and return those words' indexes.
 
     `hints` say how much timing favours each word.
     """
@@ -87,7 +87,7 @@ def sentence_starts(words: Sequence[str], hints: Sequence[float], language: str)
 
 
 def binds_forward(word: str, language: str) -> bool:
-    """Return whether a word cannot end a sentence."""
+    """Return whether a word, such as "the" or "of", is one that cannot end a sentence."""
     word = word.lower()
     is_closed = talk.groups(language, "tags").get(word) in BINDING
     can_end = word in talk.word_list(language, "speech.can_end")
@@ -95,7 +95,7 @@ def binds_forward(word: str, language: str) -> bool:
 
 
 def ends_are_sentences(captions: Sequence[Sequence[str]], language: str) -> bool:
-    """Return whether the captions are cut at sentences.
+    """Return whether each caption seems to end where a sentence does.
 
     Those cut to a width often end in "the" or open with a verb.
     """
@@ -153,7 +153,7 @@ def _class_of(token: Token, language: str) -> str:
 
 
 def _role(tokens: list[Token], index: int, language: str) -> str:
-    """Name what the word does for the shape of a sentence."""
+    """Return a word's role in its sentence, such as "verb", which `_shapes` scores."""
     token = tokens[index]
     earlier = (t for t in reversed(tokens[max(index - 3, 0) : index]) if t.tag is not Tag.ADVERB)
     last = next(earlier, None)
@@ -182,8 +182,8 @@ def _role(tokens: list[Token], index: int, language: str) -> str:
 
 
 def _shapes(tokens: list[Token], roles: list[str], start: int) -> Iterator[tuple[int, float]]:
-    """Yield each place where a sentence from `start` could end, with how well formed it
-    would be.
+    """Yield each index where a sentence that begins at `start` could end, with a score for how
+    grammatical it would be.
     """
     score, lack = _SCORE["break"], _SCORE["no verb"]
     has_a_subject = is_governed = False

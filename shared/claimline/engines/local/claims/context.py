@@ -24,7 +24,9 @@ class _Said(NamedTuple):
 
 
 class Earlier:
-    """Follows a talk, and keeps its heading, its last sentence and its last name."""
+    """Remembers a talk's heading, its last sentence and the last that brought in a name, to give
+    each claim its context.
+    """
 
     def __init__(self, language: str) -> None:
         self._language = language
@@ -38,7 +40,10 @@ class Earlier:
         self._lately: deque[set[str]] = deque(maxlen=_LATELY)
 
     def forget(self) -> None:
-        """Drop the earlier sentences, after words that may have named anything."""
+        """Forget the earlier sentences, keeping only the heading.
+
+        It is for after words that may have changed the subject.
+        """
         self.turn_to(self._heading)
 
     def hear(self, sentence: str, speaker: str | None) -> None:
@@ -50,13 +55,17 @@ class Earlier:
         self._lately.append(said)
 
     def _turns_the_talk(self, sentence: str, said: set[str]) -> bool:
-        """Return whether a sentence starts a new story, in a talk with no headings to say so."""
+        """Return whether a sentence changes the topic, in a talk with no headings: it shares no
+        word with the recent ones.
+        """
         if self._heading or has_no_subject(sentence, self._language):
             return False
         return len(said) >= _TERMS_OF_A_NEW_STORY and all(map(said.isdisjoint, self._lately))
 
     def context_of(self, claim: str, speaker: str | None) -> str:
-        """Return the heading, and the sentences before unless the claim names its own subject."""
+        """Return a claim's context: the heading, and the earlier sentences unless it names its own
+        subject.
+        """
         last = self._last
         if not names_its_subject(claim, self._language):
             said = [self._named if self._since_named < _FURTHEST_NAME else None, last]

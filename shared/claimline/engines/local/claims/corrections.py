@@ -12,8 +12,8 @@ _WORDS_IN_A_REPAIR = 3
 
 
 def corrected(spoken: str, language: str = "en") -> str | None:
-    """Return the words with each slip put right, or None if there is one and its repair
-    is unclear.
+    """Apply a speaker's self-corrections ("in 1984, sorry, 1974") to a sentence, or return None if
+    one is unclear.
     """
     text, at = spoken.replace("’", "'"), 0
     while marker := _cue(language, "marker_raw").search(text, at):
@@ -31,7 +31,9 @@ def corrected(spoken: str, language: str = "en") -> str | None:
 
 
 def corrects(following: str, spoken: str, language: str = "en") -> bool:
-    """Return whether a sentence only puts right, or takes back, the one before: "Sorry, 1974."."""
+    """Return whether the sentence `following` only corrects or withdraws `spoken`, as "Sorry, 1974"
+    does.
+    """
     following = following.replace("’", "'")
     marker = _cue(language, "marker_raw").match(following)
     if marker is None or _cue(language, "only_hesitates_raw").match(marker.group()):
@@ -88,8 +90,8 @@ def _with_new_figure(before: str, marker: str, after: str, language: str) -> str
 
 
 def _in_full(said: str, new: Quantity, slip: str) -> str | None:
-    """Complete a corrected figure from the slip: after "$3 million", a bare "4" keeps the sign and
-    the scale.
+    """Complete a corrected figure from the mistaken one: after "$3 million", a bare "4" becomes "$4
+    million".
     """
     if new.measure != "count":
         return said

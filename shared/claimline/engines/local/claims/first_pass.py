@@ -61,7 +61,9 @@ def claims_at(window: Window, budget: Budget) -> tuple[Statement, ...]:
 
 
 def _heard(window: Window, budget: Budget) -> tuple[list[Sentence], str, float]:
-    """Return the window's sentences, their language, and where it ends."""
+    """Split a window's transcript into sentences, and return them with their language and the
+    window's end time.
+    """
     budget.timeout()
     transcript = window.transcript
     if transcript is None:

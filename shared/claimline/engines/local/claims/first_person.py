@@ -13,7 +13,9 @@ _NEXT_WORD = re.compile(r"\s*(?:\w+ly |never |always |also |still |just )?(\w+(?
 
 
 def name_of_speaker(label: str | None, language: str) -> str | None:
-    """Return the name that a transcript's label gives, or None for "Host" and "Speaker 2"."""
+    """Return the person's name in a transcript's speaker label, or None for a label such as "Host"
+    or "Speaker 2".
+    """
     if not label or is_numbered(label) or talk.cue(language, "wording.role").fullmatch(label):
         return None
     return label.title() if label.isupper() else label
@@ -22,7 +24,9 @@ def name_of_speaker(label: str | None, language: str) -> str | None:
 def in_the_speakers_name(
     text: str, speaker: str | None, language: str
 ) -> tuple[str, tuple[Resolved, ...]]:
-    """Return the words with the speaker's name for "I", and what was replaced."""
+    """Replace "I" and "my" in a text with the speaker's name, and return it with the replacements
+    made.
+    """
     name = name_of_speaker(speaker, language)
     reports = talk.cue(language, "wording.reported_speech").search(text)
     if name is None or reports or _QUOTES_SOMEONE.search(text):
@@ -45,7 +49,9 @@ def in_the_speakers_name(
 
 
 def _third_person(rest: str, language: str) -> str | None:
-    """Return the words after "I", with a verb in the present made to agree."""
+    """Put the verb that follows "I" in the third person ("run" to "runs"), or return None if it
+    needs no change.
+    """
     verb = _NEXT_WORD.match(rest)
     if verb is None:
         return None

@@ -53,7 +53,7 @@ _LETTERS_WITH_A_NAME = 30
 
 
 def kind_of(sentence: str, language: str = "en", *, is_written: bool = False) -> Kind:
-    """Return the kind of a sentence that has been through `wording.tidy`.
+    """Classify a sentence, after `wording.tidy`, as a fact, an opinion, a question and so on.
 
     A written script has little of a debate's talk, so more of its sentences are taken for facts.
     """
@@ -91,7 +91,9 @@ def _cue(language: str, name: str) -> re.Pattern[str]:
 
 
 def _is_narration(sentence: str, plain: str, language: str) -> bool:
-    """Return whether it tells of something at length, with no word of the teller's own view."""
+    """Return whether a sentence reads as narration: it is long, and gives no view of the teller's
+    own.
+    """
     is_long = len(terms(sentence, language)) >= _NARRATED_TERMS
     # What is told as past has been stated, whatever follows it.
     told = _cue(language, "past").search(plain)
@@ -131,7 +133,7 @@ def _points(sentence: str, plain: str, language: str) -> int:
 
 
 def _figure_points(figure: Quantity) -> int:
-    """Score what a figure adds to a sentence.
+    """Score how much a figure makes its sentence look like a checkable fact.
 
     People say "two things" and "four years" in passing, but not "40%" or "1936".
     """

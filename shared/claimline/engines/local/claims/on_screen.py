@@ -7,7 +7,10 @@ _AFTER_A_VERB = (Tag.PREPOSITION, Tag.NUMBER)
 
 
 def with_a_subject(text: str, language: str) -> str:
-    """Return the text with a pronoun for its missing subject, or else as it was."""
+    """Make a sentence of an on-screen fragment by adding "It" or "It was".
+
+    Any other text is unchanged.
+    """
     if language != "en" or len(text.split()) < 2:
         return text
     lowered = text.lower() if text.isupper() else text[0].lower() + text[1:]

@@ -70,7 +70,7 @@ def _cues(
 
 
 def _excerpt(text: str, start: int, end: int) -> str:
-    """Cut an excerpt of whole words on both sides of the cue."""
+    """Cut a short excerpt of whole words from a text, centred on the span from `start` to `end`."""
     if len(text) <= _EXCERPT_CHARS:
         return text
     first = max(start - max(_EXCERPT_CHARS - (end - start), 0) // 2, 0)

@@ -26,7 +26,10 @@ _BREAK_MARKS = " .…—–-"
 
 
 def statements_of(sentences: Sequence[Sentence], language: str = "en") -> list[Statement]:
-    """Return one for each sentence, or for each pair that makes a rebuttal."""
+    """Turn sentences into statements, each with its kind and any claim.
+
+    A thesis and its rebuttal make one.
+    """
     return list(_Cutter(language).statements(_with_their_corrections(sentences, language)))
 
 
@@ -130,7 +133,7 @@ def _unclaimed(sentence: Sentence, kind: Kind) -> Statement:
 
 
 def _made_whole(sentences: Sequence[Sentence]) -> list[str]:
-    """Return each sentence's words, with an interrupted one said whole where it is finished.
+    """Return each sentence's text, joining an interrupted sentence to the words that finish it.
 
     The half that was cut off states nothing, and has no words here.
     """

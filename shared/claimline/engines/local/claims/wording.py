@@ -56,13 +56,16 @@ def as_sentence(text: str) -> str:
 
 
 def hearsay(sentence: str, language: str = "en") -> str | None:
-    """Return what "people say", if the sentence only reports it, or None."""
+    """Return what follows an opening such as "People say", or None if the sentence has none."""
     reported = _cue(language, "reported_raw").match(sentence)
     return sentence[reported.end() :] if reported else None
 
 
 def is_rumour(sentence: str, language: str = "en") -> bool:
-    """Return whether it reports what nobody in particular says. "They argue" means someone."""
+    """Return whether a sentence only reports what nobody in particular says.
+
+    "They argue" means someone.
+    """
     return bool(hearsay(sentence, language)) and not _cue(language, "their_view").match(sentence)
 
 
@@ -88,7 +91,9 @@ def rebutted_thesis(sentence: str, language: str = "en") -> str | None:
 
 
 def as_clause(sentence: str, language: str = "en") -> str:
-    """Return the sentence as it would stand after "that"."""
+    """Turn a sentence into a clause to follow "that", without its opening capital and
+    final stop.
+    """
     clause = sentence.strip(' ."“”«»!?,')
     opening = tagged(clause, language)[:1]
     if opening and opening[0].text.istitle() and not terms(opening[0].text, language):
@@ -97,13 +102,15 @@ def as_clause(sentence: str, language: str = "en") -> str:
 
 
 def denied(thesis: str, language: str = "en") -> str:
-    """Word the position of a speaker who rejects the thesis."""
+    """Write the claim of a speaker who rejects a thesis: "It is not true that ..."."""
     claim = f"{talk.text_at(language, 'wording.denied')}{as_clause(thesis, language)}."
     return talk.contracted(claim, language)
 
 
 def depends_on_the_speaker(claim: str, language: str = "en") -> bool:
-    """Return whether a claim means something else from another mouth, or on another day."""
+    """Return whether a claim's meaning depends on who says it or when, as with "my"
+    or "yesterday".
+    """
     plain = without_titles(claim, language)
     if _cue(language, "speakers_own").search(plain) or _cue(language, "deictic").search(plain):
         return True

@@ -15,7 +15,7 @@ def is_measured(language: str) -> bool:
 
 @cache
 def cue(language: str, name: str) -> re.Pattern[str]:
-    """Compile one of a language's cues, to match in any case.
+    """Compile a named pattern from a language's `judge.toml`, to match in any case.
 
     Line breaks are only layout, and a missing cue matches nothing.
     """
@@ -34,6 +34,8 @@ def listed_terms(language: str, name: str) -> frozenset[str]:
 
 
 def kinds_in(text: str, language: str) -> set[str]:
-    """Return the kinds of landmark that a text mentions, by the same keys in every language."""
+    """Return the kinds of landmark, such as dam or bridge, that a text mentions, named alike in
+    every language.
+    """
     said, kinds = set(words(text)), language_data(language, "judge").get("kinds", {})
     return {kind for kind, names in kinds.items() if not said.isdisjoint(names.split())}

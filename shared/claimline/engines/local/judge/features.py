@@ -13,7 +13,9 @@ _LEAST_RELEVANCE = -10.0
 
 
 def features(reading: Reading, fit: Fit) -> dict[str, float]:
-    """Return the model's answers, and how closely the receipt and its page match the claim."""
+    """Compute the inputs of the fitted score: the model's answers, and how closely the receipt and
+    its page match the claim.
+    """
     page, claim, receipt = reading.page, reading.page.claim, reading.receipt
     said = page.joined(receipt)
     ranks = [each for each in page.ranked if each.sentence in receipt]

@@ -24,14 +24,19 @@ _MOST_MENDINGS = 3
 
 @dataclass(eq=False)
 class Reading:
-    """One claim against one page. The model runs only when an answer is asked for."""
+    """Holds what the entailment model makes of one claim against one page.
+
+    The model runs only when an answer is asked for.
+    """
 
     page: Page
     _read: dict[Sentences, Inference] = field(default_factory=dict)
     _read_backwards: dict[Sentences, float] = field(default_factory=dict)
 
     def of(self, sentences: Sentences) -> Inference:
-        """Return what these sentences, after the page's title, make of the claim."""
+        """Ask the model whether these sentences, read after the page's title, support or contradict
+        the claim.
+        """
         key = tuple(sorted(sentences))
         if key not in self._read:
             self._read[key] = self._infer(key)
@@ -59,7 +64,10 @@ class Reading:
 
     @cached_property
     def receipt(self) -> Sentences:
-        """Return the fewest sentences on which the model keeps to its side; none if it has none."""
+        """Find the fewest of the page's sentences that give the model's stance by themselves.
+
+        With no stance, none.
+        """
         sure = self.sureness(self.passage)
         if sure < _LEANS:
             return ()
@@ -79,7 +87,7 @@ class Reading:
         return self.sureness(self.of(sentences))
 
     def _together(self) -> list[Sentences]:
-        """Return pairs and a trio of the best-ranked sentences, and those nearest to deciding."""
+        """List the combinations of sentences to try as a receipt when no single one decides."""
         best = self.page.best
         others = sorted(best[1:], key=lambda place: -self._sureness_of((place,)))
         likeliest = tuple(dict.fromkeys((*best[:2], *others)))[:MAX_QUOTATIONS]
@@ -89,7 +97,8 @@ class Reading:
         return self.side == "supports" or self.backwards(sentences) >= _CONFLICTS_BACKWARDS
 
     def backwards(self, sentences: Sentences) -> float:
-        """Return how surely the claim contradicts these sentences.
+        """Return the model's probability of a contradiction when it reads the claim first and these
+        sentences second.
 
         A real conflict holds whichever text is read first; a change of topic seldom does.
         """
@@ -100,7 +109,9 @@ class Reading:
 
     @cached_property
     def shown(self) -> Sentences:
-        """Return the receipt, with the sentence that says who its opening "he" or "it" is."""
+        """Return the receipt's sentences, with the one before if that says who an opening "he" or
+        "it" is.
+        """
         page, first = self.page, min(self.receipt)
         if first and has_no_subject(page.sentence(first), page.language):
             wider = (first - 1, *self.receipt)
@@ -120,13 +131,14 @@ class Reading:
 
     @cached_property
     def clashes(self) -> list[tuple[Quantity, Quantity]]:
-        """Return each figure of the claim with a figure of the receipt that rules it out."""
+        """List the pairs of a claim's figure and a receipt's figure that cannot both be true."""
         pairs = ((ours, theirs) for ours in self.unmet for theirs in self.figures)
         return [(ours, theirs) for ours, theirs in pairs if ours.clashes_with(theirs)]
 
     @cached_property
     def mended(self) -> float:
-        """Return how surely the receipt supports the claim once it has the receipt's figure.
+        """Put the receipt's figure into the claim, and return how surely the receipt then supports
+        it.
 
         If it still does not, the two figures measure different things.
         """

@@ -8,7 +8,7 @@ _CAUSE = "xcausex"
 
 
 def are_swapped(claim: str, text: str, language: str) -> bool:
-    """Return whether the claim's two parties change sides around "cause" or a denied verb."""
+    """Return whether a text reverses the claim's roles, as "B causes A" does "A causes B"."""
     ours, our_passives = _order(claim, language)
     theirs, their_passives = _order(text, language)
     denied = " ".join(cue(language, "denied_verb").findall(f"{claim} {text}"))
@@ -23,7 +23,7 @@ def are_swapped(claim: str, text: str, language: str) -> bool:
 
 
 def _order(text: str, language: str) -> tuple[list[str], set[str]]:
-    """Return the terms in order, and those that are passive verbs."""
+    """Return a text's content words in order, and the set of those that are passive verbs."""
     text, caused = cue(language, "caused_by").subn(f"{_CAUSE} ", text)
     text = cue(language, "causes").sub(_CAUSE, text)
     passives = [*cue(language, "passive").findall(text), _CAUSE if caused else ""]

@@ -19,7 +19,7 @@ _SAYS_THE_SAME = 0.5
 
 
 def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
-    """Yield each reason why this reading may give no colour, the cheapest first."""
+    """Yield each reason to overrule the model's stance on a page, the cheapest to find first."""
     page, claim = reading.page, reading.page.claim
     for place in reading.receipt:
         veto = why_not_asserted(page, place, is_the_source=fit.follows_the_context)
@@ -60,7 +60,9 @@ def _rejects(reading: Reading, place: int) -> bool:
 
 
 def _says_both(reading: Reading) -> bool:
-    """Return whether the passage also says the claim's very words with another figure."""
+    """Return whether another of the page's best sentences repeats the claim with a
+    clashing figure.
+    """
     page, claim = reading.page, reading.page.claim
     for sentence in map(page.sentence, set(page.best) - set(reading.receipt)):
         stated = quantities(sentence, page.language)
@@ -72,7 +74,9 @@ def _says_both(reading: Reading) -> bool:
 
 
 def _is_of_a_neighbour(reading: Reading, fit: Fit) -> bool:
-    """Return whether the receipt may be about a part of the subject, or a thing that it has."""
+    """Return whether the receipt may be about something related to the claim's subject, such as one
+    town of a country.
+    """
     page, claim = reading.page, reading.page.claim
     said = page.joined(reading.receipt)
     if not fit.names:

@@ -44,7 +44,9 @@ def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> 
 
 
 def _quotes_a_party(page: Page, place: int) -> bool:
-    """Return whether the page gives someone in this sentence an office, and so a stake."""
+    """Return whether a sentence quotes someone who may have a stake: one with an office, or with no
+    name.
+    """
     party = cue(page.language, "interested_party")
     sentence = _QUOTED.sub("", page.sentence(place))
     names = {name.split()[-1] for name in names_in(sentence, page.language)}
@@ -59,7 +61,9 @@ class Refuted(NamedTuple):
 
 
 def refuted(page: Page, place: int) -> Refuted | None:
-    """Return what the page quotes here and calls false outright, and the sentences that do so."""
+    """Find a thesis that the page quotes at this sentence and calls false, with the sentences that
+    do so.
+    """
     language, text = page.language, normalise(page.sentence(place))
     after = normalise(page.sentence(place + 1)) if place + 1 < len(page.text.spans) else ""
     if "?" in text:
@@ -84,7 +88,7 @@ class _Voice:
         return bool(cue(self._language, name).search(text))
 
     def only_in(self, name: str, text: str) -> bool:
-        """Return whether a cue is in the text and not in the claim.
+        """Return whether the named pattern is in a page's text and not in the claim.
 
         A claim about what somebody said is rightly matched by a page that reports it.
         """

@@ -51,7 +51,10 @@ class MiniLmEmbedder:
 
 
 class MultilingualEmbedder:
-    """Puts a sentence near its translations. Loads its model on first use."""
+    """Embeds sentences in any language, so that translations lie close together.
+
+    Loads its model on first use.
+    """
 
     def __init__(self, model_dir: Path) -> None:
         self._model = BertModel(MULTILINGUAL_EMBEDDER, model_dir)

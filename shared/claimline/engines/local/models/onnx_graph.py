@@ -131,7 +131,10 @@ class Network(ABC):
         return self.op("Cast", found, to=TensorProto.FLOAT)
 
     def encoded(self, state: str, prefix: str, projection: str = "", *, first: bool) -> str:
-        """Run every layer. `first` keeps only the first token, which is all a classifier reads."""
+        """Add the nodes of every encoder layer to the graph, and return the name of their output.
+
+        `first` keeps only the first token, which is all a classifier reads.
+        """
         layers = self.config["num_hidden_layers"]
         for layer in range(layers):
             name = f"{prefix}encoder.layer.{layer}"
@@ -166,10 +169,11 @@ class Network(ABC):
         return self.op("LayerNormalization", state, gain, bias, epsilon=self.epsilon)
 
     def linear(self, state: str, *names: str) -> str:
-        """Apply these layers to one state, with their outputs side by side.
+        """Add the nodes that apply the named linear layers to one input, with their outputs side by
+        side.
 
-        A few channels hold huge values and have small weights. Moving that size from the state
-        to the weights halves the rounding error.
+        A few channels hold huge values and have small weights. Moving that size from the state to
+        the weights halves the rounding error.
         """
         op, constant = self.op, self.graph.constant
         matrix, bias = map(np.concatenate, zip(*map(self.parameters, names), strict=True))

@@ -63,7 +63,10 @@ class FolderArchive:
         return digest(self._policy_stamp, *map(self._digest, files)) if files else None
 
     def refresh(self, progress: Callable[[int, int], None] = lambda *_: None) -> list[str]:
-        """Index what has changed, and say what was left out. `progress` counts claims embedded."""
+        """Index the fact-check files that have changed, and return warnings on what was left out.
+
+        `progress` counts claims embedded.
+        """
         return self._using(lambda _, skipped: skipped, progress) if self._files() else []
 
     def matches(
@@ -112,7 +115,10 @@ class FolderArchive:
         action: Callable[[Index, list[str]], _Result],
         progress: Callable[[int, int], None] = lambda *_: None,
     ) -> _Result:
-        """Run with an up-to-date index to ourselves. A damaged one is built again."""
+        """Update the archive's index, and run an action on it while holding its lock.
+
+        A damaged one is built again.
+        """
 
         def attempt() -> _Result:
             self._path.touch(PRIVATE_FILE)
@@ -171,7 +177,9 @@ class FolderArchive:
         ]
 
     def _accepted(self, review: Review, file: File) -> tuple[EarlierCheck, bool] | str:
-        """Return the check and whether it is the user's own, or why it is left out."""
+        """Apply the source policy to a fact-check, and return it with whether it is the user's own,
+        or else why it is left out.
+        """
         if not 0 < len(review.claim) <= MAX_CLAIM_CHARS:
             return f"the claim is missing, or over {MAX_CLAIM_CHARS:,} characters."
         admission = self._policy.rule(review.url)

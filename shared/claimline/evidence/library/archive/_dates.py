@@ -14,10 +14,7 @@ _SPREADSHEETS_DAY_ZERO = datetime.date(1899, 12, 30)
 
 
 def read_dates(written: Sequence[str]) -> tuple[list[str | None], list[str]]:
-    """Return each as ISO 8601 or None, with a warning if any is unclear.
-
-    03/04/2024 is read only where another of the file's dates shows whether the day comes first.
-    """
+    """Convert a file's dates to ISO 8601, giving None and a warning for any that is unclear."""
     figures = [found for text in written if (found := _FIGURES.fullmatch(text))]
     orders = {int(f[1]) > 12 for f in figures if f[2] != "." and max(int(f[1]), int(f[3])) > 12}
     day_first = orders.pop() if len(orders) == 1 else None

@@ -99,7 +99,10 @@ def _opens_as_one(path: Path, ending: str, _stamp: str) -> bool:
 
 
 def read_reviews(file: File) -> tuple[list[Review], list[str]]:
-    """Return them, and warnings of what was left out. Raises `BadInput` if the file is damaged."""
+    """Read the fact-checks in a file, with warnings on what was left out.
+
+    Raises `BadInput` if the file is damaged.
+    """
     text, ending = read_text(file.path, _MAX_BYTES), file.path.suffix.lower()
     warnings: list[str] = []
     try:

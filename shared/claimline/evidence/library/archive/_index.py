@@ -43,7 +43,7 @@ class Index:
         self._db.close()
 
     def skipped_at(self, stamp: str) -> list[str] | None:
-        """Return what was left out, or None unless the index was built from files with
+        """Return the warnings from building the index, or None unless it was built from files with
         this stamp.
         """
         row = self._db.execute("SELECT skipped FROM built WHERE stamp = ?", [stamp]).fetchone()
