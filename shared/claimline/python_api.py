@@ -374,7 +374,10 @@ def check(
     language: str | None = None,
     **options: Unpack[_Options],
 ) -> Report:
-    """Check one input. `options` are those of `Claimline`, which is quicker for several."""
+    """Check one link or file, and return its report.
+
+    `options` are those of `Claimline`, which is quicker for several.
+    """
     return Claimline(**options).check(
         input, description=description, again=again, since=since, as_of=as_of, language=language
     )
@@ -388,7 +391,10 @@ def check_text(
     language: str | None = None,
     **options: Unpack[_Options],
 ) -> Report:
-    """Check one text. `options` are those of `Claimline`, which is quicker for several."""
+    """Check the claims in a text, and return its report.
+
+    `options` are those of `Claimline`, which is quicker for several.
+    """
     return Claimline(**options).check_text(text, sources, as_of=as_of, language=language)
 
 
@@ -400,7 +406,10 @@ def claim(
     language: str | None = None,
     **options: Unpack[_Options],
 ) -> Card:
-    """Check one sentence. `options` are those of `Claimline`, which is quicker for several."""
+    """Check one sentence, and return its card.
+
+    `options` are those of `Claimline`, which is quicker for several.
+    """
     return Claimline(**options).claim(text, sources, as_of=as_of, language=language)
 
 

@@ -117,7 +117,7 @@ def _may_cite(store: Store, record: VideoRecord, source: Source) -> bool:
 
 
 def _is_held_to_its_source(ruling: EditorRuling, passage: Passage, outline: Report) -> bool:
-    """Return whether its source was looked at during this version's analysis, or after it.
+    """Return whether a ruling's source was looked at during this version's analysis, or after it.
 
     A later ruling on an old version may rest on a sentence that has gone since, unless its page was
     read for the ruling or the new check found it too.

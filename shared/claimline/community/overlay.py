@@ -87,8 +87,8 @@ class VideoFacts:
         return overlay(outline, facts)
 
     def to_judge_again(self, report: Report) -> Iterator[tuple[SourceRecord, list[Passage]]]:
-        """Yield each community source that fits no passage, with the passages that it
-        still might.
+        """Yield each community source that fits no passage, with the passages to try judging it
+        against.
         """
         finder = ClaimFinder(report.passages)
         unplaced = {source.id for source in report.unplaced_sources}

@@ -90,7 +90,9 @@ def _lines(description: str) -> list[str]:
 
 
 def _runs(description: str) -> Iterator[list[Chapter]]:
-    """Yield each list of times on neighbouring lines, in time order."""
+    """Yield each run of neighbouring lines in a description that give times, as possible chapters
+    in time order.
+    """
     run: dict[float, Chapter] = {}
     between, ignoring, last, layout = 0, False, 0, (1, True)
     for number, line in enumerate(_lines(_TITLE_BELOW.sub(r"\1 ", description))):

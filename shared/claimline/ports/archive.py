@@ -24,6 +24,6 @@ class Archive(Protocol):
         """
 
     def caveat(self, language: str | None) -> str | None:
-        """Return what the uncertainty note should say of the matching, or None if there is no
-        archive.
+        """Return a sentence on the limits of matching earlier checks, for the report's notes, or
+        None if there is no archive.
         """

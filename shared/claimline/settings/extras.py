@@ -50,6 +50,6 @@ def require(feature: Feature, otherwise: str = "") -> None:
 
 
 def command_for(feature: Feature) -> str:
-    """Return how to install a feature, as the end of a sentence."""
+    """Return the words that tell a user which command installs a feature."""
     command = f'pip install ".[{_NEEDS[feature].extra}]"'
     return message("to_install", "in Claimline's folder, run: {command}", command=command)

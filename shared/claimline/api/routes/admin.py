@@ -56,7 +56,7 @@ def grant_credits(accounts: TheAccounts, body: Grant, key: IdempotencyKey = None
 
 @router.put("/accounts/{account_id}/roles")
 def set_roles(accounts: TheAccounts, own_keys: TheOwnKeys, account_id: Id, body: Roles) -> Me:
-    """Replace the account's roles with these."""
+    """Replace an account's roles with those in the request."""
     if not account_id.isascii():
         raise BadInput("That is not an account's id.")
     return Me.of(own_keys, accounts.set_roles(account_id, body.roles))

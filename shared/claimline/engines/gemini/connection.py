@@ -64,7 +64,10 @@ class Connection:
         return self._pieces(parts, config, with_media=ask.clip is not None)
 
     def search(self, instructions: str, material: str, budget: Budget) -> Grounded:
-        """Make one grounded call. It has no schema: with one, some models skip the search."""
+        """Ask Gemini to search Google, in one call.
+
+        It has no schema: with one, some models skip the search.
+        """
         config = self._config(instructions, 0, budget)
         config.tools = [types.Tool(google_search=types.GoogleSearch())]
         response = self._guarded(

@@ -47,7 +47,8 @@ def citations(wikitext: str, terms: list[str]) -> list[Citation]:
 
 
 def _notes(wikitext: str) -> Iterator[tuple[str, str, str]]:
-    """Yield each footnote's statement, name and content.
+    """Yield each footnote in a Wikipedia article, as the statement that it backs, its name and its
+    content.
 
     A reused note has no content of its own.
     """

@@ -49,7 +49,7 @@ class Wikipedia:
     scope: Scope = "specialist"
 
     def __init__(self, access: Access, base_url: str, policy: SourcePolicy) -> None:
-        """Set up the search. `{language}` in `base_url` stands for the edition."""
+        """Set up searches of Wikipedia. `{language}` in `base_url` stands for the edition."""
         a_minute = 180 if access.contact else 10
         service = Service(self.name, a_minute / MINUTE, at_once=3)
         self._api = Api(service, access, base_url.replace("{language}", "en"))

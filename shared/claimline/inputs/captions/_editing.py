@@ -84,7 +84,9 @@ def speaker_named(name: str | None) -> str | None:
 
 
 def ended(cues: list[Cue]) -> list[Cue]:
-    """End each cue whose end is negative, and so was not stated, where the next begins."""
+    """Give each cue with no stated end, marked by a negative one, the next cue's start as
+    its end.
+    """
     return [
         cue if cue.end >= 0 else cue._replace(end=_end(cue, after))
         for cue, after in zip_longest(cues, cues[1:])

@@ -41,7 +41,10 @@ def read(text: str, name: str = "") -> Track:
 
 
 def of_document(contents: Contents, unit: Unit | None = None) -> Track:
-    """Read a document as a script. `unit` is what its places count, if not lines."""
+    """Turn a document's blocks into a script's timed sentences.
+
+    `unit` is what its places count, if not lines.
+    """
     words = "".join(block.text for block in contents.blocks)
     check_length(time_to_say(words) * (1 - _MOST_THAT_IS_UNSAID))
     return track_of(_documents.blocks(contents.blocks), unit)._replace(unread=contents.unread)

@@ -25,7 +25,10 @@ _LOOSE_LINK = re.compile(rf" +(?={LINK.pattern})")
 
 
 def track_of(blocks: Iterable[Block], unit: Unit | None = None) -> Track:
-    """Time a draft's sentences. `unit` is what its places count, if not lines."""
+    """Turn a draft's blocks into cues, one a sentence, with estimated times.
+
+    `unit` is what its places count, if not lines.
+    """
     script = script_of(blocks)
     cues: list[Cue] = []
     heading = None

@@ -31,7 +31,10 @@ class _Weights:
         return self._tensors[f"model.{name}.weight"]
 
     def linear(self, layer: Any, *names: str) -> None:
-        """Fill one layer from several projections. Whisper's key projections have no bias."""
+        """Copy the named projections' weights, joined, into one CTranslate2 layer.
+
+        Whisper's key projections have no bias.
+        """
         layer.weight = np.concatenate([self.weight(name) for name in names])
         layer.bias = np.concatenate([self._bias(name) for name in names])
 

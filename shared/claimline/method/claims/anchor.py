@@ -146,7 +146,8 @@ def _run(said: list[Word], misquoted: bool) -> Spoken:
 
 
 def _figures_conflict(quote: str, said: str) -> bool:
-    """Return whether each text has a figure that the other lacks.
+    """Return whether a model's quote and the transcript's words each have a figure that the other
+    lacks.
 
     `20` against `twenty` is no conflict.
     """

@@ -22,7 +22,9 @@ _LAPSED = message(
 def carried(
     rulings: Sequence[EditorRuling], old: Report, new: Report
 ) -> Iterator[tuple[EditorRuling, Passage]]:
-    """Yield each ruling whose claim the new version makes too, with the passage that makes it."""
+    """Yield the rulings on a draft's last version that still apply, each with its passage in the
+    new version.
+    """
     before, after = ({each.id: each for each in report.passages} for report in (old, new))
     were, are = (place_rulings(report, rulings).places for report in (old, new))
     for (ruling, was), (_, now) in zip(were, are, strict=True):

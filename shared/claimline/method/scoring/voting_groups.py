@@ -66,8 +66,10 @@ def _surprising_pairs(
     keys_of: Mapping[_Member, set[_Key]],
     overlap: Callable[[_Key, _Key], int],
 ) -> Iterator[tuple[_Key, _Key]]:
-    """Yield the pairs of sets that share far more members than chance would give, allowing for each
-    set's size and each member's popularity.
+    """Yield the pairs of sets, such as two sources' voters, that share far more members than chance
+    would give.
+
+    It allows for each set's size and each member's popularity.
     """
     total = sum(map(len, members_of.values()))
     reach = {

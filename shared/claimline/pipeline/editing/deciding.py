@@ -234,7 +234,7 @@ class Editing:
 def ruling_on(
     report: Report, passage: Passage, action: RulingAction, reason: str, now: datetime
 ) -> EditorRuling:
-    """Start a ruling on a passage, with the fields that every action has.
+    """Make an `EditorRuling` on a passage, with only the fields that every action has.
 
     That is all that withdrawing a colour needs.
     """

@@ -29,7 +29,10 @@ def table_in(lines: Sequence[str], are_headings: Callable[[list[str]], bool]) ->
 
 
 def rows_of(lines: Sequence[str], table: Table, warnings: list[str]) -> Iterator[dict[str, str]]:
-    """Yield each row by its headings. One with an unclosed quotation mark is named and left out."""
+    """Yield each row of a table as a dict, keyed by its headings.
+
+    One with an unclosed quotation mark is named and left out.
+    """
     at = table.first_line
     while at < len(lines):
         cells, length = _row_at(lines, at, table)
