@@ -13,7 +13,7 @@ from claimline.method.scoring.conclude import conclude
 from claimline.method.scoring.risk import RUBRIC
 from tests.support import settings_page
 from tests.support.public_data import ROOT
-from tests.support.samples.records import draft, passage, searched, source
+from tests.support.samples.records import outline, passage, searched, source
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ALL_PAGES = sorted({*PAGES, *ROOT.glob("*.md")})
@@ -82,7 +82,7 @@ def test_the_method_pages_table_is_the_codes(evidence, case):
 
 def test_the_method_pages_worked_example_is_the_codes():
     passages = (passage(*(source() for _ in range(n))) for n in (2, 2, 1, 1, 1, 1, 1, 0, 0))
-    score = conclude(draft(*passages)).score
+    score = conclude(outline(*passages)).score
     said = f"expect {score.expected} sources; with {score.supporting} the score is {score.evidence}"
     assert said in text_of("method.md")
 

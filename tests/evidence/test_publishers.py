@@ -27,7 +27,7 @@ def load(tmp_path):
 
 
 def publisher(address, policy=POLICY):
-    return policy.rule(f"https://{address}").publisher
+    return policy.admission(f"https://{address}").publisher
 
 
 @pytest.mark.parametrize(
@@ -98,8 +98,8 @@ REJECTED = {
     [(address, reason) for reason, text in REJECTED.items() for address in text.split()],
 )
 def test_each_rejection_has_its_reason(address, reason):
-    ruling = POLICY.rule(f"https://{address}")
-    assert (ruling.accepted, ruling.reason) == (False, reason)
+    admission = POLICY.admission(f"https://{address}")
+    assert (admission.accepted, admission.reason) == (False, reason)
 
 
 @pytest.mark.parametrize(
@@ -144,8 +144,8 @@ def test_sister_sites_share_a_group(one, other):
 
 @given(st.text() | st.text().map("https://who.int/{}".format))
 def test_any_text_gets_either_a_publisher_or_a_reason(text):
-    ruling = POLICY.rule(text)
-    assert ruling.accepted != (ruling.reason is not None)
+    admission = POLICY.admission(text)
+    assert admission.accepted != (admission.reason is not None)
 
 
 @pytest.mark.parametrize("name", ["WHO", "the world health organisation", "O.M.S.", "www.who.int"])
@@ -191,13 +191,13 @@ def test_no_forum_social_or_video_page_in_the_public_library_is_accepted():
     posts = re.compile(r"quora|reddit|stack(ex|over)|fandom|youtube|linkedin|medium\.com|/forum")
     urls = [url for line in lines if posts.search(url := json.loads(line)["url"])]
     assert len(urls) > 50
-    assert not [url for url in urls if POLICY.rule(url).accepted]
+    assert not [url for url in urls if POLICY.admission(url).accepted]
 
 
 def test_an_operator_adds_a_publisher_under_the_same_rules(load):
     policy = load(WATER + 'aliases = ["WO"]')
     assert publisher("data.water.example/a", policy) == policy.named("WO") in policy.all()
-    assert policy.rule("https://water.example/forum/a").reason == "user_content"
+    assert policy.admission("https://water.example/forum/a").reason == "user_content"
     assert POLICY.fingerprint == Publishers.load().fingerprint != policy.fingerprint
 
 

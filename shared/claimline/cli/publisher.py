@@ -49,7 +49,7 @@ def publisher(
     policy = Publishers.for_settings(settings)
     if _BARE_DOMAIN.match(url):
         url = f"https://{url}"
-    admission, site = policy.rule(url), policy.site(url)
+    admission, site = policy.admission(url), policy.site(url)
     if site and admission.reason == "no_publisher" and policy.is_home(url):
         # Whoever gives a home page is asking about the site.
         admission = admission.but(publisher=site, reason=None)

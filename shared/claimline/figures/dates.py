@@ -29,7 +29,9 @@ def dates(text: NumberText, numbers: Sequence[Numeral]) -> Iterator[Quantity]:
 
 
 def _date(measure: str, value: float, span: tuple[int, int]) -> Quantity:
-    return Quantity(value, 1, measure, frozenset(), "exact", span)
+    return Quantity(
+        value=value, step=1, measure=measure, counted=frozenset(), bound="exact", span=span
+    )
 
 
 def _year(text: NumberText, span: tuple[int, int], first: float, years: int = 0) -> Quantity:
@@ -42,7 +44,15 @@ def _year(text: NumberText, span: tuple[int, int], first: float, years: int = 0)
     bounds = (bound for key, bound in _BOUNDS.items() if text.before(start, key))
     bound: Bound = next(bounds, "exact")
     period = (first, first + years) if years else None
-    return Quantity(first, years or 1, YEAR, frozenset(), bound, (start, end), period=period)
+    return Quantity(
+        value=first,
+        step=years or 1,
+        measure=YEAR,
+        counted=frozenset(),
+        bound=bound,
+        span=(start, end),
+        period=period,
+    )
 
 
 def _in_digits(text: NumberText) -> Iterator[Quantity]:

@@ -140,7 +140,14 @@ def _ordinal(text: NumberText, number: Numeral) -> Quantity | None:
         return None
     if not number.spoken and continues_a_name(text.text, start, text.language):
         return None
-    return Quantity(number.value, 1, "ordinal", _counted(text, start, end), "exact", span)
+    return Quantity(
+        value=number.value,
+        step=1,
+        measure="ordinal",
+        counted=_counted(text, start, end),
+        bound="exact",
+        span=span,
+    )
 
 
 def _with_unit(text: NumberText, number: Numeral) -> tuple[Numeral, Unit]:
@@ -226,20 +233,42 @@ def _heights(text: NumberText) -> Iterator[Quantity]:
     for found in _HEIGHT.finditer(text.text):
         metres = foot * (int(found["feet"]) + int(found["inches"]) / _INCHES)
         bound = _bound(text, *found.span())
-        yield Quantity(metres, foot / _INCHES, "length", frozenset(), bound, found.span(), foot)
+        yield Quantity(
+            value=metres,
+            step=foot / _INCHES,
+            measure="length",
+            counted=frozenset(),
+            bound=bound,
+            span=found.span(),
+            unit_size=foot,
+        )
 
 
 def _quarters(text: NumberText) -> Iterator[Quantity]:
     """Yield each quarter of a year that a text writes like `Q3`, as an ordinal."""
     for found in text.every(text.word("quarter")):
         counted = frozenset(terms("quarter", text.language))
-        yield Quantity(int(found.group()[1]), 1, "ordinal", counted, "exact", found.span())
+        yield Quantity(
+            value=int(found.group()[1]),
+            step=1,
+            measure="ordinal",
+            counted=counted,
+            bound="exact",
+            span=found.span(),
+        )
 
 
 def _multiples(text: NumberText) -> Iterator[Quantity]:
     for word, value in text.data.get("multiples", {}).items():
         for found in text.every(word):
-            yield Quantity(value, 0.2, "times", frozenset(), "about", found.span())
+            yield Quantity(
+                value=value,
+                step=0.2,
+                measure="times",
+                counted=frozenset(),
+                bound="about",
+                span=found.span(),
+            )
 
 
 def _with_ranges(text: NumberText, found: list[Quantity]) -> list[Quantity]:

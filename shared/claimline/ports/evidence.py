@@ -118,7 +118,7 @@ class NotASource(ClaimlineError):
 
 
 class SourcePolicy(Protocol):
-    def rule(self, url: str, *, trusted: bool = False) -> Admission:
+    def admission(self, url: str, *, trusted: bool = False) -> Admission:
         """Return an address's publisher and tier, or why it cannot be a source.
 
         Never raises, whatever the text. For a `trusted` page, which the user saved, an unlisted or

@@ -38,5 +38,14 @@ def bars(passages: Sequence[Passage], length: float) -> list[Bar]:
             width = max(100 * (each.end - each.start) / length, least)
             x = max(0, min(50 * (each.start + each.end) / length - width / 2, 100 - width))
             looks = f"{shape} broad" if width >= _WIDE_ENOUGH_TO_OUTLINE else shape
-            found.append(Bar(each, looks, round(x, 3), round(width, 3), y, height))
+            found.append(
+                Bar(
+                    passage=each,
+                    looks=looks,
+                    x=round(x, 3),
+                    width=round(width, 3),
+                    y=y,
+                    height=height,
+                )
+            )
     return found

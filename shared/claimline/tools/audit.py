@@ -113,9 +113,9 @@ class Auditor:
         elif (receipt := _receipt_of(source)) and receipt.text_kind == "given":
             admission = Admission(publisher=given_publisher(canonical_url(source.url) or ""))
         elif receipt and receipt.trusted:
-            admission = self.policy.rule(source.url, trusted=True)
+            admission = self.policy.admission(source.url, trusted=True)
         else:
-            admission = self.policy.rule(source.url)
+            admission = self.policy.admission(source.url)
         if admission.publisher is None:
             detail = f"{source.url} is not accepted as a source ({admission.reason})."
         elif source.tier < admission.publisher.tier:

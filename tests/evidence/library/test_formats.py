@@ -223,7 +223,7 @@ def test_every_accepted_line_of_the_public_library_is_kept_word_for_word(tmp_pat
     policy, folder = Publishers.load(), DATA / "eval/library"
     library = Library(folder, tmp_path, policy, None)
     lines = (folder / "pages.jsonl").read_text(encoding="utf-8").strip().split("\n")
-    accepted = [page for page in map(json.loads, lines) if policy.rule(page["url"]).accepted]
+    accepted = [page for page in map(json.loads, lines) if policy.admission(page["url"]).accepted]
     assert len(accepted) > 150
     for page in accepted:
         assert normalise(page["text"]) in normalise(library.document(page["url"]).text)

@@ -192,5 +192,7 @@ def test_a_french_article_is_approved_as_an_english_one_is(server, search, title
     found = search("wikipedia", "Le barrage de l'Orla mesure 168 mètres.", language="fr")[0]
     assert server.requests[0].query["gsrsearch"] == "barrage orla mesure mètres"
     assert found.url.startswith("https://fr.wikipedia.org/wiki/")
-    french, english = map(Publishers.load().rule, (found.url, "https://en.wikipedia.org/wiki/Orla"))
+    french, english = map(
+        Publishers.load().admission, (found.url, "https://en.wikipedia.org/wiki/Orla")
+    )
     assert french.accepted and french.publisher == english.publisher

@@ -89,7 +89,7 @@ def test_a_fact_check_that_a_search_finds_is_offered_under_its_approved_name(tmp
         [passage] = analyse(site, 1)["passages"]
     [check] = passage["checked_before"]
     assert (check["claim"], check["differs"], passage["colour"]) == (claim(0, 500), True, "grey")
-    assert check["publisher"] == site.service.policy.rule(check["url"]).publisher.name
+    assert check["publisher"] == site.service.policy.admission(check["url"]).publisher.name
 
 
 def copies(site, report, count, **changes):

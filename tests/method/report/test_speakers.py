@@ -6,7 +6,7 @@ from claimline.method.report.passage import Passage, Statement
 from claimline.method.report.speakers import named_only_by, with_every_turn
 from claimline.method.report.transcript import Segment, Transcript
 from claimline.method.scoring.conclude import conclude
-from tests.support.samples.records import draft, passage, source
+from tests.support.samples.records import outline, passage, source
 
 TURNS = [
     ("HOST", "How tall is the Orrin Dam?"),
@@ -54,7 +54,7 @@ def test_a_name_that_nothing_gave_the_model_becomes_a_number():
 def test_a_claim_counts_once_for_each_speaker_who_makes_it_in_order_of_speaking():
     first = passage(source(), speaker="VELL")
     report = conclude(
-        draft(
+        outline(
             passage(kind="question", speaker="HOST"),
             first,
             passage(speaker="VELL", repeat_of=first.id),

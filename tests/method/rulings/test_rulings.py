@@ -8,7 +8,7 @@ from claimline.method.rulings.correction import Undoing
 from claimline.method.rulings.placing import with_rulings
 from claimline.method.rulings.ruling import CheckedClaim, EditorRuling
 from claimline.method.scoring.conclude import conclude
-from tests.support.samples.records import NOW, draft, passage, source
+from tests.support.samples.records import NOW, outline, passage, source
 
 DAM = "The Aldmere dam is 51 metres tall."
 _minutes = count(1)
@@ -35,7 +35,7 @@ def ruled(report, *rulings):
 
 
 def again(*passages):
-    return draft(*passages, analysed_at=NOW + timedelta(days=2))
+    return outline(*passages, analysed_at=NOW + timedelta(days=2))
 
 
 def editors(stance="supports", **fields):
@@ -44,7 +44,7 @@ def editors(stance="supports", **fields):
 
 @pytest.fixture
 def orange():
-    return conclude(draft(passage(source("contradicts"), claim=DAM, speaker="Speaker 2")))
+    return conclude(outline(passage(source("contradicts"), claim=DAM, speaker="Speaker 2")))
 
 
 def every_ruling(report):
@@ -95,7 +95,7 @@ def test_a_saved_report_can_have_each_ruling_undone(orange):
 
 @pytest.mark.parametrize("fields", [{"receipt": None}, {"tier": 3}])
 def test_no_ruling_gives_a_colour_without_a_receipt_that_counts(fields):
-    grey = draft(passage())
+    grey = outline(passage())
     added = ruling(grey, "add_source", source=editors(**fields))
     assert ruled(grey, added).passages[0].colour == "grey"
 
@@ -129,7 +129,7 @@ def test_a_withdrawn_colour_holds_for_repeats_and_for_a_claim_that_was_merged(or
 def test_the_repeats_of_a_corrected_claim_keep_the_old_result(orange):
     first = orange.passages[0]
     repeats = [passage(claim=DAM, repeat_of=first.id, start=at, end=at + 5) for at in (20, 30)]
-    report = conclude(draft(first, *repeats))
+    report = conclude(outline(first, *repeats))
     after = ruled(report, ruling(report, "correct_kind", kind="satire"))
     assert [(p.colour, p.repeat_of) for p in after.passages] == [
         ("grey", None),
@@ -151,7 +151,7 @@ def test_a_name_goes_to_the_speaker_of_the_ruled_passage_however_they_are_number
 def test_a_counted_source_that_disagrees_with_the_colour_shows_as_a_challenge(own, theirs):
     def challenge(**fields):
         reader = source(theirs, origin="community", **fields)
-        [assessed] = conclude(draft(passage(source(own), reader))).passages
+        [assessed] = conclude(outline(passage(source(own), reader))).passages
         assert ("Readers challenge" in assessed.explanation) == bool(assessed.challenge)
         return assessed.model_dump()["challenge"]
 
@@ -161,5 +161,5 @@ def test_a_counted_source_that_disagrees_with_the_colour_shows_as_a_challenge(ow
 
 
 def test_nothing_found_is_not_said_above_a_readers_source():
-    [grey] = conclude(draft(passage(source(origin="community")))).passages
+    [grey] = conclude(outline(passage(source(origin="community")))).passages
     assert grey.explanation.startswith("Our search found no source for this. Readers have added")

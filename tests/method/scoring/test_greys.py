@@ -7,14 +7,14 @@ from claimline.method.report.card import card
 from claimline.method.rulings.amendments import Amendment, with_amendments
 from claimline.method.scoring.conclude import conclude
 from claimline.method.views.teen import teen_view
-from tests.support.samples.records import draft, passage, proposed, source
+from tests.support.samples.records import outline, passage, proposed, source
 from tests.support.samples.reports import nearest, own
 
 NEAR = tuple(nearest(f"Near {n}.") for n in range(4))
 
 
 def concluded(*passages):
-    return conclude(draft(*passages))
+    return conclude(outline(*passages))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from claimline.method.report.passage import Harm
 from claimline.method.report.report import EngineInfo, Signal
 from claimline.method.scoring.conclude import conclude
 from claimline.method.scoring.risk import band, combine, recorded_band, shown_band
-from tests.support.samples.records import draft, passage, source
+from tests.support.samples.records import outline, passage, source
 
 FULL = EngineInfo(name="t", model="t", assesses_harm=True, signals=("framing", "missing_context"))
 AXES = ("harm", "factuality", "persuasion", "context")
@@ -37,7 +37,7 @@ def test_risk_lies_between_its_least_and_greatest_part(parts):
 
 def test_each_part_is_the_sum_of_its_listed_findings():
     harm = Harm(kind="physical", severity="high")
-    report = draft(
+    report = outline(
         passage(source("contradicts"), harm=harm, strength="emphatic"),
         passage(source(), source(), harm=harm, strength="hedged"),
         engine=FULL,
@@ -51,12 +51,14 @@ def test_each_part_is_the_sum_of_its_listed_findings():
 
 
 def test_finding_nothing_is_routine_and_an_outage_is_not_assessed():
-    assert conclude(draft(passage())).risk.band == "Routine"
-    assert conclude(draft(passage(check="search_unavailable"))).risk.factuality is None
+    assert conclude(outline(passage())).risk.band == "Routine"
+    assert conclude(outline(passage(check="search_unavailable"))).risk.factuality is None
 
 
 def test_the_uncertainty_note_says_what_this_run_left_out():
-    report = conclude(draft(passage(), passage(check="out_of_time"), notes=("Captions blocked.",)))
+    report = conclude(
+        outline(passage(), passage(check="out_of_time"), notes=("Captions blocked.",))
+    )
     note = " ".join(report.uncertainty)
     assert report.risk.harm is None
     for words in ("Not assessed: harm", "Not checked yet: 1 claim", "Captions blocked.", "spliced"):
@@ -65,6 +67,6 @@ def test_the_uncertainty_note_says_what_this_run_left_out():
 
 @pytest.mark.parametrize("method", ["1.1", METHOD_VERSION])
 def test_a_report_with_no_claims_never_reads_routine_though_an_old_one_keeps_its_record(method):
-    report = conclude(draft(passage(kind="opinion")).but(method_version=method))
+    report = conclude(outline(passage(kind="opinion")).but(method_version=method))
     assert shown_band("Routine", report) == "Too little checked to say"
     assert (recorded_band("Routine", report) == "Routine") == (method == "1.1")

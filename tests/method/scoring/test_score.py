@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 from claimline.method.report.passage import Proposal
 from claimline.method.scoring.conclude import conclude
 from tests.method.scoring.test_assessment import any_source
-from tests.support.samples.records import draft, passage, proposed, source
+from tests.support.samples.records import outline, passage, proposed, source
 
 any_passages = st.lists(st.lists(any_source, max_size=4).map(lambda s: passage(*s)), max_size=6)
 
 
 def score_of(*passages):
-    return conclude(draft(*passages)).score
+    return conclude(outline(*passages)).score
 
 
 def green(sources):
@@ -39,7 +39,7 @@ def test_contradicting_and_qualifying_sources_make_the_contradiction_figure():
 
 def test_a_repeat_shares_the_result_and_is_scored_once():
     first = green(2)
-    report = conclude(draft(first, passage(repeat_of=first.id, check="pending")))
+    report = conclude(outline(first, passage(repeat_of=first.id, check="pending")))
     assert [p.colour for p in report.passages] == ["green", "green"]
     assert (report.score.checkable, report.score.expected) == (1, 2)
 
@@ -56,7 +56,7 @@ def test_a_counted_community_source_adds_to_the_figures():
 
 def test_a_models_proposals_are_not_published():
     guess = Proposal(publisher="Nobody", title="Nothing", url="https://invented.example/a")
-    assert "invented" not in conclude(draft(passage(proposals=(guess,)))).model_dump_json()
+    assert "invented" not in conclude(outline(passage(proposals=(guess,)))).model_dump_json()
 
 
 @given(any_passages)
@@ -69,5 +69,5 @@ def test_the_score_stays_between_0_and_100(passages):
 
 @given(any_passages)
 def test_concluding_twice_changes_nothing(passages):
-    once = conclude(draft(*passages))
+    once = conclude(outline(*passages))
     assert conclude(once) == once

@@ -52,6 +52,6 @@ def passage(*sources, **fields):
     return Passage(sources=sources, **defaults | fields)
 
 
-def draft(*passages, duration=600, **fields):
+def outline(*passages, duration=600, **fields):
     defaults = {"engine": EngineInfo(name="test", model="test"), "analysed_at": NOW}
     return Report(video=Video(id="v", duration=duration), passages=passages, **defaults | fields)

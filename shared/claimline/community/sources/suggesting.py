@@ -88,7 +88,7 @@ class Suggestions:
             return _Result.model_validate_json(earlier).source(self.store)
         report = documents.read(self.store, wanted.video_id).report()
         passage = _passage(report, wanted.passage_id)
-        admission = self.policy.rule(wanted.url)
+        admission = self.policy.admission(wanted.url)
         # A DOI link is judged by where it leads.
         if not admission.accepted and not (is_doi_link(wanted.url) and doi_in(wanted.url)):
             reason = admission.reason or "not_approved"

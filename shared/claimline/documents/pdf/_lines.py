@@ -158,7 +158,14 @@ def _printed(page: int, row: list[Word], dots: Sequence[Sequence[float]]) -> Pri
     ]
     line = line_of(page, " ".join(piece.line.marked for piece in pieces))
     bold = all(word.bold for word in row)
-    return Printed(line, main.size, main.baseline, bold, pieces, bool(typed or drawn))
+    return Printed(
+        line=line,
+        size=main.size,
+        baseline=main.baseline,
+        bold=bold,
+        pieces=pieces,
+        bulleted=bool(typed or drawn),
+    )
 
 
 def _written(words: list[Word], main: Word) -> Iterator[str]:

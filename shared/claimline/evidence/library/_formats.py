@@ -156,7 +156,15 @@ def _read_table(file: File) -> Contents:
         raise NotASource("unreadable", message("library.no_table", "It holds no table of figures."))
     canonical = canonical_url(tables.url) if tables.url and not is_doi_link(tables.url) else None
     url = tables.url.partition("#")[0] if tables.url and canonical else own_address(file.name)
-    part = Part(canonical or url, url, file.title, "", None, None, None)
+    part = Part(
+        canonical=canonical or url,
+        url=url,
+        title=file.title,
+        text="",
+        date=None,
+        doi=None,
+        language=None,
+    )
     warnings = [fault_in(file.name, why) for why in tables.not_understood]
     return Contents([], warnings, [(part, each) for each in tables.series])
 
@@ -186,7 +194,15 @@ def _part(canonical: str, url: str, extract: Extract) -> Part:
         )
     # In doubt it is English: any other answer costs the user a download.
     language = detect(extract.text, "en")
-    return Part(canonical, url, extract.title, extract.text, extract.date, extract.doi, language)
+    return Part(
+        canonical=canonical,
+        url=url,
+        title=extract.title,
+        text=extract.text,
+        date=extract.date,
+        doi=extract.doi,
+        language=language,
+    )
 
 
 def _read_jsonl(file: File, first_step: int, steps: int) -> Iterator[Contents]:

@@ -57,8 +57,8 @@ class View:
         self.series = SeriesView(index)
         held = {url for _, url, _ in chunks} | self.series.addresses
         addresses = {url for url in held if not is_own_document(url)}
-        admissions = {url: policy.rule(url, trusted=trusted) for url in addresses}
-        listed = {url: policy.rule(url) for url in addresses} if trusted else admissions
+        admissions = {url: policy.admission(url, trusted=trusted) for url in addresses}
+        listed = {url: policy.admission(url) for url in addresses} if trusted else admissions
         self.trusted = {
             url for url in addresses if admissions[url].publisher != listed[url].publisher
         }

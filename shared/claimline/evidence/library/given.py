@@ -72,10 +72,10 @@ class GivenSources:
     def document(self, url: str) -> Document | None:
         return self._documents.get(_key(url))
 
-    def rule(self, url: str, *, trusted: bool = False) -> Admission:
+    def admission(self, url: str, *, trusted: bool = False) -> Admission:
         if (canonical := canonical_url(url)) and canonical in self._documents:
             return Admission(canonical_url=canonical, publisher=given_publisher(canonical))
-        return self._policy.rule(url, trusted=trusted)
+        return self._policy.admission(url, trusted=trusted)
 
     def named(self, name: str) -> Publisher | None:
         return self._policy.named(name)

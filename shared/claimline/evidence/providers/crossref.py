@@ -71,7 +71,7 @@ class Crossref:
 
     def _candidate(self, record: _Record) -> Candidate:
         work, url = _work(record), record.page_url
-        if not self._policy.rule(url).accepted:
+        if not self._policy.admission(url).accepted:
             # The registered address is often an old one, which the resolver leads on from.
             url = f"https://doi.org/{quote(record.doi)}"
         excerpt = unmarked(record.abstract)

@@ -106,7 +106,7 @@ class Wikipedia:
     def _may_count(self, url: str) -> bool:
         if url.startswith("https://doi.org/"):
             return True  # Its publisher is known only once the reader has followed it.
-        publisher = self._policy.rule(url).publisher
+        publisher = self._policy.admission(url).publisher
         return publisher is not None and publisher.tier <= MAX_COUNTING_TIER
 
 

@@ -127,7 +127,7 @@ class Publishers:
         current = {place: entry.publisher for entry in self._entries for place in entry.places}
         return tuple(dict.fromkeys(current.values()))
 
-    def rule(self, url: str, *, trusted: bool = False) -> Admission:
+    def admission(self, url: str, *, trusted: bool = False) -> Admission:
         admission = self._admission(url)
         return _with_trust(admission) if trusted else admission
 

@@ -32,7 +32,7 @@ class WebReader:
         self._policy = policy
         self._http = http
         self._seconds = seconds
-        self._robots = Robots(http, lambda url: policy.rule(str(url)).accepted)
+        self._robots = Robots(http, lambda url: policy.admission(str(url)).accepted)
 
     def read(self, url: str, budget: Budget) -> Document:
         try:
@@ -85,7 +85,7 @@ class WebReader:
     def _admit(self, url: httpx.URL, budget: Budget) -> None:
         if is_within(url, _DOI_RESOLVER):
             return
-        admission = self._policy.rule(str(url))
+        admission = self._policy.admission(str(url))
         if not admission.accepted:
             why = message(
                 "page.not_accepted",

@@ -158,7 +158,7 @@ class Editing:
         # A caller's own passages are never kept.
         is_there = near.text_kind == "given" or all(q.quote in text for q in near.quotations)
         refuse_if(not is_there, "not_kept")
-        listed = verifier.reading.policy.rule(near.url, trusted=near.trusted).publisher
+        listed = verifier.reading.policy.admission(near.url, trusted=near.trusted).publisher
         doi = doi_in(near.url)
         work = f"doi:{doi.lower()}" if doi else canonical_url(near.url) or near.url
         return Source.model_validate(

@@ -76,5 +76,5 @@ def _counts(source: Source, reading: Reading) -> bool:
     trusted = saved is not None and saved.trusted
     if is_own_document(url):
         return own_publisher(url, trusted=trusted).tier <= source.tier
-    publisher = reading.policy.rule(url, trusted=trusted).publisher
+    publisher = reading.policy.admission(url, trusted=trusted).publisher
     return publisher is not None and publisher.tier <= source.tier

@@ -69,7 +69,7 @@ def with_checks_found(
     """
     claim, found = passage.claim or "", []
     for candidate in candidates:
-        check, publisher = candidate.review, policy.rule(candidate.url).publisher
+        check, publisher = candidate.review, policy.admission(candidate.url).publisher
         if check is None or publisher is None:
             continue
         ours, theirs = keywords(claim), keywords(check.claim)

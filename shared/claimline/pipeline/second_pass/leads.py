@@ -90,7 +90,7 @@ def may_read(url: str, policy: SourcePolicy) -> bool:
 
     A DOI link is judged later, by where it leads.
     """
-    return is_doi_link(url) or policy.rule(url).accepted
+    return is_doi_link(url) or policy.admission(url).accepted
 
 
 def proposal_titled(title: str, passage: Passage) -> Proposal | None:
@@ -169,7 +169,7 @@ def _screen(leads: Sequence[Lead], policy: SourcePolicy) -> tuple[list[Lead], li
     """
     allowed, context, rejected = [], 0, []
     for lead in leads:
-        admission = policy.rule(lead.candidate.url, trusted=lead.candidate.trusted)
+        admission = policy.admission(lead.candidate.url, trusted=lead.candidate.trusted)
         is_context = (
             admission.publisher is not None and admission.publisher.tier > MAX_COUNTING_TIER
         )

@@ -90,6 +90,6 @@ class _WithOwnDocuments:
 
     def search(self, query: Query, budget: Budget) -> list[Candidate]:
         found = self.library.search(query.but(own_documents=True), budget)
-        unlisted = (c for c in found if c.trusted or not self.policy.rule(c.url).accepted)
+        unlisted = (c for c in found if c.trusted or not self.policy.admission(c.url).accepted)
         self.private.update(filter(None, (canonical_url(each.url) for each in unlisted)))
         return found

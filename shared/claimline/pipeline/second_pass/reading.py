@@ -97,7 +97,7 @@ class Reading:
         publisher = self._publisher_of(document.url, trusted=document.trusted)
         stated = document.stated_url
         # Many sites ignore part of an address, so one that a model wrote can work and be wrong.
-        if lead.guessed and stated and self.policy.rule(stated).publisher == publisher:
+        if lead.guessed and stated and self.policy.admission(stated).publisher == publisher:
             document = document.but(url=stated)
         if not document.title.strip():
             raise NotASource(
@@ -155,7 +155,7 @@ class Reading:
         )
 
     def _publisher_of(self, url: str, *, trusted: bool = False) -> Publisher:
-        admission = self.policy.rule(url, trusted=trusted)
+        admission = self.policy.admission(url, trusted=trusted)
         if admission.publisher is None:
             reason = admission.reason or "not_approved"
             raise NotASource(reason, REFUSALS[reason])
@@ -175,7 +175,7 @@ class Reading:
         except (NotASource, Unavailable, OutOfTime) as error:
             # A page that is dead or against the policy is not rescued by its excerpt.
             closed = not isinstance(error, NotASource) or error.reason == "unreadable"
-            if not (closed and candidate.excerpt and self.policy.rule(candidate.url).accepted):
+            if not (closed and candidate.excerpt and self.policy.admission(candidate.url).accepted):
                 raise
         return Document(
             url=candidate.url,

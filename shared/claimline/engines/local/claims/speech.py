@@ -63,7 +63,14 @@ def spoken_sentences(segments: Sequence[Segment], language: str = "en") -> list[
                 text = " ".join(word.text for word in part)
                 first, end = part[0], part[-1].end
                 found.append(
-                    Sentence(text, first.start, end, guessed, first.speaker, first.written)
+                    Sentence(
+                        text=text,
+                        start=first.start,
+                        end=end,
+                        guessed=guessed,
+                        speaker=first.speaker,
+                        written=first.written,
+                    )
                 )
     return found
 
@@ -74,7 +81,14 @@ def _words(segment: Segment) -> Iterator[_Word]:
     for index, text in enumerate(texts):
         start = segment.start + index * pace
         written = None if index else segment.written
-        yield _Word(text, start, start + pace, index == 0, segment.speaker, written)
+        yield _Word(
+            text=text,
+            start=start,
+            end=start + pace,
+            opens_caption=index == 0,
+            speaker=segment.speaker,
+            written=written,
+        )
 
 
 def _stretches(words: list[_Word], language: str) -> list[list[_Word]]:

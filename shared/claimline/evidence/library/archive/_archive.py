@@ -182,7 +182,7 @@ class FolderArchive:
         """
         if not 0 < len(review.claim) <= MAX_CLAIM_CHARS:
             return f"the claim is missing, or over {MAX_CLAIM_CHARS:,} characters."
-        admission = self._policy.rule(review.url)
+        admission = self._policy.admission(review.url)
         if admission.publisher is None and review.url and not review.ours:
             if admission.canonical_url is None:
                 return "the address is not a plain http or https one."
