@@ -16,7 +16,9 @@ import pytest
 
 from claimline.hosted.accounts.accounts import Accounts
 from claimline.hosted.storage.records import ACCOUNTS, Account
+from claimline.inputs.links import watch_url
 from claimline.ports.clock import system_clock
+from claimline.ports.storage import read_blob
 from deploy.bundles import build_functions
 from deploy.layout import FUNCTIONS, SECRETS
 from tests.deploy.hosting import hosting
@@ -24,6 +26,8 @@ from tests.support.backends import LoopbackCloud
 from tests.support.delivery import wait_until
 from tests.support.functions import free_ports
 from tests.support.service import World, claim
+from tests.support.tables import json_stat
+from tests.support.vendors.providers import OFFICES
 
 STAND_INS = (
     "FIRESTORE_HOST",
@@ -84,6 +88,7 @@ def live(bundles, python, plan, services, tmp_path_factory):
     ports = dict(zip(FUNCTIONS, free_ports(len(FUNCTIONS)), strict=True))
     urls = {name: f"http://127.0.0.1:{port}" for name, port in ports.items()}
     with World(folder) as world, LoopbackCloud() as cloud, ExitStack() as running:
+        world.env["CLAIMLINE_PROVIDERS"] += ",worldbank,eurostat"
         for name in list(cloud.urls):
             cloud.set_url(name, urls[name])
         events = plan["eventarc_trigger.changed"]["votes"]["service_account"]
@@ -141,6 +146,20 @@ def video(live):
 
 def test_every_module_finds_its_imports_among_the_requirements(bundles, python):
     subprocess.run([python, "-c", IMPORT_EVERYTHING], cwd=bundles["reports"], check=True)
+
+
+def test_both_offices_decide_a_statistic_and_their_catalogues_are_kept(live):
+    world, title = live.world, "Unemployment by sex and age - annual data"
+    world.unemployment()
+    world.providers.datasets["une_a"] = (title, json_stat(title, {"0": 8.5, "1": 8.1}))
+    said = [(0, 20, "Unemployment in France was 8% in 2020.")]
+    world.youtube.add("JobsInFr020", captions=said, duration=20)
+    started = ask(live, "POST", "/v1/analyses", account(live, "cy"), url=watch_url("JobsInFr020"))
+    live.cloud.settle()
+    (passage,) = ask(live, "GET", f"/v1/videos/{started['video_id']}")["passages"]
+    cells = {each["publisher"]: each["figures"]["cells"][0]["value"] for each in passage["sources"]}
+    assert (passage["colour"], cells) == ("green", {"World Bank": 8.02, "Eurostat": 8.1})
+    assert all(read_blob(live.cloud.backends().blobs, f"catalogues/{o}.json") for o in OFFICES)
 
 
 def test_a_video_goes_through_every_queue_to_a_coloured_report(live, video):

@@ -97,6 +97,13 @@ class World:
         self.document(claims)
         return watch_url(youtube_id)
 
+    def unemployment(self):
+        """Give the World Bank a fictional series, and have the judge choose the first two."""
+        values = {("FR", "France"): {2019: 8.4, 2020: 8.02}}
+        self.providers.indicators["U.T"] = ("Unemployment, total (% of total labor force)", values)
+        usual = self.gemini.judge
+        self.gemini.judge = lambda asked: {"findings": usual(asked), "series": [1, 2]}
+
     def document(self, claims, delay=0.0):
         for n in sorted(set(range(claims)) - self._documented):
             url, title = f"http://water.example/dams/{n}", f"Survey of dam {1000 + n}"

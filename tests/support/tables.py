@@ -47,6 +47,33 @@ class Shelf:
         return "close" if card.grey_reason == "close_call" else card.colour
 
 
+def json_stat(title, values, status=None):
+    labels = {
+        "age": ["Total", "Less than 25 years"],
+        "unit": ["Percentage of population in the labour force", "Percentage of total population"],
+        "geo": ["France"],
+        "time": ["2019", "2020"],
+    }
+    return {
+        "class": "dataset",
+        "label": title,
+        "updated": "2026-02-05T23:00:00+0100",
+        "id": list(labels),
+        "size": [len(each) for each in labels.values()],
+        "dimension": {
+            name: {
+                "category": {
+                    "index": {v: n for n, v in enumerate(each)},
+                    "label": {v: v for v in each},
+                }
+            }
+            for name, each in labels.items()
+        },
+        "value": values,
+        "status": status or {},
+    }
+
+
 def xlsx(path, rows, *, merged=(), percent=(), far=None):
     """Write a workbook. `percent` are the cells shown as percentages, and `far` is one more."""
 

@@ -16,37 +16,10 @@ from claimline.wiring import web as wiring
 from tests.support.fakes import FixedProvider, MemoryBlobs
 from tests.support.loopback import Reply
 from tests.support.samples.records import NOW
-from tests.support.tables import silent_judge
+from tests.support.tables import json_stat, silent_judge
 from tests.support.vendors.providers import OFFICES, NoLimit
 
 CLAIM = "Unemployment in France was 8% in 2020."
-
-
-def json_stat(title, values, status=None):
-    labels = {
-        "age": ["Total", "Less than 25 years"],
-        "unit": ["Percentage of population in the labour force", "Percentage of total population"],
-        "geo": ["France"],
-        "time": ["2019", "2020"],
-    }
-    return {
-        "class": "dataset",
-        "label": title,
-        "updated": "2026-02-05T23:00:00+0100",
-        "id": list(labels),
-        "size": [len(each) for each in labels.values()],
-        "dimension": {
-            name: {
-                "category": {
-                    "index": {v: n for n, v in enumerate(each)},
-                    "label": {v: v for v in each},
-                }
-            }
-            for name, each in labels.items()
-        },
-        "value": values,
-        "status": status or {},
-    }
 
 
 class World:
