@@ -60,6 +60,7 @@ class Components:
         self.engine_name = engine
         self.total = Meter(self.general.cost_cap_usd) if one_budget else None
         self._indexed: str | None = None
+        self._stamp: int | None = None
 
     @BuiltOnce
     def engine(self) -> Engine:
@@ -188,7 +189,7 @@ class Components:
 
         built = vars(self).get("policy")
         if built and built.fingerprint != Publishers.for_settings(self.general).fingerprint:
-            self._indexed = None
+            self._indexed = self._stamp = None
             for name in ("policy", "library", "archive", "providers", "reader", "verifier"):
                 vars(self).pop(name, None)
 
@@ -196,11 +197,14 @@ class Components:
         """Update the library's index from its folder, and log which files are left out."""
         if self.library is None or self.archive is None:
             return
+        if (stamp := self.library.stamp) is not None and stamp == self._stamp:
+            return
         if (now := f"{self.library.fingerprint} {self.archive.fingerprint}") == self._indexed:
+            self._stamp = stamp
             return
         self.library.refresh(lambda done, total: progress("Indexing the library", done, total))
         left_out = self.archive.refresh(partial(progress, "Indexing earlier fact-checks"))
-        self._indexed = now
+        self._indexed, self._stamp = now, stamp
         for line in (*self.library.skipped, *left_out):
             log.warning("Library: %s", line)
 

@@ -1,11 +1,14 @@
 """Tables are read as people save them, or named and left out. All figures here are fictional."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from claimline.documents.sheets import MAX_ROWS
 from tests.support.public_data import DATA, needs_data
+from tests.support.samples import word
+from tests.support.samples.pdf import printed_pdf
 from tests.support.tables import Shelf, ods, xlsx
 
 TRUE, FALSE = "Norrick had 12,400 visitors in 2015.", "Norrick had 6,200 visitors in 2015."
@@ -39,6 +42,14 @@ SAVED = {
     "note.csv": "Town,Year,Visitors\nNorrick,2015,12.4\nOrla,2015,6.2\nFigures in thousands.\n",
     "dates.csv": "Date,Town,Visitors\n2014-01-01,Norrick,1\n2015-01-01,Norrick,12400\n"
     "2016-01-01,Norrick,3\n",
+    "slashes.csv": "Date,Town,Visitors\n01/01/2014,Norrick,1\n01/01/2015,Norrick,12400\n"
+    "01/01/2016,Norrick,3\n",
+    "days.csv": "Visitors\nTown,1 Jan 2014,1 Jan 2015,1 Jan 2016\nNorrick,1,12400,3\n",
+    "remarks.csv": "Year,Norrick visitors,Remarks\n2014,1,see over\n2015,12400,see over\n",
+    "idle.csv": "Town,Year,Visitors,QA\nNorrick,2015,12400,checked\nOrla,2015,6200,checked\n",
+    "constant.csv": "Name,Indicator,Year,Value\nNorrick,Visitors,2014,1\n"
+    "Norrick,Visitors,2015,12400\n",
+    "book.xls": Path(__file__).with_name("visitors.xls").read_bytes(),
     "utf16.csv": "Town\tYear\tVisitors\r\nNorrick\t2015\t12400\r\nOrla\t2015\t6200\r\n".encode(
         "utf-16"
     ),
@@ -68,6 +79,47 @@ def test_a_table_gives_the_same_result_however_it_is_saved(tmp_path, name):
 def test_a_workbook_is_read(tmp_path, name, write):
     write(tmp_path / name, ROWS)
     assert decides(Shelf(tmp_path / "tables", {name: (tmp_path / name).read_bytes()}))
+
+
+def test_a_table_in_a_word_file_is_read(tmp_path):
+    rows = (word.row(*map(str, row)) for row in ROWS)
+    saved = word.docx_of(word.para("Tourism had a good decade."), word.table(*rows))
+    assert decides(Shelf(tmp_path / "tables", {"report.docx": saved}))
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_table_in_a_pdf_is_read(tmp_path, ruled):
+    page = "BT /F 10 Tf 50 760 Td (Tourism had a good decade.) Tj ET "
+    for down, row in enumerate(ROWS):
+        for across, cell in enumerate(row):
+            x, y = 50 + 100 * across, 700 - 20 * down
+            page += (
+                f"{x} {y} 100 20 re S " * ruled + f"BT /F 10 Tf {x + 5} {y + 6} Td ({cell}) Tj ET "
+            )
+    assert decides(Shelf(tmp_path / "tables", {"report.pdf": printed_pdf(page)}))
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("28/02/2015", "05/03/2015", "05/04/2015"),
+        ("2/28/2015", "3/5/2015", "4/5/2015"),
+        ("01.12.2014", "01.03.2015", "01.04.2015"),
+        ("12/01/2014", "03/01/2015", "04/01/2015"),
+        ("1er février 2015", '"March 5, 2015"', "05-Apr-2015"),
+    ],
+)
+def test_a_day_stands_for_its_month_where_the_table_shows_which_is_which(tmp_path, dates):
+    rows = "".join(f"{day},{n}\n" for day, n in zip(dates, (100, 900, 300), strict=True))
+    shelf = Shelf(tmp_path / "tables", {"a.csv": f"Date,Visitors\n{rows}"})
+    assert shelf.colour("There were 900 visitors in March 2015.") == "green"
+
+
+def test_a_text_on_every_row_is_part_of_what_is_measured(tmp_path):
+    table = "Year,Disease,Deaths\n2014,Malaria,200\n2015,Malaria,300\n"
+    shelf = Shelf(tmp_path / "tables", {"a.csv": table})
+    assert shelf.colour("There were 300 malaria deaths in 2015.") == "green"
+    assert shelf.colour("There were 9,000 deaths in 2015.") == "grey"
 
 
 def test_merged_headings_and_cells_shown_as_percentages_are_read_as_shown(tmp_path):
@@ -115,6 +167,8 @@ def test_a_data_package_gives_the_title_the_unit_and_the_address(tmp_path):
         ("Town,Year,Visitors\nNorrick,2015,12400\nNorrick,2015,6200\n", "two different values"),
         ("Town,Year,Visitors\nNorrick,2015,12,400\n", "more cells than there are headings"),
         ("Town,Date,Visitors\nNorrick,01/02/2015,12400\n", "write it as 2024-03"),
+        ("Date,Visitors\n01/02/2015,1\n01/03/2015,2\n", "“01/02/2015” under “Date”"),
+        ("Date,Visitors\n13/02/2015,1\n03/14/2015,2\n", "“13/02/2015” under “Date”"),
         ("Norrick,2015,12400\nOrla,2015,6200\n", "no row of headings"),
         ("Town,Mayor\nNorrick,Ada Finch\n", "no table of figures"),
         (
@@ -199,3 +253,18 @@ def test_a_true_and_a_false_claim_are_decided_from_each_published_file(
     for figure, colour in ((true, "green"), (false, "orange")):
         card = published.card(claim.format(figure))
         assert card.colour == colour and file in card.sources[0].url
+
+
+def test_the_folder_s_stamp_shows_any_change_or_says_that_it_might_not(tmp_path, monkeypatch):
+    shelf = Shelf(tmp_path / "tables", {"a.csv": SAVED["long.csv"]})
+    assert shelf.library.stamp is None
+    monkeypatch.setattr("claimline.evidence.library._folder._CLOCK_TICK_NS", -(10**12))
+    stamps, inner = [shelf.library.stamp], tmp_path / "tables" / "more"
+    inner.mkdir()
+    (inner / "loop").symlink_to(inner.parent)
+    assert shelf.library.stamp == stamps[0]
+    for text in ("Year,Beds\n", "Year,Beds\n2015,1\n"):
+        (inner / "b.csv").write_text(text)
+        stamps.append(shelf.library.stamp)
+    (inner / "b.csv").rename(inner / "c.csv")
+    assert len({None, *stamps, shelf.library.stamp}) == 5

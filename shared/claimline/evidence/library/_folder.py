@@ -73,6 +73,34 @@ def files_in(folder: Path, index_dir: Path) -> list[File]:
     return [file for file in files if file.name != PUBLISHERS_FILE]
 
 
+def stamp_of(folder: Path, index_dir: Path) -> int | None:
+    """Return a number that changes when anything in the folder does, or None if it might not.
+
+    It costs a fraction of listing the files, and holds only within this process.
+    """
+    stamps, waiting, newest = [], [str(folder)], 0
+    visited = {os.path.realpath(index_dir)}
+    try:
+        while waiting:
+            if (real := os.path.realpath(path := waiting.pop())) in visited:
+                continue
+            visited.add(real)
+            with os.scandir(path) as found:
+                for entry in found:
+                    if entry.name[0] == ".":
+                        continue
+                    if entry.is_dir():
+                        waiting.append(entry.path)
+                        continue
+                    status = entry.stat()
+                    changed = status.st_mtime_ns
+                    stamps.append((entry.path, status.st_size, changed, status.st_ctime_ns))
+                    newest = changed if changed > newest else newest
+    except OSError:
+        return None
+    return hash(tuple(stamps)) if time.time_ns() - newest >= _CLOCK_TICK_NS else None
+
+
 def _walk(folder: Path, inside: str, visited: set[Path]) -> Iterator[File]:
     visited.add(folder.resolve())
     try:

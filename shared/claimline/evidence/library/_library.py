@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from claimline.documents.text import one_line
 from claimline.errors import BadInput, Unavailable
-from claimline.evidence.library._folder import File, files_in
+from claimline.evidence.library._folder import File, files_in, stamp_of
 from claimline.evidence.library._formats import KINDS, Part, fault_in, is_readable
 from claimline.evidence.library._index import FORMAT_VERSION, Index, is_damage
 from claimline.evidence.library._indexing import (
@@ -95,6 +95,11 @@ class Library:
             self._progress = progress or self._progress
             self._guarded(lambda: self._embedded(_code(language) or self._current().language))
             self._guarded(self._with_series_embedded)
+
+    @property
+    def stamp(self) -> int | None:
+        """Return a number that changes with the folder, or None if a change might not show."""
+        return stamp_of(self._folder, self._path.parent)
 
     @property
     def fingerprint(self) -> str:

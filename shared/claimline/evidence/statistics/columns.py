@@ -21,6 +21,8 @@ Role = Literal["period", "part_of_year", "place", "label", "unit", "flag", "valu
 
 _BY_HEADING: dict[Role, str] = {
     "ignored": r"(?:.*[ _])?(?:codes?|id|iso\w*)|rank|notes?|footnotes?|comments?|sources?|#"
+    r"|remar(?:k|que)s?|commentaires?|(?:checked|updated|entered|verified)(?: by)?|author|version"
+    r"|publisher|provider|licen[cs]e|url|link|file(?: ?name)?|extra"
     r"|dataflow|last update|freq\w*|unnamed: \d+",
     "unit": r"unit(?:s|é|és|[ _]of[ _]measure)?",
     "flag": r"(?:obs[ _])?(?:flags?|status|statut)",
@@ -34,6 +36,12 @@ _TIME = re.compile(
 _PLACE = re.compile(
     r"\b(?:country|pays|entity|geo|area|r[ée]gion|state|province|county|city|town|ville|commune|district|"
     r"d[ée]partement|place|location|territory|borough)",
+    re.IGNORECASE,
+)
+# Under any heading, these say nothing of what is measured.
+_OF_THE_RECORD = re.compile(
+    r"checked|verified|reviewed|approved|final|provisional|published|actual|official|ok|x|none"
+    r"|true|v[ée]rifi[ée]|valid[ée]|d[ée]finitif|provisoire|v\d[\d.]*|https?://\S+",
     re.IGNORECASE,
 )
 _MOSTLY = 0.6
@@ -106,7 +114,8 @@ def _role(column: Column, sample: list[Value]) -> Role:
     if named and not code_of(column.heading):
         return named
     if _share(sample, is_number) < _MOSTLY:
-        return "label"
+        is_idle = len(set(sample)) == 1 and _OF_THE_RECORD.fullmatch(text_of(sample[0]))
+        return "ignored" if is_idle else "label"
     return "value" if column.headings else "ignored"
 
 
@@ -149,7 +158,10 @@ def _find_place(columns: list[Column], samples: list[list[Value]]) -> None:
 
     across = [column for column in columns if column.role == "value"]
     if labels and not (sum(bool(code_of(c.heading)) for c in across) >= _MOSTLY * len(across)):
-        max(labels, key=likelihood).role = "place"
+        best = max(labels, key=likelihood)
+        # One text on every row, such as "Malaria", is part of what is measured.
+        if any(likelihood(best)[:2]) or len(set(samples[best.at])) > 1:
+            best.role = "place"
 
 
 def _find_decimal_marks(columns: list[tuple[Column, list[Value]]], separator: str) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from claimline.documents.sheets import Sheet, Value
 from claimline.evidence.statistics import headings
 from claimline.evidence.statistics.columns import Column, Role, columns_of, is_a_place
+from claimline.evidence.statistics.days import with_months
 from claimline.evidence.statistics.frames import Frame, Row, frames_in
 from claimline.evidence.statistics.headings import (
     FORECAST,
@@ -60,7 +61,7 @@ class _Key(NamedTuple):
 def read_sheet(sheet: Sheet, about: About) -> Reading:
     """Return its series, and why any table with figures in it gave none."""
     reading = Reading()
-    for frame in frames_in(sheet.rows):
+    for frame in frames_in(with_months(sheet.rows)):
         if not any(_has_a_figure(row) for _, row in frame.rows):
             continue
         reading.url = reading.url or headings.address_in([*frame.above, *frame.below])

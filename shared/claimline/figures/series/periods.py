@@ -9,6 +9,7 @@ from claimline.language.statistics import plain
 
 YEAR = 12
 _YEAR = r"(?P<year>1\d{3}|2[01]\d\d)"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th|er)?"
 _FORMS = [
     re.compile(form)
     for form in (
@@ -17,7 +18,8 @@ _FORMS = [
         rf"[qt](?P<quarter>[1-4])[ -]?{_YEAR}",
         rf"{_YEAR}(?:[-/.]| ?m)(?P<month>0[1-9]|1[0-2])(?:[-/.][0-3]\d(?:[ t][\d:.z+]+)?)?",
         rf"(?P<month>0?[1-9]|1[0-2])[/-]{_YEAR}",
-        rf"(?P<name>[a-z]{{3,9}})\.?[ -]{_YEAR}",
+        rf"(?:{_DAY}[ -])?(?P<name>[a-z]{{3,9}})\.?,?[ -]{_YEAR}",
+        rf"(?P<name>[a-z]{{3,9}})\.? {_DAY},? {_YEAR}",
         rf"{_YEAR}[ -](?P<name>[a-z]{{3,9}})\.?",
         rf"{_YEAR} ?[-–/] ?(?P<next>\d\d|\d{{4}})",
     )
