@@ -3,6 +3,7 @@
 import io
 import json
 
+import lxml.html
 import pytest
 
 from claimline import Claimline
@@ -14,7 +15,7 @@ from claimline.method.report.report import Report
 from claimline.method.rulings.carrying import carried
 from claimline.method.scoring.conclude import conclude
 from claimline.pipeline.editing.deciding import ruling_on
-from claimline.render import words
+from claimline.render import export, words
 from tests.support.command import claims
 from tests.support.desk import BRIDGE, DAM, FERRY, MILL, TALLER
 from tests.support.samples.reports import WHEN, passage, report, source, varied
@@ -64,6 +65,23 @@ def test_the_counts_add_up_and_a_repeat_shows_its_evidence(capsys):
     assert capsys.readouterr().out.count("Orrin Water Office (tier 1") == 2
 
 
+def test_a_claim_that_leans_on_earlier_words_is_never_listed_without_them(capsys):
+    against = source("A", "contradicts")
+    shown = report(
+        passage("It is 200 metres tall.", against, context="The Orrin Dam"),
+        passage("The dam cost £2 million.", against, context="The Orrin Dam"),
+        passage("It rained all of May.", against),
+    )
+    show_problems(shown)
+    assert capsys.readouterr().out.count("Context: The Orrin Dam") == 2
+    [totals] = lxml.html.fromstring(export(shown, "html")).find_class("totals")
+    assert totals.text_content().count("Context: The Orrin Dam") == 2
+    assert [
+        (each["claimReviewed"], each["itemReviewed"].get("description"))
+        for each in json.loads(export(shown, "claimreview"))
+    ] == [("The dam cost £2 million.", "Context: The Orrin Dam"), ("It rained all of May.", None)]
+
+
 def test_one_contradicted_claim_among_many_is_not_routine():
     backed = [passage(f"It fell {n} metres.", source("A"), source("B")) for n in range(20)]
     new = report(*backed, passage("It rose.", source("A", "contradicts")))
@@ -94,7 +112,9 @@ def test_a_sentence_that_was_written_into_the_file_cannot_be_accepted(desk, save
     [
         (("0:03", "sign-off", "--reason", "Seen."), "estimates"),
         (("talk.md:2", "sign-off", "--reason", "Seen."), "No passage"),
-        (("talk.md:3", "sign-off", "--reason", "Seen."), "Only a grey"),
+        (("talk-v2.md:7", "sign-off", "--reason", "Seen."), "is of “talk”, not of talk-v2.md"),
+        (("line:3", "sign-off", "--reason", "Seen."), "Only a grey"),
+        (("drafts/talk.md:3", "sign-off", "--reason", "Seen."), "Only a grey"),
         (("talk.md:7", "sign-off"), "needs reason"),
         (("talk.md:7", "accept", "--nearest", 1, "--stance", "supports"), "no nearest"),
     ],

@@ -63,6 +63,9 @@ def test_a_picture_is_an_input_and_one_with_no_words_is_refused(library, claimli
     options = ("--library", library, "--trust-library", "--offline")
     found = claims(claimline("check", shot, *options, "--json").json)
     assert [(each["claim"], each["colour"]) for each in found] == [(DAM, "green"), (BRIDGE, "grey")]
+    shown = claimline("check", shot, *options, "--html", page := tmp_path / "shot.html").out
+    assert "█" not in shown and "0:01" not in shown + page.read_text()
+    assert '<figure class="timeline">' not in page.read_text()
     picture([]).save(shot)
     ran = claimline("check", shot, *options)
     assert ran.code == 2 and "no sentence that could be read" in ran.err

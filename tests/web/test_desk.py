@@ -66,7 +66,9 @@ def test_a_writer_closes_every_claim_and_takes_the_proof_and_the_word_copy(new_p
 
 
 def test_the_page_and_its_export_open_on_the_same_totals(page, site):
-    serve_report(page, shown := varied())
+    shown = varied()
+    shown = shown.but(passages=tuple(p.but(context="Lake Orrin") for p in shown.passages))
+    serve_report(page, shown)
     page.goto(f"{site}/#video=lake")
     [exported] = lxml.html.fromstring(export(shown, "html")).find_class("totals")
     expect(page.locator(".totals h2")).to_be_in_viewport()

@@ -82,4 +82,6 @@ def test_a_picture_can_be_uploaded_and_its_claim_is_shown_with_it(page, site, ho
     expect(page.locator(".passage .label.orange")).to_be_visible()
     expect(page.locator(".passage")).to_contain_text("Shown on screen")
     expect(page.locator(".passage img.frame")).to_have_js_property("naturalWidth", 480)
+    expect(page.locator(".deck")).to_be_hidden()
+    expect(page.locator(".report-head")).not_to_contain_text("Length")
     assert_accessible(page)

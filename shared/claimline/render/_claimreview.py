@@ -22,6 +22,8 @@ _LINKING_WORDS = re.compile(
     re.IGNORECASE,
 )
 _LEANING = re.compile(r"(?:he|she|they|his|her|its|their|this|these|those|elles?|ils) ", re.I)
+# "It rained in May" stands alone, so these lean only where there are earlier words to lean on.
+_MAY_LEAN = re.compile(r"(?:(?:it|that|il|ce|cela|ça|son|sa|ses)\b|c['’])", re.I)
 _Node = dict[str, Any]
 # The result is made to be pasted into a <script> element, which `</script>` would end.
 _SAFE_IN_A_PAGE = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026"})
@@ -55,6 +57,8 @@ def _standing_alone(passage: Passage) -> str | None:
     """
     claim = _LINKING_WORDS.sub("", passage.claim or "")
     if passage.unknown_subject or not claim or _LEANING.match(claim):
+        return None
+    if passage.context and _MAY_LEAN.match(claim):
         return None
     return claim[0].upper() + claim[1:] if claim != passage.claim else claim
 
@@ -99,6 +103,7 @@ def _claim(view: words.View, passage: Passage) -> _Node:
     said = [p for p in view.passages if passage.id in (p.id, p.repeat_of)]
     return _node(
         "Claim",
+        description=words.context(passage) or None,
         author=_node("Person", name=name) if name and not is_numbered(name) else None,
         datePublished=view.video.published,
         appearance=[_clip(view.video, each) for each in said],

@@ -144,7 +144,7 @@ def byline(view: View) -> list[str]:
         video.channel,
         video.published and t("Published {date}", date=video.published),
         video.as_of and t("Judged as of {date}", date=video.as_of),
-        video.duration and t("Length {time}", time=clock(video.duration)),
+        not video.still and video.duration and t("Length {time}", time=clock(video.duration)),
         t("Checked {date}", date=view.analysed_at.date().isoformat()),
     ]
     return [fact for fact in facts if fact]

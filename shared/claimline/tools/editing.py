@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import PureWindowsPath
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -11,8 +12,9 @@ from claimline.method.report.passage import Passage
 from claimline.method.report.report import Report
 from claimline.method.rulings.ruling import EditorRuling
 from claimline.pipeline.editing.deciding import Reason, RulingRequest
+from claimline.pipeline.inputs import clean_title
 
-_FILE_AND_LINE = re.compile(r".*:([0-9]{1,9}):?")
+_FILE_AND_LINE = re.compile(r"(.*):([0-9]{1,9}):?")
 _ID_CHARS = 4
 
 
@@ -41,6 +43,17 @@ def checked_reason(reason: str) -> str:
         raise BadInput(f"reason: {error.errors()[0]['msg']}.") from None
 
 
+def _refuse_another_file(report: Report, file: str, line: str) -> None:
+    """Refuse a line of another draft or version, where that number is some other claim's."""
+    named, title = PureWindowsPath(file), report.video.title
+    if named.suffix and title and clean_title(named.stem).lower() != clean_title(title).lower():
+        raise BadInput(
+            f"This report is of “{title}”, not of {named.name}. If you mean its own line {line}, "
+            f"write line:{line}.",
+            code="another_file",
+        )
+
+
 def passage_named(
     report: Report, name: Passage | str | float, seconds_of: Callable[[float | str], float]
 ) -> Passage:
@@ -53,7 +66,8 @@ def passage_named(
         matches = _at_time(report, seconds_of(wanted))
     except BadInput:
         if line := _FILE_AND_LINE.fullmatch(written):
-            matches = [p for p in passages if p.line == int(line[1])]
+            _refuse_another_file(report, line[1], line[2])
+            matches = [p for p in passages if p.line == int(line[2])]
             matches = [p for p in matches if p.checkable] or matches
         else:
             matches = [

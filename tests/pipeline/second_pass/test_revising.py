@@ -98,7 +98,7 @@ def test_a_stance_that_was_edited_in_the_old_report_is_not_believed(desk):
 
 def rule(desk, report, *arguments):
     options = ("--reason", "Checked.", "--library", desk.library, "--trust-library")
-    ran = desk.run("rule", report, "draft.md:1", *arguments, *options)
+    ran = desk.run("rule", report, "line:1", *arguments, *options)
     assert ran.code == 0, ran.err
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from claimline.cli.console import out
 from claimline.cli.printing.layout import MARGIN, heading, row, text
 from claimline.cli.printing.timeline import (
+    reading_aids,
     show_changes,
     show_ending,
     show_head,
@@ -59,8 +60,7 @@ def show_problems(report: Report, language: str = "en", *, file: str = "") -> No
 
 def _show_problem(passage: Passage, file: str, again: list[str], spoken_in: str | None) -> None:
     show_head(passage, file)
-    if passage.resolved:
-        row("", text(words.resolved(passage), "dim"))
+    row("", *reading_aids(passage))
     if again:
         row("", text(t("Said again: {places}", places=", ".join(again)), "dim"))
     if passage.colour == "grey" and passage.grey_reason != "judge_unsure":

@@ -50,7 +50,10 @@ def show_report(report: Report, language: str = "en", *, file: str = "") -> None
 def show_totals(report: Report) -> None:
     video, engine = report.video, t("{name} engine", name=report.engine.name)
     row("", text(video.title or video.id, "bold"))
-    row("", text(f"{clock(video.duration or 0)} · {engine}", "dim"), _strip(report))
+    if video.still:
+        row("", text(engine, "dim"))
+    else:
+        row("", text(f"{clock(video.duration or 0)} · {engine}", "dim"), _strip(report))
     _show_warnings(report)
     first, *more = words.totals(report)
     row("", text(first, "bold"), *map(text, more), text(words.figures(report), "dim"))
@@ -91,7 +94,7 @@ def show_teen_view(view: TeenReport, language: str = "en") -> None:
         heading(t("Questions"))
         for passage in claims:
             out.print()
-            row(clock(passage.start), text(passage.claim or "", "bold"), *_aids(passage))
+            row(clock(passage.start), text(passage.claim or "", "bold"), *reading_aids(passage))
             row("", text(told(passage.question.text), "italic"))
         heading(t("Answers"))
         for passage in claims:
@@ -155,13 +158,13 @@ def _show_verdict(claim: Passage | Card) -> None:
         row("", text(words.verdict(claim), "dim"))
 
 
-def _aids(passage: Passage) -> list[Text]:
+def reading_aids(passage: Passage) -> list[Text]:
     return [text(each, "dim") for each in (words.context(passage), words.resolved(passage)) if each]
 
 
 def show_claim(passage: Passage, file: str, spoken_in: str | None) -> None:
     show_head(passage, file)
-    row("", *_aids(passage))
+    row("", *reading_aids(passage))
     row("", text(told(passage.explanation), "dim"))
     row("", *(text(told(remark), "bold") for remark in passage.remarks))
     _show_evidence(passage, spoken_in)

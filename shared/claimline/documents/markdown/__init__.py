@@ -21,12 +21,14 @@ def read(text: str, *, keep_unclosed: bool = False) -> Contents:
     )
     text, cut = _dialects.without_comments(text, keep_unclosed=keep_unclosed)
     reader = Reader(_dialects.as_commonmark(text))
+    if not cut:
+        return Contents(list(reader.blocks()))
     unread = message(
         "unread.comment",
         "The comment on line {line} is never closed, so all that follows it is left out.",
         line=cut,
     )
-    return Contents(list(reader.blocks()), (unread,) if cut else ())
+    return Contents(list(reader.blocks()), (unread,))
 
 
 def visible(text: str) -> str:

@@ -68,12 +68,6 @@ _PART = "canonical, url, parts.title, {text}, date, doi, language"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-class _Reason(Worded):
-    prose = ("why",)
-
-    why: str
-
-
 class Indexed(NamedTuple):
     stamp: str
     digest: str

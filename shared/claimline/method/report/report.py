@@ -42,6 +42,8 @@ class Video(Model):
     duration_source: Literal["youtube_api", "captions", "estimated", "media", "model", "user"] = (
         "captions"
     )
+    still: bool = Field(default=False, exclude_if=not_)
+    """It is one picture, so its duration and its passages' times mean nothing."""
     youtube_id: str | None = None
     channel: str | None = None
     published: str | None = None

@@ -197,7 +197,8 @@ def opened(
 ) -> Iterator[OpenInput]:
     """Open an input for checking, and on the way out delete whatever was downloaded for it."""
     input = given if isinstance(given, Captions) else classify(given)
-    for warning in input.transcript.warnings if isinstance(input, Captions) else ():
-        log.warning("Captions: %s", warning)
+    if isinstance(input, Captions):
+        for warning in input.transcript.warnings:
+            log.warning("%s: %s", "Draft" if input.transcript.is_a_draft else "Captions", warning)
     with tempfile.TemporaryDirectory(prefix="claimline-") as scratch:
         yield OpenInput(input, parts, progress, Path(scratch), occasion or Occasion())

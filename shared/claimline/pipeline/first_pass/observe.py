@@ -57,7 +57,12 @@ def from_media(
         raise BadInput(f"{no_words} No sentence was read on its screen.", code=no_words.code)
     language = transcript.language if transcript else given
     return VideoContent(
-        video=video.but(duration=info.duration, duration_source="media", language=language),
+        video=video.but(
+            duration=info.duration,
+            duration_source="media",
+            still=info.is_a_still,
+            language=language,
+        ),
         transcript=transcript and transcript.between(0, info.duration),
         media=None if info.is_a_still else Media(path=path, mime_type=info.mime_type),
         scenes=seen.scenes,

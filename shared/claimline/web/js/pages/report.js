@@ -101,11 +101,12 @@ function reportView(reading, state) {
     screen.pause();
     (await import("../report/moment.js")).checkMoment(reading, screen.time(), current?.id);
   };
+  const deck = h("div.deck", screen.element, line.element, button(t("Was that true?"), askAboutMoment, { class: ["primary", "moment"] }));
   const element = h("div.report.wide",
     h("div.report-head", heading, people, state, lost),
     totals,
     h("div.rail",
-      h("div.deck", screen.element, line.element, button(t("Was that true?"), askAboutMoment, { class: ["primary", "moment"] })),
+      deck,
       h("div.actions",
         button(t("Export or print"), async () => (await import("../report/exports.js")).offerExports(reading, layers.prepareAll)),
         button(reading.teen ? t("Copy the link for a class") : t("Copy the report’s link"), share),
@@ -120,6 +121,7 @@ function reportView(reading, state) {
     drawTotals();
     fill(figures, reading.teen ? summaryView(report.summary) : [scoreView(report.score), riskLine(reading), speakersView(report)]);
     fill(ending, endingView(reading));
+    deck.hidden = Boolean(report.video.still);
     line.draw(report);
     verified.draw();
     layers.draw();

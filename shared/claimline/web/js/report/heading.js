@@ -16,7 +16,7 @@ export function headingView(report) {
     h("h1", { dir: "auto" }, titleOf(report)),
     facts(video.channel, video.published && t("Published {date}", { date: date(video.published) }),
       video.as_of && t("Judged as of {date}", { date: date(video.as_of) }),
-      video.duration && t("Length {time}", { time: clock(video.duration) }),
+      !video.still && video.duration && t("Length {time}", { time: clock(video.duration) }),
       t("Checked {date}", { date: date(report.analysed_at) }),
       video.url && outsideLink(t("Watch the video"), video.url),
       report.passages.some(({ line }) => line) && h("a", { href: address({ since: video.id }) }, t("Check a new version"))),

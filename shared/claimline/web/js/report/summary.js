@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { address } from "../route.js";
 import { percent, t, tn } from "../text.js";
-import { publisherName } from "./source.js";
+import { contextView, publisherName } from "./source.js";
 import { isCheckable, isOpen, placeOf } from "./words.js";
 
 const LISTED = 3;
@@ -27,6 +27,7 @@ export function totalsView({ report, videoId }) {
   function row(passage) {
     const against = passage.colour === "orange" && passage.sources.find(({ counted, stance }) => counted && stance !== "supports");
     return h("li", h("a.time", { href: address({ video: videoId, passage: passage.id }) }, placeOf(passage)), " ", h("bdi", passage.claim),
+      contextView(passage),
       against && h("p.small", h("bdi", publisherName(against)), " ",
         h("q", { dir: "auto" }, [against.receipt, ...(against.receipt.also ?? [])].map(({ quote }) => quote).join(" […] "))));
   }
