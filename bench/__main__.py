@@ -22,6 +22,7 @@ from bench import (
     revisions,
     rings,
     screen,
+    tables,
     votes,
     web,
 )
@@ -44,6 +45,7 @@ _PARTS = (
     local.captions,
     local.media,
     screen.screen,
+    tables.tables,
     web.web,
     accuracy.accuracy,
     kept.kept,
