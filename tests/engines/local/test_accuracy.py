@@ -5,7 +5,7 @@ import pytest
 from bench.labelled import ABSTRACTS, CLIMATE, FRENCH, WEB, Bench, pairs
 from tests.support.public_data import needs_data
 
-pytestmark = needs_data
+pytestmark = [needs_data, pytest.mark.slow]
 
 
 @pytest.mark.parametrize(
