@@ -170,7 +170,10 @@ class Engine(Protocol):
         """Estimate the cost of a whole analysis of a video this long. Calls nothing."""
 
     def close(self) -> None:
-        """Delete all media that it uploaded. Not while another thread is using this engine."""
+        """Delete any media that the engine has uploaded.
+
+        Do not call it while another thread is using the engine.
+        """
 
 
 class Embedder(Protocol):

@@ -88,7 +88,9 @@ def passage_named(
 
 
 def _at_time(report: Report, at: float) -> list[Passage] | None:
-    """Return the passages at that second, or None if the report's times name nothing."""
+    """Find the passages at a given second, or return None if the report's times are
+    only estimates.
+    """
     if report.observed.timing == "estimated" or any(each.line for each in report.passages):
         return None
     starting = [passage for passage in report.passages if int(passage.start) == at]

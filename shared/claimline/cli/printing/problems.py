@@ -78,7 +78,10 @@ def _show_problem(passage: Passage, file: str, again: list[str], spoken_in: str 
 def _show_sentence(
     work: Source | Nearest, receipt: Receipt, facts: list[str], spoken_in: str | None
 ) -> None:
-    """Print a quotation with one line of credit. A nearest one has its number for `accept`."""
+    """Print a source's quotation, and one line that says where it is from.
+
+    A nearest one has its number for `accept`.
+    """
     number, bar = ("[1]", "┆") if work is receipt else ("", "│")
     row(number, text(words.quoted(" ".join(receipt.whole.split())), "italic"), bar=bar)
     if work.figures and work is not receipt:

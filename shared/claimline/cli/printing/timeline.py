@@ -153,7 +153,9 @@ def _term(word: str) -> str:
 
 
 def _show_verdict(claim: Passage | Card) -> None:
-    """Print a claim's verdict if it has a confidence or no colour. Else it repeats the colour."""
+    """Print a claim's verdict, but only if it adds to the colour: it has a confidence, or there is
+    no colour.
+    """
     if claim.confidence or claim.colour is None:
         row("", text(words.verdict(claim), "dim"))
 

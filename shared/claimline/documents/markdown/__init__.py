@@ -8,7 +8,7 @@ from claimline.method.messages import message
 
 
 def read(text: str, *, keep_unclosed: bool = False) -> Contents:
-    """Read the blocks below any front matter. Raises `Unreadable`.
+    """Parse Markdown into blocks, skipping any front matter. Raises `Unreadable`.
 
     With `keep_unclosed`, what follows a comment that is never closed is read, although no page
     shows it: a draft must lose no words, and a source must give away no private ones.
@@ -32,7 +32,9 @@ def read(text: str, *, keep_unclosed: bool = False) -> Contents:
 
 
 def visible(text: str) -> str:
-    """Return the text without its closed comments."""
+    """Return Markdown without its comments, keeping only the opening of one that is
+    never closed.
+    """
     kept, cut = _dialects.without_comments(text, keep_unclosed=False)
     # `read` says what a comment that is left open hides.
     return f"{kept}<!--" if cut else kept

@@ -44,7 +44,10 @@ def rules_version(folder: Path = Path(__file__).parent) -> str:
 
 
 class LocalEngine:
-    """Loads each model, and its rules, when first needed: a stored report needs only `info`."""
+    """The engine that needs no key, with rules for claims and small models to judge them.
+
+    Each is loaded when first needed, since a stored report needs only `info`.
+    """
 
     def __init__(self, model_dir: Path) -> None:
         self._judges = {family: EntailmentModel(model_dir, family) for family in JUDGES}

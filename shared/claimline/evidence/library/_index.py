@@ -82,7 +82,10 @@ class Stored(NamedTuple):
 
 
 class Listed(NamedTuple):
-    """A series without its values. Spaces part the stems of its name, and its places' codes."""
+    """A table series' entry in the index, without its values.
+
+    Spaces part the stems of its name, and its places' codes.
+    """
 
     id: int
     canonical: str
@@ -266,7 +269,10 @@ class Index:
         ]
 
     def excerpts(self, chunk_ids: Iterable[int]) -> list[Part]:
-        """Load each chunk's part with the chunk as its text. Chunks that have gone are left out."""
+        """Load chunks by id, each as a `Part` with its document's details and its own text.
+
+        Chunks that have gone are left out.
+        """
         query = (
             f"SELECT {_PART.format(text='chunks.text')} FROM chunks JOIN parts ON part = parts.id"
             " WHERE chunks.id = ?"

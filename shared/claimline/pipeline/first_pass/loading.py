@@ -47,7 +47,10 @@ Progress = Callable[[str, float, float | None], None]
 
 
 class Parts(Protocol):
-    """What a check in one process is made with. Each is built only if it is asked for."""
+    """The engine, source policy and other adapters that a check in one process needs.
+
+    Each is built only if it is asked for.
+    """
 
     general: General
     engine_name: str | None
@@ -83,7 +86,10 @@ class Parts(Protocol):
 
 
 class OpenInput:
-    """One input, for the length of one call. Nothing is fetched for it twice."""
+    """An input that is open for one call, and fetches or transcribes its content at most once.
+
+    Nothing is fetched for it twice.
+    """
 
     def __init__(
         self, input: Input, parts: Parts, progress: Progress, scratch: Path, occasion: Occasion

@@ -144,7 +144,9 @@ class Verifier:
         return date.fromisoformat(said_on) if said_on else self.reading.clock().date()
 
     def _tables(self, passage: Passage, video: Video | None, spoken: str, budget: Budget) -> Tables:
-        """Ask the library if it has tables, and the offices if the claim could be in theirs."""
+        """Look for tables that bear on a claim, in the library and at any statistics office that
+        could have them.
+        """
         language, shelf = spoken.partition("-")[0].lower(), self.reading.tables
         asked = [p for p in self.providers if p.scope == "library" and shelf and shelf.has_tables]
         offices = [each for each in self.providers if each.scope == "statistics"]
