@@ -141,6 +141,7 @@ def test_back_leaves_the_file_where_it_was_and_a_typed_time_replaces_the_preset(
     serve_report(page, varied())
     page.goto(f"{site}/#video=lake")
     press(page, "Was that true?")
+    expect(page.get_by_label("At what time?")).to_be_focused()
     page.keyboard.type("1:05")
     expect(page.get_by_label("At what time?")).to_have_value("1:05")
     page.keyboard.press("Escape")

@@ -66,6 +66,8 @@ def test_a_cut_sentence_is_shown_to_its_writer_and_not_to_a_reader(page, new_pag
         each.goto(f"{site}/#video={second}")
     press(page, "Show what was cut")
     expect(page.locator(".changes")).to_contain_text(cut)
+    expect(page.get_by_role("button", name="Make a ruling")).to_be_visible()
+    expect(page.locator(".changes")).to_contain_text(cut)
     expect(reader.locator(".changes")).to_contain_text("owner sees what was cut")
     assert "Zqcut" not in reader.content()
 

@@ -25,7 +25,8 @@ export function changesView({ changes, since, passages, video, status }, { asked
   // Reading carries no token, so the owner's copy is fetched only when they ask for it.
   const showCut = async () => {
     const own = await act("GET", `/v1/me/analyses/${encodeURIComponent(video.id)}`);
-    section.replaceWith(changesView(own, { asked: true }));
+    // The page keeps this element when it is drawn again.
+    section.replaceChildren(...changesView(own, { asked: true }).childNodes);
   };
   const section = h("section.changes", h("h2", t("Since the last version")),
     groups.map(([title, items]) => h("div", h("h3", title), h("ul", items))),
