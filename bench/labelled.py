@@ -33,7 +33,8 @@ from claimline.wiring.components import Components
 from tests.support.public_data import DATA
 
 EVAL = DATA / "eval"
-SCRIPT, SECOND_SCRIPT = EVAL / "script", Path(__file__).parent / "second_script"
+SCRIPT = EVAL / "script"
+SECOND_SCRIPT, THIRD_SCRIPT = (Path(__file__).with_name(f"{n}_script") for n in ("second", "third"))
 CLIMATE, WEB, FRENCH = "climate-fever", "factcheck-bench", "rte3-fr"
 ABSTRACTS, CITED = "abstracts", "cited-pages"
 STANCES = {"true": "supports", "false": "contradicts"}
@@ -136,11 +137,11 @@ class Bench:
         return self.parts("news", EVAL / "news" / "library")
 
     def script_parts(self, script: Path) -> Components:
-        """Return a check whose trusted library is a script's articles, as a browser saved them."""
+        """Return a check whose trusted library is a script's articles."""
         library = self._folder / f"{script.name}-library"
         library.mkdir(exist_ok=True)
         for name in {row["article"] for row in rows(script / "claims.jsonl") if row["article"]}:
-            shutil.copy(next((DATA / "articles").glob(f"*{name}*.html")), library)
+            _save_article(name, library)
         return self.parts(script.name, library, trusted=True)
 
     def stance(self, pair: Pair) -> str:
@@ -178,6 +179,15 @@ class Bench:
             at = end + pause
         captions.save(str(file := self._folder / "talk.srt"))
         return file
+
+
+def _save_article(name: str, library: Path) -> None:
+    """Copy a page as a browser saved it, or write the bare text of a cited page's row."""
+    if number := re.fullmatch(r"row-(\d+)", name):
+        text = rows(EVAL / f"stance-{CITED}.jsonl")[int(number[1])]["evidence"]
+        (library / f"{name}.txt").write_text(text, encoding="utf-8")
+    else:
+        shutil.copy(next((DATA / "articles").glob(f"*{name}*.html")), library)
 
 
 def _measured(file: Path, parts: Components, labels: list[LabelledClaim]) -> TalkFigures:
