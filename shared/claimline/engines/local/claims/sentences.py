@@ -35,8 +35,12 @@ def has_a_verb(sentence: str, language: str) -> bool:
 
 def _is_a_headline(sentence: str) -> bool:
     """Return whether it is all in capitalised words, with a figure that a bare name would lack."""
-    has_a_figure = re.search(r"\d \w", sentence) is not None
-    return has_a_figure and not any(word.islower() for word in _LONG_WORD.findall(sentence))
+    return re.search(r"\d \w", sentence) is not None and is_capitalised(sentence)
+
+
+def is_capitalised(text: str) -> bool:
+    """Return whether every long word has a capital, so that capitals tell nothing of names."""
+    return not any(word.islower() for word in _LONG_WORD.findall(text))
 
 
 def is_an_order(sentence: str, language: str) -> bool:

@@ -90,14 +90,15 @@ def _in_order(pages: Sequence[Page]) -> list[tuple[Fit, Outcome | None]]:
     others = [fit for fit in fits if fit.is_another_subject]
     fits = [fit for fit in fits if fit not in others]
     relevance = _relevance([fit.page for fit in fits])
-    followed = max((fit.context_share for fit in fits if fit.follows_the_context), default=0)
+    followed = [fit.context_share for fit in fits if fit.follows_the_context]
 
     def strays(fit: Fit) -> bool:
         """Return whether another page follows the context far better, and this is not the subject's
         own.
         """
-        is_behind = fit.context_share < followed - _FITS_AS_WELL or not fit.follows_the_context
-        return followed > 0 and is_behind and not fit.is_titled_for_it
+        if not followed or fit.is_titled_for_it:
+            return False
+        return not fit.follows_the_context or fit.context_share < max(followed) - _FITS_AS_WELL
 
     fits.sort(key=lambda fit: (strays(fit), not fit.is_its_page, -relevance[fit.page]))
     ordered: list[tuple[Fit, Outcome | None]] = []

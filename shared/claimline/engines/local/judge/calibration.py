@@ -15,6 +15,8 @@ _SURE, _THE_SAME_MEASURE = 0.9, 0.8
 _NO_DOUBT = 3.0
 # On a stranger's page, so little of the claim is no receipt, whatever the model makes of it.
 _HARDLY_A_WORD = 0.12
+# A page with this many sentences near the claim is no stranger.
+_ON_THE_TOPIC = 3
 # A receipt restates a claim when the two share this much of their words.
 _OF_THE_CLAIM, _OF_ITS_OWN = 0.6, 0.5
 
@@ -47,7 +49,8 @@ def is_sure(reading: Reading, features: Mapping[str, float]) -> bool:
         return (
             features["mended"] >= _THE_SAME_MEASURE and reading.sureness(reading.passage) >= _SURE
         )
-    if not is_its_page(features) and features["shared_words"] < _HARDLY_A_WORD and page.english:
+    is_a_stranger = not is_its_page(features) and features["sentences_on_it"] < _ON_THE_TOPIC
+    if is_a_stranger and features["shared_words"] < _HARDLY_A_WORD and page.english:
         return False
     return (page.english and _is_plain(reading, features)) or weights.is_sure(features)
 

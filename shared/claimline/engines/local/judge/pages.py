@@ -96,8 +96,16 @@ class Page:
     @cached_property
     def context_similarity(self) -> float:
         """Return how near in meaning its nearest sentence is to the claim's context."""
-        context, texts = " ".join(self.claim.context.split()), [Text(self.headline, self.body)]
-        found = self.models.ranker.rank(context, texts, english=self.english, reranked=0)
+        return self._similarity(self.claim.context)
+
+    @cached_property
+    def story_similarity(self) -> float:
+        """Return how near its nearest sentence is to the context and the claim, read as one."""
+        return self._similarity(f"{self.claim.context} {self.claim.text}")
+
+    def _similarity(self, said: str) -> float:
+        said, texts = " ".join(said.split()), [Text(self.headline, self.body)]
+        found = self.models.ranker.rank(said, texts, english=self.english, reranked=0)
         return max((each.similarity for each in found), default=0)
 
     def sentence(self, place: int) -> str:

@@ -7,11 +7,13 @@ from functools import cached_property, lru_cache
 from claimline.engines.local.claims.sentences import (
     has_a_pronoun,
     has_no_subject,
+    is_capitalised,
     names_in,
     names_its_subject,
 )
 from claimline.engines.local.judge.cues import cue, kinds_in
 from claimline.engines.local.judge.pages import Page, Sentences
+from claimline.engines.local.tagging import is_rare
 from claimline.language.terms import share, terms
 
 Name = frozenset[str]
@@ -20,11 +22,11 @@ Name = frozenset[str]
 _AFTER_THE_TOPIC = re.compile(r" [-–—|·] .*|\s*\([^()]*\)$")
 _NUMERAL = re.compile(r"(?<=\w )[IVX]+(?=(?:er)?\b)")
 # Shares of the context's words that the page holds.
-_CONTEXT_FITS, _CONTEXT_MISFITS, _CONTEXT_TOUCHES = 0.45, 0.35, 0.25
-_FEWEST_CONTEXT_TERMS, _TELLING_TERMS = 2, 3
-_LONGEST_NAME = 3
+_CONTEXT_FITS, _CONTEXT_MISFITS = 0.45, 0.35
+_FEWEST_CONTEXT_TERMS = 2
+_LONGEST_NAME, _LONGEST_TITLE = 3, 5
 # A long page holds half of the words of any talk, so one of its sentences must be near in meaning.
-_MEANS_THE_SAME, _MEANS_SOMETHING_ELSE = 0.45, 0.35
+_MEANS_THE_SAME, _MEANS_SOMETHING_ELSE = 0.475, 0.35
 # Across languages, and between "China" and "Chinese", only the start of a name stays the same.
 _NAME_LETTERS = 4
 
@@ -81,11 +83,26 @@ class Fit:
     @cached_property
     def follows_the_context(self) -> bool:
         """Return whether the page tells the story that the claim's context tells."""
-        count = len(self._context_terms)
-        least = _CONTEXT_TOUCHES if count >= _TELLING_TERMS else 1
-        if count < _FEWEST_CONTEXT_TERMS or self.context_share < least:
+        page = self.page
+        if len(self._context_terms) < _FEWEST_CONTEXT_TERMS:
             return False
-        return self.page.context_similarity >= _MEANS_THE_SAME
+        if self.context_share >= _CONTEXT_FITS and any(map(self._on_the_page, self._rare_names)):
+            return True
+        # With the claim alone, a namesake's page would pass.
+        return (page.context_similarity + page.story_similarity) / 2 >= _MEANS_THE_SAME
+
+    @cached_property
+    def _context_names(self) -> list[str]:
+        claim = self._claim
+        lines = claim.context.splitlines()
+        return [name for line in lines for name in names_in(line, claim.language)]
+
+    @property
+    def _rare_names(self) -> list[Name]:
+        """Return the names in the context that few pages would hold by chance."""
+        language = self._claim.language
+        rare = (n for n in self._context_names if any(is_rare(w, language) for w in n.split()))
+        return [name for each in rare if (name := words_of(each, language))]
 
     @property
     def is_its_page(self) -> bool:
@@ -107,7 +124,7 @@ class Fit:
                 return False
             if self.context_share < _CONTEXT_MISFITS and page.language == self._claim.language:
                 return True
-            return page.context_similarity < _MEANS_SOMETHING_ELSE
+            return max(page.context_similarity, page.story_similarity) < _MEANS_SOMETHING_ELSE
         # Only one can be the first, so a page that names another holder bears on the claim.
         if cue(self._claim.language, "one_holder").search(self._claim.text):
             return len(self.names_off_the_page) > 1
@@ -120,7 +137,7 @@ class Fit:
         texts = [page.sentence(place) for place in sentences]
         said = words_of(" ".join(texts), page.language)
         named = [name for text in texts for name in names_of(text, page.language)]
-        if self._is_another_kind(" ".join(texts)):
+        if self._is_another_kind(" ".join(texts)) or self._is_someone_else(texts[0]):
             return True
         # A page's opening sentence gives its subject's name in full, and in other spellings.
         is_of_another = names_its_subject(texts[0], page.language) and not (
@@ -135,7 +152,19 @@ class Fit:
     def _title_names(self) -> list[Name]:
         """Return the names in its title, unless that is a headline with a capital to each word."""
         topic, language = _AFTER_THE_TOPIC.sub("", self.page.headline), self.page.language
+        if len(topic.split()) > _LONGEST_TITLE and is_capitalised(topic):
+            return []
         return [name for name in names_of(topic, language) if len(name) <= _LONGEST_NAME]
+
+    def _is_someone_else(self, sentence: str) -> bool:
+        """Return whether the claim's "he" or "she" is one person on the page, and this another."""
+        page, claim = self.page, self._claim
+        is_of_a_person = cue(claim.language, "he_or_she").match(claim.text)
+        if not is_of_a_person or not names_its_subject(sentence, page.language):
+            return False
+        heard = _starts(words_of(f"{claim.context} {claim.text}", claim.language))
+        is_new = all(heard.isdisjoint(_starts(n)) for n in names_of(sentence, page.language)[:1])
+        return is_new and any(len(own) > 1 and self._on_the_page(own) for own in self.subjects)
 
     def is_named_in_the_claim(self, text: str) -> bool:
         """Return whether the page's words share part of a name with the claim."""
