@@ -37,14 +37,6 @@ def as_before(new, old):
     return new
 
 
-def as_shown_today(old):
-    """A report with an orange claim is no longer shown as Routine once it is concluded again."""
-    is_orange = any(passage["colour"] == "orange" for passage in old["passages"])
-    if is_orange and old["risk"].get("shown_band") == "Routine":
-        return old | {"risk": old["risk"] | {"shown_band": "Worth a closer look"}}
-    return old
-
-
 @pytest.fixture(params=["928b3e5", "b6c6a2a"])
 def release(request):
     return HERE / request.param
@@ -93,9 +85,7 @@ def test_what_was_stored_reads_as_it_did_and_passes_audit(opened, answers):
     keys = service.blobs.keys("checks/")
     checks = [RunStore(service.blobs, Path(key).stem).load().report() for key in keys]
     [check] = [each for each in checks if each.video.id == answers["check"]["video"]["id"]]
-    assert as_before(check.model_dump(mode="json"), answers["check"]) == as_shown_today(
-        answers["check"]
-    )
+    assert as_before(check.model_dump(mode="json"), answers["check"]) == answers["check"]
     assert_passes_audit(service, check)
 
 
@@ -132,7 +122,7 @@ def test_an_upload_stays_its_senders_and_upkeep_takes_its_cut_words_from_others(
     for name in ("score", "changes"):
         assert as_before(shared[name], old[name]) == old[name]
     own = opened.client.get(f"/v1/me/analyses/{id}", headers=writer).raise_for_status().json()
-    assert as_before(own, old) | {"observed": old["observed"]} == as_shown_today(old)
+    assert as_before(own, old) | {"observed": old["observed"]} == old
 
     again = {"transcript": f"{GREEN}\n\n{ORANGE}", "since": first["video"]["id"]}
     assert opened.start(writer, **again).json()["video_id"] == id

@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.support.command import claims
 from tests.support.public_data import DATA, needs_data
 
@@ -10,6 +12,8 @@ SCRIPT = DATA / "eval" / "script"
 MOST_VERSIONS = 4
 
 
+# Eighty claims take five minutes on a busy processor without VNNI.
+@pytest.mark.timeout(1200)
 @needs_data
 def test_a_script_is_closed_by_edits_accepts_and_sign_offs(claimline, tmp_path):
     rows = map(json.loads, (SCRIPT / "claims.jsonl").read_text().splitlines())

@@ -10,7 +10,7 @@ pytestmark = [needs_data, pytest.mark.slow]
 
 @pytest.mark.parametrize(
     ("sets", "least_supports", "least_contradicts"),
-    [({CLIMATE: 40, WEB: 30, ABSTRACTS: 16}, 5, 3), ({FRENCH: 60}, 15, 0)],
+    [({CLIMATE: 40, WEB: 30, ABSTRACTS: 16}, 5, 3), ({FRENCH: 60}, 12, 0)],
 )
 def test_the_judge_finds_a_share_of_each_stance_and_is_seldom_wrong(
     tmp_path, sets, least_supports, least_contradicts

@@ -297,3 +297,27 @@ def test_each_exhibit_gets_its_own_finding_from_any_thread(engine):
 def test_the_judge_keeps_to_the_deadline(engine):
     with pytest.raises(OutOfTime):
         engine.judge(case(TALL, TALL), Budget(0))
+
+
+def stance_in_context(engine, context, claim, title, page):
+    document = NumberedDocument(number=1, publisher="", title=title, excerpts=(page,))
+    request = JudgeRequest(claim=claim, quote=claim, context=context, exhibits=(document,))
+    return engine.judge(request, Budget())[0].stance
+
+
+@pytest.mark.parametrize(("who", "expected"), [("Ada Quill", "supports"), ("Ilsa Varn", None)])
+def test_she_takes_no_colour_from_a_sentence_about_another_woman(engine, who, expected):
+    context = "The race for mayor\nAda Quill led the race for mayor among the town's teachers."
+    page = (
+        "Ada Quill led the race for mayor among teachers, ahead of Ilsa Varn. "
+        f"{who} had the most backers among the town's nurses."
+    )
+    claim = "She had the most backers among the nurses."
+    assert stance_in_context(engine, context, claim, "The race for mayor", page) == expected
+
+
+def test_a_headline_in_capitals_is_no_look_alike_of_the_subject(engine):
+    context = "Fines for late books\nIn Marlow County, children were fined for late library books."
+    page = "Marlow County fined children for late library books. The fines began in 1994."
+    title = "This County Punished Children for Late Library Books"
+    assert stance_in_context(engine, context, "It began in 1994.", title, page) == "supports"

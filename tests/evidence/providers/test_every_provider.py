@@ -170,7 +170,7 @@ def names():
 def test_without_keys_only_the_open_indexes_are_on():
     assert names() == ["europepmc", "crossref", "wikipedia"]
     status = {name: (on, how) for name, on, how in wiring.provider_status()}
-    assert [name for name, (on, _) in status.items() if on] == names()
+    assert [name for name, (on, _) in status.items() if on] == [*names(), "worldbank", "eurostat"]
     assert status["perplexity"] == (False, "Set PERPLEXITY_API_KEY.")
 
 

@@ -201,6 +201,6 @@ def test_sound_alone_has_no_scenes_or_frames(lab, sample):
 
 
 def test_long_work_stops_when_time_is_up(lab, sample):
-    for work in (lab.transcribe, lab.scenes):
+    for work in (lab.transcribe, lab.look):
         with pytest.raises(OutOfTime):
             work(sample("mp4"), Budget(0))

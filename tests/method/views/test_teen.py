@@ -101,6 +101,6 @@ def test_every_kind_of_passage_and_signal_has_a_question_of_its_own():
 )
 def test_the_summary_says_in_words_what_the_score_would(stances, keys):
     claims = [passage("It fell.", *([source("A", s)] if s else [])) for s in stances]
-    band = "too_little_checked" if keys == ["none_coloured"] else "routine"
+    band = "too_little_checked" if not any(stances) else "routine"
     band = "closer_look" if {"contradicts", "qualifies"} & set(stances) else band
     assert [phrase.key for phrase in teen_view(report(*claims)).summary] == [*keys, band]
