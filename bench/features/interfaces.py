@@ -5,6 +5,7 @@ A method may use what an earlier one in `FEATURES` left. One named `before_` a f
 and one named `bare_` takes the place of `nothing` in its floor.
 """
 
+import base64
 import json
 import multiprocessing
 import os
@@ -20,7 +21,7 @@ from typing import NamedTuple
 
 from anyio.from_thread import start_blocking_portal
 
-from bench.features.material import CLAIMS_A_FILE, Material
+from bench.features.material import CLAIMS_A_FILE, CLAIMS_FOR_ONE_SHOWN, Material
 from bench.harness import clock_of
 from claimline import Claimline
 from tests.support.command import COMMAND, in_its_own_process
@@ -42,6 +43,7 @@ FEATURES = {
     "audit": "Audit the report",
     "batch": f"A batch, {CLAIMS_A_FILE} claims a file",
     "tables": "A draft against a table of as many cells",
+    "picture": f"A screenshot, with a claim for every {CLAIMS_FOR_ONE_SHOWN}",
     "search": f"Search, {CLAIMS_A_FILE} claims a report",
 }
 _REASON = "The survey is under review."
@@ -127,6 +129,10 @@ class _Commands:
     def tables(self) -> None:
         self._check(self.material.statistics, "--library", self.material.tables, "--trust-library")
 
+    def picture(self) -> None:
+        report = json.loads(self._run("check", self.material.screenshot, "--json"))
+        self.material.expect_report(report, self.material.shown)
+
 
 @contextmanager
 def command_line(material: Material, _: World) -> Iterator[Interface]:
@@ -189,6 +195,10 @@ class _Calls:
         material = self.material
         checker = Claimline(data_dir=material.data, library=material.tables, trust_library=True)
         self._checked(checker.check(material.statistics))
+
+    def picture(self) -> None:
+        passages = self.checker.check(self.material.screenshot).passages
+        self.material.expect_colours([each.colour for each in passages], self.material.shown)
 
 
 _in_the_worker: list[_Calls] = []
@@ -266,6 +276,10 @@ class _Requests:
     def export(self) -> None:
         assert "Aldmere" in self._send("GET", f"videos/{self.id}/export/html").text
 
+    def picture(self) -> None:
+        document = base64.b64encode(self.material.screenshot.read_bytes()).decode()
+        self.material.expect_report(self._analysed(document=document), self.material.shown)
+
     def before_search(self) -> None:
         links = [self.world.video(CLAIMS_A_FILE) for _ in self.material.batch]
         for analysis in [self._send("POST", "analyses", {"url": url}).json() for url in links]:
@@ -291,9 +305,9 @@ class _Tools:
         assert not result.is_error, result.content
         return result.structured_content
 
-    def _checked(self, reply: dict) -> None:
+    def _checked(self, reply: dict, claims: int = 0) -> None:
         counts = reply["counts"]
-        self.material.expect_colours([name for name in counts for _ in range(counts[name])])
+        self.material.expect_colours([name for name in counts for _ in range(counts[name])], claims)
 
     def nothing(self) -> None:
         assert self._call("get_report", {"report_id": "none"}).is_error
@@ -312,6 +326,10 @@ class _Tools:
     def given(self) -> None:
         text = self.material.revised.read_text()
         self._checked(self._use("check_text", text=text, sources=self.material.sources))
+
+    def picture(self) -> None:
+        reply = self._use("check_video", input=str(self.material.screenshot))
+        self._checked(reply, self.material.shown)
 
 
 @contextmanager

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
+from tests.support.samples.screen import Caption, picture
 from tests.support.service import SECONDS_PER_CLAIM, captions, claim
 
 CLAIMS_A_FILE = 3
+CLAIMS_FOR_ONE_SHOWN = 15
 _COUNTRIES = ("France", "Germany", "Italy", "Japan", "Spain")
 
 
 def pages_for(claims: int) -> int:
     """Return how many pages the stand-in web needs for inputs of this size."""
-    return 3 * claims + 2
+    return 3 * claims + 2 + claims // CLAIMS_FOR_ONE_SHOWN
 
 
 class Material:
@@ -30,6 +32,11 @@ class Material:
         ]
         self.sources = [{"title": f"Survey {n}", "text": claim(n)} for n in drafted]
         self.tables, self.statistics = self._table_and_its_claims()
+        self.shown = claims // CLAIMS_FOR_ONE_SHOWN
+        self.screenshot = folder / "screenshot.png"
+        lines = [claim(3 * claims + 2 + n) for n in range(self.shown)]
+        spread = [Caption(line, y=0.06 + 0.095 * n, size=24) for n, line in enumerate(lines)]
+        picture(spread).save(self.screenshot)
 
     def _table_and_its_claims(self) -> tuple[Path, Path]:
         """Write a library of one table, of fictional figures, and a claim about each cell."""
@@ -55,5 +62,5 @@ class Material:
         coloured = sum(colour in ("green", "orange") for colour in colours)
         assert coloured == (claims or self.claims), f"{coloured} claims were coloured"
 
-    def expect_report(self, report: dict) -> None:
-        self.expect_colours([passage["colour"] for passage in report["passages"]])
+    def expect_report(self, report: dict, claims: int = 0) -> None:
+        self.expect_colours([passage["colour"] for passage in report["passages"]], claims)
