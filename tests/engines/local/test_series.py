@@ -19,6 +19,7 @@ green  Wool exports in Norrick shrank by 2% in 2020.
 grey   Despite the new mill, unemployment in Norrick has halved since 2015.
 grey   Teenage unemployment in Norrick was 30% in 2020.
 grey   Rooftop solar makes 3% of the electricity in Norrick.
+grey   A quarter of the energy we use in Norrick today comes from solar.
 grey   Wind, hydro, and solar make 60% of the electricity in Norrick.
 grey   At midday, the share of solar in Norrick's electricity is 60%.
 grey   Norrick released 5,000 tonnes of carbon dioxide in 2020.

@@ -49,6 +49,8 @@ SAVED = {
     "idle.csv": "Town,Year,Visitors,QA\nNorrick,2015,12400,checked\nOrla,2015,6200,checked\n",
     "constant.csv": "Name,Indicator,Year,Value\nNorrick,Visitors,2014,1\n"
     "Norrick,Visitors,2015,12400\n",
+    "typed.csv": "Town,Year,Visitors\nNorrick,2014,1\nNORRICK.,2015,12400\nＮorrick,2016,3\n",
+    "VISITORS.csv": "# Exported: 2024-01-05\nTown,2015,2016\nNorrick,12400,about 9\nOrla,6200,3\n",
     "book.xls": Path(__file__).with_name("visitors.xls").read_bytes(),
     "utf16.csv": "Town\tYear\tVisitors\r\nNorrick\t2015\t12400\r\nOrla\t2015\t6200\r\n".encode(
         "utf-16"

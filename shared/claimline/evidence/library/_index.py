@@ -23,7 +23,7 @@ from claimline.method.model import Worded
 from claimline.ports.evidence import Document, SavedFile, Table
 
 # Raise it when the tables, or the way that files are read and cut, change.
-FORMAT_VERSION = 8
+FORMAT_VERSION = 9
 _BUSY_SECONDS = 60
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

@@ -113,7 +113,8 @@ def _role(column: Column, sample: list[Value]) -> Role:
     )
     if named and not code_of(column.heading):
         return named
-    if _share(sample, is_number) < _MOSTLY:
+    is_of_a_period = any(map(period_in, column.headings)) and any(map(is_number, sample))
+    if _share(sample, is_number) < _MOSTLY and not is_of_a_period:
         is_idle = len(set(sample)) == 1 and _OF_THE_RECORD.fullmatch(text_of(sample[0]))
         return "ignored" if is_idle else "label"
     return "value" if column.headings else "ignored"

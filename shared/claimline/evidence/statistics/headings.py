@@ -38,8 +38,8 @@ _TABLE_NUMBER = re.compile(
     r"^(?:(?:table|tableau|figure) [\dA-Z][\d.]*[a-z]?\b|\d+\.\d+ )[ .:–-]*", re.I
 )
 _NO_TITLE = re.compile(
-    r"(?:data )?sources?\b|released|published|(?:last )?updated|data extracted"
-    r"|notes?\b|©|https?://|mise à jour",
+    r"(?:# ?)?(?:(?:data )?sources?\b|released|published|(?:last )?updated|data extracted"
+    r"|exported(?: on|:)|notes?\b|©|https?://|mise à jour|```)",
     re.I,
 )
 _A_PUBLISHER = re.compile(

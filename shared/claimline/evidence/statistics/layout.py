@@ -1,6 +1,7 @@
 """From a sheet to its series, whether it is long or wide."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -180,7 +181,7 @@ class _Table:
             return _Key("", "", "", ""), column.heading, None
         when = next(filter(None, map(period_in, column.headings)), None)
         parts = [name_and_unit(each) for each in column.headings if not period_in(each)]
-        names = [name for name, _ in parts if name]
+        names = [name for name, _ in parts if name.strip("-–")]
         unit = ", ".join(unit for _, unit in parts if unit)
         if (
             when is None
@@ -216,9 +217,11 @@ class _Table:
         repeated = self._repeats_in_sections(named)
         last = [""] * len(named)
         undated = self._period_of_the_title()
+        spellings: dict[str, str] = {}
         for section, row in self._frame.rows:
             said = {role: [_at(row, column) for column in found] for role, found in others.items()}
             texts = [self._label(_at(row, column)) for column in named]
+            texts = [spellings.setdefault(_however_typed(text), text) for text in texts]
             # A label is written once for the rows that it covers.
             for at, text in enumerate(texts):
                 if text:
@@ -298,6 +301,11 @@ def _labelled(key: _Key, labels: tuple[str, ...], *units: str) -> _Key:
     name = ", ".join(filter(None, (*(name for name, _ in parts), key.name)))
     stated = dict.fromkeys(filter(None, (*(unit for _, unit in parts), key.unit, *units)))
     return key._replace(name=name, unit=", ".join(stated))
+
+
+@lru_cache(maxsize=4096)
+def _however_typed(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
 
 
 def _at(row: Row, column: Column) -> str:

@@ -188,10 +188,12 @@ def _match(claim: Claim, series: Series) -> Match:
         or _on_another_basis(question, series, naming, stems)
         or (series.from_a_label and as_names)
         or not naming.needed
-        or (unexplained & {"rate"} and not is_a_rate and not question.direction)
+        or "rate" in unexplained
         or any(abroad.match(text, each.end + 1) for each in named)
     )
     missing = naming.needed - stems
+    # A judge takes "energy" for "electricity", as speakers do and tables do not.
+    differs = differs or (missing - OF_CHANGE and unexplained & words.measures)
     if missing & OF_CHANGE and question.direction:
         # A rise in prices is a level of inflation, and no rise in it.
         rate = as_a_rate(question)

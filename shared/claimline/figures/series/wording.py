@@ -42,12 +42,13 @@ def worded(question: Question, measure: str) -> str:
     else:
         said = f"{verb} {'on average ' * question.average}"
         said += " and ".join(_amount(each, question) for each in amounts)
-    when = (_time(time, question) for time in times)
+    when = [_time(time, question) for time in times]
     if len(amounts) == len(times) > 1 and not (others or question.extreme):
+        # Each figure has its own time.
         for amount, time in zip(amounts, times, strict=True):
             figure = _amount(amount, question)
             said = said.replace(figure, f"{figure} {_time(time._replace(role='at'), question)}", 1)
-        when = (each for each in ())
+        when = []
     sentence = " ".join(filter(None, (subject, said, *when)))
     return f"{sentence[0].upper()}{sentence[1:]}."
 
