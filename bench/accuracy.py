@@ -24,10 +24,14 @@ Answers = Sequence[tuple[str | None, str]]
 
 _SIDES = ("supports", "contradicts")
 _STANCE_OF_COLOUR = {"green": "supports", "orange": "contradicts", "grey": "neutral"}
+_SCRIPTS = {
+    "Script": labelled.SCRIPT,
+    "Second script": labelled.SECOND_SCRIPT,
+    "Third script": labelled.THIRD_SCRIPT,
+}
 # The least precision and recall for each side.
 _GOALS = {
-    "Script": ((0.95, 37 / 44), (0.9, 17 / 26)),
-    "Second script": ((0.95, 37 / 44), (0.9, 17 / 26)),
+    **dict.fromkeys(_SCRIPTS, ((0.95, 37 / 44), (0.9, 17 / 26))),
     "Trivia": ((0.92, 0.60), (0.92, 0.50)),
     "Abstracts": ((0.92, 0.48), (0.92, 0.48)),
     "Cited pages": ((0.65, 0.22),),
@@ -36,7 +40,7 @@ _GOALS = {
     "News": ((0.75, 0), (0, 0)),
 }
 _NEWS_GOAL = 0.88, 0.28
-_SHOWN_GOALS = {"Script": 65 / 70, "Second script": 65 / 70, "Trivia": 0.75}
+_SHOWN_GOALS = {**dict.fromkeys(_SCRIPTS, 65 / 70), "Trivia": 0.75}
 _KEPT_WITHOUT_PUNCTUATION, _PICKING_GOAL = 0.75, 0.68
 # Processors round differently, and so a row or two can change sides.
 _MAY_FALL = 0.03
@@ -50,10 +54,7 @@ def accuracy() -> Iterator[Row]:
         return
     with scratch() as folder, labelled.remembering_models():
         bench = Bench(folder)
-        for name, script in (
-            ("Script", labelled.SCRIPT),
-            ("Second script", labelled.SECOND_SCRIPT),
-        ):
+        for name, script in _SCRIPTS.items():
             yield from _script(bench, name, script)
         yield from _trivia(bench)
         yield from _news(bench)

@@ -66,6 +66,7 @@ def test_a_slip_with_no_clear_repair_is_not_claimed(spoken):
     [
         ("The Orrin Dam is, I mean, 168 metres tall.", "The Orrin Dam is 168 metres tall."),
         ("Ada Quill said sorry in 1990.", "Ada Quill said sorry in 1990."),
+        ("Ada Quill wrote in 1990 that she was truly sorry.",) * 2,
         (f"{SLIP}. Sorry about the noise.", f"{SLIP}."),
         ("Marlow had 40 buses and no trams in 1990.", "Marlow had 40 buses and no trams in 1990."),
         (

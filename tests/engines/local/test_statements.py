@@ -40,6 +40,7 @@ def assert_tiles(statements, transcript, end):
         ("Vaccines cause autism.", "fact"),
         ("Marlow cut taxes by a third.", "fact"),
         ("Murders are up.", "fact"),
+        ("The council also limited each farm to three wells.", "fact"),
         ("All of them were right-handed.", "fact"),
         ("They argue that making the glue takes several stages of work.", "fact"),
         ("They say the Orrin Dam leaks.", "none"),

@@ -145,6 +145,9 @@ def usual_tag(word: str, language: str) -> Tag:
 
 def can_be_a_verb(token: Token, language: str) -> bool:
     """Return whether a word that is usually a noun is also a verb, as "cause" and "harms" are."""
+    # The lexicon has "limited" and "united" as adjectives.
+    if token.tag is Tag.ADJECTIVE:
+        return bool(talk.cue(language, "endings.past").fullmatch(token.word))
     if token.tag not in (Tag.NOUN, Tag.VERB):
         return False
     lexicon, stem = _lexicon(language), re.sub("e?s?$", "", token.word)

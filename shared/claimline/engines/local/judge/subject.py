@@ -26,7 +26,8 @@ _CONTEXT_FITS, _CONTEXT_MISFITS = 0.45, 0.35
 _FEWEST_CONTEXT_TERMS = 2
 _LONGEST_NAME, _LONGEST_TITLE = 3, 5
 # A long page holds half of the words of any talk, so one of its sentences must be near in meaning.
-_MEANS_THE_SAME, _MEANS_SOMETHING_ELSE = 0.475, 0.35
+_MEANS_THE_SAME, _MEANS_SOMETHING_ELSE = 0.55, 0.35
+_WORDS_AGAINST_MEANING = 0.2
 # Across languages, and between "China" and "Chinese", only the start of a name stays the same.
 _NAME_LETTERS = 4
 
@@ -89,7 +90,8 @@ class Fit:
         if self.context_share >= _CONTEXT_FITS and any(map(self._on_the_page, self._rare_names)):
             return True
         # With the claim alone, a namesake's page would pass.
-        return (page.context_similarity + page.story_similarity) / 2 >= _MEANS_THE_SAME
+        in_meaning = (page.context_similarity + page.story_similarity) / 2
+        return in_meaning + _WORDS_AGAINST_MEANING * self.context_share >= _MEANS_THE_SAME
 
     @cached_property
     def _context_names(self) -> list[str]:
