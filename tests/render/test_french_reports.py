@@ -66,7 +66,10 @@ This cue is broken.
 00:07.000 --> 00:09.000
 The dam is tall.
 """
-DRAFT = "The lake is deep.\n\n[B-roll: the dam]\n[B-roll: the lake]\n\nThe dam is tall.\n\n[B-roll: a boat]\n"
+DRAFT = (
+    "The lake is deep.\n\n[B-roll: the dam]\n[B-roll: the lake]\n\n"
+    "The dam is tall.\n\n[B-roll: a boat]\n"
+)
 
 
 def in_french(texts):
