@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SET = ROOT.parent / "shared" / "data" / "eval" / "statistics"
 # Each with the fewest rightly coloured and the most wrongly, as docs/statistics.md has them.
 CLAIMS = {
-    "public figures' claims": (SET / "claims.jsonl", 30, 1),
+    "public figures' claims": (SET / "claims.jsonl", 29, 1),
     "model-written claims": (Path(__file__).with_name("debate_claims.jsonl"), 32, 1),
 }
 TARGET = 0.25

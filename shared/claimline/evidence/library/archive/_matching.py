@@ -15,7 +15,7 @@ from claimline.ports.archive import Match
 from claimline.ports.engine import Embedder
 
 _WORDS_SHARE = 0.5
-_LEAST_WITH_MEANING = 0.39
+_LEAST_WITH_MEANING = 0.37
 _LEAST_BY_WORDS = 0.38
 # Once the best is good enough, one that falls just short is as likely to be the right one.
 _RUNNER_UP_SLACK = 0.1
