@@ -116,7 +116,7 @@ def _news(bench: Bench) -> Iterator[Row]:
     ours, plain, chain = [], [], _chain(bench)
     for row in labelled.news_claims(fitting=False):
         claim, truth = row["claim"], STANCES.get(row["label"])
-        ours.append((truth, STANCES.get(bench.verdict(claim), "neutral")))
+        ours.append((truth, _STANCE_OF_COLOUR[bench.colour(claim)]))
         request, _ = bench.news_parts.engine.judged.get(claim_key(claim, ""), (None, None))
         pages = request.exhibits[:_PAGES_FOR_THE_CHAIN] if request else ()
         taken = {chain.stance(claim, Text(page.title, page.text)) for page in pages} - {"neutral"}

@@ -79,7 +79,7 @@ def examples(bench: Bench) -> Iterator[Example]:
             yield from _labelled(name, pair.label, *seen.values())
     for row in labelled.news_claims(fitting=True):
         with _recording() as seen:
-            bench.verdict(row["claim"])
+            bench.colour(row["claim"])
         yield from _labelled(NEWS, STANCES.get(row["label"]), *seen.values())
     talks = {
         TRIVIA: lambda: bench.trivia(labelled.trivia_claims(fitting=True)),

@@ -19,9 +19,9 @@ from claimline.engines.local.models.pretrained import BertModel
 from claimline.engines.local.models.reranker import CrossEncoder
 from claimline.pipeline.check import check_input
 from claimline.pipeline.first_pass.loading import opened
+from claimline.pipeline.moments.claim_check import check_claim
 from claimline.pipeline.second_pass.judging import stance_of
 from claimline.ports.budget import Budget
-from claimline.tools.evaluation import Line, predict_verdict
 from claimline.tools.talk_evaluation import (
     LabelledClaim,
     RecordingEngine,
@@ -149,10 +149,9 @@ class Bench:
         taken = stance_of(parts.engine, pair.claim, pair.evidence, Budget(600), parts.ranker)
         return taken or "neutral"
 
-    def verdict(self, claim: str) -> str:
-        """Return what `claimline claim` makes of a claim from the news."""
-        line = Line((claim,), None)
-        return predict_verdict(self.news_parts.verifier, line, Budget(600)) or "unknown"
+    def colour(self, claim: str) -> str:
+        """Return the colour that `claimline claim` gives a claim from the news."""
+        return check_claim(claim, self.news_parts.verifier, Budget(600)).colour
 
     def script(self, script: Path, parts: Components | None = None) -> TalkFigures:
         parts = parts or self.script_parts(script)
