@@ -321,3 +321,60 @@ def test_a_headline_in_capitals_is_no_look_alike_of_the_subject(engine):
     page = "Marlow County fined children for late library books. The fines began in 1994."
     title = "This County Punished Children for Late Library Books"
     assert stance_in_context(engine, context, "It began in 1994.", title, page) == "supports"
+
+
+SPILLWAY = "The Orrin Dam lost its spillway in the storm."
+LOST = "the Orrin Dam lost its spillway in the storm"
+
+
+def outcome(engine, claim, page, title="", **about):
+    document = NumberedDocument(
+        number=1, publisher="Vell Courier", title=title, excerpts=(page,), **about
+    )
+    [finding] = engine.judge(JudgeRequest(claim=claim, exhibits=(document,)), Budget())
+    return finding.outcome
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"“Everyone here knows {LOST},” she thundered.",
+        f'The crowd cheered. "They lied to you. {SPILLWAY} Remember that in May."',
+        f"His answer was blunt. “{SPILLWAY} Somebody must pay for it.”",
+        f'{SPILLWAY}"',
+    ],
+)
+def test_words_between_quotation_marks_are_not_the_pages_own(engine, page):
+    assert outcome(engine, SPILLWAY, page) == "attributed"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f'A 6" pipe burst first. {SPILLWAY}',
+        f"“It was a night that we will not forget,” one neighbour recalls. {SPILLWAY}",
+        f"“{SPILLWAY}” the engineers' report said.",
+    ],
+)
+def test_a_quotation_nearby_or_an_authoritys_leaves_the_page_its_say(engine, page):
+    assert outcome(engine, SPILLWAY, page) == "supports"
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Remarks by the candidate in Marlow", "attributed"),
+        ("Transcript: the second debate", "attributed"),
+        ("Speech therapy clinic floods", "supports"),
+    ],
+)
+def test_a_speech_is_the_speakers_word_whoever_publishes_it(engine, title, expected):
+    assert outcome(engine, SPILLWAY, SPILLWAY, title) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"), [("A fake photo of a flood", "hearsay"), ("That night", "supports")]
+)
+def test_a_fact_check_does_not_support_what_it_debunks(engine, title, expected):
+    page = f"The caption goes on to tell how {LOST}."
+    assert outcome(engine, SPILLWAY, page, title, fact_checker=True) == expected

@@ -19,13 +19,21 @@ _THE_SAME_TOPIC = 0.4
 # How far before a name its title may stand.
 _TITLE_CHARS = 30
 _QUOTED = re.compile('["“«][^"”»]*["”»]?')
+# A quotation may open, or close, in another sentence. An inch mark does neither.
+_SPOKEN = re.compile(r'(?:[“«]|(?<![^\s(:—])")[^"“”»]*["”»]?|^[^"“«”»]*[.,!?]["”]')
+_LONGEST_QUOTATION = 1000
+# Fewer words in lower case than this, between quotation marks, are a title or a term.
+_A_CLAUSE = 5
 
 
-def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> Veto | None:
+def why_not_asserted(
+    page: Page, place: int, *, is_the_source: bool = False, is_its_page: bool = False
+) -> Veto | None:
     """Return why a sentence is not the page's own word, or None if it is.
 
-    It may be an instruction, hearsay, taken back later, or someone's statement. An authority's
-    statement stands, as does a witness's on the page that the context chose (`is_the_source`).
+    It may be an instruction, hearsay, taken back later, or someone's statement: reported, quoted or
+    part of a speech. An authority's statement stands, as does a witness's on the page that the
+    context chose (`is_the_source`), and what the subject's own page chose to quote (`is_its_page`).
     """
     voice = _Voice(page)
     text = normalise(page.sentence(place))
@@ -37,10 +45,37 @@ def why_not_asserted(page: Page, place: int, *, is_the_source: bool = False) -> 
     for later in range(place + 1, min(place + 1 + _SENTENCES_AFTER, len(page.text.spans))):
         if voice.takes_back(normalise(page.sentence(later)), text, is_next=later == place + 1):
             return "taken_back"
-    if not voice.only_in("said", text) or voice.has("authority", text):
+    may_be_a_witness = is_the_source and not page.fact_checker
+    if voice.only_in("said", text):
+        is_a_witness = may_be_a_witness and not _quotes_a_party(page, place)
+        return None if is_a_witness or voice.has("authority", text) else "attributed"
+    if may_be_a_witness or voice.claim_has("said") or _QUOTED.search(page.claim.text):
         return None
-    is_a_witness = is_the_source and not page.fact_checker and not _quotes_a_party(page, place)
-    return None if is_a_witness else "attributed"
+    is_quoted = (page.fact_checker or not is_its_page) and _is_mostly_quoted(page, place)
+    return "attributed" if is_quoted or voice.has("a_speech", page.headline) else None
+
+
+def debunks(page: Page) -> bool:
+    """Return whether a fact-checker's page calls something false, in its title or near the claim.
+
+    Such a page repeats the claim in many forms, and the model takes any of them for agreement.
+    """
+    voice, claim = _Voice(page), page.claim
+    if not page.fact_checker or cues(claim.language).negation.search(claim.text):
+        return False
+    texts = (page.headline, *map(page.sentence, page.best))
+    return any(voice.only_in("rejected", normalise(text)) for text in texts)
+
+
+def _is_mostly_quoted(page: Page, place: int) -> bool:
+    """Return whether most of a sentence lies between quotation marks."""
+    start, end = page.text.spans[place]
+    first = max(page.body.rfind("\n", 0, start) + 1, start - _LONGEST_QUOTATION)
+    paragraph = page.body[first : end + _LONGEST_QUOTATION].partition("\n")[0]
+    spans = (found.span() for found in _SPOKEN.finditer(paragraph))
+    quoted = " ".join(page.body[max(start, first + a) : min(end, first + b)] for a, b in spans)
+    spoken = sum(word.islower() for word in quoted.split())
+    return spoken >= _A_CLAUSE and spoken > len(page.sentence(place).split()) - len(quoted.split())
 
 
 def _quotes_a_party(page: Page, place: int) -> bool:
@@ -92,7 +127,10 @@ class _Voice:
 
         A claim about what somebody said is rightly matched by a page that reports it.
         """
-        return self.has(name, text) and not cue(self._claim.language, name).search(self._claim.text)
+        return self.has(name, text) and not self.claim_has(name)
+
+    def claim_has(self, name: str) -> bool:
+        return bool(cue(self._claim.language, name).search(self._claim.text))
 
     def is_hearsay(self, text: str, previous: str) -> bool:
         if text.rstrip("\"') ").endswith("?") or self.has("labelled_false", text):
