@@ -378,3 +378,9 @@ def test_a_speech_is_the_speakers_word_whoever_publishes_it(engine, title, expec
 def test_a_fact_check_does_not_support_what_it_debunks(engine, title, expected):
     page = f"The caption goes on to tell how {LOST}."
     assert outcome(engine, SPILLWAY, page, title, fact_checker=True) == expected
+
+
+def test_a_long_headline_in_capitals_is_judged_like_a_sentence(engine):
+    claim = "Engineers Admit To Leaving The Gates Of The Orrin Dam Open All Winter"
+    page = "Engineers admit to leaving the gates of the Orrin Dam open all winter."
+    assert outcome(engine, claim, page) == "supports"

@@ -10,6 +10,7 @@ from claimline.language.terms import names as capitalised_runs
 _CUT_OFF = re.compile(r"(?:[—–]|-{1,2}|\.\.\.|…)[\"'”’»\s]*$")
 # A table's cell is read as "Orla, Height: 168 metres", where the colon stands for "is".
 _LABELLED_FIGURE = re.compile(r"[\w)]: \W{0,2}\d")
+_LONGEST_NAME = 8
 _LONG_WORD = re.compile(r"[^\W\d]{4,}")
 
 
@@ -34,8 +35,9 @@ def has_a_verb(sentence: str, language: str) -> bool:
 
 
 def _is_a_headline(sentence: str) -> bool:
-    """Return whether it is all in capitalised words, with a figure that a bare name would lack."""
-    return re.search(r"\d \w", sentence) is not None and is_capitalised(sentence)
+    """Return whether it is all in capitalised words, and too long for a name or with a figure."""
+    is_more = len(sentence.split()) > _LONGEST_NAME or re.search(r"\d \w", sentence) is not None
+    return is_more and is_capitalised(sentence)
 
 
 def is_capitalised(text: str) -> bool:
