@@ -118,4 +118,4 @@ def local(folder: Path, world: World, faults: Faults) -> Iterator[Stage]:
             logged = service.process.log.read_text().count("an injected fault")
             faults.struck["store errors that workers logged"] = logged
 
-        yield Stage(service, backend, backend.identity.issue, [service.process], storm)
+        yield Stage(service, backend, backend.backends.identity.issue, [service.process], storm)
