@@ -276,3 +276,8 @@ def test_whatever_a_field_holds_the_other_items_survive_and_can_be_stored(change
 def test_sentences_that_lie_apart_are_separate_quotations(given):
     [found] = replies.findings(said({"findings": [finding(1, "contradicts", **given)]}), CASE)
     assert (found.quote, found.also) == ("The myth.", ("This is false.",))
+
+
+@pytest.mark.parametrize("space", [" ", "\n", "\x1d", "\u2003"])
+def test_any_kind_of_space_around_a_time_is_ignored(space):
+    assert starts(cut([passage(0, 1) | {"start": f"{space}1:00{space}"}])) == [60]

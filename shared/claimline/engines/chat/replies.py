@@ -222,6 +222,6 @@ def _seconds(time: Any) -> float | None:
     if not isinstance(time, str) or not _CLOCK.fullmatch(time.strip()):
         return None
     seconds = 0.0
-    for part in time.split(":"):
+    for part in time.strip().split(":"):
         seconds = seconds * 60 + float(part)
     return seconds
