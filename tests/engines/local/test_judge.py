@@ -384,3 +384,24 @@ def test_a_long_headline_in_capitals_is_judged_like_a_sentence(engine):
     claim = "Engineers Admit To Leaving The Gates Of The Orrin Dam Open All Winter"
     page = "Engineers admit to leaving the gates of the Orrin Dam open all winter."
     assert outcome(engine, claim, page) == "supports"
+
+
+@pytest.mark.parametrize(
+    ("claim", "page", "is_green"),
+    [
+        ("Vellco bought Orrin Mills.", "Vellco has agreed to buy Orrin Mills.", False),
+        (
+            "Vellco sold its mill for $2 million.",
+            "Vellco agreed to sell its mill for $2 million.",
+            False,
+        ),
+        (
+            "Vellco bought Orrin Mills.",
+            "Vellco agreed to buy Orrin Mills, and bought it in May.",
+            True,
+        ),
+        ("Vellco struck a deal to buy Orrin Mills.", "Vellco has agreed to buy Orrin Mills.", True),
+    ],
+)
+def test_an_intention_does_not_show_that_the_thing_was_done(engine, claim, page, is_green):
+    assert (outcome(engine, claim, page) == "supports") == is_green

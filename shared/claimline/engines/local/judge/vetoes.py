@@ -36,6 +36,8 @@ def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
     if reading.side == "supports":
         if debunks(page):
             yield "hearsay"
+        if _is_only_intended(reading):
+            yield "another_occasion"
         # The model takes "about right" for right.
         if compared or _says_both(reading):
             yield "figures"
@@ -61,6 +63,18 @@ def _rejects(reading: Reading, place: int) -> bool:
         return False
     sentence = page.sentence(place)
     return "?" not in sentence and bool(cue(page.language, "rejected").search(sentence))
+
+
+def _is_only_intended(reading: Reading) -> bool:
+    """Return whether the receipt only says that someone means to do what the claim says is done."""
+    page, claim = reading.page, reading.page.claim
+    if cue(claim.language, "intends").search(claim.text):
+        return False
+    intends, said = cue(page.language, "intends"), page.joined(reading.receipt)
+    intended = set(terms(" ".join(intends.findall(said)), page.language))
+    done = set(terms(intends.sub("", said), page.language))
+    stated = terms(cue(claim.language, "not_yet_done").sub("", claim.text), claim.language)
+    return not (intended - done).isdisjoint(stated)
 
 
 def _says_both(reading: Reading) -> bool:
