@@ -34,13 +34,7 @@ def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
         yield "swapped_roles"
     compared = [f for f in reading.unmet if any(map(f.comparable, reading.figures))]
     if reading.side == "supports":
-        if debunks(page):
-            yield "hearsay"
-        if _is_only_intended(reading):
-            yield "another_occasion"
-        # The model takes "about right" for right.
-        if compared or _says_both(reading):
-            yield "figures"
+        yield from _against_support(reading, figures_differ=bool(compared))
         return
     # Two roundings of one figure.
     if compared and not reading.clashes:
@@ -51,6 +45,16 @@ def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
             yield "another_subject"
         if _is_of_another_occasion(reading):
             yield "another_occasion"
+
+
+def _against_support(reading: Reading, *, figures_differ: bool) -> Iterator[Veto]:
+    if debunks(reading.page):
+        yield "hearsay"
+    if _is_only_intended(reading):
+        yield "another_occasion"
+    # The model takes "about right" for right.
+    if figures_differ or _says_both(reading):
+        yield "figures"
 
 
 def _rejects(reading: Reading, place: int) -> bool:
