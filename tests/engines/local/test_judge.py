@@ -299,10 +299,15 @@ def test_the_judge_keeps_to_the_deadline(engine):
         engine.judge(case(TALL, TALL), Budget(0))
 
 
-def stance_in_context(engine, context, claim, title, page):
-    document = NumberedDocument(number=1, publisher="", title=title, excerpts=(page,))
+def finding_on(engine, claim, page, title, context="", **about):
+    document = NumberedDocument(number=1, publisher="", title=title, excerpts=(page,), **about)
     request = JudgeRequest(claim=claim, quote=claim, context=context, exhibits=(document,))
-    return engine.judge(request, Budget())[0].stance
+    [finding] = engine.judge(request, Budget())
+    return finding
+
+
+def stance_in_context(engine, context, claim, title, page):
+    return finding_on(engine, claim, page, title, context).stance
 
 
 @pytest.mark.parametrize(("who", "expected"), [("Ada Quill", "supports"), ("Ilsa Varn", None)])
@@ -328,11 +333,7 @@ LOST = "the Orrin Dam lost its spillway in the storm"
 
 
 def outcome(engine, claim, page, title="", **about):
-    document = NumberedDocument(
-        number=1, publisher="Vell Courier", title=title, excerpts=(page,), **about
-    )
-    [finding] = engine.judge(JudgeRequest(claim=claim, exhibits=(document,)), Budget())
-    return finding.outcome
+    return finding_on(engine, claim, page, title, **about).outcome
 
 
 @pytest.mark.parametrize(

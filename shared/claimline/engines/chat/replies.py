@@ -11,6 +11,7 @@ from claimline.engines.chat import salvage
 from claimline.engines.chat.calling import Answer
 from claimline.engines.chat.schemas import GAP, NONE
 from claimline.errors import BadReply, CutOff
+from claimline.inputs.times import seconds_of
 from claimline.method.constants import MAX_PROPOSALS, MOMENT_MAX_CLAIMS
 from claimline.method.messages import message, table
 from claimline.method.model import Model
@@ -221,7 +222,4 @@ def _seconds(time: Any) -> float | None:
         return float(time) if abs(time) < 1e12 else None
     if not isinstance(time, str) or not _CLOCK.fullmatch(time.strip()):
         return None
-    seconds = 0.0
-    for part in time.strip().split(":"):
-        seconds = seconds * 60 + float(part)
-    return seconds
+    return seconds_of(time.strip())

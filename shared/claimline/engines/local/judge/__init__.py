@@ -35,8 +35,6 @@ _RERANKED_TO_CHOOSE = 4
 _UNRELATED, _A_SECOND_SOURCE = -7.0, 0.0
 # How far behind the best page another may be, in the share of the context that it holds.
 _FITS_AS_WELL = 0.15
-# Out of its context, a quoted myth or a retracted finding reads as the publisher's own word.
-_MISLEADING = ("instruction", "hearsay", "taken_back")
 
 
 class _Result(NamedTuple):
@@ -211,7 +209,7 @@ def _nearest(page: Page, receipt: Sentences) -> tuple[str, ...]:
     # On its own page, a paraphrase may share no word with the sentence that decides it.
     best = (place for place in page.best[: MAX_NEAREST * is_its_page] if _says_enough(page, place))
     places = dict.fromkeys((*receipt[:1], *near, *best))
-    fair = (place for place in places if why_not_asserted(page, place) not in _MISLEADING)
+    fair = (place for place in places if not why_not_asserted(page, place))
     return tuple(map(page.sentence, fair))[:MAX_NEAREST]
 
 

@@ -8,7 +8,7 @@ from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.reading import Reading
 from claimline.engines.local.judge.roles import are_swapped
 from claimline.engines.local.judge.subject import Fit
-from claimline.engines.local.judge.voice import debunks, why_not_asserted
+from claimline.engines.local.judge.voice import debunks, is_attributed, why_not_asserted
 from claimline.engines.local.tagging import is_rare
 from claimline.figures.quantities import quantities
 from claimline.language.cues import cues
@@ -22,11 +22,11 @@ def against(reading: Reading, fit: Fit) -> Iterator[Veto]:
     """Yield each reason to overrule the model's stance on a page, the cheapest to find first."""
     page, claim = reading.page, reading.page.claim
     for place in reading.receipt:
-        veto = why_not_asserted(
-            page, place, is_the_source=fit.follows_the_context, is_its_page=fit.is_its_page
-        )
+        veto = why_not_asserted(page, place)
         if veto and not (veto == "hearsay" and _rejects(reading, place)):
             yield veto
+        if not veto and is_attributed(fit, place):
+            yield "attributed"
     if fit.speaks_of_a_rival(reading.receipt):
         yield "another_subject"
     said = page.joined(reading.receipt)

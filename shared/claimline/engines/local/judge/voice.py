@@ -7,6 +7,7 @@ from claimline.engines.local.claims import wording
 from claimline.engines.local.claims.sentences import names_in
 from claimline.engines.local.judge.cues import cue
 from claimline.engines.local.judge.pages import Page, Sentences
+from claimline.engines.local.judge.subject import Fit
 from claimline.language.cues import cues
 from claimline.language.terms import share, terms
 from claimline.language.text import normalise
@@ -26,14 +27,11 @@ _LONGEST_QUOTATION = 1000
 _A_CLAUSE = 5
 
 
-def why_not_asserted(
-    page: Page, place: int, *, is_the_source: bool = False, is_its_page: bool = False
-) -> Veto | None:
-    """Return why a sentence is not the page's own word, or None if it is.
+def why_not_asserted(page: Page, place: int) -> Veto | None:
+    """Return why a sentence would mislead if quoted alone, or None if it would not.
 
-    It may be an instruction, hearsay, taken back later, or someone's statement: reported, quoted or
-    part of a speech. An authority's statement stands, as does a witness's on the page that the
-    context chose (`is_the_source`), and what the subject's own page chose to quote (`is_its_page`).
+    It may be an instruction, hearsay, or taken back later. Out of its context, a quoted myth or a
+    retracted finding reads as the publisher's own word.
     """
     voice = _Voice(page)
     text = normalise(page.sentence(place))
@@ -45,14 +43,25 @@ def why_not_asserted(
     for later in range(place + 1, min(place + 1 + _SENTENCES_AFTER, len(page.text.spans))):
         if voice.takes_back(normalise(page.sentence(later)), text, is_next=later == place + 1):
             return "taken_back"
-    may_be_a_witness = is_the_source and not page.fact_checker
+    return None
+
+
+def is_attributed(fit: Fit, place: int) -> bool:
+    """Return whether a sentence is only someone's statement: reported, quoted or part of a speech.
+
+    An authority's statement stands, as does a witness's on the page that the context chose, and
+    what the subject's own page chose to quote.
+    """
+    page = fit.page
+    voice, text = _Voice(page), normalise(page.sentence(place))
+    may_be_a_witness = fit.follows_the_context and not page.fact_checker
     if voice.only_in("said", text):
         is_a_witness = may_be_a_witness and not _quotes_a_party(page, place)
-        return None if is_a_witness or voice.has("authority", text) else "attributed"
+        return not (is_a_witness or voice.has("authority", text))
     if may_be_a_witness or voice.claim_has("said") or _QUOTED.search(page.claim.text):
-        return None
-    is_quoted = (page.fact_checker or not is_its_page) and _is_mostly_quoted(page, place)
-    return "attributed" if is_quoted or voice.has("a_speech", page.headline) else None
+        return False
+    is_quoted = (page.fact_checker or not fit.is_its_page) and _is_mostly_quoted(page, place)
+    return is_quoted or voice.has("a_speech", page.headline)
 
 
 def debunks(page: Page) -> bool:
